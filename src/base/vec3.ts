@@ -1,0 +1,42 @@
+export type Vec3 = readonly [number, number, number];
+export type Axis = 0 | 1 | 2;
+
+/** Both corners are inside the box. */
+export interface Box {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
+export const AXES = [0, 1, 2] as const;
+export const ZERO: Vec3 = [0, 0, 0];
+
+export function vec3(component: (axis: Axis) => number): Vec3 {
+  return [component(0), component(1), component(2)];
+}
+
+export function toVec3(value: number | Vec3): Vec3 {
+  return typeof value === 'number' ? [value, value, value] : value;
+}
+
+export function product(value: Vec3): number {
+  return value[0] * value[1] * value[2];
+}
+
+/** Maps each coordinate of both corners; `map` must not decrease. */
+export function mapBox(box: Box, map: (value: number, axis: Axis) => number): Box {
+  return { min: vec3((axis) => map(box.min[axis], axis)), max: vec3((axis) => map(box.max[axis], axis)) };
+}
+
+/** The smallest box around the given ones. `null` stands for an empty box. */
+export function unionOfBoxes(boxes: Iterable<Box | null>): Box | null {
+  let union: Box | null = null;
+  for (const box of boxes) {
+    if (!box) continue;
+    const { min, max }: Box = union ?? box;
+    union = {
+      min: vec3((axis) => Math.min(min[axis], box.min[axis])),
+      max: vec3((axis) => Math.max(max[axis], box.max[axis])),
+    };
+  }
+  return union;
+}

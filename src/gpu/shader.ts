@@ -1,0 +1,58 @@
+export interface Field {
+  readonly name: string;
+  readonly offset: number;
+  readonly scalar: 'f32' | 'i32' | 'u32';
+  /** Bytes between the rows of an array or matrix. */
+  readonly stride: number;
+}
+
+export interface StructLayout {
+  readonly size: number;
+  readonly fields: readonly Field[];
+}
+
+export type Binding = { readonly name: string; readonly binding: number } & (
+  | { readonly kind: 'uniform'; readonly struct: string }
+  | { readonly kind: 'storage'; readonly writable: boolean }
+  | { readonly kind: 'texture' | 'storageTexture'; readonly format: string }
+);
+
+/** What importing a `.wgsl` file gives. */
+export interface Shader {
+  readonly name: string;
+  readonly code: string;
+  /** The resources that each compute entry point uses. */
+  readonly entries: Readonly<Record<string, readonly Binding[]>>;
+  readonly structs: Readonly<Record<string, StructLayout>>;
+}
+
+/** A scalar, a vector (or a flat `mat4x4f`), or an array of vectors. */
+export type FieldValue = number | boolean | readonly number[] | readonly (readonly number[])[];
+export type StructValue = { readonly [field: string]: FieldValue };
+
+export interface WordViews {
+  readonly f32: Float32Array;
+  readonly i32: Int32Array;
+  readonly u32: Uint32Array;
+}
+
+export function wordViews(buffer: ArrayBufferLike): WordViews {
+  return { f32: new Float32Array(buffer), i32: new Int32Array(buffer), u32: new Uint32Array(buffer) };
+}
+
+export function writeStruct(layout: StructLayout, value: StructValue, views: WordViews, byteOffset: number): void {
+  for (const { name, offset, scalar, stride } of layout.fields) {
+    const field = value[name];
+    if (field === undefined) throw new Error(`No value for the uniform field ${name}`);
+    const words = views[scalar];
+    const start = (byteOffset + offset) / 4;
+    if (typeof field !== 'object') {
+      words[start] = Number(field);
+      continue;
+    }
+    field.forEach((item, index) => {
+      if (typeof item === 'number') words[start + index] = item;
+      else words.set(item, start + (index * stride) / 4);
+    });
+  }
+}

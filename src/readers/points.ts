@@ -1,0 +1,67 @@
+import type { Box, Vec3 } from '../base/vec3';
+
+/**
+ * Interleaved x, y, z exactly as the file stores them, so that voxel assignment can be exact.
+ * An `i32` coordinate stands for `X * scale + offset` in float64.
+ */
+export type Coordinates =
+  | { readonly format: 'f32'; readonly xyz: Float32Array }
+  | { readonly format: 'f64'; readonly xyz: Float64Array }
+  | { readonly format: 'i32'; readonly xyz: Int32Array; readonly scale: Vec3; readonly offset: Vec3 };
+
+/** Words a record: `red | green << 16`, `blue | class << 16`, and the intensity as float32 bits. */
+export const ATTRIBUTE_WORDS = 3;
+
+/**
+ * Consecutive records of a source. A skipped record keeps its place, with NaN as its x, so that a point's position
+ * in the stream is its record number.
+ */
+export interface PointBatch {
+  readonly coordinates: Coordinates;
+  readonly records: number;
+  readonly skipped: number;
+  /** The exact bounds of the kept points in stored units (before `scale` and `offset`), or null if there are none. */
+  readonly storedBounds: Box | null;
+  /** Present when the source has colour, intensity or classes. Colours span 0 to 65535. */
+  readonly attributes?: Uint32Array;
+  /** LAS files often hold 8-bit colour in their 16-bit fields. A source does if every one of its batches says so. */
+  readonly mayBeEightBitColor?: boolean;
+}
+
+export interface PointInfo {
+  readonly name: string;
+  /** For people, such as `LAZ 1.4, point format 6`. */
+  readonly format: string;
+  /** How many records to expect, where the header tells and the file's size bears it out. */
+  readonly records?: number;
+  readonly hasColor: boolean;
+  readonly hasIntensity: boolean;
+  readonly hasClassification: boolean;
+  /** The format's convention, where it has one. */
+  readonly up?: 'y' | 'z';
+  readonly crs?: CoordinateSystem;
+  /** What the user should know, such as degrees mixed with metres. */
+  readonly notices: readonly string[];
+}
+
+export interface CoordinateSystem {
+  readonly name?: string;
+  readonly epsg?: number;
+  readonly wkt?: string;
+  /** The GeoTIFF key directory of a LAS file, with its double and text parameters. */
+  readonly geoKeys?: { readonly directory: readonly number[]; readonly doubles: readonly number[]; readonly text: string };
+  readonly horizontalUnit?: string;
+  readonly verticalUnit?: string;
+}
+
+export interface ReadOptions {
+  readonly signal?: AbortSignal;
+  /** Called with the share of the source read so far, from 0 to 1. */
+  readonly onProgress?: (fraction: number) => void;
+}
+
+/** An opened source of points. It can be read more than once, which builds larger than GPU memory rely on. */
+export interface PointSource {
+  readonly info: PointInfo;
+  batches(options?: ReadOptions): AsyncIterable<PointBatch>;
+}

@@ -1,0 +1,9 @@
+import { defineConfig } from 'vitest/config';
+import { wgsl } from './tools/wgsl-plugin.ts';
+
+export default defineConfig({
+  plugins: [wgsl()],
+  // Node 20 cannot parse `using`.
+  oxc: { target: 'es2022' },
+  test: { include: ['test/**/*.test.ts'], pool: 'forks', maxWorkers: 2, testTimeout: 180_000, hookTimeout: 180_000 },
+});
