@@ -1,0 +1,35 @@
+import { describe, expect, test } from 'vitest';
+import { getRootKey, viewOf } from '../../src/nvdb/binary';
+import { containerSize, writeContainer } from '../../src/nvdb/container';
+import { describeGrid } from '../../src/nvdb/head';
+import { readGridHeader } from '../../src/nvdb/header';
+import { nodeLayout } from '../../src/nvdb/layout';
+import { hasShared } from '../support/shared';
+import { collect, conformanceFiles, sharedFile, sourceOf } from './support';
+
+describe.skipIf(!hasShared)("files from NanoVDB's CUDA builders", () => {
+  test.each(conformanceFiles)('%s is rebuilt from its description and its nodes', async (name) => {
+    const file = sharedFile('conformance', name);
+    const stored = file.subarray(16 + 176 + 'grid\0'.length);
+    const header = await readGridHeader(sourceOf(stored));
+    const { rootBytes, rootTileBytes } = nodeLayout(header.type);
+    const { layout, pieces } = describeGrid({
+      ...header,
+      voxelSize: [header.map[0], header.map[4], header.map[8]],
+      origin: header.map.slice(18, 21),
+      upperOrigins: Array.from({ length: header.uppers }, (_, i) =>
+        getRootKey(viewOf(stored), header.root + rootBytes + i * rootTileBytes),
+      ),
+      points: header.blind[0]?.valueCount,
+      activeTiles: undefined,
+    });
+
+    const grid = Buffer.alloc(layout.size);
+    stored.copy(grid, layout.upper, layout.upper, layout.blindMetadata);
+    for (const offset of layout.blindData) stored.copy(grid, offset, offset);
+    for (const { offset, bytes } of pieces) grid.set(bytes, offset);
+    const written = await collect(writeContainer([sourceOf(grid)], { magic: 'current', checksum: 'full' }));
+    expect(written.equals(file)).toBe(true);
+    expect(containerSize([header], { magic: 'current' })).toBe(file.length);
+  });
+});
