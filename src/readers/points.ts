@@ -49,7 +49,11 @@ export interface CoordinateSystem {
   readonly epsg?: number;
   readonly wkt?: string;
   /** The GeoTIFF key directory of a LAS file, with its double and text parameters. */
-  readonly geoKeys?: { readonly directory: readonly number[]; readonly doubles: readonly number[]; readonly text: string };
+  readonly geoKeys?: {
+    readonly directory: readonly number[];
+    readonly doubles: readonly number[];
+    readonly text: string;
+  };
   readonly horizontalUnit?: string;
   readonly verticalUnit?: string;
 }

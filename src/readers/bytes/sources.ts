@@ -1,0 +1,37 @@
+import { fileBytes } from '#file-bytes';
+import type { ByteSource } from '../../base/bytes';
+import { InputError } from '../../base/errors';
+
+/** A dropped file, bytes in memory, or under Node a path. */
+export type Input = File | Blob | { readonly name: string; readonly bytes: Uint8Array } | string;
+
+export function nameOf(input: Input): string {
+  if (typeof input === 'string') return input.slice(input.search(/[^/\\]+[/\\]*$/)) || input;
+  return 'name' in input ? input.name : 'input';
+}
+
+/** Every read of these sources gives a buffer of its own, which may be changed or transferred to a worker. */
+export async function bytesOf(input: Input): Promise<ByteSource> {
+  if (typeof input === 'string') return fileBytes(input);
+  return input instanceof Blob ? blobBytes(input) : memoryBytes(input.bytes);
+}
+
+export function memoryBytes(bytes: Uint8Array): ByteSource {
+  return {
+    size: bytes.length,
+    read: async (offset, length) => new Uint8Array(bytes.subarray(offset, offset + length)),
+  };
+}
+
+function blobBytes(blob: Blob): ByteSource {
+  return {
+    size: blob.size,
+    async read(offset, length) {
+      try {
+        return new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());
+      } catch {
+        throw new InputError('cannot be read: it is a folder, or it was changed or moved after it was opened');
+      }
+    },
+  };
+}

@@ -1,0 +1,129 @@
+import { ATTRIBUTE_WORDS, type Coordinates, type PointBatch } from '../points';
+import type { Vec3 } from '../../base/vec3';
+
+export const ROLES = ['x', 'y', 'z', 'red', 'green', 'blue', 'intensity', 'classification'] as const;
+export type Role = (typeof ROLES)[number];
+export type ByRole<T> = Partial<Record<Role, T>>;
+
+/** Few enough records for all their columns to stay in the processor's cache. */
+export const STRIP_RECORDS = 2048;
+/** Decoded columns of up to `STRIP_RECORDS` records. Columns that the source lacks stay zero. */
+export type Strip = Record<Role, Float64Array>;
+
+export function createStrip(): Strip {
+  return Object.fromEntries(ROLES.map((role) => [role, new Float64Array(STRIP_RECORDS)])) as Strip;
+}
+
+export type Storage =
+  { readonly format: 'f32' | 'f64' } | { readonly format: 'i32'; readonly scale: Vec3; readonly offset: Vec3 };
+
+/** The stored values of black and full brightness. `integer` is 0 to 255 or 0 to 65535: only the whole file tells. */
+export type ColorRange = readonly [number, number] | 'integer';
+
+export interface BatchShape {
+  readonly storage: Storage;
+  readonly hasAttributes: boolean;
+  readonly colorRange?: ColorRange;
+}
+
+/** For colours whose type does not give their range: a sample tells 0 to 1 from the integer ranges. */
+export function guessColorRange(sample: readonly number[], declaredFloat: boolean): ColorRange {
+  const brightest = sample.reduce((max, value) => (value > max ? value : max), 0);
+  return brightest < 2 && (declaredFloat || brightest > 0) ? [0, 1] : 'integer';
+}
+
+/** Measures the bounds, and marks each record that has a non-finite coordinate as skipped. */
+export function batchOf(coordinates: Coordinates): PointBatch {
+  const { xyz } = coordinates;
+  let [minX, minY, minZ, maxX, maxY, maxZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  let skipped = 0;
+  for (let i = 0; i < xyz.length; i += 3) {
+    const x = xyz[i];
+    const y = xyz[i + 1];
+    const z = xyz[i + 2];
+    if (x >= minX && x <= maxX && y >= minY && y <= maxY && z >= minZ && z <= maxZ) continue;
+    if (Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z)) {
+      if (x < minX) minX = x;
+      if (x > maxX) maxX = x;
+      if (y < minY) minY = y;
+      if (y > maxY) maxY = y;
+      if (z < minZ) minZ = z;
+      if (z > maxZ) maxZ = z;
+    } else {
+      xyz[i] = NaN;
+      skipped++;
+    }
+  }
+  const records = xyz.length / 3;
+  const storedBounds = skipped < records ? ({ min: [minX, minY, minZ], max: [maxX, maxY, maxZ] } as const) : null;
+  return { coordinates, records, skipped, storedBounds };
+}
+
+export function coordinatesIn(buffer: ArrayBufferLike, storage: Storage, records: number): Coordinates {
+  if (storage.format === 'i32') return { ...storage, xyz: new Int32Array(buffer, 0, records * 3) };
+  if (storage.format === 'f32') return { format: 'f32', xyz: new Float32Array(buffer, 0, records * 3) };
+  return { format: 'f64', xyz: new Float64Array(buffer, 0, records * 3) };
+}
+
+function toUint16(value: number): number {
+  return value > 0 ? (value < 65535 ? (value + 0.5) | 0 : 65535) : 0;
+}
+
+/** Packs the strips that a decoder fills into one batch. */
+export class BatchBuilder {
+  readonly strip = createStrip();
+  readonly #shape: BatchShape;
+  readonly #coordinates: Coordinates;
+  readonly #attributes?: Uint32Array;
+  #records = 0;
+  #colorBits = 0;
+
+  constructor(shape: BatchShape, capacity: number) {
+    this.#shape = shape;
+    const buffer = new ArrayBuffer(capacity * (shape.storage.format === 'f64' ? 24 : 12));
+    this.#coordinates = coordinatesIn(buffer, shape.storage, capacity);
+    if (shape.hasAttributes) this.#attributes = new Uint32Array(capacity * ATTRIBUTE_WORDS);
+  }
+
+  /** Appends the first `count` records of `strip`. */
+  flush(count: number): void {
+    const { x, y, z } = this.strip;
+    const { xyz } = this.#coordinates;
+    for (let i = 0, at = this.#records * 3; i < count; i++, at += 3) {
+      xyz[at] = x[i];
+      xyz[at + 1] = y[i];
+      xyz[at + 2] = z[i];
+    }
+    if (this.#attributes) this.#packAttributes(this.#attributes, count);
+    this.#records += count;
+  }
+
+  #packAttributes(words: Uint32Array, count: number): void {
+    const { red, green, blue, intensity, classification } = this.strip;
+    const { colorRange = 'integer' } = this.#shape;
+    const [black, white] = colorRange === 'integer' ? [0, 65535] : colorRange;
+    const gain = 65535 / (white - black);
+    const floats = new Float32Array(words.buffer);
+    let colorBits = 0;
+    for (let i = 0, at = this.#records * ATTRIBUTE_WORDS; i < count; i++, at += ATTRIBUTE_WORDS) {
+      const r = toUint16((red[i] - black) * gain);
+      const g = toUint16((green[i] - black) * gain);
+      const b = toUint16((blue[i] - black) * gain);
+      colorBits |= r | g | b;
+      words[at] = r | (g << 16);
+      words[at + 1] = b | (toUint16(classification[i]) << 16);
+      floats[at + 2] = Math.abs(intensity[i]) < 3.4e38 ? intensity[i] : 0;
+    }
+    this.#colorBits |= colorBits;
+  }
+
+  finish(): PointBatch {
+    const batch = batchOf(coordinatesIn(this.#coordinates.xyz.buffer, this.#shape.storage, this.#records));
+    if (!this.#attributes) return batch;
+    return {
+      ...batch,
+      attributes: this.#attributes.subarray(0, this.#records * ATTRIBUTE_WORDS),
+      mayBeEightBitColor: this.#shape.colorRange === 'integer' && this.#colorBits < 256,
+    };
+  }
+}

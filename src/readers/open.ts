@@ -1,0 +1,93 @@
+import type { ByteSource } from '../base/bytes';
+import { InputError } from '../base/errors';
+import { byteText, readUpTo } from './bytes/read';
+import { bytesOf, nameOf, type Input } from './bytes/sources';
+import { withFileName } from './naming';
+import { pointSource, type PointFile } from './pipeline';
+import type { PointSource, ReadOptions } from './points';
+
+export { pointsFromArray } from './array';
+export type { Input };
+
+export interface OpenedInput {
+  readonly name: string;
+  readonly kind: 'points' | 'mesh' | 'nvdb' | 'vdb';
+  /** In lower case, without the dot and without `.gz`. */
+  readonly extension: string;
+  /** The content, unpacked if it was gzipped. */
+  readonly bytes: ByteSource;
+  /** Present when `kind` is `points`. */
+  readonly points?: PointSource;
+  /** True for a mesh, and for a PLY whose points are the vertices of faces. */
+  readonly hasFaces: boolean;
+}
+
+/** @param name The file name in lower case, without `.gz`. */
+type PointReader = (source: ByteSource, name: string) => Promise<PointFile>;
+
+interface Format {
+  /** Tested on the first bytes, one character a byte. */
+  readonly magic?: RegExp;
+  readonly extensions: readonly string[];
+  readonly reader: Exclude<OpenedInput['kind'], 'points'> | (() => Promise<PointReader>);
+}
+
+const HEAD_BYTES = 1024;
+const FORMATS: readonly Format[] = [
+  { magic: /^(ï»¿)?ply\s/i, extensions: ['ply'], reader: async () => (await import('./ply/points')).openPly },
+  { magic: /^NanoVDB\d/, extensions: ['nvdb'], reader: 'nvdb' },
+  { magic: /^ BDV/, extensions: ['vdb'], reader: 'vdb' },
+  { magic: /^glTF/, extensions: ['glb'], reader: 'mesh' },
+  { extensions: ['obj', 'stl', 'gltf'], reader: 'mesh' },
+];
+
+export const INPUT_EXTENSIONS = [...FORMATS.flatMap((format) => format.extensions), 'gz'];
+
+function detect(head: string, extension: string): Format {
+  if (head === '') throw new InputError('is empty');
+  const format =
+    FORMATS.find(({ magic }) => magic?.test(head)) ?? FORMATS.find(({ extensions }) => extensions.includes(extension));
+  if (!format) throw new InputError(`is not in a format that Voxleaf reads (${INPUT_EXTENSIONS.join(', ')})`);
+  if (format.magic && !format.magic.test(head)) throw new InputError(`does not start as a .${extension} file does`);
+  return format;
+}
+
+async function unpacked(bytes: ByteSource, options: ReadOptions): Promise<ByteSource> {
+  const [first, second, method] = await readUpTo(bytes, 0, 3);
+  const isGzip = first === 0x1f && second === 0x8b && method === 8;
+  return isGzip ? (await import('./bytes/gzip')).gunzipped(bytes, options) : bytes;
+}
+
+/** Finds an input's format, by its first bytes or else its extension, and reads its header. */
+export async function openInput(input: Input, options: ReadOptions = {}): Promise<OpenedInput> {
+  const name = nameOf(input);
+  const rename = (error: unknown) => Promise.reject(withFileName(name, error));
+  try {
+    const content = await unpacked(await bytesOf(input), options);
+    const bytes: ByteSource = {
+      size: content.size,
+      read: (offset, length) => content.read(offset, length).catch(rename),
+    };
+    const stem = name.toLowerCase().replace(/\.gz$/, '');
+    const extension = /\.([^.]*)$/.exec(stem)?.[1] ?? '';
+    const { reader } = detect(byteText(await readUpTo(bytes, 0, HEAD_BYTES)), extension);
+    if (typeof reader === 'string') return { name, kind: reader, extension, bytes, hasFaces: reader === 'mesh' };
+    const file = await (await reader())(bytes, stem);
+    return {
+      name,
+      kind: 'points',
+      extension,
+      bytes,
+      points: pointSource(name, file),
+      hasFaces: file.hasFaces ?? false,
+    };
+  } catch (error) {
+    return rename(error);
+  }
+}
+
+/** The triangles of a PLY, as three record numbers of its `points` each. */
+export async function readPlyFaces({ name, bytes }: OpenedInput, { signal }: ReadOptions = {}): Promise<Uint32Array> {
+  const { readFaces } = await import('./ply/faces');
+  return readFaces(bytes, signal).catch((error: unknown) => Promise.reject(withFileName(name, error)));
+}
