@@ -19,7 +19,9 @@ function expand(path: string, prefix: string, seen: Map<string, string>): string
   return readFileSync(path, 'utf8')
     .replace(/\/\/.*$/gm, '')
     .replaceAll('$', prefix)
-    .replace(/^#include "(.+)"(?: as (\w+))?\s*$/gm, (_, name: string, as = '') => expand(join(SHADERS, name), as, seen));
+    .replace(/^#include "(.+)"(?: as (\w+))?\s*$/gm, (_, name: string, as = '') =>
+      expand(join(SHADERS, name), as, seen),
+    );
 }
 
 /** Kernels bind by name, so resources are declared without numbers and get them here. */
@@ -42,10 +44,10 @@ function layoutOf(struct: Reflect.StructInfo): StructLayout {
 }
 
 function bindingOf({ name, binding, type, access, resourceType }: Reflect.VariableInfo): Binding {
-  const kind = (['uniform', 'storage', 'texture', 'sampler', 'storageTexture'] as const)[resourceType];
+  const kind = (['uniform', 'storage', 'immediate', 'texture', 'sampler', 'storageTexture'] as const)[resourceType];
   if (kind === 'uniform') return { name, binding, kind, struct: type.name };
   if (kind === 'storage') return { name, binding, kind, writable: access === 'read_write' };
-  if (kind === 'sampler') throw new Error(`${name}: kernels read textures with textureLoad, not through samplers`);
+  if (kind === 'sampler' || kind === 'immediate') throw new Error(`${name}: kernels cannot bind a ${kind}`);
   return { name, binding, kind, format: (type as Reflect.TemplateInfo).format?.name ?? 'f32' };
 }
 

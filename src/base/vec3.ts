@@ -40,3 +40,14 @@ export function unionOfBoxes(boxes: Iterable<Box | null>): Box | null {
   }
   return union;
 }
+
+export function intersectionOfBoxes(a: Box | null, b: Box | null): Box | null {
+  if (!a || !b) return null;
+  const min = vec3((axis) => Math.max(a.min[axis], b.min[axis]));
+  const max = vec3((axis) => Math.min(a.max[axis], b.max[axis]));
+  return AXES.every((axis) => min[axis] <= max[axis]) ? { min, max } : null;
+}
+
+export function moveBox(box: Box | null, offset: Vec3): Box | null {
+  return box && mapBox(box, (value, axis) => value + offset[axis]);
+}

@@ -1,0 +1,27 @@
+// Counts the marked leaves of each candidate lower node.
+#include "common/dispatch.wgsl"
+#include "tree/nodes.wgsl"
+#include "build/tally-add.wgsl"
+
+struct Params {
+  candidateCount: u32,
+}
+
+var<uniform> params: Params;
+var<storage, read> marks: array<vec4u>;
+var<storage, read> candidates: array<vec4i>;
+var<storage, read_write> lowersPerTile: array<atomic<u32>>;
+
+@compute @workgroup_size(GROUP)
+fn countLeaves(@builtin(global_invocation_id) id: vec3u) {
+  let candidate = threadIndex(id);
+  if (candidate >= params.candidateCount) { return; }
+  var counts = vec4u();
+  for (var i = 0u; i < LOWER_WORDS / 4u; i++) {
+    counts += countOneBits(marks[candidate * (LOWER_WORDS / 4u) + i]);
+  }
+  let leaves = dot(counts, vec4u(1u));
+  if (leaves == 0u) { return; }
+  tallyAdd(candidate, params.candidateCount, vec2u(1u, leaves));
+  atomicAdd(&lowersPerTile[candidates[candidate].w], 1u);
+}

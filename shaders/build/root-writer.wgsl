@@ -1,0 +1,30 @@
+#include "common/dispatch.wgsl"
+#include "tree/nodes.wgsl"
+
+struct RootWriter {
+  buckets: array<atomic<u32>, ROOT_BUCKETS>,
+  uppers: array<Upper>,
+}
+
+struct TileEntry {
+  tile: vec3i,
+  firstLower: u32,
+  lowerCount: u32,
+  // The tile's index among the candidates.
+  candidate: u32,
+}
+
+var<storage, read> tiles: array<TileEntry>;
+var<storage, read_write> root: RootWriter;
+
+// One whole workgroup must call this.
+fn hashTiles(count: u32, lane: u32) {
+  atomicStore(&root.buckets[lane], NONE);
+  storageBarrier();
+  for (var i = lane; i < count; i += GROUP) {
+    root.uppers[i].tile = tiles[i].tile;
+    root.uppers[i].firstLower = tiles[i].firstLower;
+    root.uppers[i].lowerCount = tiles[i].lowerCount;
+    root.uppers[i].next = atomicExchange(&root.buckets[rootBucket(tiles[i].tile)], i);
+  }
+}

@@ -1,0 +1,130 @@
+// A chunk of points and their exact voxels. `bindPoints` supplies the resources and the format.
+#include "common/float64.wgsl"
+
+const FLOAT32_POINTS = 0u;
+const FLOAT64_POINTS = 1u;
+const INT32_POINTS = 2u;
+override FORMAT: u32;
+
+struct PointChunk {
+  // The estimate: voxel = centreVoxel + floor((stored - centre) * voxelsPerUnit + centreFraction), give or take slack.
+  centre: vec3u,
+  count: u32,
+  centreVoxel: vec3i,
+  // The record number in the cloud of the chunk's first point.
+  firstRecord: u32,
+  voxelsPerUnit: vec3f,
+  // Multiplies stored colours to span 0 to 65535.
+  colorScale: u32,
+  centreFraction: vec3f,
+  slack: vec3f,
+  // The estimate counts float64 coordinates in units of 2^unit.
+  unit: vec3i,
+  // The exact definition. Each row holds two float64 numbers for one axis.
+  shift: vec3i,
+  anchorAndInverse: array<vec4u, 3>,
+  scaleAndOffset: array<vec4u, 3>,
+}
+
+// Only float64 coordinates use the low words.
+struct StoredPoint {
+  low: vec3u,
+  high: vec3u,
+}
+
+var<uniform> chunk: PointChunk;
+var<storage, read> positions: array<vec4u>;
+
+fn positionWords(first: u32, stride: u32) -> vec3u {
+  let word = first + vec3u(0u, stride, 2u * stride);
+  return vec3u(positions[word.x / 4u][word.x % 4u], positions[word.y / 4u][word.y % 4u], positions[word.z / 4u][word.z % 4u]);
+}
+
+fn loadPoint(index: u32) -> StoredPoint {
+  if (FORMAT == FLOAT64_POINTS) { return StoredPoint(positionWords(index * 6u, 2u), positionWords(index * 6u + 1u, 2u)); }
+  return StoredPoint(vec3u(), positionWords(index * 3u, 1u));
+}
+
+// Points 4 n to 4 n + 3, in the widest loads there are.
+fn loadFourPoints(n: u32) -> array<StoredPoint, 4> {
+  let first = n * select(3u, 6u, FORMAT == FLOAT64_POINTS);
+  let a = positions[first];
+  let b = positions[first + 1u];
+  let c = positions[first + 2u];
+  if (FORMAT != FLOAT64_POINTS) {
+    let none = vec3u();
+    return array(StoredPoint(none, a.xyz), StoredPoint(none, vec3u(a.w, b.xy)), StoredPoint(none, vec3u(b.zw, c.x)), StoredPoint(none, c.yzw));
+  }
+  let d = positions[first + 3u];
+  let e = positions[first + 4u];
+  let f = positions[first + 5u];
+  return array(
+    StoredPoint(vec3u(a.xz, b.x), vec3u(a.yw, b.y)),
+    StoredPoint(vec3u(b.z, c.xz), vec3u(b.w, c.yw)),
+    StoredPoint(vec3u(d.xz, e.x), vec3u(d.yw, e.y)),
+    StoredPoint(vec3u(e.z, f.xz), vec3u(e.w, f.yw)),
+  );
+}
+
+// A skipped record has NaN for x. Shaders may assume that floats are never NaN, so this looks at the bits.
+fn isSkipped(point: StoredPoint) -> bool {
+  let exponent = select(0x7f800000u, 0x7ff00000u, FORMAT == FLOAT64_POINTS);
+  return FORMAT != INT32_POINTS && (point.high.x & exponent) == exponent;
+}
+
+fn worldCoordinate(point: StoredPoint, axis: u32) -> Float64 {
+  if (FORMAT == FLOAT64_POINTS) { return Float64(point.low[axis], point.high[axis]); }
+  if (FORMAT == FLOAT32_POINTS) { return float64FromFloat32Bits(point.high[axis]); }
+  let map = chunk.scaleAndOffset[axis];
+  return addFloat64(multiplyFloat64(float64FromInt(i32(point.high[axis])), map.xy), map.zw);
+}
+
+// (p - anchor) * (1 / voxelSize): the position in voxels, before the lattice's shift.
+fn gridCoordinate(point: StoredPoint, axis: u32) -> Float64 {
+  let map = chunk.anchorAndInverse[axis];
+  return multiplyFloat64(addFloat64(worldCoordinate(point, axis), negateFloat64(map.xy)), map.zw);
+}
+
+// The position in voxels from the low corner of `chunk.centreVoxel`, to float32 precision.
+fn approximatePosition(point: StoredPoint) -> vec3f {
+  var fromCentre: vec3f;
+  if (FORMAT == FLOAT32_POINTS) {
+    fromCentre = bitcast<vec3f>(point.high) - bitcast<vec3f>(chunk.centre);
+  } else if (FORMAT == INT32_POINTS) {
+    fromCentre = vec3f(vec3i(point.high - chunk.centre));
+  } else {
+    let units = vec3i(
+      floorFloat64(worldCoordinate(point, 0u), chunk.unit.x),
+      floorFloat64(worldCoordinate(point, 1u), chunk.unit.y),
+      floorFloat64(worldCoordinate(point, 2u), chunk.unit.z),
+    );
+    fromCentre = vec3f(units - vec3i(chunk.centre));
+  }
+  return fromCentre * chunk.voxelsPerUnit + chunk.centreFraction;
+}
+
+// The true voxel lies from `low` to `high`. They differ only for a point near a face of its voxel.
+struct VoxelEstimate {
+  low: vec3i,
+  high: vec3i,
+}
+
+fn estimateVoxel(point: StoredPoint) -> VoxelEstimate {
+  let position = approximatePosition(point);
+  // Five float32 roundings, in whichever direction the GPU makes them.
+  let error = abs(position) * 0x1.4p-21f + chunk.slack;
+  return VoxelEstimate(chunk.centreVoxel + vec3i(floor(position - error)), chunk.centreVoxel + vec3i(floor(position + error)));
+}
+
+// floor((p - anchor) * (1 / voxelSize) + 0.5) - shift, exactly as float64 evaluates it.
+fn voxelOf(point: StoredPoint) -> vec3i {
+  let estimate = estimateVoxel(point);
+  var voxel = estimate.low;
+  var unsure = dot(vec3u(estimate.low != estimate.high), vec3u(1u, 2u, 4u));
+  for (; unsure != 0u; unsure &= unsure - 1u) {
+    let axis = firstTrailingBit(unsure);
+    let exact = floorFloat64(addFloat64(gridCoordinate(point, axis), FLOAT64_HALF), 0) - chunk.shift[axis];
+    voxel = select(voxel, vec3i(exact), vec3u(0u, 1u, 2u) == vec3u(axis));
+  }
+  return voxel;
+}

@@ -1,0 +1,37 @@
+// Feeds the builder from points, four to a thread.
+#include "build/mark.wgsl"
+#include "points/points.wgsl"
+
+// Points closer than this many bits set the same mark.
+override MARK_BITS = select(select(7u, 3u, PASS == LEAF_PASS), 0u, PASS == VOXEL_PASS);
+
+var<private> previous: vec3i;
+var<private> hasPrevious = false;
+
+// Marks the point if the estimate settles its mark, and otherwise returns 1.
+fn markIfSure(point: StoredPoint, index: u32) -> u32 {
+  if (index >= chunk.count || isSkipped(point)) { return 0u; }
+  let estimate = estimateVoxel(point);
+  let mark = estimate.low >> vec3u(MARK_BITS);
+  if (any(mark != estimate.high >> vec3u(MARK_BITS))) { return 1u; }
+  // Scanners store neighbours one after another.
+  if (!hasPrevious || any(mark != previous)) { markVoxel(estimate.low); }
+  previous = mark;
+  hasPrevious = true;
+  return 0u;
+}
+
+@compute @workgroup_size(GROUP)
+fn markPoints(@builtin(global_invocation_id) id: vec3u) {
+  let first = threadIndex(id) * 4u;
+  if (first >= chunk.count) { return; }
+  let points = loadFourPoints(first / 4u);
+  var unsure = markIfSure(points[0], first);
+  unsure |= markIfSure(points[1], first + 1u) << 1u;
+  unsure |= markIfSure(points[2], first + 2u) << 2u;
+  unsure |= markIfSure(points[3], first + 3u) << 3u;
+  // Left until last so that the threads that need float64 do it together.
+  for (; unsure != 0u; unsure &= unsure - 1u) {
+    markVoxel(voxelOf(loadPoint(first + firstTrailingBit(unsure))));
+  }
+}

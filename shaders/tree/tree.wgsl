@@ -1,0 +1,29 @@
+// A whole tree, read-only. Include it "as" a name; `Tree.bind(name)` supplies the buffers. A kernel binds only those
+// that it uses.
+#include "tree/find.wgsl" as $
+
+var<storage, read> $Leaves: array<Leaf>;
+
+// A slab of a leaf that may be NONE.
+fn $Slab(leaf: u32, x: u32) -> Slab {
+  if (leaf == NONE) { return Slab(); }
+  return $Leaves[leaf].slabs[x];
+}
+
+fn $VoxelCount(leaf: u32) -> u32 {
+  return slabRank($Leaves[leaf].slabRanks, 7u) + popcount64($Leaves[leaf].slabs[7]);
+}
+
+// The rank in the grid of the voxel at `slot` of a leaf, or NONE if it is inactive.
+fn $RankInLeaf(leaf: u32, slot: u32) -> u32 {
+  let slab = $Leaves[leaf].slabs[slot >> 6u];
+  let first = $Leaves[leaf].firstVoxel + slabRank($Leaves[leaf].slabRanks, slot >> 6u);
+  let word = select(ChildWord(slab.x, first), ChildWord(slab.y, first + countOneBits(slab.x)), (slot & 32u) != 0u);
+  return childIndex(word, slot);
+}
+
+fn $FindVoxel(voxel: vec3i) -> u32 {
+  let leaf = $FindLeaf(cellOf(voxel));
+  if (leaf == NONE) { return NONE; }
+  return $RankInLeaf(leaf, slotOf(voxel, 3u));
+}

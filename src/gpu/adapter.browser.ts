@@ -1,0 +1,3 @@
+export async function requestAdapter(): Promise<GPUAdapter | null> {
+  return 'gpu' in navigator ? navigator.gpu.requestAdapter({ powerPreference: 'high-performance' }) : null;
+}

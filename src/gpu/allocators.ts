@@ -1,0 +1,131 @@
+import { CapacityError } from '../base/errors';
+import { formatBytes } from '../base/format';
+
+/** Where GPU buffers come from. The engine frees a buffer only after all work that uses it has been submitted. */
+export interface Allocator {
+  /** A storage buffer of at least `size` bytes that can be copied to and from. Its contents may be anything. */
+  allocate(size: number): GPUBuffer;
+  free(buffer: GPUBuffer): void;
+  /** Lets go of any buffers kept for reuse. */
+  trim(): void;
+}
+
+export function largestBinding(device: GPUDevice): number {
+  const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
+  // Drivers index a buffer with signed 32-bit byte offsets.
+  return Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 31 - 1) / 256) * 256;
+}
+
+/** Creates and destroys a buffer for each request. */
+export class DirectAllocator implements Allocator {
+  constructor(private readonly device: GPUDevice) {}
+
+  allocate(size: number): GPUBuffer {
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+    return this.device.createBuffer({ size, usage });
+  }
+
+  free(buffer: GPUBuffer): void {
+    buffer.destroy();
+  }
+
+  trim(): void {}
+}
+
+/** Keeps freed buffers for reuse, because creating one costs more than most builds. */
+export class PoolingAllocator implements Allocator {
+  /** Least recently freed first. */
+  private readonly idle: { buffer: GPUBuffer; size: number }[] = [];
+  retainedBytes = 0;
+
+  constructor(
+    private readonly inner: Allocator,
+    private readonly maxRetainedBytes = 2 ** 30,
+  ) {}
+
+  allocate(size: number): GPUBuffer {
+    let best = -1;
+    let bestSize = size * 1.25 + 1;
+    this.idle.forEach((entry, index) => {
+      if (entry.size >= size && entry.size <= bestSize) [best, bestSize] = [index, entry.size];
+    });
+    if (best >= 0) return this.take(best);
+    try {
+      return this.inner.allocate(size);
+    } catch (error) {
+      if (!(error instanceof CapacityError) || this.idle.length === 0) throw error;
+      this.trim();
+      return this.inner.allocate(size);
+    }
+  }
+
+  free(buffer: GPUBuffer): void {
+    const { size } = buffer;
+    this.idle.push({ buffer, size });
+    this.retainedBytes += size;
+    while (this.retainedBytes > this.maxRetainedBytes || this.idle.length > 256) this.inner.free(this.take(0));
+  }
+
+  trim(): void {
+    while (this.idle.length > 0) this.inner.free(this.take(0));
+    this.inner.trim();
+  }
+
+  private take(index: number): GPUBuffer {
+    const [{ buffer, size }] = this.idle.splice(index, 1);
+    this.retainedBytes -= size;
+    return buffer;
+  }
+}
+
+/** Accounts for what passes through to another allocator. */
+export class CountingAllocator implements Allocator {
+  allocations = 0;
+  frees = 0;
+  liveBytes = 0;
+  peakBytes = 0;
+
+  constructor(private readonly inner: Allocator) {}
+
+  allocate(size: number): GPUBuffer {
+    const buffer = this.inner.allocate(size);
+    this.allocations++;
+    this.liveBytes += buffer.size;
+    this.peakBytes = Math.max(this.peakBytes, this.liveBytes);
+    return buffer;
+  }
+
+  free(buffer: GPUBuffer): void {
+    this.frees++;
+    this.liveBytes -= buffer.size;
+    this.inner.free(buffer);
+  }
+
+  trim(): void {
+    this.inner.trim();
+  }
+
+  /** Starts a new measurement of `peakBytes`. */
+  resetPeak(): void {
+    this.peakBytes = this.liveBytes;
+  }
+}
+
+/** Refuses a request that would take the live total past a budget. */
+export class BudgetAllocator extends CountingAllocator {
+  constructor(
+    inner: Allocator,
+    readonly budgetBytes: number,
+  ) {
+    super(inner);
+  }
+
+  override allocate(size: number): GPUBuffer {
+    const free = this.budgetBytes - this.liveBytes;
+    if (size > free) {
+      const need = `${formatBytes(this.liveBytes + size)} of GPU memory`;
+      throw new CapacityError(`This needs ${need}, and the budget is ${formatBytes(this.budgetBytes)}.`, size / free);
+    }
+    return super.allocate(size);
+  }
+}

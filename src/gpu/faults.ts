@@ -1,0 +1,45 @@
+import { CapacityError } from '../base/errors';
+
+/** The GPU was reset or removed. Everything on it is gone, and work must start again on a new device. */
+export class DeviceLostError extends Error {
+  override name = 'DeviceLostError';
+}
+
+/** WebGPU reports failures as events. This turns them into exceptions for whoever waits on the work they spoiled. */
+export class Faults {
+  private latest: Error | undefined;
+  private reported = true;
+  private lost: DeviceLostError | undefined;
+
+  constructor(device: GPUDevice, onFault: () => void) {
+    device.addEventListener('uncapturederror', (event) => {
+      event.preventDefault();
+      onFault();
+      // The first error is the cause; those that follow only report its invalid objects.
+      if (!this.reported) return;
+      const { error } = event;
+      this.reported = false;
+      this.latest =
+        error instanceof GPUOutOfMemoryError
+          ? new CapacityError('The GPU ran out of memory.')
+          : new Error(`WebGPU refused a command: ${error.message}`);
+    });
+    void device.lost.then(({ message }) => {
+      this.lost = new DeviceLostError(`The GPU device was lost: ${message.split('\n')[0]}`);
+    });
+  }
+
+  /** Waits for `work`, and throws if anything submitted before it failed. */
+  async guard<T>(work: Promise<T>): Promise<T> {
+    const known = this.reported ? this.latest : undefined;
+    const [outcome] = await Promise.allSettled([work]);
+    if (this.lost) throw this.lost;
+    if (this.latest && this.latest !== known) {
+      this.reported = true;
+      throw this.latest;
+    }
+    if (outcome.status === 'fulfilled') return outcome.value;
+    // Mapping fails for no other reason, and it may do so before `device.lost` settles.
+    throw new DeviceLostError('The GPU device was lost.', { cause: outcome.reason });
+  }
+}

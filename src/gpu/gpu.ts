@@ -1,0 +1,210 @@
+import { alignUp } from '../base/bytes';
+import { dispose } from '../base/disposable';
+import { CapacityError } from '../base/errors';
+import { formatBytes } from '../base/format';
+import { type Allocator, largestBinding } from './allocators';
+import { type Allocation, OwnedBuffer } from './buffer';
+import { CommandStream, type Resources } from './commands';
+import { Faults } from './faults';
+import { type Constants, KernelCache } from './kernel';
+import type { Shader } from './shader';
+import { StagingPool } from './staging';
+
+/** `GROUP` and `GROUPS_PER_ROW` of shaders/common/dispatch.wgsl. */
+export const GROUP = 256;
+const GROUPS_PER_ROW = 4096;
+
+const UPLOAD_BYTES = 2 ** 24;
+const UPLOADS_IN_FLIGHT = 4;
+
+export interface BufferRange {
+  readonly buffer: OwnedBuffer;
+  readonly offset?: number;
+  readonly size?: number;
+}
+
+/** Sixteen sizes to each doubling, so that a slider's slightly different requests find pooled buffers. */
+function sizeClass(size: number): number {
+  return alignUp(Math.max(size, 256), Math.max(256, 2 ** (Math.floor(Math.log2(Math.max(size, 1))) - 4)));
+}
+
+/**
+ * A device with one ordered stream of work. Every call takes effect in the order it was made; work is submitted when
+ * someone reads or flushes. A buffer may be disposed as soon as its last use has been recorded.
+ */
+export class Gpu implements Disposable {
+  /** The most bytes that one buffer may hold. */
+  readonly maxBufferBytes: number;
+  readonly commands: CommandStream;
+  private readonly kernels: KernelCache;
+  private readonly faults: Faults;
+  private readonly uploads: StagingPool;
+  private readonly readbacks: StagingPool;
+  private readonly uploading = new Set<Promise<void>>();
+  private awaitingSubmit: Allocation[] = [];
+  private lateFlush: ReturnType<typeof setTimeout> | undefined;
+  private lastFaultIn = 0;
+
+  constructor(
+    readonly device: GPUDevice,
+    private readonly allocator: Allocator,
+  ) {
+    this.maxBufferBytes = largestBinding(device);
+    this.kernels = new KernelCache(device);
+    this.uploads = new StagingPool(device, 'upload');
+    this.readbacks = new StagingPool(device, 'readback');
+    this.commands = new CommandStream(device, () => {
+      for (const allocation of this.awaitingSubmit.splice(0)) this.free(allocation);
+    });
+    this.faults = new Faults(device, () => {
+      this.lastFaultIn = this.commands.submission;
+      allocator.trim();
+    });
+  }
+
+  /** A buffer whose contents may be anything. */
+  allocate(size: number): OwnedBuffer {
+    if (size > this.maxBufferBytes) {
+      const limit = `this GPU allows ${formatBytes(this.maxBufferBytes)}`;
+      throw new CapacityError(`This needs a buffer of ${formatBytes(size)}, and ${limit}.`, size / this.maxBufferBytes);
+    }
+    const raw = this.allocator.allocate(Math.min(sizeClass(size), this.maxBufferBytes));
+    const id = this.commands.idOf(raw);
+    return new OwnedBuffer(
+      { id, raw, allocatedIn: this.commands.submission, usedIn: 0, handles: 0, release: this.release },
+      size,
+    );
+  }
+
+  zeroed(size: number): OwnedBuffer {
+    const buffer = this.allocate(size);
+    this.clear(buffer);
+    return buffer;
+  }
+
+  /** A new buffer that holds `data`, whose length must be a multiple of 4 bytes. For bulk data see `upload`. */
+  holding(data: ArrayBufferView): OwnedBuffer {
+    const buffer = this.allocate(data.byteLength);
+    this.write(buffer, 0, data);
+    return buffer;
+  }
+
+  clear(buffer: OwnedBuffer, offset = 0, size = alignUp(buffer.size, 4) - offset): void {
+    this.commands.transfers().clearBuffer(this.commands.use(buffer), offset, size);
+  }
+
+  copy(from: BufferRange, to: OwnedBuffer, offset = 0): void {
+    this.copyOut(from, this.commands.use(to), offset);
+  }
+
+  write(buffer: OwnedBuffer, offset: number, data: ArrayBufferView): void {
+    // The queue would put this write ahead of commands that are recorded but not yet submitted.
+    if (this.commands.isPending(buffer.allocation)) this.flush();
+    this.device.queue.writeBuffer(buffer.allocation.raw, offset, data.buffer, data.byteOffset, data.byteLength);
+  }
+
+  /** Like `write`, through mapped memory, which is several times faster for bulk data and waits when the GPU lags. */
+  async upload(buffer: OwnedBuffer, offset: number, data: ArrayBufferView): Promise<void> {
+    for (let done = 0; done < data.byteLength; done += UPLOAD_BYTES) {
+      while (this.uploading.size >= UPLOADS_IN_FLIGHT) await Promise.race(this.uploading);
+      const size = Math.min(UPLOAD_BYTES, data.byteLength - done);
+      const target = this.commands.use(buffer);
+      const staging = this.uploads.take(size);
+      new Uint8Array(staging.getMappedRange(0, size)).set(new Uint8Array(data.buffer, data.byteOffset + done, size));
+      staging.unmap();
+      this.commands.transfers().copyBufferToBuffer(staging, 0, target, offset + done, size);
+      this.flush();
+      const remapped: Promise<void> = staging
+        .mapAsync(GPUMapMode.WRITE)
+        // A failure here is a lost device, which the next read reports.
+        .then(
+          () => this.uploads.giveBack(staging),
+          () => staging.destroy(),
+        )
+        .finally(() => this.uploading.delete(remapped));
+      this.uploading.add(remapped);
+    }
+  }
+
+  /**
+   * Runs workgroups: a count, which the kernel turns into an index with `groupIndex` and must check against its own
+   * limit, or a width and a height.
+   */
+  run(
+    shader: Shader,
+    entry: string,
+    groups: number | readonly [number, number],
+    resources: Resources,
+    constants: Constants = {},
+  ): void {
+    const [x, y] =
+      typeof groups === 'number' ? [Math.min(groups, GROUPS_PER_ROW), Math.ceil(groups / GROUPS_PER_ROW)] : groups;
+    if (x > 0 && y > 0) this.commands.dispatch(this.kernels.get(shader, entry, constants), shader, resources, x, y);
+  }
+
+  /** Runs at least `threads` threads of a kernel with `@workgroup_size(GROUP)`, which numbers them with `threadIndex`. */
+  forEach(shader: Shader, entry: string, threads: number, resources: Resources, constants?: Constants): void {
+    this.run(shader, entry, Math.ceil(threads / GROUP), resources, constants);
+  }
+
+  /** Reads ranges back in one round trip, joined end to end. Offsets and sizes are multiples of 4. */
+  async read(...ranges: (OwnedBuffer | BufferRange)[]): Promise<ArrayBuffer> {
+    const parts = ranges.map((range) => (range instanceof OwnedBuffer ? { buffer: range } : range));
+    const size = parts.reduce((total, part) => total + sizeOf(part), 0);
+    const staging = this.readbacks.take(size);
+    try {
+      parts.reduce((offset, part) => offset + this.copyOut(part, staging, offset), 0);
+      this.flush();
+      await this.faults.guard(staging.mapAsync(GPUMapMode.READ, 0, size));
+    } catch (error) {
+      staging.destroy();
+      throw error;
+    }
+    const bytes = staging.getMappedRange(0, size).slice(0);
+    staging.unmap();
+    this.readbacks.giveBack(staging);
+    return bytes;
+  }
+
+  flush(): void {
+    this.commands.submit();
+  }
+
+  /** Waits until all work so far has run, and throws if any of it failed. */
+  async idle(): Promise<void> {
+    this.flush();
+    await this.faults.guard(this.device.queue.onSubmittedWorkDone());
+  }
+
+  [Symbol.dispose](): void {
+    this.flush();
+    clearTimeout(this.lateFlush);
+    [this.commands, this.uploads, this.readbacks].forEach(dispose);
+    this.allocator.trim();
+  }
+
+  private copyOut(from: BufferRange, to: GPUBuffer, offset: number): number {
+    const size = sizeOf(from);
+    this.commands.transfers().copyBufferToBuffer(this.commands.use(from.buffer), from.offset ?? 0, to, offset, size);
+    return size;
+  }
+
+  private readonly release = (allocation: Allocation): void => {
+    if (!this.commands.isPending(allocation)) return this.free(allocation);
+    this.awaitingSubmit.push(allocation);
+    this.lateFlush ??= setTimeout(() => {
+      this.lateFlush = undefined;
+      this.flush();
+    });
+  };
+
+  private free(allocation: Allocation): void {
+    this.allocator.free(allocation.raw);
+    // A buffer from before a fault may be one that failed to allocate, and a pool must not hand that out again.
+    if (allocation.allocatedIn <= this.lastFaultIn) this.allocator.trim();
+  }
+}
+
+function sizeOf({ buffer, offset = 0, size = alignUp(buffer.size, 4) - offset }: BufferRange): number {
+  return size;
+}

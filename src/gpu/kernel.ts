@@ -1,0 +1,83 @@
+import type { Binding, Shader } from './shader';
+
+/** Values for a shader's `override` declarations. Each distinct set compiles a pipeline of its own. */
+export type Constants = Readonly<Record<string, number>>;
+
+const MAX_CACHED_BIND_GROUPS = 256;
+
+function layoutEntry(binding: Binding): GPUBindGroupLayoutEntry {
+  const entry = { binding: binding.binding, visibility: GPUShaderStage.COMPUTE };
+  switch (binding.kind) {
+    case 'uniform':
+      return { ...entry, buffer: { type: 'uniform', hasDynamicOffset: true } };
+    case 'storage':
+      return { ...entry, buffer: { type: binding.writable ? 'storage' : 'read-only-storage' } };
+    case 'storageTexture':
+      return { ...entry, storageTexture: { format: binding.format as GPUTextureFormat } };
+    case 'texture': {
+      const sampleType = binding.format === 'u32' ? 'uint' : binding.format === 'i32' ? 'sint' : 'unfilterable-float';
+      return { ...entry, texture: { sampleType } };
+    }
+  }
+}
+
+/** One compiled entry point. */
+export class Kernel {
+  readonly label: string;
+  /** In binding order, which is the order of dynamic offsets. */
+  readonly bindings: readonly Binding[];
+  readonly pipeline: GPUComputePipeline;
+  private readonly layout: GPUBindGroupLayout;
+  private readonly bindGroups = new Map<string, GPUBindGroup>();
+
+  constructor(
+    private readonly device: GPUDevice,
+    module: GPUShaderModule,
+    shader: Shader,
+    entryPoint: string,
+    constants: Constants,
+  ) {
+    this.label = `${shader.name}.${entryPoint}`;
+    if (!(entryPoint in shader.entries)) throw new Error(`There is no kernel ${this.label}`);
+    this.bindings = shader.entries[entryPoint].toSorted((a, b) => a.binding - b.binding);
+    this.layout = device.createBindGroupLayout({ entries: this.bindings.map(layoutEntry) });
+    this.pipeline = device.createComputePipeline({
+      label: this.label,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [this.layout] }),
+      compute: { module, entryPoint, constants },
+    });
+  }
+
+  /** Pooled buffers come back in the same roles, and making a bind group costs more than recording a dispatch. */
+  bindGroup(key: string, resources: readonly GPUBindingResource[]): GPUBindGroup {
+    let group = this.bindGroups.get(key);
+    if (!group) {
+      if (this.bindGroups.size >= MAX_CACHED_BIND_GROUPS) this.bindGroups.clear();
+      const entries = this.bindings.map(({ binding }, index) => ({ binding, resource: resources[index] }));
+      group = this.device.createBindGroup({ layout: this.layout, entries });
+      this.bindGroups.set(key, group);
+    }
+    return group;
+  }
+}
+
+/** Compiles each kernel on its first use. */
+export class KernelCache {
+  private readonly shaders = new Map<Shader, { module: GPUShaderModule; kernels: Map<string, Kernel> }>();
+
+  constructor(private readonly device: GPUDevice) {}
+
+  get(shader: Shader, entryPoint: string, constants: Constants): Kernel {
+    let compiled = this.shaders.get(shader);
+    if (!compiled) {
+      const module = this.device.createShaderModule({ label: shader.name, code: shader.code });
+      this.shaders.set(shader, (compiled = { module, kernels: new Map() }));
+    }
+    const key = entryPoint + JSON.stringify(constants);
+    let kernel = compiled.kernels.get(key);
+    if (!kernel) {
+      compiled.kernels.set(key, (kernel = new Kernel(this.device, compiled.module, shader, entryPoint, constants)));
+    }
+    return kernel;
+  }
+}

@@ -1,0 +1,63 @@
+import clip from '../../../shaders/ops/clip.wgsl';
+import prune from '../../../shaders/ops/prune.wgsl';
+import { InputError } from '../../base/errors';
+import { formatCount } from '../../base/format';
+import { type Box, intersectionOfBoxes } from '../../base/vec3';
+import type { Resources } from '../../gpu/commands';
+import type { Gpu } from '../../gpu/gpu';
+import type { Constants } from '../../gpu/kernel';
+import type { Shader } from '../../gpu/shader';
+import { buildTopology } from '../tree/build';
+import { leafListSource } from '../tree/leaf-list';
+import type { Cancellable } from '../tree/source';
+import { LEAF_BYTES, Topology } from '../tree/topology';
+
+/** A shader that includes shaders/ops/filter.wgsl, and its own resources. */
+export interface VoxelFilter {
+  readonly shader: Shader;
+  readonly resources: Resources;
+  readonly constants?: Constants;
+}
+
+export async function filterTopology(
+  gpu: Gpu,
+  source: Topology,
+  filter: VoxelFilter,
+  options: Cancellable,
+): Promise<Topology> {
+  const { leafCount, bounds } = source;
+  using kept = gpu.allocate(leafCount * LEAF_BYTES);
+  const resources = { ...filter.resources, ...source.bind('source'), kept, filtering: { leafCount } };
+  gpu.forEach(filter.shader, 'filterSlabs', leafCount * 8, resources, filter.constants);
+  return await buildTopology(gpu, leafListSource(gpu, [{ leaves: kept, leafCount, bounds }]), options);
+}
+
+/** The voxels whose indices lie in the box. */
+export async function clipTopology(gpu: Gpu, source: Topology, box: Box, options: Cancellable): Promise<Topology> {
+  const inside = intersectionOfBoxes(source.bounds, box);
+  if (!inside) return Topology.empty(gpu);
+  return filterTopology(
+    gpu,
+    source,
+    { shader: clip, resources: { params: { boxMin: inside.min, boxMax: inside.max } } },
+    options,
+  );
+}
+
+/** The voxels whose entry, by rank, is not zero. */
+export async function pruneTopology(
+  gpu: Gpu,
+  source: Topology,
+  keep: ArrayLike<number | boolean>,
+  options: Cancellable,
+): Promise<Topology> {
+  if (keep.length !== source.voxelCount) {
+    throw new InputError(
+      `The mask has ${formatCount(keep.length)} entries for ${formatCount(source.voxelCount)} voxels.`,
+    );
+  }
+  const bits = new Uint32Array(Math.ceil(keep.length / 32));
+  for (let rank = 0; rank < keep.length; rank++) if (keep[rank]) bits[rank >>> 5] |= 1 << rank;
+  using mask = gpu.holding(bits);
+  return await filterTopology(gpu, source, { shader: prune, resources: { mask } }, options);
+}

@@ -1,0 +1,164 @@
+import { alignUp } from '../../base/bytes';
+import '../../base/disposable';
+import { CapacityError } from '../../base/errors';
+import { formatBytes } from '../../base/format';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import type { Resources } from '../../gpu/commands';
+import type { Gpu } from '../../gpu/gpu';
+import type { Constants } from '../../gpu/kernel';
+import type { Shader } from '../../gpu/shader';
+import type { GridBytes } from '../../nvdb/container';
+import { describeGrid, type GridDescription, type Piece } from '../../nvdb/head';
+import { type BlindBlock, type GridLayout, nodeLayout } from '../../nvdb/layout';
+import type { Grid } from '../grid';
+import type { Topology } from '../tree/topology';
+import { tailChecksumOnGpu } from './checksum';
+
+const QUAD = 16;
+/** Kernels address a grid in quads, with 32 bits. */
+const MAX_GRID_BYTES = 2 ** 32 * QUAD;
+const MAX_READ_BYTES = 2 ** 26;
+
+/** Bytes `start` to `start + length` of some part of a grid, to be written at `offset` of `window`. Multiples of 32. */
+export interface Span {
+  readonly window: OwnedBuffer;
+  readonly offset: number;
+  readonly start: number;
+  readonly length: number;
+}
+
+export interface BlindPayload extends BlindBlock {
+  /** Records the writing of a span of the payload. The padding at its end is zero already and must stay so. */
+  write(span: Span): void;
+}
+
+export interface ImageParts extends Pick<
+  GridDescription,
+  'name' | 'type' | 'gridClass' | 'points' | 'background' | 'stats' | 'rootValueTiles'
+> {
+  /** A shader that includes shaders/nvdb/nodes.wgsl, and what it needs besides the tree. */
+  readonly nodes: { readonly shader: Shader; readonly resources?: Resources; readonly constants?: Constants };
+  readonly blind?: readonly BlindPayload[];
+  /** Whatever `nodes` and `blind` use. The image takes these over, and disposes them even if it cannot be made. */
+  readonly owns?: readonly Disposable[];
+}
+
+/** A grid as NanoVDB lays it out. No bytes are kept: the GPU writes any window of them on demand. */
+export class GridImage implements GridBytes, Disposable {
+  readonly description: GridDescription;
+  readonly layout: GridLayout;
+  readonly size: number;
+  private readonly pieces: readonly Piece[];
+  private readonly topology: Topology;
+  private readonly owned: DisposableStack;
+
+  constructor(
+    private readonly gpu: Gpu,
+    grid: Pick<Grid, 'topology' | 'lattice'>,
+    private readonly parts: ImageParts,
+  ) {
+    using stack = new DisposableStack();
+    const { nodes, owns = [], ...described } = parts;
+    for (const resource of owns) stack.use(resource);
+    this.topology = stack.use(grid.topology.share());
+    const {
+      bounds: indexBounds,
+      voxelCount: voxels,
+      leafCount: leaves,
+      lowerCount: lowers,
+      upperOrigins,
+    } = this.topology;
+    const { voxelSize, origin } = grid.lattice;
+    this.description = { ...described, voxelSize, origin, indexBounds, voxels, leaves, lowers, upperOrigins };
+    ({ layout: this.layout, pieces: this.pieces } = describeGrid(this.description));
+    this.size = this.layout.size;
+    if (this.size > MAX_GRID_BYTES) {
+      const message = `This grid would take ${formatBytes(this.size)}, and the limit is ${formatBytes(MAX_GRID_BYTES)}.`;
+      throw new CapacityError(message, this.size / MAX_GRID_BYTES);
+    }
+    this.owned = stack.move();
+  }
+
+  /** A new buffer with `length` bytes from `start`, both multiples of 32. Bytes past the grid's end are zero. */
+  window(start: number, length: number): OwnedBuffer {
+    const { gpu, layout } = this;
+    using window = gpu.allocate(length);
+    const overlap = (offset: number, size: number, write: (span: Span) => void) => {
+      const [from, to] = [Math.max(start, offset), Math.min(start + length, offset + size)];
+      if (from < to) write({ window, offset: from - start, start: from - offset, length: to - from });
+    };
+    const clear = (span: Span) => gpu.clear(window, span.offset, span.length);
+    for (const { offset, bytes } of this.pieces) {
+      overlap(offset, bytes.length, (span) =>
+        gpu.write(window, span.offset, bytes.subarray(span.start, span.start + span.length)),
+      );
+    }
+    overlap(layout.upper, layout.blindMetadata - layout.upper, (span) => this.writeNodes(span));
+    this.parts.blind?.forEach((payload, index) => {
+      const size = alignUp(payload.valueCount * payload.valueSize, 32);
+      if (size > 0) overlap(layout.blindData[index] + size - 32, 32, clear);
+      overlap(layout.blindData[index], size, (span) => payload.write(span));
+    });
+    overlap(this.size, Infinity, clear);
+    return window.share();
+  }
+
+  /** Every byte on the GPU, in as few buffers as the device allows. */
+  async toBuffers(): Promise<readonly OwnedBuffer[] & Disposable> {
+    using stack = new DisposableStack();
+    const buffers: OwnedBuffer[] = [];
+    const step = this.gpu.maxBufferBytes;
+    for (let start = 0; start < this.size; start += step) {
+      buffers.push(stack.use(this.window(start, Math.min(step, this.size - start))));
+      this.gpu.flush();
+    }
+    await this.gpu.idle();
+    const owner = stack.move();
+    return Object.assign(buffers, { [Symbol.dispose]: () => owner.dispose() });
+  }
+
+  async read(offset: number, length: number): Promise<Uint8Array> {
+    if (length <= MAX_READ_BYTES) return this.readWindow(offset, length);
+    const bytes = new Uint8Array(length);
+    for (let done = 0; done < length; done += MAX_READ_BYTES) {
+      bytes.set(await this.readWindow(offset + done, Math.min(MAX_READ_BYTES, length - done)), done);
+    }
+    return bytes;
+  }
+
+  tailChecksum(gridSize: number): Promise<number> {
+    return tailChecksumOnGpu(this.gpu, gridSize, (start, length) => this.window(start, length));
+  }
+
+  [Symbol.dispose](): void {
+    this.owned.dispose();
+  }
+
+  private async readWindow(offset: number, length: number): Promise<Uint8Array> {
+    const lead = offset % 32;
+    using window = this.window(offset - lead, alignUp(lead + length, 32));
+    return new Uint8Array(await this.gpu.read(window), lead, length);
+  }
+
+  private writeNodes({ window, offset, start, length }: Span): void {
+    const { shader, resources, constants } = this.parts.nodes;
+    const { upper, lower, leaf } = this.layout;
+    const { leafBytes, tableEntryBytes } = nodeLayout(this.parts.type);
+    const span = {
+      first: (upper + start) / QUAD,
+      count: length / QUAD,
+      destination: offset / QUAD,
+      upperStart: upper / QUAD,
+      lowerStart: lower / QUAD,
+      leafStart: leaf / QUAD,
+    };
+    const sizes = { LEAF_QUADS: leafBytes / QUAD, ENTRIES_PER_QUAD: QUAD / tableEntryBytes };
+    this.gpu.forEach(
+      shader,
+      'writeNodes',
+      span.count,
+      { ...resources, ...this.topology.bind('grid'), span, window },
+      { ...constants, ...sizes },
+    );
+  }
+}

@@ -1,0 +1,64 @@
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { DirectAllocator, PoolingAllocator } from '../../src/gpu/allocators';
+import { openGpu } from '../../src/gpu/open';
+import { createLattice } from '../../src/grid/lattice';
+import { loadPoints } from '../../src/grid/points/load';
+import { voxelize } from '../../src/grid/points/voxelize';
+import { downloadLeaves } from '../../src/grid/tree/download';
+import { pointsFromArray } from '../../src/readers/open';
+
+/** A pool whose buffers arrive full of garbage, so that a kernel that relies on zeroes fails. */
+export function dirtyAllocator(device) {
+  const pool = new PoolingAllocator(new DirectAllocator(device));
+  const garbage = new Uint32Array(2 ** 18).map((_, index) => Math.imul(index + 1, 0x9e3779b1));
+  return {
+    allocate(size) {
+      const buffer = pool.allocate(size);
+      for (let at = 0; at < buffer.size; at += garbage.byteLength) {
+        device.queue.writeBuffer(buffer, at, garbage.buffer, 0, Math.min(garbage.byteLength, buffer.size - at));
+      }
+      return buffer;
+    },
+    free: (buffer) => pool.free(buffer),
+    trim: () => pool.trim(),
+  };
+}
+
+/**
+ * A real device for the tests of one file, at WebGPU's default limits with no optional features. A test fails if it
+ * leaves a buffer live or causes a validation error. Read `gpu` and `memory` inside tests.
+ */
+export function useGpu(options = {}) {
+  const context = {};
+  beforeAll(async () => {
+    Object.assign(context, await openGpu({ limits: 'default', allocator: dirtyAllocator, ...options }));
+  });
+  afterEach(async () => {
+    await context.gpu.idle();
+    expect(context.memory.allocations - context.memory.frees, 'buffers left live').toBe(0);
+  });
+  afterAll(() => context[Symbol.asyncDispose]());
+  return context;
+}
+
+export function cloudOf(gpu, points, options) {
+  return loadPoints(gpu, pointsFromArray(Float64Array.from(points.flat())), options);
+}
+
+/** A grid of these voxels, with unit voxels at a fixed origin unless a lattice is given. */
+export async function gridOf(gpu, voxels, lattice = createLattice(1, [0, 0, 0])) {
+  using cloud = await cloudOf(gpu, voxels);
+  return await voxelize(gpu, cloud, lattice);
+}
+
+/** The active voxels as `[x, y, z]`, by rank. */
+export async function voxelsOf(gpu, { topology }) {
+  const { origins, masks } = await downloadLeaves(gpu, topology);
+  const voxels = [];
+  for (let bit = 0; bit < masks.length * 32; bit++) {
+    if (!((masks[bit >>> 5] >>> bit) & 1)) continue;
+    const at = (bit >>> 9) * 3;
+    voxels.push([origins[at] + ((bit >> 6) & 7), origins[at + 1] + ((bit >> 3) & 7), origins[at + 2] + (bit & 7)]);
+  }
+  return voxels;
+}

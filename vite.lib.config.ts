@@ -1,0 +1,20 @@
+import { defineConfig } from 'vite';
+import { wgsl } from './tools/wgsl-plugin.ts';
+
+/** `--mode node` builds the command line and the library for Node; `--mode browser` builds the library for bundlers. */
+export default defineConfig(({ mode }) => ({
+  base: './',
+  publicDir: false,
+  plugins: [wgsl()],
+  worker: { format: 'es' },
+  build: {
+    target: 'es2022',
+    outDir: `dist/${mode}`,
+    minify: false,
+    ...(mode === 'node'
+      ? { ssr: true, rolldownOptions: { input: { index: 'src/index.ts', cli: 'src/cli/main.ts' } } }
+      : { lib: { entry: { index: 'src/index.ts' }, formats: ['es' as const] } }),
+  },
+  // Only `dependencies` are installed with the package.
+  ssr: { noExternal: ['core-js', 'three'] },
+}));
