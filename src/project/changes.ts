@@ -1,0 +1,65 @@
+import type { GridRecipe, Recipe } from './recipe';
+import { operandsOf, type Step } from './steps/step';
+
+type Change<Value> = Partial<Value> | ((value: Value) => Partial<Value>);
+
+function changed<Item extends { readonly id: string }>(items: readonly Item[], id: string, change: Change<Item>) {
+  return items.map((item) =>
+    item.id === id ? { ...item, ...(typeof change === 'function' ? change(item) : change) } : item,
+  );
+}
+
+export function changeGrid(recipe: Recipe, gridId: string, change: Change<GridRecipe>): Recipe {
+  return { ...recipe, grids: changed(recipe.grids, gridId, change) };
+}
+
+export function renameSource(recipe: Recipe, sourceId: string, name: string): Recipe {
+  return { ...recipe, sources: changed(recipe.sources, sourceId, { name }) };
+}
+
+/** Also removes the steps that use the grid, and the sources that nothing else does. */
+export function removeGrid(recipe: Recipe, gridId: string): Recipe {
+  const grids = recipe.grids
+    .filter(({ id }) => id !== gridId)
+    .map((grid) => ({ ...grid, steps: grid.steps.filter((step) => !operandsOf(step).includes(gridId)) }));
+  const used = new Set(grids.flatMap(({ inputs }) => inputs.map(({ source }) => source)));
+  return { ...recipe, grids, sources: recipe.sources.filter(({ id }) => used.has(id)) };
+}
+
+/** Also removes the grids that it leaves without an input. */
+export function removeSource(recipe: Recipe, sourceId: string): Recipe {
+  const grids = recipe.grids.map((grid) => ({
+    ...grid,
+    inputs: grid.inputs.filter(({ source }) => source !== sourceId),
+  }));
+  const sources = recipe.sources.filter(({ id }) => id !== sourceId);
+  return grids
+    .filter(({ inputs }) => inputs.length === 0)
+    .reduce<Recipe>((rest, { id }) => removeGrid(rest, id), { ...recipe, sources, grids });
+}
+
+/** At the end, unless an index is given. */
+export function addStep(recipe: Recipe, gridId: string, step: Step, index = Infinity): Recipe {
+  return changeGrid(recipe, gridId, ({ steps }) => ({ steps: steps.toSpliced(index, 0, step) }));
+}
+
+/** Parameters that are not named keep their values. */
+export function changeStep(
+  recipe: Recipe,
+  gridId: string,
+  stepId: string,
+  change: Partial<Pick<Step, 'enabled' | 'params'>>,
+): Recipe {
+  return changeGrid(recipe, gridId, ({ steps }) => ({
+    steps: changed(steps, stepId, ({ params }) => ({ ...change, params: { ...params, ...change.params } })),
+  }));
+}
+
+export function removeStep(recipe: Recipe, gridId: string, stepId: string): Recipe {
+  return changeGrid(recipe, gridId, ({ steps }) => ({ steps: steps.filter(({ id }) => id !== stepId) }));
+}
+
+export function moveStep(recipe: Recipe, gridId: string, stepId: string, index: number): Recipe {
+  const step = recipe.grids.find(({ id }) => id === gridId)?.steps.find(({ id }) => id === stepId);
+  return step ? addStep(removeStep(recipe, gridId, stepId), gridId, step, index) : recipe;
+}

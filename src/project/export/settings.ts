@@ -1,0 +1,30 @@
+export const EXPORT_CHOICES = {
+  format: ['nvdb', 'vdb', 'las', 'ply', 'glb'],
+  /** What a `.nvdb` or `.vdb` grid holds. `udf` and `sdf` need a grid that was built as a distance field. */
+  type: ['index', 'mask', 'points', 'density', 'color', 'udf', 'sdf'],
+  /** The grids that a consumer needs, around a local origin. It takes the place of `type`. */
+  preset: ['none', 'renderer', 'fvdb', 'channels'],
+  /** Of a point grid. `auto` loses nothing of the source. */
+  encoding: ['auto', 'id', 'world64', 'world32', 'grid64', 'grid32', 'voxel32', 'voxel16', 'voxel8'],
+  magic: ['compatible', 'current'],
+  checksum: ['none', 'partial', 'full'],
+  codec: ['none', 'zip'],
+  /** The axis that points up in a `.vdb`: Z for Blender, Y for Houdini. */
+  up: ['keep', 'y', 'z'],
+  /** What LAS and PLY hold: the source's points that lie in a voxel, or one point a voxel. */
+  points: ['surviving', 'centres'],
+} as const;
+
+export type ExportSettings = { readonly [Name in keyof typeof EXPORT_CHOICES]: (typeof EXPORT_CHOICES)[Name][number] };
+
+export const DEFAULT_EXPORT: ExportSettings = {
+  format: 'nvdb',
+  type: 'index',
+  preset: 'none',
+  encoding: 'auto',
+  magic: 'compatible',
+  checksum: 'none',
+  codec: 'none',
+  up: 'keep',
+  points: 'surviving',
+};

@@ -1,0 +1,33 @@
+import type { Gpu } from '../../gpu/gpu';
+import type { Grid } from '../../grid/grid';
+import type { Parameters, ValuesOf } from './parameters';
+
+export interface StepContext {
+  readonly gpu: Gpu;
+  readonly signal?: AbortSignal;
+  /** The finished grid that a parameter of kind `grid` names. */
+  operand(id: string): Grid;
+}
+
+/** What a step may do besides removing voxels. Point grids allow neither. */
+export type Effect = 'addsVoxels' | 'changesLattice';
+
+export interface StepDefinition<P extends Parameters = Parameters> {
+  readonly label: string;
+  readonly help: string;
+  /** Steps of the group `edit` come from tools. */
+  readonly group: 'shape' | 'resolution' | 'filter' | 'combine' | 'edit';
+  /** In the order of the text form. */
+  readonly parameters: P;
+  /** A second name in text, tried when the step that has that name does not take the values. */
+  readonly alias?: string;
+  effect?(values: ValuesOf<P>): Effect | undefined;
+  /** The channels that decide which voxels it keeps. */
+  needs?(values: ValuesOf<P>): readonly string[];
+  apply(context: StepContext, grid: Grid, values: ValuesOf<P>): Promise<Grid>;
+}
+
+/** Infers the types of a step's values from its parameters. */
+export function defineStep<const P extends Parameters>(definition: StepDefinition<P>): StepDefinition<P> {
+  return definition;
+}

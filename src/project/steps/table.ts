@@ -1,0 +1,136 @@
+import * as operations from '../../grid/operations';
+import { MAX_PADDING } from '../../grid/ops/morphology';
+import { MAX_FACTOR } from '../../grid/ops/rescale';
+import { defineStep } from './definition';
+
+const BOX = {
+  min: { kind: 'perAxis', label: 'Min', default: -1, min: -MAX_PADDING, max: 0, required: true },
+  max: { kind: 'perAxis', label: 'Max', default: 1, min: 0, max: MAX_PADDING, required: true },
+} as const;
+
+const NEIGHBOURS = {
+  neighbours: { kind: 'choice', label: 'Neighbours', default: 26, options: [6, 18, 26] },
+  steps: { kind: 'integer', label: 'Steps', default: 1, min: 0, max: MAX_PADDING },
+} as const;
+
+const FACTOR = { factor: { kind: 'perAxis', label: 'Factor', default: 2, min: 1, max: MAX_FACTOR } } as const;
+const OTHER = { other: { kind: 'grid', label: 'Other grid', default: '', required: true } } as const;
+
+const addsVoxels = () => 'addsVoxels' as const;
+const changesLattice = () => 'changesLattice' as const;
+
+/** Every operation of the engine. The command line, project files and the page's forms all read this table. */
+export const STEPS = {
+  pad: defineStep({
+    label: 'Pad',
+    help: 'Add the box from min to max around every voxel',
+    group: 'shape',
+    parameters: BOX,
+    effect: ({ min, max }) => ([min, max].flat().some(Boolean) ? 'addsVoxels' : undefined),
+    apply: ({ gpu, signal }, grid, values) => operations.dilate(gpu, grid, { ...values, signal }),
+  }),
+  erode: defineStep({
+    label: 'Erode',
+    help: 'Keep the voxels whose whole box from min to max is active',
+    group: 'shape',
+    parameters: BOX,
+    apply: ({ gpu, signal }, grid, values) => operations.erode(gpu, grid, { ...values, signal }),
+  }),
+  dual: defineStep({
+    label: 'Dual',
+    help: 'Put a voxel on every corner, or only on those inside',
+    group: 'shape',
+    parameters: { excludeBorder: { kind: 'flag', label: 'Exclude border', default: false } },
+    effect: changesLattice,
+    apply: ({ gpu, signal }, grid, values) => operations.dual(gpu, grid, { ...values, signal }),
+  }),
+  dilate: defineStep({
+    label: 'Dilate',
+    help: 'Add the neighbours of every voxel',
+    group: 'shape',
+    parameters: NEIGHBOURS,
+    effect: addsVoxels,
+    apply: ({ gpu, signal }, grid, values) => operations.dilate(gpu, grid, { ...values, signal }),
+  }),
+  shrink: defineStep({
+    label: 'Shrink',
+    help: 'Keep the voxels that have all their neighbours',
+    group: 'shape',
+    alias: 'erode',
+    parameters: NEIGHBOURS,
+    apply: ({ gpu, signal }, grid, values) => operations.erode(gpu, grid, { ...values, signal }),
+  }),
+  open: defineStep({
+    label: 'Open',
+    help: 'Shrink, then dilate, which removes thin parts',
+    group: 'shape',
+    parameters: NEIGHBOURS,
+    apply: ({ gpu, signal }, grid, values) => operations.open(gpu, grid, { ...values, signal }),
+  }),
+  close: defineStep({
+    label: 'Close',
+    help: 'Dilate, then shrink, which fills narrow gaps',
+    group: 'shape',
+    parameters: NEIGHBOURS,
+    effect: addsVoxels,
+    apply: ({ gpu, signal }, grid, values) => operations.close(gpu, grid, { ...values, signal }),
+  }),
+  hollow: defineStep({
+    label: 'Hollow',
+    help: 'Keep a shell of the given thickness',
+    group: 'shape',
+    parameters: { thickness: { kind: 'integer', label: 'Thickness', default: 1, min: 1, max: MAX_PADDING } },
+    apply: ({ gpu, signal }, grid, values) => operations.hollow(gpu, grid, { ...values, signal }),
+  }),
+  coarsen: defineStep({
+    label: 'Coarsen',
+    help: 'Merge blocks of voxels into larger ones',
+    group: 'resolution',
+    parameters: FACTOR,
+    effect: changesLattice,
+    apply: ({ gpu, signal }, grid, values) => operations.coarsen(gpu, grid, { ...values, signal }),
+  }),
+  refine: defineStep({
+    label: 'Refine',
+    help: 'Split every voxel into smaller ones',
+    group: 'resolution',
+    parameters: FACTOR,
+    effect: changesLattice,
+    apply: ({ gpu, signal }, grid, values) => operations.refine(gpu, grid, { ...values, signal }),
+  }),
+  clip: defineStep({
+    label: 'Crop',
+    help: 'Keep the voxels whose centres lie in a box',
+    group: 'filter',
+    parameters: {
+      min: { kind: 'position', label: 'Min', default: [0, 0, 0], required: true },
+      max: { kind: 'position', label: 'Max', default: [1, 1, 1], required: true },
+      space: { kind: 'choice', label: 'Units', default: 'world', options: ['world', 'index'] },
+    },
+    apply: ({ gpu, signal }, grid, values) => operations.clip(gpu, grid, { ...values, signal }),
+  }),
+  union: defineStep({
+    label: 'Union',
+    help: 'Add the voxels of another grid',
+    group: 'combine',
+    parameters: OTHER,
+    effect: addsVoxels,
+    apply: ({ gpu, signal, operand }, grid, { other }) => operations.union(gpu, [grid, operand(other)], { signal }),
+  }),
+  intersection: defineStep({
+    label: 'Intersection',
+    help: 'Keep the voxels that another grid has too, as with a mask',
+    group: 'combine',
+    alias: 'prune',
+    parameters: OTHER,
+    apply: ({ gpu, signal, operand }, grid, { other }) =>
+      operations.intersection(gpu, grid, operand(other), { signal }),
+  }),
+  difference: defineStep({
+    label: 'Difference',
+    help: 'Remove the voxels of another grid',
+    group: 'combine',
+    parameters: OTHER,
+    apply: ({ gpu, signal, operand }, grid, { other }) => operations.difference(gpu, grid, operand(other), { signal }),
+  }),
+};
