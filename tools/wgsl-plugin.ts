@@ -32,6 +32,11 @@ function numberBindings(code: string): string {
   });
 }
 
+/** WGSL zeroes a local `var` each time it is declared, but Dawn on SwiftShader does so only once in a loop. */
+function initialiseLocals(code: string): string {
+  return code.replace(/^( +var \w+): ([^=;]+);/gm, '$1 = $2();');
+}
+
 function fieldOf({ name, type, offset }: Reflect.MemberInfo): Field {
   const array = type.isArray ? (type as Reflect.ArrayInfo) : undefined;
   const element = (array?.format ?? type).getTypeName();
@@ -52,7 +57,7 @@ function bindingOf({ name, binding, type, access, resourceType }: Reflect.Variab
 }
 
 function compile(path: string, seen: Map<string, string>): Shader {
-  const code = numberBindings(expand(path, '', seen)).replace(/^\s+/gm, '');
+  const code = numberBindings(initialiseLocals(expand(path, '', seen))).replace(/^\s+/gm, '');
   const reflection: Reflect.WgslReflect = new WgslReflect(code);
   const entries = reflection.entry.compute.map((entry) => [entry.name, entry.resources.map(bindingOf)]);
   return {

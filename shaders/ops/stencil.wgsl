@@ -5,8 +5,6 @@ struct Stencil {
   boxMax: array<vec4i, 3>,
   boxCount: u32,
   leafCount: u32,
-  // Bit n is set if neighbour n of a leaf can reach it.
-  neighbours: u32,
 }
 
 var<uniform> stencil: Stencil;

@@ -29,7 +29,7 @@ export async function requestAdapter(): Promise<GPUAdapter | null> {
     if (process.platform === 'linux') offerSoftwareDriver();
     const { create, globals } = await import('webgpu');
     Object.assign(globalThis, globals);
-    instance ??= create([]);
+    instance ??= create(process.env.VOXLEAF_DAWN_FLAGS?.split(' ') ?? []);
   }
   return instance.requestAdapter({ powerPreference: 'high-performance' });
 }

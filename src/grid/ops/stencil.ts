@@ -1,34 +1,54 @@
 import gather from '../../../shaders/ops/gather.wgsl';
 import reach from '../../../shaders/ops/reach.wgsl';
 import { type Box, unionOfBoxes, vec3 } from '../../base/vec3';
+import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { buildTopology } from '../tree/build';
 import { leafListSource } from '../tree/leaf-list';
 import type { Cancellable } from '../tree/source';
-import { inNodes, positionsIn } from '../tree/tiles';
-import { LEAF_BYTES, type Topology } from '../tree/topology';
+import { LEAF_BYTES, type Topology, type Tree } from '../tree/topology';
 
 /** Up to three boxes of offsets, none further than `STENCIL_REACH` on any axis. */
 export type Stencil = readonly Box[];
 
 export const STENCIL_REACH = 8;
+const GATHER_LANES = 64;
 
 function reflect({ min, max }: Box): Box {
   return { min: vec3((axis) => -max[axis]), max: vec3((axis) => -min[axis]) };
 }
 
 function uniformOf(stencil: Stencil, leafCount: number) {
-  const reaching = stencil.flatMap((box) => {
-    const { min, max } = reflect(box);
-    return positionsIn(inNodes({ min, max: vec3((axis) => max[axis] + 7) }, 3));
-  });
   return {
     boxMin: stencil.map(({ min }) => min),
     boxMax: stencil.map(({ max }) => max),
     boxCount: stencil.length,
     leafCount,
-    neighbours: reaching.reduce((bits, [x, y, z]) => bits | (1 << (x * 9 + y * 3 + z + 13)), 0),
   };
+}
+
+/** Writes the slabs of `result`, whose leaves lie where those of `shape` do. */
+function gatherLeaves(
+  gpu: Gpu,
+  source: Tree,
+  stencil: Stencil,
+  shape: Tree,
+  result: OwnedBuffer,
+  erodes: boolean,
+): void {
+  const { lowerCount, leafCount } = shape;
+  // Four variants of the kernel serve every stencil, so a slider seldom waits for the compiler.
+  const halo = 2 ** Math.ceil(Math.log2(Math.max(1, ...stencil.flatMap(({ min, max }) => [-min[0], max[0]]))));
+  const groupsPerLower = Math.ceil(leafCount / Math.max(lowerCount, 1) / GATHER_LANES);
+  const resources = {
+    ...source.bind('source'),
+    sourceParts: source.leaves,
+    resultParts: result,
+    resultLowers: shape.lowers,
+    stencil: uniformOf(stencil, leafCount),
+    params: { lowerCount, groupsPerLower },
+  };
+  gpu.run(gather, 'gatherLeaves', lowerCount * groupsPerLower, resources, { ERODES: Number(erodes), HALO: halo });
 }
 
 /** The Minkowski sum with the stencil. */
@@ -51,14 +71,7 @@ export async function dilateBy(
       items: source.leafCount,
       mark: ({ resources, constants }) =>
         gpu.forEach(reach, 'markReached', source.leafCount, { ...resources, ...bound, stencil: uniform }, constants),
-      fill: ({ leaves: result, leafCount }) =>
-        gpu.forEach(
-          gather,
-          'gatherSlabs',
-          leafCount * 8,
-          { ...bound, result, stencil: { ...uniform, leafCount } },
-          { ERODES: 0 },
-        ),
+      fill: (tree) => gatherLeaves(gpu, source, stencil, tree, tree.leaves, false),
     },
     options,
   );
@@ -68,7 +81,6 @@ export async function dilateBy(
 export async function erodeBy(gpu: Gpu, source: Topology, stencil: Stencil, options: Cancellable): Promise<Topology> {
   const { leafCount, bounds } = source;
   using result = gpu.allocate(leafCount * LEAF_BYTES);
-  const resources = { ...source.bind('source'), result, stencil: uniformOf(stencil.map(reflect), leafCount) };
-  gpu.forEach(gather, 'gatherSlabs', leafCount * 8, resources, { ERODES: 1 });
+  gatherLeaves(gpu, source, stencil.map(reflect), source, result, true);
   return await buildTopology(gpu, leafListSource(gpu, [{ leaves: result, leafCount, bounds }]), options);
 }
