@@ -2,11 +2,16 @@ import type { Vec3 } from './vec3';
 
 export type VolumeClass = 'unknown' | 'levelSet' | 'fog';
 
+export type Metadata = Readonly<Record<string, string | number | Vec3>>;
+
 export interface LeafChannel {
-  /** `value` for a grid's own values, else the name of its blind channel. */
+  /** `value` for a grid's own values or its fVDB tensor, `count` for a point grid, else a blind channel's name. */
   readonly name: string;
   readonly components: number;
-  /** `components` numbers for each active voxel: leaf after leaf, in the order of the mask's bits. */
+  /**
+   * `components` numbers for each active voxel: leaf after leaf, in the order of the mask's bits. RGBA8 is four
+   * numbers from 0 to 255.
+   */
   readonly values: Float32Array | Int32Array | Uint32Array;
 }
 
@@ -23,6 +28,8 @@ export interface LeafGrid {
   /** Sixteen words a leaf. Voxel x,y,z is bit `x * 64 + y * 8 + z`. */
   readonly masks: Uint32Array;
   readonly channels: readonly LeafChannel[];
+  /** What a `.vdb` file records about the grid. */
+  readonly metadata?: Metadata;
   /** What the user should know about the conversion, such as values narrowed to 32 bits. */
   readonly notices: readonly string[];
 }

@@ -1,3 +1,4 @@
+import { getInt64, getUint64, setInt64 } from '../base/binary';
 import { vec3, type Box, type Vec3 } from '../base/vec3';
 import { UPPER_SPAN } from './structs';
 import { SCALAR_BYTES, type Scalar, type ValueFormat } from './types';
@@ -5,25 +6,7 @@ import { SCALAR_BYTES, type Scalar, type ValueFormat } from './types';
 /** A voxel's value: a number, or one for each component. */
 export type Value = number | readonly number[];
 
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-}
-
-/** Exact up to 2^53, which no size or offset in a real file reaches. */
-export function getInt64(view: DataView, at: number): number {
-  return view.getInt32(at + 4, true) * 2 ** 32 + view.getUint32(at, true);
-}
-
-export function getUint64(view: DataView, at: number): number {
-  return view.getUint32(at + 4, true) * 2 ** 32 + view.getUint32(at, true);
-}
-
-export function setInt64(view: DataView, at: number, value: number): void {
-  view.setUint32(at, value, true);
-  view.setInt32(at + 4, Math.floor(value / 2 ** 32), true);
-}
-
-export function halfToFloat(bits: number): number {
+function halfToFloat(bits: number): number {
   const exponent = (bits >> 10) & 31;
   const fraction = bits & 1023;
   const sign = bits & 0x8000 ? -1 : 1;
@@ -31,11 +14,21 @@ export function halfToFloat(bits: number): number {
   return sign * (exponent ? ((1024 + fraction) * (1 << exponent)) / 2 ** 25 : fraction / 2 ** 24);
 }
 
+const scratch = new DataView(new ArrayBuffer(4));
+
+/** A bfloat16 is the upper half of a float32. */
+function bfloatToFloat(bits: number): number {
+  scratch.setUint16(0, bits);
+  return scratch.getFloat32(0);
+}
+
 export const GET_SCALAR: Record<Scalar, (view: DataView, at: number) => number> = {
   u8: (view, at) => view.getUint8(at),
+  i8: (view, at) => view.getInt8(at),
   u16: (view, at) => view.getUint16(at, true),
   i16: (view, at) => view.getInt16(at, true),
   f16: (view, at) => halfToFloat(view.getUint16(at, true)),
+  bf16: (view, at) => bfloatToFloat(view.getUint16(at, true)),
   u32: (view, at) => view.getUint32(at, true),
   i32: (view, at) => view.getInt32(at, true),
   f32: (view, at) => view.getFloat32(at, true),

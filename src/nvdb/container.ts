@@ -1,15 +1,18 @@
+import { getInt64, setInt64, viewOf } from '../base/binary';
 import { alignUp, type ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
-import { getInt64, setIndexBox, setInt64, viewOf } from './binary';
-import { headChecksum, NO_CHECKSUM, tailChecksum, type ChecksumMode } from './checksum';
-import { readGridHeader, type GridHeader } from './header';
-import { streamOf, throughZlib, type StreamOptions } from './streams';
-import { ALIGNMENT, FILE_HEADER, FILE_METADATA, GRID } from './structs';
+import { setIndexBox } from './binary';
+import { headChecksum, tailChecksum } from './checksum';
+import { NO_CHECKSUM, readGridHeader, type ChecksumMode, type GridHeader } from './header';
+import { measure, Progress, streamOf, throughZlib, type StreamOptions } from './streams';
+import { ALIGNMENT, FILE_HEADER, FILE_METADATA, GRID, SIZE_PREFIX_BYTES } from './structs';
 import { CODECS, isCompatibleVersion, MAGIC, packVersion, VERSION } from './types';
 import { windows } from './windows';
 
 /** The bytes of one grid. */
 export interface GridBytes extends ByteSource {
+  /** The file that the grid was read from, for messages. */
+  readonly fileName?: string;
   /** NanoVDB's blocked CRC32 of bytes 736 to `gridSize`, with zeros past `size`, where the owner has a faster way. */
   tailChecksum?(gridSize: number): Promise<number>;
 }
@@ -115,6 +118,12 @@ function directory(entries: readonly Entry[], fileSizes: readonly number[], opti
   return bytes;
 }
 
+async function placedTail({ grid, header, size }: Entry, { checksum, signal }: ContainerOptions): Promise<number> {
+  // Computing a kept checksum afresh would hide damage that it was stored to reveal.
+  if (checksum === 'keep' && size === header.size) return header.checksum.tail;
+  return grid.tailChecksum?.(size) ?? tailChecksum(grid, header, size, signal);
+}
+
 /** A copy of the grid's head, changed to suit its place in the file. */
 async function placedHead(entry: Entry, count: number, options: ContainerOptions): Promise<Uint8Array> {
   const { grid, header, index, size } = entry;
@@ -130,24 +139,10 @@ async function placedHead(entry: Entry, count: number, options: ContainerOptions
     setInt64(view, GRID.blindOffset, size);
 
   const mode = options.checksum === 'keep' ? header.checksum.mode : (options.checksum ?? 'none');
-  const tail =
-    mode === 'full' ? await (grid.tailChecksum?.(size) ?? tailChecksum(grid, size, options.signal)) : NO_CHECKSUM;
-  view.setUint32(GRID.headChecksum, mode === 'none' ? NO_CHECKSUM : headChecksum(bytes), true);
-  view.setUint32(GRID.tailChecksum, tail, true);
+  const head = mode === 'none' ? NO_CHECKSUM : await headChecksum(grid, header, bytes);
+  view.setUint32(GRID.headChecksum, head, true);
+  view.setUint32(GRID.tailChecksum, mode === 'full' ? await placedTail(entry, options) : NO_CHECKSUM, true);
   return bytes;
-}
-
-/** A ZIP grid is its compressed size, then one zlib stream. */
-async function zipped(chunks: AsyncGenerator<Uint8Array>): Promise<{ parts: Uint8Array[]; size: number }> {
-  const prefix = new Uint8Array(8);
-  const parts: Uint8Array[] = [prefix];
-  let size = 0;
-  for await (const part of throughZlib(chunks, new CompressionStream('deflate'))) {
-    parts.push(part);
-    size += part.length;
-  }
-  setInt64(viewOf(prefix), 0, size);
-  return { parts, size: prefix.length + size };
 }
 
 async function* containerChunks(grids: readonly GridBytes[], options: ContainerOptions): AsyncGenerator<Uint8Array> {
@@ -165,29 +160,33 @@ async function* containerChunks(grids: readonly GridBytes[], options: ContainerO
     });
   }
   const total = grids.reduce((sum, { size }) => sum + size - GRID.bytes, 0);
-  let done = 0;
+  const progress = new Progress(total, options);
 
   async function* gridChunks(entry: Entry): AsyncGenerator<Uint8Array> {
     const { grid, size } = entry;
     yield await placedHead(entry, entries.length, options);
     for await (const window of windows(grid, GRID.bytes, grid.size, options.signal)) {
-      done += window.length;
       yield window;
-      options.onProgress?.(done / total);
+      progress.add(window.length);
     }
     if (size > grid.size) yield new Uint8Array(size - grid.size);
   }
 
   if (options.codec === 'zip') {
-    // The directory comes first and holds the compressed sizes, so the compressed grids wait in memory.
-    const compressed = [];
-    for (const entry of entries) compressed.push(await zipped(gridChunks(entry)));
+    const zipped = await measure(
+      entries.map((entry) => () => throughZlib(gridChunks(entry), new CompressionStream('deflate'))),
+    );
     yield directory(
       entries,
-      compressed.map(({ size }) => size),
+      zipped.map(({ size }) => SIZE_PREFIX_BYTES + size),
       options,
     );
-    for (const { parts } of compressed) yield* parts;
+    for (const { size, chunks } of zipped) {
+      const prefix = new Uint8Array(SIZE_PREFIX_BYTES);
+      setInt64(viewOf(prefix), 0, size);
+      yield prefix;
+      yield* chunks();
+    }
   } else {
     yield directory(
       entries,

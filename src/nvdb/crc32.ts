@@ -1,4 +1,4 @@
-import { viewOf } from './binary';
+import { viewOf } from '../base/binary';
 
 export const CRC_POLYNOMIAL = 0xedb88320;
 

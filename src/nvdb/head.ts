@@ -1,8 +1,10 @@
+import { setInt64, viewOf } from '../base/binary';
 import { alignUp } from '../base/bytes';
 import { AXES, type Box, type Vec3 } from '../base/vec3';
-import { setIndexBox, setInt64, setRootKey, setValue, viewOf, type Value } from './binary';
+import { setIndexBox, setRootKey, setValue, type Value } from './binary';
 import { fusedMultiplyAdd } from './fma';
 import { gridLayout, nodeLayout, type BlindBlock, type GridLayout, type WritableType } from './layout';
+import { byOrigin } from './levels';
 import { ALIGNMENT, BLIND, GRID, MAP, NAME_BYTES, ROOT, ROOT_TILE } from './structs';
 import {
   BLIND_CLASSES,
@@ -132,7 +134,7 @@ function writeRoot(view: DataView, grid: GridDescription, { root, upper }: GridL
     child: upper - root + index * nodes.upperBytes,
   }));
   for (const tile of grid.rootValueTiles ?? []) tiles.push(tile);
-  if (grid.rootValueTiles) tiles.sort(({ origin: a }, { origin: b }) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+  if (grid.rootValueTiles) tiles.sort(byOrigin);
 
   setIndexBox(view, root + ROOT.bounds, grid.indexBounds);
   view.setUint32(root + ROOT.tileCount, tiles.length, true);

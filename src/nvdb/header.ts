@@ -1,8 +1,8 @@
+import { getInt64, getUint64, viewOf } from '../base/binary';
 import { alignUp, type ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
 import type { Box } from '../base/vec3';
-import { cString, getIndexBox, getInt64, getUint64, viewOf } from './binary';
-import { NO_CHECKSUM, type ChecksumMode } from './checksum';
+import { cString, getIndexBox } from './binary';
 import { nodeLayout, type BlindBlock } from './layout';
 import { ALIGNMENT, BLIND, GRID, MAP, NAME_BYTES, ROOT } from './structs';
 import {
@@ -22,10 +22,15 @@ import {
   type GridType,
 } from './types';
 
+export type ChecksumMode = 'none' | 'partial' | 'full';
+
+/** Stored in place of a half of the checksum that was not computed. */
+export const NO_CHECKSUM = 0xffffffff;
+
 export const MAX_BLIND_BLOCKS = 65535;
 export const MAX_NAME_BYTES = 2 ** 20;
 
-/** The release that gave blind records a value size and an offset from the record itself. */
+/** The release that gave blind records a value size. */
 const SIZED_BLIND_VERSION = packVersion(32, 6, 0);
 
 export interface StoredBlindBlock extends BlindBlock {
@@ -66,10 +71,18 @@ export interface GridHeader {
   readonly blind: readonly StoredBlindBlock[];
 }
 
-/** A fault in a grid's bytes. Whoever knows the file's name adds it. */
-export class GridError extends InputError {}
+/** A fault that makes a grid's bytes unsafe to follow. */
+export class GridError extends InputError {
+  /** @param check The check of `validate` that it fails. */
+  constructor(
+    message: string,
+    readonly check: 'magic' | 'version' | 'header' | 'offsets' | 'counts' = 'offsets',
+  ) {
+    super(message);
+  }
+}
 
-export function checkRange(grid: ByteSource, offset: number, length: number, what: string): void {
+function checkRange(grid: ByteSource, offset: number, length: number, what: string): void {
   if (!(offset >= GRID.bytes && offset + length <= grid.size)) {
     throw new GridError(`the ${length} bytes of ${what} at offset ${offset} lie outside the grid's ${grid.size} bytes`);
   }
@@ -84,7 +97,7 @@ async function readBlindBlocks(grid: ByteSource, head: DataView): Promise<Stored
   const count = head.getUint32(GRID.blindCount, true);
   if (count === 0) return [];
   if (count > MAX_BLIND_BLOCKS)
-    throw new GridError(`it claims ${count} blind blocks; the limit is ${MAX_BLIND_BLOCKS}`);
+    throw new GridError(`the grid claims ${count} blind blocks; the limit is ${MAX_BLIND_BLOCKS}`);
   const start = getInt64(head, GRID.blindOffset);
   const bytes = await readChecked(grid, start, count * BLIND.bytes, 'blind metadata');
   const view = viewOf(bytes);
@@ -111,22 +124,27 @@ async function readName(grid: ByteSource, head: Uint8Array, blind: readonly Stor
   if (!block || !(viewOf(head).getUint32(GRID.flags, true) & GRID_FLAGS.longName)) {
     return cString(head.subarray(GRID.name, GRID.name + NAME_BYTES));
   }
-  if (block.valueCount > MAX_NAME_BYTES) throw new GridError(`its name is longer than ${MAX_NAME_BYTES} bytes`);
+  if (block.valueCount > MAX_NAME_BYTES) throw new GridError(`the grid's name is longer than ${MAX_NAME_BYTES} bytes`);
   return cString((await readChecked(grid, block.offset, block.valueCount, 'the name')).subarray(0, block.valueCount));
+}
+
+export function checkVersion(version: number): void {
+  if (isCompatibleVersion(version)) return;
+  throw new GridError(
+    `it was written by NanoVDB ${formatVersion(version)}, and only versions 32.x can be read`,
+    'version',
+  );
 }
 
 function readType(view: DataView): GridType {
   const magic = view.getBigUint64(GRID.magic, true);
   if (magic !== MAGIC.grid && magic !== MAGIC.shared)
-    throw new GridError("it does not begin with NanoVDB's magic number");
-  const version = view.getUint32(GRID.version, true);
-  if (!isCompatibleVersion(version)) {
-    throw new GridError(`it is from NanoVDB ${formatVersion(version)}, and only versions 32.x can be read`);
-  }
+    throw new GridError("the grid does not begin with NanoVDB's magic number", 'magic');
+  checkVersion(view.getUint32(GRID.version, true));
   const code = view.getUint32(GRID.type, true);
   const type = DATA_TYPES.at(code);
   if (!type || !isGridType(type))
-    throw new GridError(`its value type (${type ?? code}) is not one that a grid can have`);
+    throw new GridError(`the grid's value type (${type ?? code}) is not one that NanoVDB implements`, 'header');
   return type;
 }
 
@@ -138,12 +156,12 @@ function readChecksum(view: DataView): GridHeader['checksum'] {
 
 /** Parses a grid's header, and checks that every section it names lies inside the grid. */
 export async function readGridHeader(grid: ByteSource): Promise<GridHeader> {
-  if (grid.size < GRID.bytes + ALIGNMENT) throw new GridError(`its ${grid.size} bytes are too few for a grid`);
+  if (grid.size < GRID.bytes + ALIGNMENT) throw new GridError(`${grid.size} bytes are too few for a grid`);
   const start = await grid.read(0, GRID.bytes + ALIGNMENT);
   const view = viewOf(start);
   const type = readType(view);
   const size = getUint64(view, GRID.size);
-  if (size !== grid.size) throw new GridError(`it claims ${size} bytes but has ${grid.size}`);
+  if (size !== grid.size) throw new GridError(`the grid claims ${size} bytes but has ${grid.size}`);
 
   const perLevel = (at: number) => [0, 1, 2].map((level) => view.getUint32(at + 4 * level, true));
   const [leaves, lowers, uppers] = perLevel(GRID.nodeCounts);

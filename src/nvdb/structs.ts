@@ -53,6 +53,10 @@ export const LEAF = {
   body: 80,
 } as const;
 
+/** In index and point leaves, after `LEAF.body`: the leaf's first value or point, then its prefix sums or point count. */
+export const LEAF_OFFSET = LEAF.body;
+export const LEAF_POINT_COUNT = LEAF.body + 8;
+
 export const BLIND = {
   dataOffset: 0,
   valueCount: 8,
@@ -85,11 +89,15 @@ export const FILE_METADATA = {
   bytes: 176,
 } as const;
 
+/** Each compressed run of a grid follows its own size. */
+export const SIZE_PREFIX_BYTES = 8;
+
 /** Voxels along the edge of a node. */
 export const LEAF_SPAN = 8;
 export const LOWER_SPAN = 128;
 export const UPPER_SPAN = 4096;
 
 export const LEAF_VOXELS = 512;
+export const LEAF_WORDS = 16;
 export const LOWER_SLOTS = 4096;
 export const UPPER_SLOTS = 32768;

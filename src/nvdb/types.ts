@@ -1,12 +1,14 @@
 /** NanoVDB's enumerations. In each list, a name's position is its stored code. */
 
-export type Scalar = 'u8' | 'u16' | 'i16' | 'f16' | 'u32' | 'i32' | 'f32' | 'u64' | 'i64' | 'f64';
+export type Scalar = 'u8' | 'i8' | 'u16' | 'i16' | 'f16' | 'bf16' | 'u32' | 'i32' | 'f32' | 'u64' | 'i64' | 'f64';
 
 export const SCALAR_BYTES: Record<Scalar, number> = {
   u8: 1,
+  i8: 1,
   u16: 2,
   i16: 2,
   f16: 2,
+  bf16: 2,
   u32: 4,
   i32: 4,
   f32: 4,

@@ -2,15 +2,6 @@ import type { ByteSource } from '../base/bytes';
 
 export const WINDOW_BYTES = 16 * 2 ** 20;
 
-/** Reads a range. Whatever of it lies past the end of the source is zero. */
-export async function readPadded(source: ByteSource, offset: number, length: number): Promise<Uint8Array> {
-  const stored = source.size - offset;
-  if (stored >= length) return source.read(offset, length);
-  const bytes = new Uint8Array(length);
-  if (stored > 0) bytes.set(await source.read(offset, stored));
-  return bytes;
-}
-
 /** Yields `load` of each item in turn, with the next one already under way. */
 export async function* readAhead<Item, Result>(
   items: Iterable<Item>,
@@ -34,7 +25,15 @@ export async function* readAhead<Item, Result>(
   }
 }
 
-/** The bytes from `start` to `end`, in order. */
+async function readPadded(source: ByteSource, offset: number, length: number): Promise<Uint8Array> {
+  const stored = source.size - offset;
+  if (stored >= length) return source.read(offset, length);
+  const bytes = new Uint8Array(length);
+  if (stored > 0) bytes.set(await source.read(offset, stored));
+  return bytes;
+}
+
+/** The bytes from `start` to `end`, in order. Whatever lies past the end of the source is zero. */
 export function windows(
   source: ByteSource,
   start: number,
@@ -42,5 +41,5 @@ export function windows(
   signal?: AbortSignal,
 ): AsyncGenerator<Uint8Array> {
   const offsets = Array.from({ length: Math.ceil((end - start) / WINDOW_BYTES) }, (_, i) => start + i * WINDOW_BYTES);
-  return readAhead(offsets, (offset) => source.read(offset, Math.min(WINDOW_BYTES, end - offset)), signal);
+  return readAhead(offsets, (offset) => readPadded(source, offset, Math.min(WINDOW_BYTES, end - offset)), signal);
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { getRootKey, viewOf } from '../../src/nvdb/binary';
+import { viewOf } from '../../src/base/binary';
+import { getRootKey } from '../../src/nvdb/binary';
 import { containerSize, writeContainer } from '../../src/nvdb/container';
 import { describeGrid } from '../../src/nvdb/head';
 import { readGridHeader } from '../../src/nvdb/header';

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { openNvdb } from '../../src/nvdb/open';
 import { hasShared, sharedPath } from '../support/shared';
 
 export const sourceOf = (bytes) => ({
@@ -25,3 +26,27 @@ export function sharedFile(...parts) {
 export const conformanceFiles = hasShared
   ? readdirSync(sharedPath('conformance')).filter((name) => name.endsWith('.nvdb.gz'))
   : [];
+
+export const openBytes = (bytes, name = 'test.nvdb') => openNvdb(sourceOf(bytes), name);
+
+export const failures = (results) => results.flatMap(({ checks }) => checks.filter(({ ok }) => !ok));
+
+export const countVoxels = ({ masks }) =>
+  masks.reduce((sum, word) => sum + word.toString(2).replaceAll('0', '').length, 0);
+
+/** A LeafGrid as a map from `x,y,z` to the numbers of all its channels. */
+export function voxelsOf({ origins, masks, channels }) {
+  const voxels = new Map();
+  for (let leaf = 0; leaf < origins.length / 3; leaf++) {
+    for (let bit = 0; bit < 512; bit++) {
+      if (!((masks[16 * leaf + (bit >> 5)] >>> (bit & 31)) & 1)) continue;
+      const ijk = [bit >> 6, (bit >> 3) & 7, bit & 7].map((step, axis) => origins[3 * leaf + axis] + step);
+      const rank = voxels.size;
+      voxels.set(
+        ijk.join(),
+        channels.flatMap(({ values, components }) => [...values.subarray(rank * components, (rank + 1) * components)]),
+      );
+    }
+  }
+  return Object.fromEntries(voxels);
+}
