@@ -1,8 +1,13 @@
+import '../base/disposable';
 import { InputError } from '../base/errors';
-import { type Box, moveBox, unionOfBoxes, type Vec3, vec3, ZERO } from '../base/vec3';
+import { type Box, moveBox, product, toVec3, unionOfBoxes, type Vec3, vec3, ZERO } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
+import { carryMapped, offsetInto } from './channels/carry';
+import { combineChannels } from './channels/combine';
+import { type ChannelRule, derive, keepValues, spreadValues, subset } from './channels/follow';
+import { division, translation } from './channels/index-map';
 import { Grid } from './grid';
-import { type Lattice, offsetBetween, shiftFor, withPlacement } from './lattice';
+import { type Lattice, shiftFor, withPlacement } from './lattice';
 import { intersectTopologies, type Placed, subtractTopology, uniteTopologies } from './ops/boolean';
 import { clipTopology, pruneTopology } from './ops/filter';
 import { boxStencils, dilateTopology, erodeTopology, type Neighbours, neighbourStencils } from './ops/morphology';
@@ -20,40 +25,41 @@ function stencilsOf(shape: Shape): Stencil[] {
   return 'neighbours' in shape ? neighbourStencils(shape.neighbours, shape.steps) : boxStencils(shape.min, shape.max);
 }
 
-async function finish(gpu: Gpu, built: Promise<Topology>, lattice: Lattice, options: Cancellable): Promise<Grid> {
-  using topology = await built;
-  return await Grid.place(gpu, { topology, lattice }, options);
+function boxAround(shape: Shape): Box {
+  const { min, max } = 'neighbours' in shape ? { min: -(shape.steps ?? 1), max: shape.steps ?? 1 } : shape;
+  return { min: toVec3(min), max: toVec3(max) };
 }
 
 function placedIn(lattice: Lattice, grid: Grid): Placed {
-  const offset = offsetBetween(grid.lattice, lattice);
-  if (offset) return { topology: grid.topology, offset };
-  const describe = ({ voxelSize, origin }: Lattice) =>
-    `voxel size ${voxelSize.join(',')} at origin ${origin.join(',')}`;
-  throw new InputError(
-    `The voxels of these grids do not line up: ${describe(lattice)}, and ${describe(grid.lattice)}.`,
-  );
+  return { topology: grid.topology, offset: offsetInto(lattice, { grid }) };
 }
 
 export async function dilate(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
-  return finish(gpu, dilateTopology(gpu, grid.topology, stencilsOf(options), options), grid.lattice, options);
+  const build = (source: Topology) => dilateTopology(gpu, source, stencilsOf(options), options);
+  return derive(gpu, grid, { build, rule: spreadValues(boxAround(options)) }, options);
 }
 
 /** Keeps the voxels whose whole shape is active. */
 export async function erode(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
-  return finish(gpu, erodeTopology(gpu, grid.topology, stencilsOf(options), options), grid.lattice, options);
+  return subset(gpu, grid, (source) => erodeTopology(gpu, source, stencilsOf(options), options), options);
 }
 
 /** Erodes, then dilates: removes what is thinner than the shape. */
 export async function open(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
-  using eroded = await erodeTopology(gpu, grid.topology, stencilsOf(options), options);
-  return await finish(gpu, dilateTopology(gpu, eroded, stencilsOf(options), options), grid.lattice, options);
+  const build = async (source: Topology) => {
+    using eroded = await erodeTopology(gpu, source, stencilsOf(options), options);
+    return await dilateTopology(gpu, eroded, stencilsOf(options), options);
+  };
+  return subset(gpu, grid, build, options);
 }
 
 /** Dilates, then erodes: fills gaps narrower than the shape. */
 export async function close(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
-  using dilated = await dilateTopology(gpu, grid.topology, stencilsOf(options), options);
-  return await finish(gpu, erodeTopology(gpu, dilated, stencilsOf(options), options), grid.lattice, options);
+  const build = async (source: Topology) => {
+    using dilated = await dilateTopology(gpu, source, stencilsOf(options), options);
+    return await erodeTopology(gpu, dilated, stencilsOf(options), options);
+  };
+  return derive(gpu, grid, { build, rule: spreadValues(boxAround(options)) }, options);
 }
 
 /** Keeps the voxels within `thickness` of the outside, corners included. */
@@ -62,14 +68,11 @@ export async function hollow(
   grid: Grid,
   options: { readonly thickness?: number } & Cancellable = {},
 ): Promise<Grid> {
-  using source = grid.share();
-  using core = await erodeTopology(gpu, source.topology, neighbourStencils(26, options.thickness), options);
-  return await finish(
-    gpu,
-    subtractTopology(gpu, source.topology, { topology: core, offset: ZERO }, options),
-    grid.lattice,
-    options,
-  );
+  const build = async (source: Topology) => {
+    using core = await erodeTopology(gpu, source, neighbourStencils(26, options.thickness), options);
+    return await subtractTopology(gpu, source, { topology: core, offset: ZERO }, options);
+  };
+  return subset(gpu, grid, build, options);
 }
 
 /** A voxel for each corner of the grid's voxels, or only for the corners that have all eight. */
@@ -80,8 +83,11 @@ export async function dual(
 ): Promise<Grid> {
   const { anchor, voxelSize } = grid.lattice;
   const lattice = withPlacement(grid.lattice, { anchor: vec3((axis) => anchor[axis] - voxelSize[axis] / 2) });
+  const corners = { min: 0, max: 1 };
   const apply = options.excludeBorder ? erodeTopology : dilateTopology;
-  return finish(gpu, apply(gpu, grid.topology, boxStencils(0, 1), options), lattice, options);
+  const rule = options.excludeBorder ? keepValues : spreadValues(boxAround(corners));
+  const build = (source: Topology) => apply(gpu, source, stencilsOf(corners), options);
+  return derive(gpu, grid, { build, rule, lattice }, options);
 }
 
 export async function coarsen(
@@ -90,8 +96,12 @@ export async function coarsen(
   options: { readonly factor: number | Vec3 } & Cancellable,
 ): Promise<Grid> {
   const factor = checkedFactor(options.factor);
+  if (product(factor) === 1) return grid.share();
   const { lattice, phase } = coarseLattice(grid.lattice, factor);
-  return finish(gpu, coarsenTopology(gpu, grid.topology, factor, phase, options), lattice, options);
+  const build = (source: Topology) => coarsenTopology(gpu, source, factor, phase, options);
+  const toTarget = division(grid.topology.bounds, factor, phase);
+  const rule: ChannelRule = (_, target, source) => combineChannels(gpu, target, [{ grid: source, toTarget }], options);
+  return derive(gpu, grid, { build, rule, lattice }, options);
 }
 
 export async function refine(
@@ -100,8 +110,12 @@ export async function refine(
   options: { readonly factor: number | Vec3 } & Cancellable,
 ): Promise<Grid> {
   const factor = checkedFactor(options.factor);
+  if (product(factor) === 1) return grid.share();
   const lattice = fineLattice(grid.lattice, factor);
-  return finish(gpu, refineTopology(gpu, grid.topology, factor, options), lattice, options);
+  const build = (source: Topology) => refineTopology(gpu, source, factor, options);
+  const rule: ChannelRule = (_, target, source) =>
+    carryMapped(gpu, target, source, division(target.topology.bounds, factor));
+  return derive(gpu, grid, { build, rule, lattice }, options);
 }
 
 /** Keeps the voxels whose centres lie in a box, given in world units or in indices. */
@@ -125,7 +139,7 @@ export async function clip(
     min: toIndex(min, (index) => Math.ceil(index - 1e-6)),
     max: toIndex(max, (index) => Math.floor(index + 1e-6)),
   };
-  return finish(gpu, clipTopology(gpu, grid.topology, box, options), grid.lattice, options);
+  return subset(gpu, grid, (source) => clipTopology(gpu, source, box, options), options);
 }
 
 /** Keeps the voxels whose entry in `keep`, by rank, is not zero. */
@@ -134,41 +148,33 @@ export async function prune(
   grid: Grid,
   options: { readonly keep: ArrayLike<number | boolean> } & Cancellable,
 ): Promise<Grid> {
-  return finish(gpu, pruneTopology(gpu, grid.topology, options.keep, options), grid.lattice, options);
+  return subset(gpu, grid, (source) => pruneTopology(gpu, source, options.keep, options), options);
 }
 
 /** The result has the lattice of the first grid. The others may differ from it by whole voxels. */
 export async function union(gpu: Gpu, grids: readonly Grid[], options: Cancellable = {}): Promise<Grid> {
   if (grids.length === 0) throw new InputError('A union needs at least one grid.');
+  if (grids.length === 1) return grids[0].share();
   const first = grids[0].lattice;
   const bounds = unionOfBoxes(grids.map((grid) => moveBox(grid.topology.bounds, placedIn(first, grid).offset)));
   const lattice = withPlacement(first, { shift: shiftFor(first, bounds) });
-  return finish(
-    gpu,
-    uniteTopologies(
-      gpu,
-      grids.map((grid) => placedIn(lattice, grid)),
-      options,
-    ),
-    lattice,
-    options,
-  );
+  using stack = new DisposableStack();
+  const held = grids.map((grid) => stack.use(grid.share()));
+  const members = held.map((grid) => placedIn(lattice, grid));
+  using topology = await uniteTopologies(gpu, members, options);
+  const contributions = held.map((grid, index) => ({ grid, toTarget: translation(members[index].offset) }));
+  if (held.every((grid) => grid.channels.length === 0)) return await Grid.place(gpu, { topology, lattice }, options);
+  using united = await combineChannels(gpu, { topology, lattice }, contributions, options);
+  return await Grid.place(gpu, united, options);
 }
 
+/** The voxels of `grid`, with its channels, that `other` has too. */
 export async function intersection(gpu: Gpu, grid: Grid, other: Grid, options: Cancellable = {}): Promise<Grid> {
-  return finish(
-    gpu,
-    intersectTopologies(gpu, grid.topology, placedIn(grid.lattice, other), options),
-    grid.lattice,
-    options,
-  );
+  const placed = placedIn(grid.lattice, other);
+  return subset(gpu, grid, (source) => intersectTopologies(gpu, source, placed, options), options);
 }
 
 export async function difference(gpu: Gpu, grid: Grid, other: Grid, options: Cancellable = {}): Promise<Grid> {
-  return finish(
-    gpu,
-    subtractTopology(gpu, grid.topology, placedIn(grid.lattice, other), options),
-    grid.lattice,
-    options,
-  );
+  const placed = placedIn(grid.lattice, other);
+  return subset(gpu, grid, (source) => subtractTopology(gpu, source, placed, options), options);
 }

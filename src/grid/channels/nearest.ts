@@ -1,0 +1,62 @@
+import ranksShader from '../../../shaders/channels/nearest-ranks.wgsl';
+import sweepShader from '../../../shaders/channels/nearest-sweep.wgsl';
+import '../../base/disposable';
+import { type Axis, type Box, mapBox, type Vec3, vec3, ZERO } from '../../base/vec3';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import type { Gpu } from '../../gpu/gpu';
+import { boxStencils, dilateTopology } from '../ops/morphology';
+import type { Cancellable } from '../tree/source';
+import type { Topology } from '../tree/topology';
+import { allocateByRank } from './channel';
+import { eachLeafRange, eachVoxel } from './each-voxel';
+
+export interface NearestSearch extends Cancellable {
+  /** The offsets by which a source voxel reaches others. */
+  readonly box: Box;
+  /** From the target's indices to the source's. */
+  readonly shift?: Vec3;
+  /** The part of the source that can be nearest to a new voxel, where that is much less than all of it. */
+  readonly candidates?: Topology;
+}
+
+/** Voxels, each with the way to its nearest source voxel. The source itself needs none. */
+interface Known {
+  readonly topology: Topology;
+  readonly offsets?: OwnedBuffer;
+}
+
+function sweep(gpu: Gpu, known: Known, swept: Topology, axis: Axis, box: Box, shift: Vec3): OwnedBuffer {
+  using sweptOffsets = allocateByRank(gpu, swept.voxelCount);
+  const knownOffsets = known.offsets ?? known.topology.leaves;
+  const resources = { ...known.topology.bind('known'), ...swept.bind('swept'), knownOffsets, sweptOffsets };
+  const direction = vec3((other) => Number(other === axis));
+  const params = { direction, shift, low: -box.max[axis], high: -box.min[axis], isFirst: !known.offsets };
+  eachLeafRange(gpu, swept, (range, leaves) =>
+    gpu.forEach(sweepShader, 'sweepRows', leaves * 64, { ...resources, params: { ...params, ...range } }),
+  );
+  return sweptOffsets.share();
+}
+
+/**
+ * For each voxel of `target`, the rank of the nearest source voxel that reaches it, or NONE. Squared distances add up
+ * by axis, so three sweeps along rows stand in for a search of the whole box. Ties go to the lowest x, then y, then z.
+ */
+export async function nearestRanks(
+  gpu: Gpu,
+  target: Topology,
+  source: Topology,
+  search: NearestSearch,
+): Promise<OwnedBuffer> {
+  const { box, shift = ZERO, candidates = source } = search;
+  using stack = new DisposableStack();
+  let known: Known = { topology: candidates };
+  for (const axis of [2, 1] as const) {
+    if (box.min[axis] === box.max[axis]) continue;
+    const line = mapBox(box, (offset, other) => (other === axis ? offset : 0));
+    const topology = stack.use(await dilateTopology(gpu, known.topology, boxStencils(line.min, line.max), search));
+    known = { topology, offsets: stack.use(sweep(gpu, known, topology, axis, box, ZERO)) };
+  }
+  const nearest = stack.use(sweep(gpu, known, target, 0, box, shift));
+  eachVoxel(gpu, target, ranksShader, { ...source.bind('source'), nearest, params: { shift } });
+  return nearest.share();
+}
