@@ -34,7 +34,7 @@ export function toWorld({ scale, offset }: PointEncoding, stored: number, axis: 
   return stored * scale[axis] + offset[axis];
 }
 
-function boundsOf(chunk: PointChunk): Box | null {
+export function boundsOfChunk(chunk: PointEncoding & Pick<PointChunk, 'storedBounds'>): Box | null {
   if (!chunk.storedBounds) return null;
   const { min, max } = chunk.storedBounds;
   // A negative scale swaps the ends.
@@ -63,7 +63,7 @@ export class PointCloud implements CloudParts, Disposable {
     this.records = records;
     this.sources = sources;
     this.skipped = skipped;
-    this.bounds = unionOfBoxes(chunks.map(boundsOf));
+    this.bounds = unionOfBoxes(chunks.map(boundsOfChunk));
   }
 
   /** One cloud of several, without copying points. Record numbers run on across them. */

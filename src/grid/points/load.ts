@@ -22,7 +22,7 @@ export interface LoadOptions extends ReadOptions {
 const CHUNK_RECORDS = 2 ** 24;
 const ATTRIBUTE_BYTES = ATTRIBUTE_WORDS * 4;
 
-function encodingOf(coordinates: Coordinates): PointEncoding {
+export function encodingOf(coordinates: Coordinates): PointEncoding {
   const { scale, offset } = coordinates.format === 'i32' ? coordinates : { scale: [1, 1, 1] as const, offset: ZERO };
   return { format: coordinates.format, scale, offset };
 }

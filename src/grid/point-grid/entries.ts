@@ -1,0 +1,118 @@
+import payload from '../../../shaders/point-grid/payload.wgsl';
+import scatter from '../../../shaders/point-grid/scatter.wgsl';
+import sort from '../../../shaders/point-grid/sort.wgsl';
+import '../../base/disposable';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import { type Gpu, GROUP } from '../../gpu/gpu';
+import type { Lattice } from '../lattice';
+import type { PointCloud } from '../points/cloud';
+import { eachChunk } from '../points/each-chunk';
+import type { Span } from '../serialise/image';
+import { type Buckets, SMALL_BUCKET } from './buckets';
+import { encoderFor } from './encoder';
+import { POINT_BLOCKS, POINT_ENCODINGS, type PointGridEncoding } from './encodings';
+
+/** `TILE_QUADS` of shaders/point-grid/payload.wgsl. */
+const TILE_QUADS = 336;
+const QUAD = 16;
+const SORTED_PER_SUBMISSION = 2 ** 24;
+
+/** One buffer of entries. It answers for the points from `start`, and also holds every bucket near its ends whole. */
+interface Page {
+  readonly entries: OwnedBuffer;
+  readonly start: number;
+  readonly first: number;
+  readonly count: number;
+}
+
+export interface EntrySource {
+  readonly cloud: PointCloud;
+  readonly lattice: Lattice;
+  readonly buckets: Buckets;
+  readonly encoding: PointGridEncoding;
+  readonly pagePoints?: number;
+}
+
+/** Encoded points, bucket after bucket, from which any span of the payload can be written without the cloud. */
+export class PointEntries implements Disposable {
+  private readonly pages: Page[] = [];
+  private readonly owned: DisposableStack;
+  private readonly pointBytes: number;
+  private readonly entryWords: number;
+  private readonly pagePoints: number;
+  private readonly reach: number;
+
+  constructor(
+    private readonly gpu: Gpu,
+    source: EntrySource,
+  ) {
+    const { points, bound } = source.buckets;
+    this.pointBytes = POINT_BLOCKS[source.encoding].valueSize;
+    this.entryWords = 2 ** Math.ceil(Math.log2(1 + this.pointBytes / 4));
+    this.reach = Math.min(bound, SMALL_BUCKET);
+    const overlap = bound + this.reach;
+    const fitting = gpu.maxBufferBytes / (4 * this.entryWords) - 2 * overlap;
+    // A page of a multiple of 32 points begins on a multiple of 32 bytes, as spans do.
+    this.pagePoints = Math.max(Math.floor(Math.min(fitting, source.pagePoints ?? Infinity) / 32), 1) * 32;
+
+    using stack = new DisposableStack();
+    for (let start = 0; start < points; start += this.pagePoints) {
+      const first = Math.max(start - overlap, 0);
+      const count = Math.min(start + this.pagePoints + overlap, points) - first;
+      const page = { entries: stack.use(gpu.allocate(count * this.entryWords * 4)), start, first, count };
+      this.pages.push(page);
+      this.fill(page, source);
+      this.sortLargeBuckets(page, source.buckets);
+      // The GPU works on this while the host lays out the grid.
+      gpu.flush();
+    }
+    this.owned = stack.move();
+  }
+
+  write({ window, offset, start, length }: Span): void {
+    const pageBytes = this.pagePoints * this.pointBytes;
+    const constants = { ENTRY_WORDS: this.entryWords, POINT_BYTES: this.pointBytes };
+    for (const page of this.pages.slice(Math.floor(start / pageBytes), Math.ceil((start + length) / pageBytes))) {
+      const pageStart = page.start * this.pointBytes;
+      const from = Math.max(start, pageStart);
+      const params = {
+        first: (from - pageStart) / QUAD,
+        count: (Math.min(start + length, pageStart + pageBytes) - from) / QUAD,
+        destination: (offset + from - start) / QUAD,
+        lead: page.start - page.first,
+        held: page.count,
+        reach: this.reach,
+      };
+      const tiles = Math.ceil(params.count / TILE_QUADS);
+      this.gpu.run(payload, 'writePayload', tiles, { params, entries: page.entries, window }, constants);
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.owned.dispose();
+  }
+
+  private fill({ entries, first, count }: Page, { cloud, lattice, buckets, encoding }: EntrySource): void {
+    const shared = { page: { first, count }, starts: buckets.starts, pairs: entries, quads: entries };
+    const sizes = { ENCODING: POINT_ENCODINGS.indexOf(encoding), ENTRY_WORDS: this.entryWords };
+    const entry = this.entryWords === 2 ? 'scatterPairs' : 'scatterQuads';
+    eachChunk(this.gpu, cloud, lattice, (chunk, resources, constants) => {
+      const places = buckets.places.get(chunk);
+      if (!places || !chunk.storedBounds) return;
+      const encoder = encoderFor(chunk, chunk.storedBounds, lattice, encoding);
+      const bound = { ...shared, ...resources, places, encoder };
+      this.gpu.forEach(scatter, entry, chunk.records, bound, { ...constants, ...sizes });
+    });
+  }
+
+  private sortLargeBuckets({ entries, first, count }: Page, { starts, report, largeCount, bound }: Buckets): void {
+    const constants = { ENTRY_WORDS: this.entryWords, LANES: bound > 1024 ? GROUP : SMALL_BUCKET };
+    const step = Math.ceil(largeCount / Math.ceil(count / SORTED_PER_SUBMISSION));
+    for (let firstListed = 0; firstListed < largeCount; firstListed += step) {
+      const endListed = Math.min(firstListed + step, largeCount);
+      const params = { pageFirst: first, pageCount: count, firstListed, endListed };
+      this.gpu.flush();
+      this.gpu.run(sort, 'sortBuckets', endListed - firstListed, { params, report, starts, entries }, constants);
+    }
+  }
+}
