@@ -16,6 +16,15 @@ export function affineOf({ map }: GridHeader): Affine {
   return { matrix: map.slice(MAP.matrix, MAP.inverse), translation: vec3((axis) => map[MAP.translation + axis]) };
 }
 
+export function scaled(scale: Vec3, translation: Vec3): Affine {
+  return { matrix: AXES.flatMap((row) => AXES.map((column) => (row === column ? scale[row] : 0))), translation };
+}
+
+/** The 4x4 matrix column by column, as OpenVDB and glTF store it. */
+export function homogeneous({ matrix, translation }: Affine): number[] {
+  return [...AXES.flatMap((column) => [...AXES.map((row) => matrix[3 * row + column]), 0]), ...translation, 1];
+}
+
 /** The world box around an index box whose corners are moved by `low` and `high` voxels. */
 export function worldBox({ matrix, translation }: Affine, { min, max }: Box, low: number, high: number): Box {
   const corner = (pick: (a: number, b: number) => number) =>

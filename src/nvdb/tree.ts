@@ -138,6 +138,11 @@ export function fpnLog2Bits({ view, at }: Stored): number {
   return view.getUint8(at + LEAF.flags) >> 5;
 }
 
+export async function readBackground(grid: ByteSource, { type, root }: GridHeader): Promise<Stored> {
+  const { rootBytes, rootBackgroundOffset } = nodeLayout(type);
+  return { view: viewOf(await grid.read(root, rootBytes)), at: rootBackgroundOffset };
+}
+
 async function readRoot(grid: ByteSource, header: GridHeader, uppers: NodeList): Promise<Root> {
   const nodes = nodeLayout(header.type);
   const view = viewOf(await grid.read(header.root, nodes.rootBytes + header.rootTiles * nodes.rootTileBytes));

@@ -1,4 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { openNvdb } from '../../src/nvdb/open';
 import { hasShared, sharedPath } from '../support/shared';
@@ -49,4 +51,16 @@ export function voxelsOf({ origins, masks, channels }) {
     }
   }
   return Object.fromEntries(voxels);
+}
+
+export function temporaryFile(name, bytes = '') {
+  const folder = mkdtempSync(join(tmpdir(), 'voxleaf-'));
+  writeFileSync(join(folder, name), bytes);
+  return { path: join(folder, name), [Symbol.dispose]: () => rmSync(folder, { recursive: true }) };
+}
+
+/** The same, by the world position of each voxel's centre. */
+export function worldVoxelsOf(grid) {
+  const world = (key) => key.split(',').map((index, axis) => grid.origin[axis] + index * grid.voxelSize[axis]);
+  return Object.fromEntries(Object.entries(voxelsOf(grid)).map(([key, values]) => [world(key), values]));
 }

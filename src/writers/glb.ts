@@ -1,0 +1,196 @@
+import { alignUp } from '../base/bytes';
+import { CapacityError } from '../base/errors';
+import { formatCount } from '../base/format';
+import type { LeafChannel, LeafGrid } from '../base/leaf-grid';
+import { AXES, vec3, ZERO, type Vec3 } from '../base/vec3';
+import { Progress, streamOf, type StreamOptions } from '../nvdb/streams';
+import { homogeneous, scaled } from '../nvdb/transform';
+import { ByteWriter } from './byte-writer';
+import { Surface, type FaceVisitor } from './surface';
+import { turnedUp, type UpAxis } from './up-axis';
+
+export interface GlbOptions extends StreamOptions {
+  /** The grid's up axis. glTF's is y, so a grid with z up is turned. */
+  readonly up?: UpAxis;
+  /** Taken from every position and recorded in the node's `extras`. By default, only a far-off grid is shifted. */
+  readonly originShift?: Vec3;
+}
+
+const GL = { uint16: 5123, uint32: 5125, float32: 5126, vertices: 34962, indices: 34963 } as const;
+const POSITION_BYTES = 12;
+const COLOR_BYTES = 8;
+const QUAD_INDICES = [0, 1, 2, 0, 2, 3];
+const INDEX_BYTES_A_FACE = 4 * QUAD_INDICES.length;
+
+/** A GLB states its size in 32 bits. This leaves room for the JSON. */
+const MAX_BINARY_BYTES = 2 ** 32 - 2 ** 24;
+
+/** Beyond this many voxels from the origin, float32 is coarser than a hundredth of a voxel. */
+const FAR_VOXELS = 2 ** 17;
+
+/** The corners of each face of the unit cube, anticlockwise from outside, by `2 * axis + side`. */
+const CORNERS = AXES.flatMap((axis) =>
+  [0, 1].map((side) =>
+    [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+    ].map(([a, b]) => vec3((other) => (side ? [1, a, b] : [0, b, a])[(other - axis + 3) % 3])),
+  ),
+);
+
+interface Mesh {
+  readonly faces: number;
+  /** The least voxel, from whose lowest corner vertices are measured, and the number of voxels from there. */
+  readonly base: Vec3;
+  readonly extent: Vec3;
+  readonly color?: LeafChannel;
+  readonly vertexBytes: number;
+}
+
+function measureMesh(grid: LeafGrid, surface: Surface): Mesh {
+  const [min, max] = [Infinity, -Infinity].map((start) => new Float64Array(3).fill(start));
+  let faces = 0;
+  const visit: FaceVisitor = (x, y, z, axis) => {
+    const position = axis === 0 ? x : axis === 1 ? y : z;
+    min[axis] = Math.min(min[axis], position);
+    max[axis] = Math.max(max[axis], position);
+    faces++;
+  };
+  const color = grid.channels.find(({ name, components }) => name === 'color' && components >= 3);
+  const vertexBytes = POSITION_BYTES + (color ? COLOR_BYTES : 0);
+  const limit = Math.floor(MAX_BINARY_BYTES / (4 * vertexBytes + INDEX_BYTES_A_FACE));
+  for (let leaf = 0; leaf < surface.leaves; leaf++) {
+    surface.visitLeaf(leaf, visit);
+    if (faces <= limit) continue;
+    const message = `The surface has more than the ${formatCount(limit)} faces that a GLB file can hold. Use larger voxels.`;
+    throw new CapacityError(message, surface.leaves / (leaf + 1));
+  }
+  return {
+    faces,
+    base: vec3((axis) => min[axis]),
+    extent: vec3((axis) => max[axis] - min[axis] + 1),
+    color,
+    vertexBytes,
+  };
+}
+
+function meshNode({ name, origin, voxelSize }: LeafGrid, { base }: Mesh, options: GlbOptions): object {
+  const corner = vec3((axis) => origin[axis] + (base[axis] - 0.5) * voxelSize[axis]);
+  const isFar = AXES.some((axis) => Math.abs(corner[axis]) > FAR_VOXELS * voxelSize[axis]);
+  const originShift = options.originShift ?? (isFar ? corner : ZERO);
+  const placement = scaled(
+    [1, 1, 1],
+    vec3((axis) => corner[axis] - originShift[axis]),
+  );
+  return {
+    name,
+    mesh: 0,
+    matrix: homogeneous(turnedUp(placement, { from: options.up ?? 'y', to: 'y' })),
+    extras: { originShift },
+  };
+}
+
+function gltfDocument(grid: LeafGrid, mesh: Mesh, options: GlbOptions): object {
+  const { faces, extent, color, vertexBytes } = mesh;
+  const asset = { version: '2.0', generator: 'Voxleaf' };
+  if (faces === 0) return { asset, scene: 0, scenes: [{ nodes: [0] }], nodes: [{ name: grid.name }] };
+  const count = 4 * faces;
+  const max = AXES.map((axis) => Math.fround(extent[axis] * grid.voxelSize[axis]));
+  return {
+    asset,
+    scene: 0,
+    scenes: [{ nodes: [0] }],
+    nodes: [meshNode(grid, mesh, options)],
+    // Without normals, glTF viewers shade each face flat.
+    meshes: [{ primitives: [{ indices: 0, attributes: { POSITION: 1, ...(color && { COLOR_0: 2 }) }, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { metallicFactor: 0 } }],
+    accessors: [
+      { bufferView: 1, componentType: GL.uint32, type: 'SCALAR', count: QUAD_INDICES.length * faces },
+      { bufferView: 0, componentType: GL.float32, type: 'VEC3', count, min: ZERO, max },
+      ...(color
+        ? [
+            {
+              bufferView: 0,
+              byteOffset: POSITION_BYTES,
+              componentType: GL.uint16,
+              normalized: true,
+              type: 'VEC3',
+              count,
+            },
+          ]
+        : []),
+    ],
+    bufferViews: [
+      { buffer: 0, byteLength: count * vertexBytes, byteStride: vertexBytes, target: GL.vertices },
+      { buffer: 0, byteOffset: count * vertexBytes, byteLength: faces * INDEX_BYTES_A_FACE, target: GL.indices },
+    ],
+    buffers: [{ byteLength: count * vertexBytes + faces * INDEX_BYTES_A_FACE }],
+  };
+}
+
+function fileHead(document: object, binaryBytes: number): Uint8Array {
+  const json = new ByteWriter().text(JSON.stringify(document));
+  json.text(' '.repeat(alignUp(json.length, 4) - json.length));
+  const chunks = new ByteWriter().int32(json.length).text('JSON').bytes(json.take());
+  if (binaryBytes) chunks.int32(binaryBytes).text('BIN\0');
+  const out = new ByteWriter().text('glTF').int32(2);
+  return out
+    .int32(out.length + 4 + chunks.length + binaryBytes)
+    .bytes(chunks.take())
+    .take();
+}
+
+/** glTF's vertex colours are linear; scans and screens use sRGB. Indexed by 8-bit value. */
+const LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => {
+  const value = byte / 255;
+  return Math.round(65535 * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+});
+
+function vertexWriter(out: ByteWriter, { voxelSize }: LeafGrid, { base, color, vertexBytes }: Mesh): FaceVisitor {
+  const toByte = color?.values instanceof Float32Array ? 255 : 1;
+  const bytes = new Uint8ClampedArray(3);
+  return (x, y, z, axis, side, voxel) => {
+    let at = out.append(4 * vertexBytes);
+    const { view } = out;
+    for (let c = 0; color && c < 3; c++) bytes[c] = color.values[voxel * color.components + c] * toByte;
+    for (const corner of CORNERS[2 * axis + side]) {
+      view.setFloat32(at, (x - base[0] + corner[0]) * voxelSize[0], true);
+      view.setFloat32(at + 4, (y - base[1] + corner[1]) * voxelSize[1], true);
+      view.setFloat32(at + 8, (z - base[2] + corner[2]) * voxelSize[2], true);
+      for (let c = 0; color && c < 3; c++) view.setUint16(at + POSITION_BYTES + 2 * c, LINEAR[bytes[c]], true);
+      at += vertexBytes;
+    }
+  };
+}
+
+async function* glbChunks(grid: LeafGrid, options: GlbOptions): AsyncGenerator<Uint8Array> {
+  const surface = new Surface(grid);
+  const mesh = measureMesh(grid, surface);
+  const binaryBytes = mesh.faces * (4 * mesh.vertexBytes + INDEX_BYTES_A_FACE);
+  yield fileHead(gltfDocument(grid, mesh, options), binaryBytes);
+
+  const progress = new Progress(binaryBytes, options);
+  const out = new ByteWriter();
+  const flush = () => {
+    progress.add(out.length);
+    return out.take();
+  };
+  const writeFace = vertexWriter(out, grid, mesh);
+  for (let leaf = 0; leaf < surface.leaves; leaf++) {
+    surface.visitLeaf(leaf, writeFace);
+    if (out.isFull) yield flush();
+  }
+  for (let face = 0; face < mesh.faces; face++) {
+    const at = out.append(INDEX_BYTES_A_FACE);
+    QUAD_INDICES.forEach((corner, index) => out.view.setUint32(at + 4 * index, 4 * face + corner, true));
+    if (out.isFull) yield flush();
+  }
+  if (out.length) yield flush();
+}
+
+/** The exposed faces of the voxels as binary glTF. A `color` channel, 0 to 1 as floats or else 0 to 255, tints them. */
+export function writeGlb(grid: LeafGrid, options: GlbOptions = {}): ReadableStream<Uint8Array> {
+  return streamOf(glbChunks(grid, options));
+}

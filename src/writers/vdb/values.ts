@@ -1,0 +1,115 @@
+import { zlibSync } from 'fflate';
+import { asBytes, viewOf } from '../../base/binary';
+import { forEachBit, hasBit } from '../../nvdb/bits';
+import { UPPER_SLOTS } from '../../nvdb/structs';
+import type { Stored } from '../../nvdb/tree';
+import { INACTIVE } from '../../readers/vdb/format';
+import type { ByteWriter } from '../byte-writer';
+
+/** A node's values as NanoVDB stores them. All but `stride` and `slots` are places in `view`. */
+export interface NodeValues {
+  readonly view: DataView;
+  readonly slots: number;
+  readonly values: number;
+  readonly stride: number;
+  readonly valueMask: number;
+  /** Slots with a child hold an offset, not a value. */
+  readonly childMask?: number;
+}
+
+/** Writes nodes' values with OpenVDB's mask compression. Values are copied and compared as 32-bit words. */
+export class ValueEncoder {
+  readonly #array: Int32Array;
+  readonly #selection = new Uint8Array(UPPER_SLOTS / 8);
+  readonly #active = new Int32Array(UPPER_SLOTS / 32);
+  readonly #activeView = viewOf(this.#active);
+
+  constructor(
+    private readonly background: Stored,
+    private readonly words: number,
+    private readonly zip: boolean,
+  ) {
+    this.#array = new Int32Array(UPPER_SLOTS * words);
+  }
+
+  /** Writes the value mask, then the values. */
+  write(out: ByteWriter, node: NodeValues): void {
+    const { view, slots, values, stride, valueMask, childMask } = node;
+    const active = this.#active.subarray(0, slots / 32);
+    const hasChild = (word: number) => (childMask === undefined ? 0 : view.getInt32(childMask + 4 * word, true));
+    for (let word = 0; word < active.length; word++)
+      active[word] = view.getInt32(valueMask + 4 * word, true) & ~hasChild(word);
+    out.bytes(asBytes(active));
+
+    const inactive = this.#inactiveValues(node, (word) => ~(active[word] | hasChild(word)));
+    const array = this.#array;
+    const { words } = this;
+    let length = 0;
+    const copy = (slot: number) => {
+      for (let word = 0; word < words; word++) array[length++] = view.getInt32(values + slot * stride + 4 * word, true);
+    };
+    if (inactive) {
+      this.#writeInactive(out, node, inactive);
+      forEachBit(this.#activeView, 0, slots, copy);
+    } else {
+      out.bytes([INACTIVE.allStored]);
+      for (let slot = 0; slot < slots; slot++) {
+        if (childMask !== undefined && hasBit(view, childMask, slot)) array.fill(0, length, (length += words));
+        else copy(slot);
+      }
+    }
+    this.#writeArray(out, asBytes(array.subarray(0, length)));
+  }
+
+  #equal(a: DataView, atA: number, b: DataView, atB: number): boolean {
+    for (let byte = 0; byte < 4 * this.words; byte += 4) {
+      if (a.getInt32(atA + byte, true) !== b.getInt32(atB + byte, true)) return false;
+    }
+    return true;
+  }
+
+  /** Where the distinct inactive values lie, with the slots of the second in `selection`; null if there are more than two. */
+  #inactiveValues(
+    { view, slots, values, stride }: NodeValues,
+    inactiveWord: (word: number) => number,
+  ): number[] | null {
+    const distinct: number[] = [];
+    this.#selection.fill(0, 0, slots / 8);
+    for (let word = 0; word < slots / 32; word++) {
+      for (let rest = inactiveWord(word), slot = 32 * word; rest !== 0; rest >>>= 1, slot++) {
+        if (!(rest & 1)) continue;
+        const at = values + slot * stride;
+        if (distinct.length === 0) distinct.push(at);
+        if (this.#equal(view, at, view, distinct[0])) continue;
+        if (distinct.length === 1) distinct.push(at);
+        if (!this.#equal(view, at, view, distinct[1])) return null;
+        this.#selection[slot >> 3] |= 1 << (slot & 7);
+      }
+    }
+    return distinct;
+  }
+
+  #writeInactive(out: ByteWriter, { view, slots }: NodeValues, distinct: number[]): void {
+    if (distinct.every((at) => this.#equal(view, at, this.background.view, this.background.at))) {
+      out.bytes([INACTIVE.background]);
+      return;
+    }
+    out.bytes([distinct.length === 1 ? INACTIVE.oneValue : INACTIVE.twoValuesByMask]);
+    for (const at of distinct) this.writeValue(out, { view, at });
+    if (distinct.length === 2) out.bytes(this.#selection.subarray(0, slots / 8));
+  }
+
+  writeValue(out: ByteWriter, { view, at }: Stored): void {
+    for (let word = 0; word < this.words; word++) out.int32(view.getInt32(at + 4 * word, true));
+  }
+
+  #writeArray(out: ByteWriter, bytes: Uint8Array): void {
+    if (!this.zip) {
+      out.bytes(bytes);
+      return;
+    }
+    const packed = bytes.length ? zlibSync(bytes, { mem: 0 }) : bytes;
+    if (packed.length < bytes.length) out.int64(packed.length).bytes(packed);
+    else out.int64(-bytes.length).bytes(bytes);
+  }
+}
