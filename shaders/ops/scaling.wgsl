@@ -32,6 +32,17 @@ fn coarseVoxel(part: vec3u, fine: u32) -> vec3u {
   return vec3u((vec3f(part * 8u + fine) + 0.5) * (1.0 / vec3f(scaling.factor)));
 }
 
+// `coarseVoxel` of 0 to 7 for each axis, four bits each.
+fn coarseMap(part: vec3u) -> vec3u {
+  var map = vec3u();
+  for (var fine = 0u; fine < 8u; fine++) { map |= coarseVoxel(part, fine) << vec3u(fine * 4u); }
+  return map;
+}
+
+fn mapped(map: u32, fine: u32) -> u32 {
+  return (map >> (fine * 4u)) & 7u;
+}
+
 fn moveColumn(slab: Slab, fromZ: u32, toZ: u32) -> Slab {
   return ((slab >> vec2u(fromZ)) & vec2u(0x01010101u)) << vec2u(toZ);
 }

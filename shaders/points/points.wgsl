@@ -103,25 +103,30 @@ fn approximatePosition(point: StoredPoint) -> vec3f {
   return fromCentre * chunk.voxelsPerUnit + chunk.centreFraction;
 }
 
-// The true voxel lies from `low` to `high`. They differ only for a point near a face of its voxel.
-struct VoxelEstimate {
-  low: vec3i,
-  high: vec3i,
+struct Estimate {
+  node: vec3i,
+  // The axes on which the point is too near a face of the node for the estimate to hold.
+  unsure: vec3<bool>,
 }
 
-fn estimateVoxel(point: StoredPoint) -> VoxelEstimate {
-  let position = approximatePosition(point);
-  // Five float32 roundings, in whichever direction the GPU makes them.
-  let error = abs(position) * 0x1.4p-21f + chunk.slack;
-  return VoxelEstimate(chunk.centreVoxel + vec3i(floor(position - error)), chunk.centreVoxel + vec3i(floor(position + error)));
+// Which node, 2^bits voxels wide, the point lies in.
+fn estimateNode(point: StoredPoint, bits: u32) -> Estimate {
+  let scale = 1.0 / f32(1u << bits);
+  let within = vec3f(chunk.centreVoxel & vec3i((1 << bits) - 1));
+  let position = approximatePosition(point) * scale + (within * scale - 0.5);
+  let nearest = round(position);
+  // Adding 1.5 * 2^23 leaves a whole number in the low bits, at less cost than a conversion.
+  let whole = bitcast<vec3i>(nearest + 12582912.0) - 0x4b400000;
+  // Six float32 roundings, in whichever direction the GPU makes them.
+  let margin = 0.5 - chunk.slack - abs(position) * 0x1.8p-21f;
+  return Estimate((chunk.centreVoxel >> vec3u(bits)) + whole, abs(position - nearest) >= margin);
 }
 
 // floor((p - anchor) * (1 / voxelSize) + 0.5) - shift, exactly as float64 evaluates it.
 fn voxelOf(point: StoredPoint) -> vec3i {
-  let estimate = estimateVoxel(point);
-  var voxel = estimate.low;
-  var unsure = dot(vec3u(estimate.low != estimate.high), vec3u(1u, 2u, 4u));
-  for (; unsure != 0u; unsure &= unsure - 1u) {
+  let estimate = estimateNode(point, 0u);
+  var voxel = estimate.node;
+  for (var unsure = dot(vec3u(estimate.unsure), vec3u(1u, 2u, 4u)); unsure != 0u; unsure &= unsure - 1u) {
     let axis = firstTrailingBit(unsure);
     let exact = floorFloat64(addFloat64(gridCoordinate(point, axis), FLOAT64_HALF), 0) - chunk.shift[axis];
     voxel = select(voxel, vec3i(exact), vec3u(0u, 1u, 2u) == vec3u(axis));

@@ -2,22 +2,30 @@
 #include "build/mark.wgsl"
 #include "points/points.wgsl"
 
-// Points closer than this many bits set the same mark.
+// Points in the same node of 2^MARK_BITS voxels set the same mark.
 override MARK_BITS = select(select(7u, 3u, PASS == LEAF_PASS), 0u, PASS == VOXEL_PASS);
+override PRIMED: bool;
+// Few points share a mark, so looking before setting it would cost more than it saves.
+override SPARSE: bool;
 
+// A copy of `marks` from earlier in the pass. Unlike an atomic, it is read through each processor's own cache.
+var<storage, read> earlier: array<u32>;
+
+// Scanners store neighbours one after another.
 var<private> previous: vec3i;
 var<private> hasPrevious = false;
 
 // Marks the point if the estimate settles its mark, and otherwise returns 1.
 fn markIfSure(point: StoredPoint, index: u32) -> u32 {
   if (index >= chunk.count || isSkipped(point)) { return 0u; }
-  let estimate = estimateVoxel(point);
-  let mark = estimate.low >> vec3u(MARK_BITS);
-  if (any(mark != estimate.high >> vec3u(MARK_BITS))) { return 1u; }
-  // Scanners store neighbours one after another.
-  if (!hasPrevious || any(mark != previous)) { markVoxel(estimate.low); }
-  previous = mark;
+  let estimate = estimateNode(point, MARK_BITS);
+  if (any(estimate.unsure)) { return 1u; }
+  if (hasPrevious && all(estimate.node == previous)) { return 0u; }
+  previous = estimate.node;
   hasPrevious = true;
+  let mark = markOf(estimate.node << vec3u(MARK_BITS));
+  if (mark.bits == 0u || (PRIMED && (mark.bits & earlier[mark.word]) != 0u)) { return 0u; }
+  if (SPARSE) { atomicOr(&marks[mark.word], mark.bits); } else { setMark(mark); }
   return 0u;
 }
 

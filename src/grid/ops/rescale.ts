@@ -48,13 +48,7 @@ export async function coarsenTopology(
     bounds: bounds && mapBox(bounds, (index, axis) => Math.floor((index + phase[axis]) / factor[axis])),
     items: leafCount,
     mark: ({ voxels, resources, constants }) =>
-      gpu.forEach(
-        coarsen,
-        voxels ? 'markSlabs' : 'markLeaves',
-        voxels ? leafCount * 8 : leafCount,
-        { ...resources, ...bound },
-        constants,
-      ),
+      gpu.forEach(coarsen, voxels ? 'markSlabs' : 'markLeaves', leafCount, { ...resources, ...bound }, constants),
   };
   return await buildTopology(gpu, coarse, options);
 }

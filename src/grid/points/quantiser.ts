@@ -10,7 +10,7 @@ const floats = new Float64Array(2);
 const floatWords = new Uint32Array(floats.buffer);
 const single = new Float32Array(floats.buffer);
 
-function float64Pair(first: number, second: number): number[] {
+export function float64Pair(first: number, second: number): number[] {
   floats[0] = first;
   floats[1] = second;
   return [floatWords[0], floatWords[1], floatWords[2], floatWords[3]];
@@ -48,10 +48,10 @@ function estimateFor(chunk: PointChunk, bounds: Box, lattice: Lattice, axis: Axi
   const voxel = Math.floor(position);
   const largest = Math.max(-bounds.min[axis], bounds.max[axis]) * Math.abs(chunk.scale[axis]);
   const float64Noise = (largest + Math.abs(chunk.offset[axis]) + Math.abs(lattice.anchor[axis])) * 2 ** -49;
-  const slack = 2 ** -20 + (float64Noise + truncation) * inverse;
+  const slack = 2 ** -19 + (float64Noise + truncation) * inverse;
   const perUnit = unitSize * inverse;
   const reach = (bounds.max[axis] - bounds.min[axis]) * Math.abs(chunk.scale[axis]) * inverse;
-  // Where float32 could not hold the estimate, a slack wider than any node sends every point down the exact path.
+  // Where float32 could not hold the estimate, a slack of a whole voxel sends every point down the exact path.
   const usable = reach < 2 ** 28 && slack < 1 && Math.abs(perUnit) < 2 ** 100;
   return {
     bits,
@@ -59,7 +59,7 @@ function estimateFor(chunk: PointChunk, bounds: Box, lattice: Lattice, axis: Axi
     voxel: (voxel - lattice.shift[axis]) | 0,
     fraction: position - voxel,
     perUnit: usable ? perUnit : 0,
-    slack: usable ? slack : 256,
+    slack: usable ? slack : 1,
   };
 }
 

@@ -1,11 +1,13 @@
 import shader from '../../../shaders/points/voxelize.wgsl';
 import { InputError } from '../../base/errors';
 import { type Box, mapBox } from '../../base/vec3';
+import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { Grid } from '../grid';
 import { indexOf, type Lattice, shiftFor, withPlacement } from '../lattice';
 import { buildTopology } from '../tree/build';
-import type { Cancellable, VoxelSource } from '../tree/source';
+import type { Cancellable, MarkPass, VoxelSource } from '../tree/source';
+import { LEAF_BYTES } from '../tree/topology';
 import type { PointCloud } from './cloud';
 import { eachChunk } from './each-chunk';
 
@@ -25,22 +27,41 @@ export function latticeAround(lattice: Lattice, world: Box | null): Lattice {
   return withPlacement(lattice, { shift: shiftFor(lattice, bounds) });
 }
 
+/** Marks this small stay in each processor's cache, and are so few that threads would queue to test them. */
+const CACHED_MARK_BYTES = 2 ** 18;
+/** Enough points, for each byte of marks, that most marks are set once they have passed. */
+const PRIMING_RECORDS_PER_BYTE = 8;
+const MIN_RECORDS_TO_PRIME = 2 ** 22;
+const SPARSE_RECORDS_PER_LEAF = 512;
+
+function markPoints(gpu: Gpu, cloud: PointCloud, lattice: Lattice, pass: MarkPass): void {
+  const { marks } = pass;
+  const primes = marks.size <= CACHED_MARK_BYTES && cloud.records >= MIN_RECORDS_TO_PRIME;
+  const sparse = pass.voxels && cloud.records <= (marks.size / LEAF_BYTES) * SPARSE_RECORDS_PER_LEAF;
+  using earlier = primes ? gpu.allocate(marks.size) : undefined;
+  eachChunk(gpu, cloud, lattice, (chunk, resources, constants) => {
+    // The kernel ignores `earlier` unless it is primed, so any buffer will do until then.
+    const run = (records: number, primed?: OwnedBuffer) =>
+      gpu.forEach(
+        shader,
+        'markPoints',
+        Math.ceil(records / 4),
+        { ...pass.resources, ...resources, earlier: primed ?? chunk.positions },
+        { ...pass.constants, ...constants, PRIMED: Number(Boolean(primed)), SPARSE: Number(sparse) },
+      );
+    if (earlier) {
+      run(Math.min(chunk.records, marks.size * PRIMING_RECORDS_PER_BYTE));
+      gpu.copy({ buffer: marks }, earlier);
+    }
+    run(chunk.records, earlier);
+  });
+}
+
 function pointSource(gpu: Gpu, cloud: PointCloud, lattice: Lattice): VoxelSource {
   return {
     bounds: indexBounds(lattice, cloud.bounds),
     items: cloud.records / 4,
-    mark(pass) {
-      eachChunk(gpu, cloud, lattice, (chunk, resources, constants) => {
-        const threads = Math.ceil(chunk.records / 4);
-        gpu.forEach(
-          shader,
-          'markPoints',
-          threads,
-          { ...pass.resources, ...resources },
-          { ...pass.constants, ...constants },
-        );
-      });
-    },
+    mark: (pass) => markPoints(gpu, cloud, lattice, pass),
   };
 }
 

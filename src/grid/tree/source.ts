@@ -12,6 +12,8 @@ export interface Cancellable {
 export interface MarkPass {
   /** False while the builder only asks which leaves exist. */
   readonly voxels: boolean;
+  /** The bits that the pass sets. */
+  readonly marks: OwnedBuffer;
   readonly resources: Resources;
   readonly constants: Constants;
 }
@@ -38,6 +40,7 @@ export function markPass(
 ): MarkPass {
   return {
     voxels: kind === 'voxels',
+    marks,
     // Passes before the last never read the lower nodes, but the kernel declares them.
     resources: { marks, marking: { shift }, markedRoot: root, markedLowers: lowers },
     constants: { PASS: PASSES[kind] },
