@@ -18,7 +18,9 @@ export async function unpackBlosc(packed: Uint8Array, size: number): Promise<Uin
     throw damaged();
   }
   if (size === 0) return new Uint8Array(0);
-  const blosc = await (codec ??= import('numcodecs/blosc').then(({ default: Blosc }) => Blosc.fromConfig({})));
+  const blosc = await (codec ??= import('numcodecs/blosc').then(({ default: Blosc }) =>
+    Blosc.fromConfig({ id: 'blosc' }),
+  ));
   const bytes = await Promise.resolve(blosc.decode(packed)).catch((error: unknown) => Promise.reject(damaged(error)));
   if (bytes.length !== size) throw damaged();
   return bytes;
