@@ -34,20 +34,7 @@ export interface Sweep {
   readonly frame?: Frame;
 }
 
-export type Stroke = Sweep &
-  (
-    | { readonly kind: 'erase' }
-    | { readonly kind: 'paint'; readonly color: Rgb }
-    | { readonly kind: 'add'; readonly color?: Rgb }
-  );
-
-/** A perspective or orthographic camera. */
-export interface View {
-  /** A point near the camera, which keeps survey coordinates out of the matrix. */
-  readonly origin: Vec3;
-  /** Column-major 4 x 4, from `position - origin` to clip space. Its depth row is not used. */
-  readonly viewProjection: readonly number[];
-}
+export type Stroke = Sweep & ({ readonly kind: 'erase' } | { readonly kind: 'add' | 'paint'; readonly color: Rgb });
 
 /** The positions where `dot(normal, position - point) >= 0`. */
 export interface HalfSpace {
@@ -58,7 +45,8 @@ export interface HalfSpace {
 /** What lies behind a rectangle or lasso, right through the model. */
 export interface PolygonRegion {
   readonly shape: 'polygon';
-  readonly view: View;
+  /** A perspective or orthographic camera: column-major 4 x 4, from world to clip space. Its depth row is not used. */
+  readonly viewProjection: readonly number[];
   /** In normalised device coordinates: -1 to 1, with y up. */
   readonly points: readonly Vec2[];
   /** The side that the section plane left in view. */

@@ -1,0 +1,55 @@
+import { CapacityError } from '../../base/errors';
+import { formatCount } from '../../base/format';
+import { AXES, type Vec3, vec3 } from '../../base/vec3';
+import { inFrame } from './frame';
+import type { Frame, Sweep } from './types';
+
+/** In voxels. Wider spheres would lose their shape to the kernels' 32-bit distances. */
+export const MAX_BRUSH_WIDTH = 1024;
+const MAX_STAMPS = 2 ** 20;
+
+/** How many voxels wide the brush is. */
+export function brushWidth(radius: number, frame: Frame): Vec3 {
+  const width = vec3((axis) => Math.max(Math.round((2 * radius) / frame.voxelSize[axis]), 1));
+  const widest = Math.max(...width);
+  if (widest <= MAX_BRUSH_WIDTH) return width;
+  const message = `A brush is ${formatCount(widest)} voxels wide, and the most is ${formatCount(MAX_BRUSH_WIDTH)}.`;
+  throw new CapacityError(message, widest / MAX_BRUSH_WIDTH);
+}
+
+/** The lowest voxel of the brush's box when its centre is as near to a world position as whole voxels allow. */
+export function brushCorner(position: Vec3, width: Vec3, frame: Frame): Vec3 {
+  const centre = inFrame(frame, position);
+  // An even brush on a voxel's centre is a tie, which rounding errors must not decide.
+  return vec3((axis) => Math.floor(centre[axis] + 1 - width[axis] / 2 + (width[axis] % 2 ? 0 : 1e-6)));
+}
+
+/** Joins the corners by steps of at most one voxel on each axis. */
+function joined(corners: readonly Vec3[]): Vec3[] {
+  const stamps = corners.slice(0, 1);
+  for (let i = 1; i < corners.length; i++) {
+    const [from, to] = [corners[i - 1], corners[i]];
+    const steps = Math.max(...vec3((axis) => Math.abs(to[axis] - from[axis])));
+    if (stamps.length + steps > MAX_STAMPS) {
+      throw new CapacityError(`A stroke may be at most ${formatCount(MAX_STAMPS)} voxels long.`);
+    }
+    for (let step = 1; step <= steps; step++) {
+      stamps.push(vec3((axis) => from[axis] + Math.round(((to[axis] - from[axis]) * step) / steps)));
+    }
+  }
+  return stamps;
+}
+
+/** Every corner that the brush takes, in the frame's indices: a list for the stroke and one for each mirror image. */
+export function stampsOf({ path, mirror = {} }: Sweep, width: Vec3, frame: Frame): Vec3[][] {
+  let images = [joined(path.map((position) => brushCorner(position, width, frame)))];
+  const planes = [mirror.x, mirror.y, mirror.z];
+  for (const across of AXES) {
+    const plane = planes[across];
+    if (plane === undefined) continue;
+    const sum = Math.round((2 * (plane - frame.origin[across])) / frame.voxelSize[across]) - width[across] + 1;
+    const reflect = (corner: Vec3) => vec3((axis) => (axis === across ? sum - corner[axis] : corner[axis]));
+    images = images.flatMap((stamps) => [stamps, stamps.map(reflect)]);
+  }
+  return images;
+}

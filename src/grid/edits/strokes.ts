@@ -1,0 +1,79 @@
+import add from '../../../shaders/edits/add.wgsl';
+import erase from '../../../shaders/edits/erase.wgsl';
+import paint from '../../../shaders/edits/paint.wgsl';
+import '../../base/disposable';
+import { CapacityError } from '../../base/errors';
+import { formatCount } from '../../base/format';
+import { unionOfBoxes } from '../../base/vec3';
+import type { Resources } from '../../gpu/commands';
+import { type Gpu, GROUP } from '../../gpu/gpu';
+import type { Grid } from '../grid';
+import { filterTopology } from '../ops/filter';
+import { buildTopology } from '../tree/build';
+import { leafListSource } from '../tree/leaf-list';
+import type { Cancellable, VoxelSource } from '../tree/source';
+import { inNodes, volumeOf } from '../tree/tiles';
+import { LEAF_BYTES, type Topology } from '../tree/topology';
+import { recolored } from './color';
+import { reshaped } from './reshaped';
+import type { Run, StrokePlan } from './stroke-plan';
+
+const MAX_GROUPS_PER_RUN = 256;
+const GROUPS_PER_PASS = 2 ** 16;
+
+function addedTo(gpu: Gpu, source: Topology, runs: readonly Run[], strokes: Resources): VoxelSource {
+  const boxes = runs.filter(({ kind }) => kind === 'add').map(({ box }) => box);
+  const leaves = boxes.map((box) => volumeOf(inNodes(box, 3)));
+  const most = leaves.reduce((a, b) => Math.max(a, b));
+  // A sphere fills half of its box.
+  const excess = ((most / 2) * LEAF_BYTES) / gpu.maxBufferBytes;
+  if (excess > 1) {
+    throw new CapacityError(
+      `A stroke adds ${formatCount(Math.floor(most / 2))} leaves, too many for this GPU.`,
+      excess,
+    );
+  }
+  const runCount = runs.length;
+  const groupsPerRun = Math.ceil(Math.min(most / GROUP, MAX_GROUPS_PER_RUN, GROUPS_PER_PASS / runCount));
+  const existing = leafListSource(gpu, [source]);
+  return {
+    bounds: unionOfBoxes([source.bounds, ...boxes]),
+    items: leaves.reduce((a, b) => a + b, existing.items),
+    mark(pass) {
+      existing.mark(pass);
+      const resources = { ...pass.resources, ...strokes, params: { runCount, groupsPerRun, leafCount: 0 } };
+      gpu.run(add, 'markReached', runCount * groupsPerRun, resources, pass.constants);
+    },
+    fill({ leaves, leafCount }) {
+      const resources = { ...source.bind('source'), ...strokes, leaves, params: { runCount, groupsPerRun, leafCount } };
+      gpu.forEach(add, 'copySlabs', leafCount * 8, resources);
+      gpu.forEach(add, 'addSlabs', leafCount * 8, resources);
+    },
+  };
+}
+
+/**
+ * Any number of strokes in three passes: take away all that is ever erased, which also forgets those voxels' values;
+ * put in what is added last; then colour.
+ */
+export async function applyStrokes(gpu: Gpu, grid: Grid, plan: StrokePlan, options: Cancellable): Promise<Grid> {
+  using stack = new DisposableStack();
+  let current = stack.use(grid.share());
+  const runs = plan.runsIn(grid);
+  const strokes = plan.upload(gpu, runs, stack);
+  const has = (kind: Run['kind']) => runs.some((run) => run.kind === kind);
+  if (has('erase')) {
+    const kept = filterTopology(gpu, current.topology, { shader: erase, resources: strokes }, options);
+    current = stack.use(reshaped(gpu, current, stack.use(await kept)));
+  }
+  if (has('add')) {
+    const grown = buildTopology(gpu, addedTo(gpu, current.topology, runs, strokes), options);
+    current = stack.use(reshaped(gpu, current, stack.use(await grown)));
+  }
+  if (!plan.colors) return current.share();
+  const { topology } = current;
+  return recolored(gpu, current, (colors) => {
+    const resources = { ...strokes, ...topology.bind('painted'), colors, params: { leafCount: topology.leafCount } };
+    gpu.forEach(paint, 'paintSlabs', topology.leafCount * 8, resources);
+  });
+}
