@@ -1,4 +1,4 @@
-// Counts the marked leaves of each candidate lower node.
+// Counts the marked leaves of each candidate lower node, and reports how many lower nodes each tile has.
 #include "common/dispatch.wgsl"
 #include "tree/nodes.wgsl"
 #include "build/tally-add.wgsl"
@@ -10,7 +10,6 @@ struct Params {
 var<uniform> params: Params;
 var<storage, read> marks: array<vec4u>;
 var<storage, read> candidates: array<vec4i>;
-var<storage, read_write> lowersPerTile: array<atomic<u32>>;
 
 @compute @workgroup_size(GROUP)
 fn countLeaves(@builtin(global_invocation_id) id: vec3u) {
@@ -23,5 +22,5 @@ fn countLeaves(@builtin(global_invocation_id) id: vec3u) {
   let leaves = dot(counts, vec4u(1u));
   if (leaves == 0u) { return; }
   tallyAdd(candidate, params.candidateCount, vec2u(1u, leaves));
-  atomicAdd(&lowersPerTile[candidates[candidate].w], 1u);
+  atomicAdd(&tally[reportWord(u32(candidates[candidate].w), params.candidateCount)], 1u);
 }

@@ -33,7 +33,7 @@ fn slotOfLeaf(rank: u32) -> u32 {
 fn linkLowers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let candidate = groupIndex(group);
   if (candidate >= params.candidateCount) { return; }
-  let leafCount = tallyOf(candidate, params.candidateCount).y;
+  let leafCount = tally[candidate].y;
   if (leafCount == 0u) {
     if (lane == 0u) { lowerOfCandidate[candidate] = NONE; }
     return;

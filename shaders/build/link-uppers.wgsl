@@ -1,5 +1,5 @@
 // Writes the upper nodes from the candidates that became lower nodes. One thread a word.
-#include "build/root-writer.wgsl"
+#include "build/tile-list.wgsl"
 
 struct Params {
   tileCount: u32,

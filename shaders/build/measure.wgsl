@@ -4,6 +4,9 @@
 #include "build/box-reduce.wgsl"
 #include "build/tally-add.wgsl"
 
+// The report is the six words of the grid's box, as `reducedBox` holds one, and then whether any leaf is empty.
+const EMPTY_LEAF_REPORT = 6u;
+
 struct Params {
   lowerCount: u32,
 }
@@ -12,7 +15,6 @@ var<uniform> params: Params;
 var<storage, read_write> lowers: array<Lower>;
 // Leaves in 16-byte parts: four of slabs, the origin and first voxel, then ranks and extent.
 var<storage, read_write> leafParts: array<vec4u>;
-var<storage, read_write> hasEmptyLeaves: atomic<u32>;
 
 var<workgroup> leafRange: vec2u;
 
@@ -71,12 +73,17 @@ fn measureLowers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
       leafParts[part + 5u] = vec4u(measure.slabRanks, packExtent(measure.low, measure.high), 0u);
       low = min(low, vec3i(origin + measure.low));
       high = max(high, vec3i(origin + measure.high));
-      if (measure.voxels == 0u) { atomicStore(&hasEmptyLeaves, 1u); }
+      if (measure.voxels == 0u) { atomicStore(&tally[reportWord(EMPTY_LEAF_REPORT, params.lowerCount)], 1u); }
     }
     voxels += scanned.total;
   }
   if (lane < range.y) { reduceBox(low, high); }
   workgroupBarrier();
+  if (lane < 6u) {
+    let bound = atomicLoad(&reducedBox[lane]);
+    let word = reportWord(lane, params.lowerCount);
+    if (bound > atomicLoad(&tally[word])) { atomicMax(&tally[word], bound); }
+  }
   if (lane == 0u) {
     lowers[lower].boxMin = reducedMin();
     lowers[lower].boxMax = reducedMax();

@@ -12,7 +12,6 @@ var<uniform> params: Params;
 var<storage, read_write> root: Root;
 var<storage, read> lowers: array<Lower>;
 var<storage, read_write> leaves: array<Leaf>;
-var<storage, read_write> upperBoxes: array<vec4i>;
 
 fn rankVoxels(lower: u32, lane: u32) {
   let before = tallyBefore(lower, params.lowerCount, lane);
@@ -39,8 +38,6 @@ fn boundUpper(upper: u32, lane: u32) {
   if (lane == 0u) {
     root.uppers[upper].boxMin = reducedMin();
     root.uppers[upper].boxMax = reducedMax();
-    upperBoxes[upper * 2u] = vec4i(reducedMin(), 0);
-    upperBoxes[upper * 2u + 1u] = vec4i(reducedMax(), 0);
   }
 }
 

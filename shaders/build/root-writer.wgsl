@@ -1,3 +1,4 @@
+// Writes the top of a tree. The including file defines `fn tileEntry(index: u32) -> TileEntry`.
 #include "common/dispatch.wgsl"
 #include "tree/nodes.wgsl"
 
@@ -14,7 +15,6 @@ struct TileEntry {
   candidate: u32,
 }
 
-var<storage, read> tiles: array<TileEntry>;
 var<storage, read_write> root: RootWriter;
 
 // One whole workgroup must call this.
@@ -22,9 +22,10 @@ fn hashTiles(count: u32, lane: u32) {
   atomicStore(&root.buckets[lane], NONE);
   storageBarrier();
   for (var i = lane; i < count; i += GROUP) {
-    root.uppers[i].tile = tiles[i].tile;
-    root.uppers[i].firstLower = tiles[i].firstLower;
-    root.uppers[i].lowerCount = tiles[i].lowerCount;
-    root.uppers[i].next = atomicExchange(&root.buckets[rootBucket(tiles[i].tile)], i);
+    let entry = tileEntry(i);
+    root.uppers[i].tile = entry.tile;
+    root.uppers[i].firstLower = entry.firstLower;
+    root.uppers[i].lowerCount = entry.lowerCount;
+    root.uppers[i].next = atomicExchange(&root.buckets[rootBucket(entry.tile)], i);
   }
 }

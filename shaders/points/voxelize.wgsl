@@ -8,6 +8,12 @@ override PRIMED: bool;
 // Few points share a mark, so looking before setting it would cost more than it saves.
 override SPARSE: bool;
 
+struct Sampling {
+  // Takes every so many groups of four points.
+  stride: u32,
+}
+
+var<uniform> sampling: Sampling;
 // A copy of `marks` from earlier in the pass. Unlike an atomic, it is read through each processor's own cache.
 var<storage, read> earlier: array<u32>;
 
@@ -31,7 +37,7 @@ fn markIfSure(point: StoredPoint, index: u32) -> u32 {
 
 @compute @workgroup_size(GROUP)
 fn markPoints(@builtin(global_invocation_id) id: vec3u) {
-  let first = threadIndex(id) * 4u;
+  let first = threadIndex(id) * sampling.stride * 4u;
   if (first >= chunk.count) { return; }
   let points = loadFourPoints(first / 4u);
   var unsure = markIfSure(points[0], first);

@@ -16,6 +16,15 @@ export function largestBinding(device: GPUDevice): number {
   return Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 31 - 1) / 256) * 256;
 }
 
+const sizes = new WeakMap<GPUBuffer, number>();
+
+/** Reading `size` calls into native code, which adds up to a tenth of a small build. */
+export function sizeOfBuffer(buffer: GPUBuffer): number {
+  let size = sizes.get(buffer);
+  if (size === undefined) sizes.set(buffer, (size = buffer.size));
+  return size;
+}
+
 /** Creates and destroys a buffer for each request. */
 export class DirectAllocator implements Allocator {
   constructor(private readonly device: GPUDevice) {}
@@ -46,9 +55,13 @@ export class PoolingAllocator implements Allocator {
   allocate(size: number): GPUBuffer {
     let best = -1;
     let bestSize = size * 1.25 + 1;
-    this.idle.forEach((entry, index) => {
-      if (entry.size >= size && entry.size <= bestSize) [best, bestSize] = [index, entry.size];
-    });
+    // The most recently freed of equals, so that a repeated build gets the same buffers and their bind groups.
+    for (let index = this.idle.length - 1; index >= 0 && bestSize > size; index--) {
+      const held = this.idle[index].size;
+      if (held < size || held >= bestSize) continue;
+      best = index;
+      bestSize = held;
+    }
     if (best >= 0) return this.take(best);
     try {
       return this.inner.allocate(size);
@@ -60,7 +73,7 @@ export class PoolingAllocator implements Allocator {
   }
 
   free(buffer: GPUBuffer): void {
-    const { size } = buffer;
+    const size = sizeOfBuffer(buffer);
     this.idle.push({ buffer, size });
     this.retainedBytes += size;
     while (this.retainedBytes > this.maxRetainedBytes || this.idle.length > 256) this.inner.free(this.take(0));
@@ -72,7 +85,7 @@ export class PoolingAllocator implements Allocator {
   }
 
   private take(index: number): GPUBuffer {
-    const [{ buffer, size }] = this.idle.splice(index, 1);
+    const { buffer, size } = this.idle.splice(index, 1)[0];
     this.retainedBytes -= size;
     return buffer;
   }
@@ -90,14 +103,14 @@ export class CountingAllocator implements Allocator {
   allocate(size: number): GPUBuffer {
     const buffer = this.inner.allocate(size);
     this.allocations++;
-    this.liveBytes += buffer.size;
+    this.liveBytes += sizeOfBuffer(buffer);
     this.peakBytes = Math.max(this.peakBytes, this.liveBytes);
     return buffer;
   }
 
   free(buffer: GPUBuffer): void {
     this.frees++;
-    this.liveBytes -= buffer.size;
+    this.liveBytes -= sizeOfBuffer(buffer);
     this.inner.free(buffer);
   }
 
@@ -121,10 +134,10 @@ export class BudgetAllocator extends CountingAllocator {
   }
 
   override allocate(size: number): GPUBuffer {
-    const free = this.budgetBytes - this.liveBytes;
-    if (size > free) {
-      const need = `${formatBytes(this.liveBytes + size)} of GPU memory`;
-      throw new CapacityError(`This needs ${need}, and the budget is ${formatBytes(this.budgetBytes)}.`, size / free);
+    const total = this.liveBytes + size;
+    if (total > this.budgetBytes) {
+      const message = `This needs ${formatBytes(total)} of GPU memory, and the budget is ${formatBytes(this.budgetBytes)}.`;
+      throw new CapacityError(message, total / this.budgetBytes);
     }
     return super.allocate(size);
   }

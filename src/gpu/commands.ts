@@ -10,6 +10,14 @@ const UNIFORM_BYTES = 2 ** 18;
 /** More than the uniforms of any one kernel. */
 const UNIFORM_RESERVE = 2 ** 16;
 
+interface Dispatch {
+  readonly kernel: Kernel;
+  readonly group: GPUBindGroup;
+  readonly offsets: number[];
+  readonly x: number;
+  readonly y: number;
+}
+
 /** Records work in order into one command encoder, with the uniforms of all its dispatches in one upload. */
 export class CommandStream implements Disposable {
   /** The number of the submission being recorded. */
@@ -17,7 +25,8 @@ export class CommandStream implements Disposable {
   /** When set, each dispatch gets a pass of its own with these timestamps. */
   timestamps: ((label: string) => GPUComputePassTimestampWrites) | undefined;
   private encoder: GPUCommandEncoder | undefined;
-  private pass: GPUComputePassEncoder | undefined;
+  /** Held back until a transfer or a submission, so that clearing a new buffer does not split their pass. */
+  private readonly dispatches: Dispatch[] = [];
   private readonly uniforms: GPUBuffer;
   private readonly uniformWords = wordViews(new ArrayBuffer(UNIFORM_BYTES));
   private uniformBytes = 0;
@@ -51,43 +60,59 @@ export class CommandStream implements Disposable {
     return allocation.usedIn === this.submission;
   }
 
-  /** The encoder, outside any pass. */
+  /** The encoder, after all dispatches so far. */
   transfers(): GPUCommandEncoder {
-    this.pass?.end();
-    this.pass = undefined;
-    return (this.encoder ??= this.device.createCommandEncoder());
+    const encoder = (this.encoder ??= this.device.createCommandEncoder());
+    let pass: GPUComputePassEncoder | undefined;
+    for (const { kernel, group, offsets, x, y } of this.dispatches.splice(0)) {
+      if (!pass || this.timestamps) {
+        pass?.end();
+        pass = encoder.beginComputePass(this.timestamps && { timestampWrites: this.timestamps(kernel.label) });
+      }
+      pass.setPipeline(kernel.pipeline);
+      pass.setBindGroup(0, group, offsets);
+      pass.dispatchWorkgroups(x, y);
+    }
+    pass?.end();
+    return encoder;
+  }
+
+  clear(buffer: OwnedBuffer, offset: number, size: number): void {
+    const isUnused = !this.isPending(buffer.allocation);
+    const encoder = isUnused ? (this.encoder ??= this.device.createCommandEncoder()) : this.transfers();
+    encoder.clearBuffer(this.use(buffer), offset, size);
   }
 
   dispatch(kernel: Kernel, shader: Shader, resources: Resources, x: number, y: number): void {
     if (this.uniformBytes > UNIFORM_BYTES - UNIFORM_RESERVE) this.submit();
     const offsets: number[] = [];
-    let key = '';
-    const bound = kernel.bindings.map((binding): GPUBindingResource => {
+    const ids: number[] = [];
+    for (const binding of kernel.bindings) {
       const resource = resources[binding.name];
       if (!resource) throw new Error(`${kernel.label} needs ${binding.name}`);
       if (resource instanceof OwnedBuffer) {
-        key += `${resource.allocation.id},`;
-        return { buffer: this.use(resource) };
+        this.use(resource);
+        ids.push(resource.allocation.id);
+      } else if (binding.kind === 'uniform') {
+        const layout = shader.structs[binding.struct];
+        writeStruct(layout, resource as StructValue, this.uniformWords, this.uniformBytes);
+        offsets.push(this.uniformBytes);
+        this.uniformBytes += alignUp(layout.size, 256);
+      } else {
+        ids.push(this.idOf(resource as GPUTexture));
       }
-      if (binding.kind !== 'uniform') {
-        key += `${this.idOf(resource as GPUTexture)},`;
-        return (resource as GPUTexture).createView();
-      }
-      const layout = shader.structs[binding.struct];
-      writeStruct(layout, resource as StructValue, this.uniformWords, this.uniformBytes);
-      offsets.push(this.uniformBytes);
-      this.uniformBytes += alignUp(layout.size, 256);
-      return { buffer: this.uniforms, size: alignUp(layout.size, 16) };
+    }
+    const group = kernel.bindGroup(ids, (binding) => {
+      const resource = resources[binding.name];
+      if (resource instanceof OwnedBuffer) return { buffer: resource.allocation.raw };
+      if (binding.kind !== 'uniform') return (resource as GPUTexture).createView();
+      return { buffer: this.uniforms, size: alignUp(shader.structs[binding.struct].size, 16) };
     });
-    const timestampWrites = this.timestamps?.(kernel.label);
-    if (!this.pass || timestampWrites) this.pass = this.transfers().beginComputePass({ timestampWrites });
-    this.pass.setPipeline(kernel.pipeline);
-    this.pass.setBindGroup(0, kernel.bindGroup(key, bound), offsets);
-    this.pass.dispatchWorkgroups(x, y);
+    this.dispatches.push({ kernel, group, offsets, x, y });
   }
 
   submit(): void {
-    if (this.encoder) {
+    if (this.encoder || this.dispatches.length > 0) {
       const { queue } = this.device;
       if (this.uniformBytes > 0)
         queue.writeBuffer(this.uniforms, 0, this.uniformWords.u32.buffer, 0, this.uniformBytes);

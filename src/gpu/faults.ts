@@ -32,14 +32,21 @@ export class Faults {
   /** Waits for `work`, and throws if anything submitted before it failed. */
   async guard<T>(work: Promise<T>): Promise<T> {
     const known = this.reported ? this.latest : undefined;
-    const [outcome] = await Promise.allSettled([work]);
-    if (this.lost) throw this.lost;
-    if (this.latest && this.latest !== known) {
-      this.reported = true;
-      throw this.latest;
+    try {
+      const result = await work;
+      this.throwIfFailed(known);
+      return result;
+    } catch (cause) {
+      this.throwIfFailed(known);
+      // Mapping fails for no other reason, and it may do so before `device.lost` settles.
+      throw new DeviceLostError('The GPU device was lost.', { cause });
     }
-    if (outcome.status === 'fulfilled') return outcome.value;
-    // Mapping fails for no other reason, and it may do so before `device.lost` settles.
-    throw new DeviceLostError('The GPU device was lost.', { cause: outcome.reason });
+  }
+
+  private throwIfFailed(known: Error | undefined): void {
+    if (this.lost) throw this.lost;
+    if (this.latest === undefined || this.latest === known) return;
+    this.reported = true;
+    throw this.latest;
   }
 }

@@ -25,7 +25,7 @@ export interface BufferRange {
 
 /** Sixteen sizes to each doubling, so that a slider's slightly different requests find pooled buffers. */
 function sizeClass(size: number): number {
-  return alignUp(Math.max(size, 256), Math.max(256, 2 ** (Math.floor(Math.log2(Math.max(size, 1))) - 4)));
+  return alignUp(Math.max(size, 256), Math.max(256, 1 << Math.max(0, 27 - Math.clz32(size))));
 }
 
 /**
@@ -68,7 +68,7 @@ export class Gpu implements Disposable {
       const limit = `this GPU allows ${formatBytes(this.maxBufferBytes)}`;
       throw new CapacityError(`This needs a buffer of ${formatBytes(size)}, and ${limit}.`, size / this.maxBufferBytes);
     }
-    const raw = this.allocator.allocate(Math.min(sizeClass(size), this.maxBufferBytes));
+    const raw = this.allocateRaw(Math.min(sizeClass(size), this.maxBufferBytes));
     const id = this.commands.idOf(raw);
     return new OwnedBuffer(
       { id, raw, allocatedIn: this.commands.submission, usedIn: 0, handles: 0, release: this.release },
@@ -90,7 +90,7 @@ export class Gpu implements Disposable {
   }
 
   clear(buffer: OwnedBuffer, offset = 0, size = alignUp(buffer.size, 4) - offset): void {
-    this.commands.transfers().clearBuffer(this.commands.use(buffer), offset, size);
+    this.commands.clear(buffer, offset, size);
   }
 
   copy(from: BufferRange, to: OwnedBuffer, offset = 0): void {
@@ -110,7 +110,14 @@ export class Gpu implements Disposable {
       const size = Math.min(UPLOAD_BYTES, data.byteLength - done);
       const target = this.commands.use(buffer);
       const staging = this.uploads.take(size);
-      new Uint8Array(staging.getMappedRange(0, size)).set(new Uint8Array(data.buffer, data.byteOffset + done, size));
+      try {
+        new Uint8Array(staging.getMappedRange(0, size)).set(new Uint8Array(data.buffer, data.byteOffset + done, size));
+      } catch (error) {
+        // Losing the device unmaps its buffers, and `idle` reports that by name.
+        staging.destroy();
+        await this.idle();
+        throw error;
+      }
       staging.unmap();
       this.commands.transfers().copyBufferToBuffer(staging, 0, target, offset + done, size);
       this.flush();
@@ -181,6 +188,17 @@ export class Gpu implements Disposable {
     clearTimeout(this.lateFlush);
     [this.commands, this.uploads, this.readbacks].forEach(dispose);
     this.allocator.trim();
+  }
+
+  private allocateRaw(size: number): GPUBuffer {
+    try {
+      return this.allocator.allocate(size);
+    } catch (error) {
+      if (!(error instanceof CapacityError) || this.awaitingSubmit.length === 0) throw error;
+      // Buffers that have been disposed count against a budget until the work that uses them is submitted.
+      this.flush();
+      return this.allocator.allocate(size);
+    }
   }
 
   private copyOut(from: BufferRange, to: GPUBuffer, offset: number): number {

@@ -28,7 +28,7 @@ export class Kernel {
   readonly bindings: readonly Binding[];
   readonly pipeline: GPUComputePipeline;
   private readonly layout: GPUBindGroupLayout;
-  private readonly bindGroups = new Map<string, GPUBindGroup>();
+  private readonly bindGroups = new Map<number, { ids: readonly number[]; group: GPUBindGroup }>();
 
   constructor(
     private readonly device: GPUDevice,
@@ -49,14 +49,15 @@ export class Kernel {
   }
 
   /** Pooled buffers come back in the same roles, and making a bind group costs more than recording a dispatch. */
-  bindGroup(key: string, resources: readonly GPUBindingResource[]): GPUBindGroup {
-    let group = this.bindGroups.get(key);
-    if (!group) {
-      if (this.bindGroups.size >= MAX_CACHED_BIND_GROUPS) this.bindGroups.clear();
-      const entries = this.bindings.map(({ binding }, index) => ({ binding, resource: resources[index] }));
-      group = this.device.createBindGroup({ layout: this.layout, entries });
-      this.bindGroups.set(key, group);
-    }
+  bindGroup(ids: readonly number[], resourceOf: (binding: Binding) => GPUBindingResource): GPUBindGroup {
+    let hash = 0;
+    for (const id of ids) hash = (hash * 31 + id) & 0xffffff;
+    const cached = this.bindGroups.get(hash);
+    if (cached?.ids.every((id, index) => id === ids[index])) return cached.group;
+    if (this.bindGroups.size >= MAX_CACHED_BIND_GROUPS) this.bindGroups.clear();
+    const entries = this.bindings.map((binding) => ({ binding: binding.binding, resource: resourceOf(binding) }));
+    const group = this.device.createBindGroup({ layout: this.layout, entries });
+    this.bindGroups.set(hash, { ids, group });
     return group;
   }
 }
@@ -73,7 +74,8 @@ export class KernelCache {
       const module = this.device.createShaderModule({ label: shader.name, code: shader.code });
       this.shaders.set(shader, (compiled = { module, kernels: new Map() }));
     }
-    const key = entryPoint + JSON.stringify(constants);
+    let key = entryPoint;
+    for (const name in constants) key += name + constants[name];
     let kernel = compiled.kernels.get(key);
     if (!kernel) {
       compiled.kernels.set(key, (kernel = new Kernel(this.device, compiled.module, shader, entryPoint, constants)));

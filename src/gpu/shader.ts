@@ -50,9 +50,10 @@ export function writeStruct(layout: StructLayout, value: StructValue, views: Wor
       words[start] = Number(field);
       continue;
     }
-    field.forEach((item, index) => {
+    for (let index = 0; index < field.length; index++) {
+      const item = field[index];
       if (typeof item === 'number') words[start + index] = item;
-      else words.set(item, start + (index * stride) / 4);
-    });
+      else for (let lane = 0; lane < item.length; lane++) words[start + (index * stride) / 4 + lane] = item[lane];
+    }
   }
 }

@@ -1,3 +1,5 @@
+import { sizeOfBuffer } from './allocators';
+
 const MAX_IDLE_BYTES = 128 * 2 ** 20;
 
 /** Mappable buffers for one direction of transfer, kept for reuse in power-of-two sizes. */
@@ -12,7 +14,7 @@ export class StagingPool implements Disposable {
   /** An upload buffer comes mapped, and must be mapped again before it is given back. */
   take(bytes: number): GPUBuffer {
     const size = 2 ** Math.ceil(Math.log2(Math.max(bytes, 4096)));
-    const index = this.idle.findIndex((buffer) => buffer.size === size);
+    const index = this.idle.findIndex((buffer) => sizeOfBuffer(buffer) === size);
     if (index >= 0) return this.idle.splice(index, 1)[0];
     const { MAP_READ, MAP_WRITE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const upload = this.direction === 'upload';
@@ -25,7 +27,8 @@ export class StagingPool implements Disposable {
 
   giveBack(buffer: GPUBuffer): void {
     this.idle.push(buffer);
-    while (this.idle.reduce((total, { size }) => total + size, 0) > MAX_IDLE_BYTES) this.idle.shift()?.destroy();
+    while (this.idle.reduce((total, idle) => total + sizeOfBuffer(idle), 0) > MAX_IDLE_BYTES)
+      this.idle.shift()?.destroy();
   }
 
   [Symbol.dispose](): void {

@@ -31,6 +31,7 @@ export function latticeAround(lattice: Lattice, world: Box | null): Lattice {
 const CACHED_MARK_BYTES = 2 ** 18;
 /** Enough points, for each byte of marks, that most marks are set once they have passed. */
 const PRIMING_RECORDS_PER_BYTE = 8;
+const MIN_PRIMING_STRIDE = 16;
 const MIN_RECORDS_TO_PRIME = 2 ** 22;
 const SPARSE_RECORDS_PER_LEAF = 512;
 
@@ -40,20 +41,21 @@ function markPoints(gpu: Gpu, cloud: PointCloud, lattice: Lattice, pass: MarkPas
   const sparse = pass.voxels && cloud.records <= (marks.size / LEAF_BYTES) * SPARSE_RECORDS_PER_LEAF;
   using earlier = primes ? gpu.allocate(marks.size) : undefined;
   eachChunk(gpu, cloud, lattice, (chunk, resources, constants) => {
-    // The kernel ignores `earlier` unless it is primed, so any buffer will do until then.
-    const run = (records: number, primed?: OwnedBuffer) =>
+    const quads = Math.ceil(chunk.records / 4);
+    const run = (stride: number, primed?: OwnedBuffer) =>
       gpu.forEach(
         shader,
         'markPoints',
-        Math.ceil(records / 4),
-        { ...pass.resources, ...resources, earlier: primed ?? chunk.positions },
+        Math.ceil(quads / stride),
+        // The kernel ignores `earlier` unless it is primed, so any buffer will do until then.
+        { ...pass.resources, ...resources, sampling: { stride }, earlier: primed ?? chunk.positions },
         { ...pass.constants, ...constants, PRIMED: Number(Boolean(primed)), SPARSE: Number(sparse) },
       );
     if (earlier) {
-      run(Math.min(chunk.records, marks.size * PRIMING_RECORDS_PER_BYTE));
+      run(Math.max(MIN_PRIMING_STRIDE, Math.floor(chunk.records / marks.size / PRIMING_RECORDS_PER_BYTE)));
       gpu.copy({ buffer: marks }, earlier);
     }
-    run(chunk.records, earlier);
+    run(1, earlier);
   });
 }
 

@@ -1,5 +1,5 @@
 import { alignUp } from '../../base/bytes';
-import '../../base/disposable';
+import { dispose } from '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatBytes } from '../../base/format';
 import type { OwnedBuffer } from '../../gpu/buffer';
@@ -43,6 +43,23 @@ export interface ImageParts extends Pick<
   readonly owns?: readonly Disposable[];
 }
 
+function describe({ topology, lattice }: Pick<Grid, 'topology' | 'lattice'>, parts: ImageParts): GridDescription {
+  const { name, type, gridClass, blind, points, background, stats, rootValueTiles } = parts;
+  const { bounds: indexBounds, voxelCount: voxels, leafCount: leaves, lowerCount: lowers, upperOrigins } = topology;
+  const { voxelSize, origin } = lattice;
+  // prettier-ignore
+  return {
+    name, type, gridClass, blind, points, background, stats, rootValueTiles,
+    voxelSize, origin, indexBounds, voxels, leaves, lowers, upperOrigins,
+  };
+}
+
+function checkSize(size: number): void {
+  if (size <= MAX_GRID_BYTES) return;
+  const message = `This grid would take ${formatBytes(size)}, and the limit is ${formatBytes(MAX_GRID_BYTES)}.`;
+  throw new CapacityError(message, size / MAX_GRID_BYTES);
+}
+
 /** A grid as NanoVDB lays it out. No bytes are kept: the GPU writes any window of them on demand. */
 export class GridImage implements GridBytes, Disposable {
   readonly description: GridDescription;
@@ -50,33 +67,24 @@ export class GridImage implements GridBytes, Disposable {
   readonly size: number;
   private readonly pieces: readonly Piece[];
   private readonly topology: Topology;
-  private readonly owned: DisposableStack;
 
   constructor(
     private readonly gpu: Gpu,
     grid: Pick<Grid, 'topology' | 'lattice'>,
     private readonly parts: ImageParts,
   ) {
-    using stack = new DisposableStack();
-    const { nodes, owns = [], ...described } = parts;
-    for (const resource of owns) stack.use(resource);
-    this.topology = stack.use(grid.topology.share());
-    const {
-      bounds: indexBounds,
-      voxelCount: voxels,
-      leafCount: leaves,
-      lowerCount: lowers,
-      upperOrigins,
-    } = this.topology;
-    const { voxelSize, origin } = grid.lattice;
-    this.description = { ...described, voxelSize, origin, indexBounds, voxels, leaves, lowers, upperOrigins };
-    ({ layout: this.layout, pieces: this.pieces } = describeGrid(this.description));
-    this.size = this.layout.size;
-    if (this.size > MAX_GRID_BYTES) {
-      const message = `This grid would take ${formatBytes(this.size)}, and the limit is ${formatBytes(MAX_GRID_BYTES)}.`;
-      throw new CapacityError(message, this.size / MAX_GRID_BYTES);
+    this.topology = grid.topology.share();
+    try {
+      this.description = describe(grid, parts);
+      const { layout, pieces } = describeGrid(this.description);
+      this.layout = layout;
+      this.pieces = pieces;
+      this.size = layout.size;
+      checkSize(layout.size);
+    } catch (error) {
+      this[Symbol.dispose]();
+      throw error;
     }
-    this.owned = stack.move();
   }
 
   /** A new buffer with `length` bytes from `start`, both multiples of 32. Bytes past the grid's end are zero. */
@@ -105,16 +113,20 @@ export class GridImage implements GridBytes, Disposable {
 
   /** Every byte on the GPU, in as few buffers as the device allows. */
   async toBuffers(): Promise<readonly OwnedBuffer[] & Disposable> {
-    using stack = new DisposableStack();
     const buffers: OwnedBuffer[] = [];
+    const free = () => buffers.forEach(dispose);
     const step = this.gpu.maxBufferBytes;
-    for (let start = 0; start < this.size; start += step) {
-      buffers.push(stack.use(this.window(start, Math.min(step, this.size - start))));
-      this.gpu.flush();
+    try {
+      for (let start = 0; start < this.size; start += step) {
+        buffers.push(this.window(start, Math.min(step, this.size - start)));
+        this.gpu.flush();
+      }
+      await this.gpu.idle();
+    } catch (error) {
+      free();
+      throw error;
     }
-    await this.gpu.idle();
-    const owner = stack.move();
-    return Object.assign(buffers, { [Symbol.dispose]: () => owner.dispose() });
+    return Object.assign(buffers, { [Symbol.dispose]: free });
   }
 
   async read(offset: number, length: number): Promise<Uint8Array> {
@@ -131,7 +143,8 @@ export class GridImage implements GridBytes, Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.owned.dispose();
+    dispose(this.topology);
+    for (const resource of this.parts.owns ?? []) dispose(resource);
   }
 
   private async readWindow(offset: number, length: number): Promise<Uint8Array> {

@@ -1,8 +1,9 @@
-import shader from '../../../shaders/build/candidates.wgsl';
+import boxShader from '../../../shaders/build/candidates-box.wgsl';
+import shader from '../../../shaders/build/candidates-marked.wgsl';
 import { dispose } from '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { type Box, type Vec3, vec3, ZERO } from '../../base/vec3';
+import { type Box, type Vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
@@ -47,24 +48,13 @@ function checkCount(count: number, limit: number, level: string): void {
 }
 
 /** Every lower node in the bounds. This saves a pass over the source and a round trip. */
-function wholeBox(gpu: Gpu, bounds: Box): Candidates {
-  const { min, max } = inNodes(bounds, LOWER_BITS);
-  const tileList = positionsIn(inNodes(bounds, UPPER_BITS));
-  let count = 0;
-  const entries = tileList.map((tile) => {
-    const firstLower = count;
-    count += volumeOf({
-      min: vec3((axis) => Math.max(min[axis], tile[axis] * 32)),
-      max: vec3((axis) => Math.min(max[axis], tile[axis] * 32 + 31)),
-    });
-    return { tile, firstLower };
-  });
-  using tiles = uploadTiles(gpu, entries);
-  using root = gpu.allocate(rootBytes(entries.length));
+function wholeBox(gpu: Gpu, lowers: Box, tiles: Box): Candidates {
+  const [count, tileCount] = [volumeOf(lowers), volumeOf(tiles)];
+  using root = gpu.allocate(rootBytes(tileCount));
   using candidates = gpu.allocate(count * 16);
-  const params = { boxMin: min, boxMax: max, tileCount: entries.length };
-  gpu.forEach(shader, 'listBox', entries.length * UPPER_WORDS, { params, tiles, root, candidates });
-  return new Candidates(tileList, count, root, candidates);
+  const params = { boxMin: lowers.min, boxMax: lowers.max, tileCount };
+  gpu.forEach(boxShader, 'listBox', tileCount * UPPER_WORDS, { params, root, candidates });
+  return new Candidates(positionsIn(tiles), count, root, candidates);
 }
 
 function markedChildren(parents: readonly Vec3[], marks: Uint32Array): Vec3[] {
@@ -91,11 +81,11 @@ async function markedLowers(gpu: Gpu, source: VoxelSource, bounds: Box, { signal
     const words = regions.length * UPPER_WORDS;
     using tiles = uploadTiles(
       gpu,
-      regions.map((tile) => ({ tile })),
+      regions.map((tile) => ({ tile, firstLower: 0, lowerCount: 0, candidate: 0 })),
     );
     using root = gpu.allocate(rootBytes(regions.length));
     using marks = gpu.zeroed(words * 4);
-    const resources = { params: { boxMin: ZERO, boxMax: ZERO, tileCount: regions.length }, tiles, root, marks };
+    const resources = { params: { tileCount: regions.length }, tiles, root, marks };
     gpu.run(shader, 'hashOnly', 1, resources);
     source.mark(markPass('nodes', marks, root, { shift: bits - 3 }));
     if (bits > UPPER_BITS) {
@@ -119,7 +109,7 @@ async function markedLowers(gpu: Gpu, source: VoxelSource, bounds: Box, { signal
 export async function findCandidates(gpu: Gpu, source: VoxelSource, bounds: Box, options: Cancellable) {
   // An empty candidate costs about as much as passing over a few dozen items.
   const affordable = Math.min(MAX_BOX_LOWERS, 64 + source.items / 32);
-  const isCompact =
-    volumeOf(inNodes(bounds, LOWER_BITS)) <= affordable && volumeOf(inNodes(bounds, UPPER_BITS)) <= MAX_BOX_TILES;
-  return isCompact ? wholeBox(gpu, bounds) : markedLowers(gpu, source, bounds, options);
+  const [lowers, tiles] = [inNodes(bounds, LOWER_BITS), inNodes(bounds, UPPER_BITS)];
+  const isCompact = volumeOf(lowers) <= affordable && volumeOf(tiles) <= MAX_BOX_TILES;
+  return isCompact ? wholeBox(gpu, lowers, tiles) : markedLowers(gpu, source, bounds, options);
 }

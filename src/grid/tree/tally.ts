@@ -1,15 +1,31 @@
-import type { BufferRange, Gpu } from '../../gpu/gpu';
+import { dispose } from '../../base/disposable';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import type { Gpu } from '../../gpu/gpu';
 
-/** The buffer of shaders/build/tally.wgsl. The range covers its blocks, which is all the host needs to read. */
-export function createTally(gpu: Gpu, items: number): Required<BufferRange> & Disposable {
-  const blocks = Math.ceil(items / 256);
-  const buffer = gpu.zeroed((blocks + items) * 8);
-  return { buffer, offset: 0, size: blocks * 8, [Symbol.dispose]: () => buffer[Symbol.dispose]() };
-}
+const TALLY_BLOCK = 256;
 
-/** The two totals, from bytes that begin with the tally's blocks. */
-export function tallyTotals(tally: Required<BufferRange>, bytes: ArrayBuffer): [number, number] {
-  const totals: [number, number] = [0, 0];
-  new Uint32Array(bytes, 0, tally.size / 4).forEach((count, index) => (totals[index % 2] += count));
-  return totals;
+/** The host's side of shaders/build/tally.wgsl. */
+export class Tally implements Disposable {
+  readonly buffer: OwnedBuffer;
+  private readonly blockWords: number;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly items: number,
+    reportWords: number,
+  ) {
+    this.blockWords = Math.ceil(items / TALLY_BLOCK) * 2;
+    this.buffer = gpu.zeroed((items * 2 + this.blockWords + reportWords) * 4);
+  }
+
+  async read(): Promise<{ totals: [number, number]; report: Uint32Array }> {
+    const words = new Uint32Array(await this.gpu.read({ buffer: this.buffer, offset: this.items * 8 }));
+    const totals: [number, number] = [0, 0];
+    for (let word = 0; word < this.blockWords; word++) totals[word & 1] += words[word];
+    return { totals, report: words.subarray(this.blockWords) };
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.buffer);
+  }
 }

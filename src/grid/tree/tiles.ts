@@ -1,15 +1,15 @@
-import shader from '../../../shaders/build/candidates.wgsl';
+import shader from '../../../shaders/build/link-uppers.wgsl';
 import { type Box, mapBox, product, type Vec3, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { wordViews, writeStruct } from '../../gpu/shader';
 
-export interface TileEntry {
+export type TileEntry = {
   readonly tile: Vec3;
-  readonly firstLower?: number;
-  readonly lowerCount?: number;
-  readonly candidate?: number;
-}
+  readonly firstLower: number;
+  readonly lowerCount: number;
+  readonly candidate: number;
+};
 
 /** A box of voxels, counted in nodes that are 2^bits voxels wide. */
 export function inNodes(box: Box, bits: number): Box {
@@ -33,8 +33,6 @@ export function positionsIn({ min, max }: Box): Vec3[] {
 export function uploadTiles(gpu: Gpu, entries: readonly TileEntry[]): OwnedBuffer {
   const layout = shader.structs.TileEntry;
   const words = wordViews(new ArrayBuffer(entries.length * layout.size));
-  entries.forEach((entry, index) => {
-    writeStruct(layout, { firstLower: 0, lowerCount: 0, candidate: 0, ...entry }, words, index * layout.size);
-  });
+  entries.forEach((entry, index) => writeStruct(layout, entry, words, index * layout.size));
   return gpu.holding(words.u32);
 }
