@@ -17,7 +17,10 @@ struct PointChunk {
   // Multiplies stored colours to span 0 to 65535.
   colorScale: u32,
   centreFraction: vec3f,
+  // The x of a skipped record among integers, if there are any such records.
+  skipMark: u32,
   slack: vec3f,
+  hasSkipMark: u32,
   // The estimate counts float64 coordinates in units of 2^unit.
   unit: vec3i,
   // The exact definition. Each row holds two float64 numbers for one axis.
@@ -68,8 +71,9 @@ fn loadFourPoints(n: u32) -> array<StoredPoint, 4> {
 
 // A skipped record has NaN for x. Shaders may assume that floats are never NaN, so this looks at the bits.
 fn isSkipped(point: StoredPoint) -> bool {
+  if (FORMAT == INT32_POINTS) { return chunk.hasSkipMark != 0u && point.high.x == chunk.skipMark; }
   let exponent = select(0x7f800000u, 0x7ff00000u, FORMAT == FLOAT64_POINTS);
-  return FORMAT != INT32_POINTS && (point.high.x & exponent) == exponent;
+  return (point.high.x & exponent) == exponent;
 }
 
 fn worldCoordinate(point: StoredPoint, axis: u32) -> Float64 {

@@ -56,6 +56,13 @@ export function isCount({ name, type, components }: ChannelFormat): boolean {
   return name === 'count' && type === 'u32' && components === 1;
 }
 
+/** The number of points in each voxel. */
+export function requireCounts(grid: Grid): OwnedBuffer {
+  const channel = requireChannel(grid, 'count');
+  if (isCount(channel)) return channel.values;
+  throw new InputError("This grid's count channel is not one whole number a voxel.");
+}
+
 export function viewOfChannel({ type }: ChannelFormat, bytes: ArrayBufferLike): ChannelValues {
   return wordViews(bytes)[type === 'rgba8' ? 'u32' : type];
 }

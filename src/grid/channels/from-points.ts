@@ -65,7 +65,7 @@ export class ChannelAccumulator implements Disposable {
       const parts = this.parts.filter(({ name }) => RULES[name].isIn(chunk.info));
       const points = parts.length > 0 && bindPoints(chunk, grid.lattice);
       if (!points) continue;
-      const resources = { ...points.resources, ...grid.topology.bind('searched'), ranks };
+      const resources = { ...points.resources, ...grid.topology.bind('grid'), ranks };
       gpu.forEach(shader, 'locatePoints', count, resources, points.constants);
       for (const { name, reducer } of parts) {
         await reducer.add({ count, ranks, values, colorScale, stride: ATTRIBUTE_WORDS, offset: RULES[name].offset });

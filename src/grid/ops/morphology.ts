@@ -10,6 +10,13 @@ export const MAX_PADDING = 256;
 
 export type Neighbours = 6 | 18 | 26;
 
+/** On how many axes a voxel's neighbours may differ from it. */
+export function axesApart(neighbours: Neighbours): number {
+  const axes = [6, 18, 26].indexOf(neighbours) + 1;
+  if (axes === 0) throw new InputError(`A voxel has 6, 18 or 26 neighbours, not ${neighbours}.`);
+  return axes;
+}
+
 /** The stencils whose Minkowski sum is the box `[min, max]`. The zero box needs none. */
 export function boxStencils(min: number | Vec3, max: number | Vec3): Stencil[] {
   const box = { min: toVec3(min), max: toVec3(max) };
@@ -26,11 +33,11 @@ export function boxStencils(min: number | Vec3, max: number | Vec3): Stencil[] {
 
 /** `steps` times the face (6), face and edge (18), or face, edge and corner (26) neighbours. */
 export function neighbourStencils(neighbours: Neighbours, steps = 1): Stencil[] {
-  if (![6, 18, 26].includes(neighbours)) throw new InputError(`A voxel has 6, 18 or 26 neighbours, not ${neighbours}.`);
+  const axes = axesApart(neighbours);
   if (!Number.isInteger(steps) || steps < 0 || steps > MAX_PADDING) {
     throw new InputError(`The number of steps must be a whole number from 0 to ${MAX_PADDING}, not ${steps}.`);
   }
-  if (neighbours === 26) return boxStencils(-steps, steps);
+  if (axes === 3) return boxStencils(-steps, steps);
   // Three lines along the axes, or three planes across them.
   const stencil = AXES.map((special): Box => {
     const max = vec3((axis) => Number((axis === special) === (neighbours === 6)));

@@ -19,6 +19,8 @@ export interface PointChunk extends PointEncoding {
   readonly firstRecord: number;
   /** Holds the chunk's points, in stored units. */
   readonly storedBounds: Box | null;
+  /** In place of NaN, the x of a skipped record among integers. */
+  readonly skipMark?: number;
   /** Multiplies stored colours to span 0 to 65535. */
   readonly colorScale: number;
   readonly info: PointInfo;
@@ -46,7 +48,7 @@ export function boundsOfChunk(chunk: PointEncoding & Pick<PointChunk, 'storedBou
 export class PointCloud implements CloudParts, Disposable {
   readonly chunks: readonly PointChunk[];
   readonly sources: readonly PointInfo[];
-  /** Records that are not points: non-finite, or flagged invalid. */
+  /** Records that are not points: non-finite, flagged invalid, or filtered out. */
   readonly skipped: number;
   readonly records: number;
   /** Exact, in world units. */

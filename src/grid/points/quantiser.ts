@@ -70,6 +70,8 @@ export function bindPoints(chunk: PointChunk, lattice: Lattice): { resources: Re
   const estimates = AXES.map((axis) => estimateFor(chunk, bounds, lattice, axis));
   const uniform = {
     count: chunk.records,
+    skipMark: chunk.skipMark ?? 0,
+    hasSkipMark: chunk.skipMark !== undefined,
     firstRecord: chunk.firstRecord,
     colorScale: chunk.colorScale,
     centre: estimates.map(({ bits }) => bits),

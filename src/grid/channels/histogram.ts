@@ -1,0 +1,13 @@
+import type { Resources } from '../../gpu/commands';
+import type { Gpu } from '../../gpu/gpu';
+import type { Constants } from '../../gpu/kernel';
+import type { Shader } from '../../gpu/shader';
+
+/** Of shaders/channels/histogram.wgsl. */
+const ITEMS_PER_THREAD = 16;
+
+/** Runs a shader that includes shaders/channels/histogram.wgsl, which adds to the resource `bins`. */
+export function countItems(gpu: Gpu, shader: Shader, items: number, resources: Resources, constants?: Constants): void {
+  const threads = Math.ceil(items / ITEMS_PER_THREAD);
+  gpu.forEach(shader, 'countItems', threads, { ...resources, histogram: { items } }, constants);
+}

@@ -1,0 +1,94 @@
+import flood from '../../../shaders/islands/flood.wgsl';
+import join from '../../../shaders/islands/join.wgsl';
+import keep from '../../../shaders/islands/keep.wgsl';
+import { InputError } from '../../base/errors';
+import { formatCount } from '../../base/format';
+import { intersectionOfBoxes, type Vec3, ZERO } from '../../base/vec3';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import type { Resources } from '../../gpu/commands';
+import type { Gpu } from '../../gpu/gpu';
+import { exclusiveScan } from '../../gpu/scan';
+import type { Shader } from '../../gpu/shader';
+import { eachLeafRange } from '../channels/each-voxel';
+import { subset } from '../channels/follow';
+import type { Grid } from '../grid';
+import { filterTopology } from '../ops/filter';
+import { axesApart, type Neighbours } from '../ops/morphology';
+import type { Cancellable } from '../tree/source';
+import { Topology } from '../tree/topology';
+
+export interface Connectivity extends Cancellable {
+  /** Which voxels touch. The default is 26. */
+  readonly neighbours?: Neighbours;
+}
+
+const MAX_ISLAND = 2 ** 32 - 1;
+const LATER_NEIGHBOURS = 13;
+
+/** Turns counts by leaf into prefix sums, and reads their total. */
+async function sumByLeaf(gpu: Gpu, counts: OwnedBuffer, leafCount: number): Promise<number> {
+  using total = exclusiveScan(gpu, counts, leafCount + 1);
+  return new Uint32Array(await gpu.read(total))[0];
+}
+
+/** The islands of `enough` voxels, or the one that holds `seed`. */
+async function keepIslands(
+  gpu: Gpu,
+  topology: Topology,
+  { enough = 1, seed }: { readonly enough?: number; readonly seed?: Vec3 },
+  options: Connectivity,
+): Promise<Topology> {
+  const constants = { AXES: axesApart(options.neighbours ?? 26) };
+  using source = topology.share();
+  const { leafCount } = source;
+  const overLeaves = (shader: Shader, entry: string, resources: Resources, threadsPerLeaf = 1) => {
+    options.signal?.throwIfAborted();
+    eachLeafRange(gpu, source, (islands, leaves) =>
+      gpu.forEach(shader, entry, leaves * threadsPerLeaf, { ...resources, islands }, constants),
+    );
+  };
+
+  using firstPiece = gpu.zeroed((leafCount + 1) * 4);
+  using firstLabelWord = gpu.zeroed((leafCount + 1) * 4);
+  const leaves = { ...source.bind('source'), firstPiece, firstLabelWord };
+  overLeaves(flood, 'countLabelWords', leaves);
+  using labels = gpu.zeroed((await sumByLeaf(gpu, firstLabelWord, leafCount)) * 4);
+  overLeaves(flood, 'floodLeaves', { ...leaves, labels });
+  const pieces = await sumByLeaf(gpu, firstPiece, leafCount);
+
+  using parents = gpu.allocate(pieces * 4);
+  using sizes = gpu.zeroed(pieces * 4);
+  const resources = { ...leaves, labels, parents, sizes, params: { enough, seed: seed ?? ZERO } };
+  overLeaves(join, 'makeRoots', resources);
+  overLeaves(join, 'joinLeaves', resources, LATER_NEIGHBOURS);
+  overLeaves(join, 'pointAtRoots', resources);
+  if (seed) gpu.run(join, 'markSeedIsland', 1, resources);
+  else overLeaves(join, 'measureIslands', resources);
+  return await filterTopology(gpu, source, { shader: keep, resources }, options);
+}
+
+/** Removes the connected sets of fewer than `minVoxels` voxels. */
+export async function removeIslands(
+  gpu: Gpu,
+  grid: Grid,
+  options: { readonly minVoxels: number } & Connectivity,
+): Promise<Grid> {
+  const { minVoxels: enough } = options;
+  if (!Number.isInteger(enough) || enough < 0 || enough > MAX_ISLAND) {
+    throw new InputError(
+      `The least size of an island must be a whole number from 0 to ${formatCount(MAX_ISLAND)}, not ${enough}.`,
+    );
+  }
+  return subset(gpu, grid, (source) => keepIslands(gpu, source, { enough }, options), options);
+}
+
+/** The voxels connected to this one: none if it is inactive. */
+export async function componentAt(
+  gpu: Gpu,
+  topology: Topology,
+  seed: Vec3,
+  options: Connectivity = {},
+): Promise<Topology> {
+  if (!intersectionOfBoxes(topology.bounds, { min: seed, max: seed })) return Topology.empty(gpu);
+  return keepIslands(gpu, topology, { seed }, options);
+}
