@@ -14,12 +14,17 @@ fn $VoxelCount(leaf: u32) -> u32 {
   return slabRank($Leaves[leaf].slabRanks, 7u) + popcount64($Leaves[leaf].slabs[7]);
 }
 
-// The rank in the grid of the voxel at `slot` of a leaf, or NONE if it is inactive.
-fn $RankInLeaf(leaf: u32, slot: u32) -> u32 {
+// The mask word that holds `slot` of a leaf that may be NONE, with the rank of the word's first voxel.
+fn $VoxelWord(leaf: u32, slot: u32) -> ChildWord {
+  if (leaf == NONE) { return ChildWord(); }
   let slab = $Leaves[leaf].slabs[slot >> 6u];
   let first = $Leaves[leaf].firstVoxel + slabRank($Leaves[leaf].slabRanks, slot >> 6u);
-  let word = select(ChildWord(slab.x, first), ChildWord(slab.y, first + countOneBits(slab.x)), (slot & 32u) != 0u);
-  return childIndex(word, slot);
+  return select(ChildWord(slab.x, first), ChildWord(slab.y, first + countOneBits(slab.x)), (slot & 32u) != 0u);
+}
+
+// The rank in the grid of the voxel at `slot` of a leaf, or NONE if it is inactive.
+fn $RankInLeaf(leaf: u32, slot: u32) -> u32 {
+  return childIndex($VoxelWord(leaf, slot), slot);
 }
 
 fn $FindVoxel(voxel: vec3i) -> u32 {
