@@ -5,6 +5,8 @@
 override ENTRY_WORDS: u32;
 override POINT_BYTES: u32;
 
+// A software GPU pays for each thread that meets a barrier, so threads take several entries each.
+const LANES = 64u;
 const TILE_QUADS = 336u;
 const TILE_WORDS = TILE_QUADS * 4u;
 
@@ -47,7 +49,7 @@ fn setWord(word: u32, bits: u32) {
   if (POINT_BYTES % 4u == 0u) { atomicStore(&tile[word], bits); } else { atomicOr(&tile[word], bits); }
 }
 
-@compute @workgroup_size(GROUP)
+@compute @workgroup_size(LANES)
 fn writePayload(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let done = groupIndex(group) * TILE_QUADS;
   if (done >= params.count) { return; }
@@ -55,7 +57,7 @@ fn writePayload(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   let firstByte = (params.first + done) * 16u;
   let first = max(params.lead + firstByte / POINT_BYTES, params.reach) - params.reach;
   let end = min(params.lead + (firstByte + quads * 16u + POINT_BYTES - 1u) / POINT_BYTES + params.reach, params.held);
-  for (var position = first + lane; position < end; position += GROUP) {
+  for (var position = first + lane; position < end; position += LANES) {
     let byte = i32((finalPosition(position) - params.lead) * POINT_BYTES - firstByte);
     let shift = u32(byte & 3) * 8u;
     for (var word = 0u; word * 4u < POINT_BYTES; word++) {
@@ -65,7 +67,7 @@ fn writePayload(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     }
   }
   workgroupBarrier();
-  for (var quad = lane; quad < quads; quad += GROUP) {
+  for (var quad = lane; quad < quads; quad += LANES) {
     let word = quad * 4u;
     window[params.destination + done + quad] =
       vec4u(atomicLoad(&tile[word]), atomicLoad(&tile[word + 1u]), atomicLoad(&tile[word + 2u]), atomicLoad(&tile[word + 3u]));
