@@ -4,6 +4,7 @@ import { wgsl } from './tools/wgsl-plugin.ts';
 /** `--mode node` builds the command line and the library for Node; `--mode browser` builds the library for bundlers. */
 export default defineConfig(({ mode }) => ({
   base: './',
+  logLevel: 'warn',
   publicDir: false,
   plugins: [wgsl()],
   worker: { format: 'es' },
@@ -11,6 +12,7 @@ export default defineConfig(({ mode }) => ({
     target: 'es2022',
     outDir: `dist/${mode}`,
     minify: false,
+    reportCompressedSize: false,
     ...(mode === 'node'
       ? { ssr: true, rolldownOptions: { input: { index: 'src/index.ts', cli: 'src/cli/main.ts' } } }
       : { lib: { entry: { index: 'src/index.ts' }, formats: ['es' as const] } }),

@@ -7,7 +7,8 @@ export interface FileSource {
   readonly kind: 'file';
   readonly id: string;
   readonly name: string;
-  /** In bytes. With the name, it identifies a file that a project refers to but does not hold. */
+  /** With the size in bytes, this identifies a file that a project refers to but does not hold. */
+  readonly fileName: string;
   readonly size: number;
 }
 
@@ -19,6 +20,8 @@ export interface SampleSource {
 }
 
 export type Source = FileSource | SampleSource;
+
+export type SourceKind = 'points' | 'mesh' | 'grids';
 
 /** The content of file sources, by id. It stays outside the recipe, which is plain data. */
 export type SourceFiles = ReadonlyMap<string, Input>;
@@ -84,19 +87,19 @@ export interface Recipe {
 
 export const EMPTY_RECIPE: Recipe = { sources: [], grids: [], up: null, export: DEFAULT_EXPORT };
 
+export const GRID_DEFAULTS = {
+  name: 'grid',
+  visible: true,
+  resolution: { kind: 'auto' },
+  origin: null,
+  mode: 'auto',
+  band: 3,
+  radius: null,
+  steps: [],
+} as const;
+
 export function createGrid(parts: Partial<GridRecipe> & Pick<GridRecipe, 'inputs'>): GridRecipe {
-  return {
-    id: crypto.randomUUID(),
-    name: 'grid',
-    visible: true,
-    resolution: { kind: 'auto' },
-    origin: null,
-    mode: 'auto',
-    band: 3,
-    radius: null,
-    steps: [],
-    ...parts,
-  };
+  return { id: crypto.randomUUID(), ...GRID_DEFAULTS, ...parts };
 }
 
 export function densityResolution(pointsPerVoxel: number, tolerance = 1, iterations = 20): Resolution {

@@ -1,14 +1,14 @@
-import '../../base/disposable';
 import type { Box } from '../../base/vec3';
 import type { Grid } from '../../grid/grid';
 import type { PointCloud } from '../../grid/points/cloud';
-import type { CoordinateSystem, PointSource } from '../../readers/points';
-import type { Recipe } from '../recipe';
+import type { CoordinateSystem } from '../../readers/points';
+import type { Recipe, SourceKind } from '../recipe';
+import type { GridPoints } from './inputs';
 
 export interface SourceSummary {
   readonly id: string;
   readonly name: string;
-  readonly kind: 'points' | 'mesh' | 'grids';
+  readonly kind: SourceKind;
   /** For people, such as `LAZ 1.4, point format 6`. */
   readonly format: string;
   /** The file can be used as a mesh or as its vertices. */
@@ -39,11 +39,12 @@ export interface GridResult {
   readonly grid: Grid;
   /** The points that it was built from, where they are on the GPU. */
   readonly cloud?: PointCloud;
-  /** The same points, to read again. */
-  readonly points: readonly PointSource[];
+  readonly points?: GridPoints;
   /** What a density search reached. */
   readonly mostPointsInVoxel?: number;
   readonly buildMilliseconds: number;
+  /** What adding channels and joining other inputs took after that. */
+  readonly channelMilliseconds: number;
   /** The most GPU memory that building `base` took beyond its result. */
   readonly scratchBytes: number;
   /** One for each step that is switched on. */

@@ -1,3 +1,5 @@
+import { InputError } from '../../base/errors';
+
 export const EXPORT_CHOICES = {
   format: ['nvdb', 'vdb', 'las', 'ply', 'glb'],
   /** What a `.nvdb` or `.vdb` grid holds. `udf` and `sdf` need a grid that was built as a distance field. */
@@ -28,3 +30,15 @@ export const DEFAULT_EXPORT: ExportSettings = {
   up: 'keep',
   points: 'surviving',
 };
+
+export function checkSettings(settings: ExportSettings): void {
+  for (const [name, choices] of Object.entries<readonly string[]>(EXPORT_CHOICES)) {
+    const value = settings[name as keyof ExportSettings];
+    if (!choices.includes(value))
+      throw new InputError(`The ${name} must be one of ${choices.join(', ')}, not ${value}.`);
+  }
+}
+
+export function writesPointGrid({ format, preset, type }: ExportSettings): boolean {
+  return format === 'nvdb' && preset === 'none' && type === 'points';
+}

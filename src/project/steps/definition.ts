@@ -1,5 +1,6 @@
 import type { Gpu } from '../../gpu/gpu';
 import type { Grid } from '../../grid/grid';
+import type { PointCloud } from '../../grid/points/cloud';
 import type { Parameters, ValuesOf } from './parameters';
 
 export interface StepContext {
@@ -9,8 +10,8 @@ export interface StepContext {
   operand(id: string): Grid;
 }
 
-/** What a step may do besides removing voxels. Point grids allow neither. */
-export type Effect = 'addsVoxels' | 'changesLattice';
+/** What a step may do besides removing voxels. */
+export type Effect = 'addsVoxels' | 'changesLattice' | 'paints';
 
 export interface StepDefinition<P extends Parameters = Parameters> {
   readonly label: string;
@@ -22,9 +23,15 @@ export interface StepDefinition<P extends Parameters = Parameters> {
   /** A second name in text, tried when the step that has that name does not take the values. */
   readonly alias?: string;
   effect?(values: ValuesOf<P>): Effect | undefined;
+  /** Throws an `InputError` for values that the parameters' kinds and limits let through. */
+  check?(values: ValuesOf<P>): void;
   /** The channels that decide which voxels it keeps. */
   needs?(values: ValuesOf<P>): readonly string[];
-  apply(context: StepContext, grid: Grid, values: ValuesOf<P>): Promise<Grid>;
+  /** Acts on the points before any voxel is made, wherever the step stands. */
+  filterPoints?(gpu: Gpu, cloud: PointCloud, values: ValuesOf<P>): Promise<PointCloud>;
+  /** Consecutive steps of this kind are given to one call of `apply`. */
+  readonly joins?: boolean;
+  apply(context: StepContext, grid: Grid, ...values: ValuesOf<P>[]): Promise<Grid>;
 }
 
 /** Infers the types of a step's values from its parameters. */

@@ -35,6 +35,7 @@ export function checkStep({ op, params }: Pick<Step, 'op' | 'params'>): void {
     const given = JSON.stringify(params[name])?.slice(0, 40) ?? 'missing';
     if (demand) throw new InputError(`${op}: ${parameter.label.toLowerCase()} must be ${demand}, not ${given}.`);
   }
+  definitionOf(op).check?.(params);
 }
 
 /** The ids of the other grids that the step uses. */

@@ -1,3 +1,8 @@
+import { filterClasses } from '../../grid/channels/classes';
+import { keepLeastPoints } from '../../grid/channels/least-points';
+import { checkEdit } from '../../grid/edits/check';
+import { type Edit, onlyRemovesVoxels } from '../../grid/edits/types';
+import { createLattice } from '../../grid/lattice';
 import * as operations from '../../grid/operations';
 import { MAX_PADDING } from '../../grid/ops/morphology';
 import { MAX_FACTOR } from '../../grid/ops/rescale';
@@ -15,6 +20,12 @@ const NEIGHBOURS = {
 
 const FACTOR = { factor: { kind: 'perAxis', label: 'Factor', default: 2, min: 1, max: MAX_FACTOR } } as const;
 const OTHER = { other: { kind: 'grid', label: 'Other grid', default: '', required: true } } as const;
+
+const CLASSES = {
+  classes: { kind: 'integers', label: 'Classes', default: [2], min: 0, max: 65535, required: true },
+} as const;
+
+const NO_EDIT: Edit = { kind: 'delete', selection: [] };
 
 const addsVoxels = () => 'addsVoxels' as const;
 const changesLattice = () => 'changesLattice' as const;
@@ -98,6 +109,50 @@ export const STEPS = {
     effect: changesLattice,
     apply: ({ gpu, signal }, grid, values) => operations.refine(gpu, grid, { ...values, signal }),
   }),
+  resample: defineStep({
+    label: 'Resample',
+    help: 'Move to another voxel size, with a voxel centred on the origin',
+    group: 'resolution',
+    parameters: { size: { kind: 'number', label: 'Voxel size', default: 1, min: 1e-30, max: 1e30, required: true } },
+    effect: changesLattice,
+    apply: async ({ gpu, signal }, grid, { size }) =>
+      (await import('../../grid/resample')).resample(gpu, grid, createLattice(size), { signal }),
+  }),
+  keepClasses: defineStep({
+    label: 'Keep classes',
+    help: 'Use only the points of these LAS classes',
+    group: 'filter',
+    parameters: CLASSES,
+    filterPoints: (gpu, cloud, { classes }) => filterClasses(gpu, cloud, { keep: classes }),
+    apply: async (_, grid) => grid.share(),
+  }),
+  dropClasses: defineStep({
+    label: 'Drop classes',
+    help: 'Leave out the points of these LAS classes',
+    group: 'filter',
+    parameters: { classes: { ...CLASSES.classes, default: [7, 18] } },
+    filterPoints: (gpu, cloud, { classes }) => filterClasses(gpu, cloud, { drop: classes }),
+    apply: async (_, grid) => grid.share(),
+  }),
+  leastPoints: defineStep({
+    label: 'Least points',
+    help: 'Keep the voxels that hold at least this many points',
+    group: 'filter',
+    parameters: { points: { kind: 'integer', label: 'Points', default: 2, min: 0, max: 2 ** 32 - 1, required: true } },
+    needs: () => ['count'],
+    apply: ({ gpu, signal }, grid, { points }) => keepLeastPoints(gpu, grid, { minPoints: points, signal }),
+  }),
+  removeIslands: defineStep({
+    label: 'Remove islands',
+    help: 'Remove connected parts with fewer voxels than this',
+    group: 'filter',
+    parameters: {
+      voxels: { kind: 'integer', label: 'Voxels', default: 50, min: 0, max: 2 ** 32 - 1, required: true },
+      neighbours: NEIGHBOURS.neighbours,
+    },
+    apply: async ({ gpu, signal }, grid, { voxels, neighbours }) =>
+      (await import('../../grid/islands/islands')).removeIslands(gpu, grid, { minVoxels: voxels, neighbours, signal }),
+  }),
   clip: defineStep({
     label: 'Crop',
     help: 'Keep the voxels whose centres lie in a box',
@@ -132,5 +187,24 @@ export const STEPS = {
     group: 'combine',
     parameters: OTHER,
     apply: ({ gpu, signal, operand }, grid, { other }) => operations.difference(gpu, grid, operand(other), { signal }),
+  }),
+  edit: defineStep({
+    label: 'Edit',
+    help: 'A brush stroke, or an action on a selection, in world units',
+    group: 'edit',
+    parameters: { edit: { kind: 'data', label: 'Edit', default: NO_EDIT as Edit, required: true } },
+    joins: true,
+    check: ({ edit }) => void checkEdit(edit),
+    effect: ({ edit }) =>
+      onlyRemovesVoxels(edit) ? undefined : edit.kind === 'add' || edit.kind === 'move' ? 'addsVoxels' : 'paints',
+    async apply({ gpu, signal }, grid, ...steps) {
+      const { applyEdits } = await import('../../grid/edits/apply');
+      return applyEdits(
+        gpu,
+        grid,
+        steps.map(({ edit }) => edit),
+        { signal },
+      );
+    },
   }),
 };

@@ -1,0 +1,129 @@
+import { InputError } from '../base/errors';
+import type { Vec3 } from '../base/vec3';
+import { DEFAULT_EXPORT } from '../project/export/settings';
+import { importFiles } from '../project/import';
+import {
+  type BuildMode,
+  densityResolution,
+  EMPTY_RECIPE,
+  GRID_DEFAULTS,
+  type GridRecipe,
+  type Resolution,
+} from '../project/recipe';
+import { definitionOf, operandsOf, type Step } from '../project/steps/step';
+import { parseStep } from '../project/steps/text';
+import { type ExportOptions, exportSettings, writeRecipe } from './export';
+import { inputFiles } from './input-files';
+import { checkOutput } from './output';
+import { type Terminal, UsageError } from './terminal';
+
+interface BuildOptions extends ExportOptions {
+  readonly voxelSize?: Vec3;
+  readonly pointsPerVoxel?: number;
+  readonly tolerance?: number;
+  readonly iterations?: number;
+  readonly origin?: Vec3;
+  readonly as?: Exclude<BuildMode, 'auto' | 'surface'> | 'mesh';
+  readonly band?: number;
+  readonly radius?: number;
+  readonly op?: readonly string[];
+  readonly batch?: boolean;
+  readonly grid?: readonly string[];
+  readonly name?: readonly string[];
+}
+
+interface TargetedStep {
+  readonly step: Step;
+  /** The first and last numbers of each run of grids that it applies to. */
+  readonly ranges?: readonly (readonly [number, number])[];
+}
+
+function parseTargetedStep(text: string): TargetedStep {
+  const [, targets, rest] = /^(\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*)@(.*)$/s.exec(text) ?? [text, undefined, text];
+  const ranges = targets?.split(',').map((range) => {
+    const [first, last = first] = range.split('-').map(Number);
+    return [Math.min(first, last), Math.max(first, last)] as const;
+  });
+  try {
+    return { step: parseStep(rest), ranges };
+  } catch (error) {
+    throw error instanceof InputError ? new UsageError(`--op ${error.message}`) : error;
+  }
+}
+
+function resolutionOf({ voxelSize, pointsPerVoxel, tolerance, iterations }: BuildOptions): Resolution {
+  if (pointsPerVoxel !== undefined) return densityResolution(pointsPerVoxel, tolerance, iterations);
+  if ((tolerance ?? iterations) !== undefined)
+    throw new UsageError('--tolerance and --iterations need --points-per-voxel.');
+  return voxelSize ? { kind: 'size', voxelSize } : { kind: 'auto' };
+}
+
+/** `--type` implies how to build, where `--as` leaves that open. */
+function modeOf({ as, type, radius }: BuildOptions, hasPlainPoints: boolean): BuildMode {
+  const usesPoints = as === 'points' || (as === undefined && hasPlainPoints);
+  if (as && as !== 'points' && as !== 'mesh') return as;
+  if (type === 'sdf') return usesPoints ? 'spheres' : 'sdf';
+  if (type === 'udf') return 'udf';
+  if (as === 'mesh') return 'surface';
+  if (radius !== undefined) return 'spheres';
+  return as ?? (type === 'points' ? 'points' : 'auto');
+}
+
+function checkBatch(count: number, steps: readonly TargetedStep[], names: readonly string[]): void {
+  const grids = count === 1 ? 'there is one grid' : `there are ${count} grids`;
+  if (names.length > 1 && names.length !== count)
+    throw new UsageError(`--name is given ${names.length} times, and ${grids}.`);
+  const last = Math.max(...steps.flatMap(({ ranges = [] }) => ranges.flat()));
+  if (last >= count) throw new UsageError(`--op names grid ${last}, but ${grids}, counted from 0.`);
+}
+
+export async function build(terminal: Terminal, paths: readonly string[], options: BuildOptions): Promise<void> {
+  const { batch, name: names = [], origin = null, band = GRID_DEFAULTS.band, radius = null } = options;
+  const start = { ...EMPTY_RECIPE, export: exportSettings(DEFAULT_EXPORT, options) };
+  const settings = { resolution: resolutionOf(options), origin, band, radius };
+  const steps = (options.op ?? []).map(parseTargetedStep);
+  const inputs = await inputFiles(paths, options.output);
+  const operandPaths = new Set(steps.flatMap(({ step }) => operandsOf(step)));
+  await checkOutput(options.output, [...inputs.files, ...operandPaths]);
+
+  const imported = await importFiles(start, inputs.files, { separate: batch, grids: options.grid, settings });
+  const { grids } = imported.recipe;
+  checkBatch(grids.length, steps, names);
+  const files = new Map(imported.files);
+  let { recipe } = imported;
+
+  // A file that a step names becomes a hidden grid, built on the same lattice.
+  const operandIds = new Map<unknown, string>();
+  for (const path of operandPaths) {
+    const id = crypto.randomUUID();
+    const operand = await importFiles(recipe, [path], { settings: { ...settings, id, visible: false } });
+    operand.files.forEach((input, source) => files.set(source, input));
+    operandIds.set(path, id);
+    recipe = operand.recipe;
+  }
+  const bound = ({ op, params, ...step }: Step): Step => {
+    const { parameters } = definitionOf(op);
+    const entries = Object.entries(params).map(([key, value]) => [
+      key,
+      parameters[key].kind === 'grid' ? operandIds.get(value) : value,
+    ]);
+    return { ...step, op, params: Object.fromEntries(entries) };
+  };
+
+  const finished = (grid: GridRecipe, index: number): Partial<GridRecipe> => {
+    const hasPlainPoints = grid.inputs.some(({ source }) => imported.kinds.get(source) === 'points');
+    const own = steps.filter(({ ranges }) => ranges?.some(([first, last]) => index >= first && index <= last) ?? true);
+    // One name whatever the files are called, so that tiles join to the bytes of one build.
+    const keepsName = batch || imported.kinds.get(grid.inputs[0].source) === 'grids';
+    const name = names.at(index) ?? names.at(0) ?? (keepsName ? grid.name : GRID_DEFAULTS.name);
+    return { name, mode: modeOf(options, hasPlainPoints), steps: own.map(({ step }) => bound(step)) };
+  };
+  const built = grids.map((grid, index) => ({ ...grid, ...finished(grid, index) }));
+  await writeRecipe(
+    terminal,
+    { ...recipe, grids: [...built, ...recipe.grids.slice(built.length)] },
+    files,
+    options,
+    inputs.notices,
+  );
+}

@@ -1,0 +1,116 @@
+import { extname } from 'node:path';
+import { formatBytes, formatCount } from '../base/format';
+import { formatSize } from '../grid/points/fitting-size';
+import { openDevice } from '../project/device';
+import type { GridResult } from '../project/evaluate/evaluation';
+import { Evaluator } from '../project/evaluate/evaluator';
+import { prepareExport } from '../project/export/export';
+import { EXPORT_CHOICES, type ExportSettings, writesPointGrid } from '../project/export/settings';
+import type { Recipe, SourceFiles } from '../project/recipe';
+import { writeFiles } from './output';
+import { type Terminal, UsageError } from './terminal';
+
+export interface ExportOptions extends Partial<Omit<ExportSettings, 'format'>> {
+  readonly output: string;
+  readonly memoryBudget?: number;
+  readonly quiet?: boolean;
+}
+
+const PROJECT_EXTENSION = 'voxleaf';
+
+/** The formats that each option bears on. */
+const FORMATS_OF: Record<Exclude<keyof ExportSettings, 'format'>, readonly ExportSettings['format'][]> = {
+  type: ['nvdb', 'vdb'],
+  preset: ['nvdb', 'vdb'],
+  encoding: ['nvdb'],
+  magic: ['nvdb'],
+  checksum: ['nvdb'],
+  codec: ['nvdb', 'vdb'],
+  up: ['vdb'],
+  points: ['las', 'ply'],
+};
+
+function extensionOf(path: string): string {
+  return extname(path).slice(1).toLowerCase();
+}
+
+/** The settings with what the command line changes. An option that would do nothing is refused. */
+export function exportSettings(base: ExportSettings, options: ExportOptions): ExportSettings {
+  const extension = extensionOf(options.output);
+  const format =
+    extension === PROJECT_EXTENSION ? base.format : EXPORT_CHOICES.format.find((known) => known === extension);
+  if (!format) {
+    throw new UsageError(
+      `${options.output}: must end in .${[...EXPORT_CHOICES.format, PROJECT_EXTENSION].join(', .')}`,
+    );
+  }
+  const given = Object.entries(options).filter(([name]) => name in FORMATS_OF);
+  const idle = Object.entries(FORMATS_OF).find(([name, formats]) => name in options && !formats.includes(format));
+  if (idle) throw new UsageError(`--${idle[0]} applies to .${idle[1].join(' and .')} files, not to .${format}.`);
+  const settings = { ...base, ...(options.type && { preset: 'none' as const }), ...Object.fromEntries(given), format };
+  if (options.encoding && !writesPointGrid(settings)) throw new UsageError('--encoding needs --type points.');
+  return settings;
+}
+
+function describe({ name, grid, mostPointsInVoxel }: GridResult): string {
+  const density = mostPointsInVoxel === undefined ? '' : `, at most ${formatCount(mostPointsInVoxel)} points a voxel`;
+  const counts = `${formatCount(grid.voxelCount)} voxels in ${formatCount(grid.topology.leafCount)} leaves`;
+  return `${name}: ${counts}, voxel size ${formatSize(grid.lattice.voxelSize)}${density}`;
+}
+
+interface Written {
+  readonly size: number;
+  readonly lines: readonly string[];
+  readonly notices: readonly string[];
+}
+
+async function saveProject(
+  terminal: Terminal,
+  recipe: Recipe,
+  files: SourceFiles,
+  options: ExportOptions,
+): Promise<Written> {
+  const { writeProject } = await import('../project/file/project-file');
+  const { stream, referenced } = await writeProject(recipe, files, { signal: terminal.host.signal });
+  const [size] = await writeFiles([{ path: options.output, stream: () => stream }]);
+  return {
+    size,
+    lines: [],
+    notices: referenced.map(({ fileName }) => `${fileName}: Too large to embed. Keep it beside the project.`),
+  };
+}
+
+async function exportFile(
+  terminal: Terminal,
+  recipe: Recipe,
+  files: SourceFiles,
+  options: ExportOptions,
+): Promise<Written> {
+  const { output, memoryBudget } = options;
+  const { signal, device: given } = terminal.host;
+  await using device =
+    given && memoryBudget === undefined
+      ? { ...given, async [Symbol.asyncDispose]() {} }
+      : await openDevice({ memoryBudget, device: given?.gpu.device });
+  // Nothing is evaluated twice, so there is nothing to cache.
+  await using evaluator = new Evaluator(device, { cacheBytes: 0, onProgress: terminal.progress });
+  using file = await prepareExport(evaluator, recipe, files, { signal });
+  const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${output}`, fraction });
+  const [size] = await writeFiles([{ path: output, stream: () => file.stream({ signal, onProgress }) }]);
+  const { grids, notices } = file.evaluation;
+  return { size, lines: grids.map(describe), notices: [...notices, ...file.notices] };
+}
+
+/** Notices wait for success, so that a failure is one line. */
+export async function writeRecipe(
+  terminal: Terminal,
+  recipe: Recipe,
+  files: SourceFiles,
+  options: ExportOptions,
+  earlierNotices: readonly string[] = [],
+): Promise<void> {
+  const write = extensionOf(options.output) === PROJECT_EXTENSION ? saveProject : exportFile;
+  const { size, lines, notices } = await write(terminal, recipe, files, options);
+  for (const notice of [...earlierNotices, ...notices]) terminal.warn(notice);
+  if (!options.quiet) terminal.print(...lines, `Wrote ${options.output}, ${formatBytes(size)}`);
+}

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { constants, rmSync } from 'node:fs';
+import { access, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { InputError } from '../base/errors';
+
+export interface OutputFile {
+  readonly path: string;
+  stream(): ReadableStream<Uint8Array>;
+}
+
+const partialFiles = new Set<string>();
+
+/** For a process that is about to end. */
+export function removePartialFiles(): void {
+  for (const path of partialFiles) rmSync(path, { force: true });
+}
+
+/** Puts a system error into words, and passes any other on. */
+export function failure(path: string, action: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
+    const cause = getSystemErrorMap().get(error.errno ?? 0)?.[1];
+    throw cause ? new InputError(`${path}: cannot be ${action}: ${cause}`) : error;
+  };
+}
+
+export function statIfAny(path: string) {
+  return stat(path).catch(() => undefined);
+}
+
+/** Refuses, before any work is done, an output that cannot be written or that would replace one of `inputs`. */
+export async function checkOutput(path: string, inputs: readonly string[] = []): Promise<void> {
+  const existing = await statIfAny(path);
+  await access(existing ? path : dirname(path), constants.W_OK).catch(failure(path, 'written'));
+  if (!existing) return;
+  if (existing.isDirectory()) throw new InputError(`${path}: is a folder, not a file`);
+  for (const input of await Promise.all(inputs.map(statIfAny))) {
+    if (input?.ino === existing.ino && input.dev === existing.dev) {
+      throw new InputError(`${path}: is also an input, which it would replace`);
+    }
+  }
+}
+
+async function writeTo(path: string, flags: string, file: OutputFile, mode?: number): Promise<number> {
+  const handle = await open(path, flags);
+  try {
+    if (mode !== undefined) await handle.chmod(mode);
+    let size = 0;
+    for await (const chunk of file.stream()) {
+      await handle.writeFile(chunk);
+      size += chunk.length;
+    }
+    return size;
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Writes each file beside its place, and moves them all there once every one is whole. Gives their sizes. */
+export async function writeFiles(files: readonly OutputFile[]): Promise<number[]> {
+  const moves: { from: string; to: string }[] = [];
+  const sizes = [];
+  try {
+    for (const file of files) {
+      const existing = await statIfAny(file.path);
+      const failed = failure(file.path, 'written');
+      if (existing && !existing.isFile()) {
+        // A pipe or a device must stay what it is.
+        sizes.push(await writeTo(file.path, 'w', file).catch(failed));
+        continue;
+      }
+      const to = existing ? await realpath(file.path) : file.path;
+      const from = join(dirname(to), `.voxleaf-${randomUUID()}.partial`);
+      partialFiles.add(from);
+      moves.push({ from, to });
+      sizes.push(await writeTo(from, 'wx', file, existing?.mode).catch(failed));
+    }
+    for (const { from, to } of moves) await rename(from, to).catch(failure(to, 'written'));
+    return sizes;
+  } finally {
+    for (const { from } of moves) {
+      await rm(from, { force: true });
+      partialFiles.delete(from);
+    }
+  }
+}

@@ -1,0 +1,149 @@
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../package.json';
+import { EXPORT_CHOICES, type ExportSettings } from '../project/export/settings';
+import { type Host, Terminal, UsageError } from './terminal';
+import * as values from './values';
+
+/** Browsers keep autosaved work by address, so the port is the same every time. */
+const DEFAULT_PORT = 4747;
+
+function choice(name: keyof ExportSettings, help: string): Option {
+  return new Option(`--${name} <${name}>`, help).choices(EXPORT_CHOICES[name]);
+}
+
+function withContainerOptions(command: Command, checksum: string): Command {
+  return command
+    .addOption(choice('magic', 'compatible (default) loads in every NanoVDB 32; current needs 32.6'))
+    .addOption(choice('checksum', `CRC32 of the header or of everything (default: ${checksum})`))
+    .addOption(choice('codec', 'compression (default: none)'));
+}
+
+function withExportOptions(command: Command): Command {
+  command
+    .optionsGroup('Output:')
+    .requiredOption('-o, --output <file>', 'the extension picks .nvdb, .vdb, .las, .ply, .glb or a .voxleaf project')
+    .addOption(choice('type', 'what a grid holds (default: index, and density in a .vdb)'))
+    .addOption(choice('preset', 'the grids that a consumer needs, around a local origin').conflicts('type'))
+    .addOption(choice('encoding', 'of the points in a point grid (default: auto, which loses nothing)'))
+    .addOption(choice('up', 'turn a .vdb so that this axis points up'))
+    .addOption(choice('points', 'what .las and .ply hold (default: surviving)'));
+  return withContainerOptions(command, 'none')
+    .optionsGroup('Options:')
+    .option(
+      '--memory-budget <size>',
+      'the most GPU memory to use, such as 8G; larger clouds are streamed',
+      values.byteCount,
+    )
+    .option('-q, --quiet', 'print only notices and errors');
+}
+
+function addBuild(program: Command, terminal: Terminal, stepHelp: string): void {
+  const build = program
+    .command('build')
+    .description('Build grids from points, meshes or other grids')
+    .argument('<input...>', 'files or folders, joined into one grid')
+    .optionsGroup('Grid:')
+    .option('--voxel-size <size>', 'S or SX,SY,SZ (default: a size that suits the data)', values.voxelSize)
+    .addOption(
+      new Option('--points-per-voxel <n>', 'search for the size at which the fullest voxel has this many')
+        .argParser(values.count)
+        .conflicts('voxelSize'),
+    )
+    .option('--tolerance <n>', 'how near that search must come (default: 1)', values.notNegative)
+    .option('--iterations <n>', 'how many sizes it may try (default: 20)', values.count)
+    .option('--origin <x,y,z>', 'the centre of voxel 0,0,0 (default: 0,0,0, shifted to distant data)', values.position)
+    .addOption(
+      new Option('--as <use>', 'how to use the input (default: mesh where it has faces, else points)').choices([
+        'points',
+        'nearest',
+        'coordinates',
+        'spheres',
+        'mesh',
+        'solid',
+        'udf',
+        'sdf',
+      ]),
+    )
+    .option('--band <voxels>', 'half the width of a distance field (default: 3)', values.positive)
+    .option('--radius <length>', 'of the spheres around points (default: two voxels)', values.positive)
+    .option('--op <step>', 'a step from the list below; repeat it for more, in order', values.repeated)
+    .option('--batch', 'one grid for each input; 0,2-4@STEP then applies a step to some')
+    .option('--grid <name>', 'take only this grid, by name or number, from .nvdb and .vdb inputs', values.repeated)
+    .option('--name <name>', 'of the grid; repeat it for a batch', values.repeated);
+  withExportOptions(build)
+    .addHelpText('after', stepHelp)
+    .action(async (inputs, options) => (await import('./build')).build(terminal, inputs, options));
+}
+
+function addFileCommands(program: Command, terminal: Terminal): void {
+  const commands = () => import('./nvdb-files');
+  program
+    .command('inspect')
+    .description('Describe the grids of a .nvdb file')
+    .argument('<file>')
+    .option('--json', 'print JSON')
+    .action(async (file, options) => (await commands()).inspectFile(terminal, file, options));
+  program
+    .command('validate')
+    .description("Check a .nvdb file's structure and checksums")
+    .argument('<file>')
+    .option('--json', 'print JSON')
+    .action(async (file, options) => (await commands()).checkFile(terminal, file, options));
+  withContainerOptions(program.command('merge'), 'as it was')
+    .description('Put the grids of .nvdb files into one file')
+    .argument('<file...>')
+    .requiredOption('-o, --output <file>', 'the .nvdb file to write')
+    .action(async (files, options) => (await commands()).mergeFiles(terminal, files, options));
+  withContainerOptions(program.command('split'), 'as it was')
+    .description('Write each grid of a .nvdb file to a file of its own')
+    .argument('<file>')
+    .requiredOption('-o, --output <folder>', 'made if it does not exist')
+    .action(async (file, options) => (await commands()).splitFile(terminal, file, options));
+}
+
+async function createProgram(terminal: Terminal, wantsHelp: boolean): Promise<Command> {
+  const program = new Command('voxleaf')
+    .description('Build, inspect and edit NanoVDB grids on the GPU')
+    .version(version)
+    .exitOverride()
+    .configureHelp({ helpWidth: 110 })
+    .configureOutput({ writeOut: (text) => terminal.host.stdout.write(text), writeErr: () => undefined });
+  // The table of steps brings the engine with it, which commands such as `inspect` do without.
+  addBuild(program, terminal, wantsHelp ? (await import('./step-help')).stepHelp() : '');
+  addFileCommands(program, terminal);
+  const run = program
+    .command('run')
+    .description("Export a .voxleaf project. Options override the project's own settings")
+    .argument('<project>')
+    .option('--source <file>', 'a source that the project refers to, if it is not beside it', values.repeated);
+  withExportOptions(run).action(async (project, options) => (await import('./run')).run(terminal, project, options));
+  program
+    .command('open')
+    .description('Serve the editor to this machine only, and open it in a browser')
+    .option('--port <n>', '0 picks a free one', values.port, DEFAULT_PORT)
+    .option('--no-browser', 'only print the address')
+    .action(async (options) => (await import('./open')).serve(terminal, options));
+  return program;
+}
+
+/** Runs a command and gives its exit status: 0, 1 for bad input or 2 for bad usage. */
+export async function runCli(args: readonly string[], host: Host): Promise<number> {
+  const terminal = new Terminal(host);
+  try {
+    const program = await createProgram(
+      terminal,
+      args.some((word) => ['-h', '--help', 'help'].includes(word)),
+    );
+    await program.parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) {
+      terminal.warn(error instanceof Error ? error.message.replace(/\s*\n\s*/g, ' ') : String(error));
+      return error instanceof UsageError ? 2 : 1;
+    }
+    if (error.exitCode === 0) return 0;
+    const cause = error.code === 'commander.help' ? 'A command is needed.' : error.message.replace(/^error: /, '');
+    terminal.warn(`${cause.replace(/\n/g, ' ').replace(/(?<![.)])$/, '.')} See voxleaf --help.`);
+    return 2;
+  }
+}

@@ -1,0 +1,45 @@
+import { InvalidArgumentError } from 'commander';
+import { toVec3, type Vec3 } from '../base/vec3';
+
+function numbersIn(text: string): number[] {
+  return text.split(',').map((word) => (word.trim() === '' ? NaN : Number(word) + 0));
+}
+
+/** A parser of one number, which must be `demand`. */
+function single(demand: string, accepts: (value: number) => boolean): (text: string) => number {
+  return (text) => {
+    const [value, ...rest] = numbersIn(text);
+    if (rest.length === 0 && Number.isFinite(value) && accepts(value)) return value;
+    throw new InvalidArgumentError(`It must be ${demand}.`);
+  };
+}
+
+export const positive = single('a positive number', (value) => value > 0);
+export const notNegative = single('zero or more', (value) => value >= 0);
+export const count = single('a whole number above zero', (value) => Number.isInteger(value) && value > 0);
+export const port = single('a whole number from 0 to 65535', (value) => value === (value & 0xffff));
+
+export function voxelSize(text: string): Vec3 {
+  const sizes = numbersIn(text);
+  const [x, y, z] = sizes;
+  if (!sizes.every((size) => size > 0 && size < Infinity) || (sizes.length !== 1 && sizes.length !== 3)) {
+    throw new InvalidArgumentError('The voxel size must be one positive number or three, as in 0.05 or 0.1,0.1,0.2.');
+  }
+  return sizes.length === 1 ? toVec3(x) : [x, y, z];
+}
+
+export function position(text: string): Vec3 {
+  const values = numbersIn(text);
+  if (values.length === 3 && values.every(Number.isFinite)) return [values[0], values[1], values[2]];
+  throw new InvalidArgumentError('It must be three numbers, as in 0,0,-1.5.');
+}
+
+export function byteCount(text: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([KMGT])(?:i?B)?$/i.exec(text) ?? [];
+  if (!Number(amount)) throw new InvalidArgumentError('It must be a size such as 512M or 8G.');
+  return Number(amount) * 1024 ** ('KMGT'.indexOf(unit.toUpperCase()) + 1);
+}
+
+export function repeated(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}

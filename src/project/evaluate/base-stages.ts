@@ -1,0 +1,106 @@
+import '../../base/disposable';
+import { InputError } from '../../base/errors';
+import { AXES, toVec3, type Vec3 } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
+import { type PointChannel, pointChannelsOf } from '../../grid/channels/from-points';
+import type { Grid } from '../../grid/grid';
+import { createLattice, type Lattice } from '../../grid/lattice';
+import type { GpuMesh } from '../../grid/mesh/load';
+import { union } from '../../grid/operations';
+import { withSizeAdvice } from '../../grid/points/fitting-size';
+import type { ReadOptions } from '../../readers/points';
+import type { GridRecipe } from '../recipe';
+import type { Stage, StageResult } from './chain';
+import { type GridInputs, isMeshMode } from './inputs';
+import { addPointChannels, buildPoints } from './point-stages';
+
+export interface BaseBuild {
+  readonly gpu: Gpu;
+  readonly recipe: GridRecipe;
+  readonly inputs: GridInputs;
+  readonly reading: ReadOptions;
+}
+
+const isEqual = (a: Vec3, b: Vec3) => AXES.every((axis) => a[axis] === b[axis]);
+
+/** Whether a grid from a file has whatever size and origin the recipe asks for. */
+function suits({ resolution, origin }: GridRecipe, lattice: Lattice): boolean {
+  const hasSize =
+    resolution.kind === 'size' ? isEqual(resolution.voxelSize, lattice.voxelSize) : resolution.kind === 'auto';
+  return hasSize && (origin === null || isEqual(origin, lattice.origin));
+}
+
+/** Builds on the lattice that an earlier input set, or else on the one that the recipe asks for. */
+function onLattice(
+  { recipe: { resolution, origin }, reading }: BaseBuild,
+  given: Lattice | undefined,
+  automaticSize: number | Vec3,
+  build: (lattice: Lattice) => Promise<Grid>,
+): Promise<Grid> {
+  if (given) return build(given);
+  if (resolution.kind === 'density')
+    throw new InputError('Only points have a density to search for. Give a voxel size.');
+  const size = resolution.kind === 'size' ? resolution.voxelSize : toVec3(automaticSize);
+  return withSizeAdvice(size, (voxelSize) => build(createLattice(voxelSize, origin ?? undefined)), reading);
+}
+
+async function buildMesh(build: BaseBuild, mesh: GpuMesh, given?: Lattice): Promise<Grid> {
+  const { gpu, recipe, reading } = build;
+  const [{ defaultMeshVoxelSize }, { voxelizeMesh }] = await Promise.all([
+    import('../../grid/mesh/load'),
+    import('../../grid/mesh/voxelize'),
+  ]);
+  const options = { ...reading, mode: isMeshMode(recipe.mode) ? recipe.mode : 'surface', band: recipe.band } as const;
+  return onLattice(build, given, defaultMeshVoxelSize(mesh.bounds), (lattice) =>
+    voxelizeMesh(gpu, mesh, lattice, options),
+  );
+}
+
+function latticeOfFiles({ recipe, inputs }: BaseBuild): Lattice | undefined {
+  return inputs.grids.find(({ lattice }) => suits(recipe, lattice))?.lattice;
+}
+
+/** Adds the meshes and the grids from files to the grid of the points, if there is one. */
+async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise<StageResult> {
+  const { gpu, recipe, inputs, reading } = build;
+  using stack = new DisposableStack();
+  const parts = ofPoints ? [ofPoints] : [];
+  const lattice = () => parts.at(0)?.lattice ?? latticeOfFiles(build);
+  const notices = new Set<string>();
+  if (inputs.mesh) parts.push(stack.use(await buildMesh(build, inputs.mesh, lattice())));
+  for (const grid of inputs.grids) {
+    if (suits(recipe, grid.lattice)) {
+      parts.push(grid);
+      continue;
+    }
+    const { resample } = await import('../../grid/resample');
+    const { voxelSize, origin } = grid.lattice;
+    parts.push(stack.use(await onLattice(build, lattice(), voxelSize, (to) => resample(gpu, grid, to, reading))));
+    notices.add(`A grid with voxel size ${voxelSize.join(',')} and origin ${origin.join(',')} was resampled.`);
+  }
+  if (parts.length === 0) throw new InputError(`The grid "${recipe.name}" has no inputs.`);
+  return { grid: parts.length === 1 ? parts[0].share() : await union(gpu, parts, reading), notices: [...notices] };
+}
+
+export function availableChannels({ points }: GridInputs): PointChannel[] {
+  return points ? pointChannelsOf(points.sources.map(({ info }) => info)) : [];
+}
+
+/** What makes a grid before its steps. Channels are a stage of their own, so that they can be added later. */
+export function baseStages(build: BaseBuild, channels: readonly PointChannel[]): Stage<Grid | undefined>[] {
+  const { points, mesh, grids, version } = build.inputs;
+  const { resolution, origin, mode, band, radius } = build.recipe;
+  const key = JSON.stringify([version, resolution, origin, mode, band, radius]);
+  const others: Stage<Grid | undefined> = { key, run: (ofPoints) => joinOthers(build, ofPoints) };
+  if (!points) return [others];
+  const ofPoints = () => buildPoints({ ...build, points }, latticeOfFiles(build));
+  const withChannels = async (grid: Grid | undefined) => {
+    using voxels = grid?.share() ?? (await ofPoints()).grid;
+    return { grid: await addPointChannels({ ...build, points }, voxels, channels) };
+  };
+  return [
+    { key, run: ofPoints },
+    ...(channels.length > 0 ? [{ key: channels.join(), run: withChannels }] : []),
+    ...(mesh || grids.length > 0 ? [others] : []),
+  ];
+}

@@ -1,0 +1,89 @@
+import { dispose } from '../../base/disposable';
+import type { Grid } from '../../grid/grid';
+
+const MAX_GRIDS = 96;
+
+export interface StageReport {
+  readonly milliseconds: number;
+  readonly scratchBytes: number;
+  readonly voxels: number;
+  readonly notices: readonly string[];
+  readonly mostPointsInVoxel?: number;
+}
+
+/** The result of the stages on the way from the root. Its report outlives its grid while later stages are cached. */
+export interface CacheNode {
+  readonly id: number;
+  readonly key: string;
+  readonly parent?: CacheNode;
+  readonly children: Map<string, CacheNode>;
+  report?: StageReport;
+}
+
+function bytesOf({ topology, channels }: Grid): number {
+  return channels.reduce((total, { values }) => total + values.size, topology.gpuBytes);
+}
+
+/** Results in a tree of the stages that made them, so that recipes which start alike share their work. */
+export class ResultCache implements Disposable {
+  readonly root: CacheNode = { id: 0, key: '', children: new Map() };
+  /** Least recently used first. */
+  private readonly grids = new Map<CacheNode, Grid>();
+  private bytes = 0;
+  private lastId = 0;
+
+  constructor(private readonly maxBytes: number) {}
+
+  get isEmpty(): boolean {
+    return this.grids.size === 0;
+  }
+
+  has(node: CacheNode): boolean {
+    return this.grids.has(node);
+  }
+
+  /** A handle for the caller to dispose. */
+  take(node: CacheNode): Grid | undefined {
+    const grid = this.grids.get(node);
+    if (grid && this.grids.delete(node)) this.grids.set(node, grid);
+    return grid?.share();
+  }
+
+  /** The node after `parent`. A new one joins the tree only when it or a descendant gets a grid. */
+  child(parent: CacheNode, key: string): CacheNode {
+    return parent.children.get(key) ?? { id: ++this.lastId, key, parent, children: new Map() };
+  }
+
+  put(node: CacheNode, grid: Grid): void {
+    this.evict(node);
+    if (bytesOf(grid) > this.maxBytes) return;
+    for (let link = node; link.parent && link.parent.children.get(link.key) !== link; link = link.parent) {
+      link.parent.children.set(link.key, link);
+    }
+    this.grids.set(node, grid.share());
+    this.bytes += bytesOf(grid);
+    for (const oldest of this.grids.keys()) {
+      if (this.bytes <= this.maxBytes && this.grids.size <= MAX_GRIDS) break;
+      this.evict(oldest);
+    }
+  }
+
+  clear(): void {
+    for (const node of this.grids.keys()) this.evict(node);
+  }
+
+  [Symbol.dispose](): void {
+    this.clear();
+  }
+
+  private evict(node: CacheNode): void {
+    const grid = this.grids.get(node);
+    if (!grid) return;
+    this.grids.delete(node);
+    this.bytes -= bytesOf(grid);
+    dispose(grid);
+    for (let link = node; link.parent && link.children.size === 0 && !this.has(link); link = link.parent) {
+      if (link.parent.children.get(link.key) === link) link.parent.children.delete(link.key);
+    }
+  }
+}

@@ -1,0 +1,167 @@
+import { dispose } from '../../base/disposable';
+import { CapacityError, InputError } from '../../base/errors';
+import type { Grid } from '../../grid/grid';
+import type { GpuMesh } from '../../grid/mesh/load';
+import { binnedCloud } from '../../grid/points/binned';
+import { PointCloud } from '../../grid/points/cloud';
+import { previewCloud } from '../../grid/points/preview';
+import { fitsResident } from '../../grid/points/residency';
+import type { PointSource } from '../../readers/points';
+import { capacityOf, type Device } from '../device';
+import { holdsGrids } from '../grid-files';
+import { BUILD_MODES, type BuildMode, type GridRecipe, type Recipe, type SourceFiles } from '../recipe';
+import { definitionOf } from '../steps/step';
+import { type BoundSource, cloudBytes, type SourceStore } from './sources';
+
+/** A second copy of the points is made only if GPU memory is then no fuller than this. */
+const BINNED_SHARE = 0.7;
+const PREVIEW_POINTS = 2 ** 22;
+
+export interface GridPoints {
+  readonly sources: readonly PointSource[];
+  /** The points that pass `filter`, unless they are too many for the GPU. */
+  readonly cloud?: PointCloud;
+  /** The same, in whatever order builds fastest. */
+  readonly binned?: PointCloud;
+  /** The steps that act on points, if there are any. */
+  readonly filter?: (cloud: PointCloud) => Promise<PointCloud>;
+  /** All the points, or a sample of them and how many each stands for. The cloud is the caller's to dispose. */
+  overview(): Promise<{ readonly cloud: PointCloud; readonly stride: number }>;
+}
+
+/** What a grid is built from, loaded. */
+export interface GridInputs extends Disposable {
+  /** Changes with any of them. */
+  readonly version: string;
+  readonly points?: GridPoints;
+  readonly mesh?: GpuMesh;
+  readonly grids: readonly Grid[];
+}
+
+export interface InputContext {
+  readonly device: Device;
+  readonly store: SourceStore;
+  readonly recipe: Recipe;
+  readonly files: SourceFiles;
+  readonly bins?: boolean;
+}
+
+export function isMeshMode(mode: BuildMode): mode is 'surface' | 'udf' | 'sdf' | 'solid' {
+  return mode === 'surface' || mode === 'udf' || mode === 'sdf' || mode === 'solid';
+}
+
+function pointSteps({ steps }: GridRecipe) {
+  return steps.filter(({ op, enabled }) => enabled && definitionOf(op).filterPoints);
+}
+
+function filterOf({ gpu }: Device, grid: GridRecipe): GridPoints['filter'] {
+  const steps = pointSteps(grid);
+  if (steps.length === 0) return undefined;
+  return async (cloud) => {
+    using stack = new DisposableStack();
+    let kept = stack.use(cloud.share());
+    for (const { op, params } of steps)
+      kept = stack.use(await definitionOf(op).filterPoints?.(gpu, kept, params)) ?? kept;
+    return kept.share();
+  };
+}
+
+async function residentCloud({ device, store }: InputContext, bounds: readonly BoundSource[]) {
+  // Decided once, because the answer depends on what else is loaded.
+  const fits = await store.hold('fits', bounds, async () => {
+    const waiting = [];
+    for (const bound of bounds) {
+      const [{ info }, opened] = [await store.points(bound), await store.opened(bound)];
+      using loaded = store.pointsSoFar(bound.source.id);
+      if (!loaded) waiting.push({ info, bytes: opened?.bytes.size });
+    }
+    // Points may take half of what they are offered, so those already loaded count twice.
+    return fitsResident(waiting, capacityOf(device) - 2 * store.residentBytes);
+  });
+  if (!fits) return undefined;
+  using stack = new DisposableStack();
+  const clouds = [];
+  for (const bound of bounds) {
+    const cloud = await store.cloud(bound);
+    if (!cloud) return undefined;
+    clouds.push(stack.use(cloud.share()));
+  }
+  return PointCloud.join(clouds);
+}
+
+async function binnedIfRoom(device: Device, cloud: PointCloud, signal: AbortSignal): Promise<PointCloud> {
+  if (device.memory.liveBytes + cloudBytes(cloud) > capacityOf(device) * BINNED_SHARE) return cloud.share();
+  try {
+    return await binnedCloud(device.gpu, cloud, { signal });
+  } catch (error) {
+    if (error instanceof CapacityError) return cloud.share();
+    throw error;
+  }
+}
+
+async function loadGridPoints(
+  context: InputContext,
+  grid: GridRecipe,
+  bounds: readonly BoundSource[],
+  version: string,
+  owned: DisposableStack,
+): Promise<GridPoints> {
+  const { device, store } = context;
+  const sources: PointSource[] = [];
+  for (const bound of bounds) sources.push(await store.points(bound));
+  const filter = filterOf(device, grid);
+  const all = owned.use(await residentCloud(context, bounds));
+  if (all) {
+    const key = { slot: `points of ${grid.id}`, version, users: [grid.id] };
+    const shared = all.share();
+    const prepared = await store.holdings
+      .get(key, async (loading) => {
+        const kept = loading.owned.use((await filter?.(shared)) ?? shared.share());
+        return {
+          kept,
+          binned: context.bins ? loading.owned.use(await binnedIfRoom(device, kept, loading.signal)) : kept,
+        };
+      })
+      .finally(() => dispose(shared));
+    const [cloud, binned] = [owned.use(prepared.kept.share()), owned.use(prepared.binned.share())];
+    return { sources, filter, cloud, binned, overview: async () => ({ cloud: all.share(), stride: 1 }) };
+  }
+  const overview = async () => {
+    const { cloud, stride } = await store.hold('preview', bounds, async (loading, reading) => {
+      const maxPoints = Math.min(PREVIEW_POINTS, Math.ceil(capacityOf(device) / 256));
+      return loading.owned.use(await previewCloud(device.gpu, sources, { ...reading, maxPoints }));
+    });
+    return { cloud: cloud.share(), stride };
+  };
+  return { sources, filter, overview };
+}
+
+export async function loadInputs(context: InputContext, grid: GridRecipe): Promise<GridInputs> {
+  const { store, recipe, files } = context;
+  using owned = new DisposableStack();
+  const [clouds, meshes, grids] = [[] as BoundSource[], [] as BoundSource[], [] as Grid[]];
+  const versions: unknown[] = pointSteps(grid).map(({ op, params }) => [op, params]);
+  const sources = new Map(recipe.sources.map((source) => [source.id, source]));
+  for (const input of grid.inputs) {
+    const source = sources.get(input.source);
+    if (!source) throw new InputError(`The grid "${grid.name}" uses a source that the project does not have.`);
+    const bound = store.bind(source, files);
+    versions.push([bound.version, input.grid]);
+    const opened = await store.opened(bound);
+    if (opened && holdsGrids(opened)) {
+      grids.push(...(await store.grids(bound, input.grid)).map((stored) => owned.use(stored.share())));
+    } else if (opened?.hasFaces && (grid.mode === 'auto' || isMeshMode(grid.mode))) {
+      meshes.push(bound);
+    } else if (isMeshMode(grid.mode)) {
+      const mode = BUILD_MODES[grid.mode].label.toLowerCase();
+      throw new InputError(`${source.name}: has no faces, which building as ${mode} needs. Points can be spheres.`);
+    } else {
+      clouds.push(bound);
+    }
+  }
+  const version = JSON.stringify(versions);
+  const points = clouds.length > 0 ? await loadGridPoints(context, grid, clouds, version, owned) : undefined;
+  const mesh = meshes.length > 0 ? owned.use((await store.gpuMesh(meshes)).share()) : undefined;
+  const kept = owned.move();
+  return { version, points, mesh, grids, [Symbol.dispose]: () => kept.dispose() };
+}

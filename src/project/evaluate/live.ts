@@ -1,0 +1,149 @@
+import { dispose } from '../../base/disposable';
+import type { Device } from '../device';
+import type { Recipe, SourceFiles } from '../recipe';
+import type { Evaluation, Progress } from './evaluation';
+import { Evaluator, type EvaluatorOptions } from './evaluator';
+import { evaluatePartly } from './partial';
+
+/** Work that a newer request has overtaken may still finish within this time, so that a drag shows results. */
+const GRACE_MILLISECONDS = 100;
+const PARTIAL_MILLISECONDS = 300;
+/** Partial results take at most about a fifth of the time of a load. */
+const PARTIAL_REST = 4;
+
+export interface LiveState {
+  /** The last good result, or a partial one while sources load. It is disposed after the change that replaces it. */
+  readonly evaluation?: Evaluation;
+  /** The newest request is not answered yet. */
+  readonly busy: boolean;
+  readonly progress?: Progress;
+  /** Why the newest request failed. */
+  readonly error?: Error;
+}
+
+interface Request {
+  readonly recipe: Recipe;
+  readonly files: SourceFiles;
+  readonly channels: boolean;
+}
+
+/** Follows a recipe as it changes. The newest request wins, and a failure leaves the last good result in place. */
+export class LiveProject implements AsyncDisposable {
+  readonly evaluator: Evaluator;
+  state: LiveState = { busy: false };
+  private good?: Evaluation;
+  private waiting?: Request;
+  private running?: { readonly request: Request; readonly controller: AbortController; readonly began: number };
+  private working: Promise<void> = Promise.resolve();
+  private previewing?: Promise<void>;
+  private nextPartialAt = 0;
+  private deadline?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    device: Device,
+    private readonly onChange: (state: LiveState) => void,
+    options: Pick<EvaluatorOptions, 'cacheBytes'> = {},
+  ) {
+    this.evaluator = new Evaluator(device, {
+      ...options,
+      bins: true,
+      onProgress: (progress) => this.running && this.publish({ ...this.state, progress }),
+      onGrow: () => this.showPartial(),
+    });
+  }
+
+  /** Without `channels`, they are computed only for steps that need them, which keeps a drag quick. */
+  request(recipe: Recipe, files: SourceFiles, { channels = true } = {}): void {
+    this.waiting = { recipe, files, channels };
+    const { running } = this;
+    if (running) {
+      const grace = running.began + GRACE_MILLISECONDS - performance.now();
+      this.deadline ??= setTimeout(() => running.controller.abort(), Math.max(grace, 0));
+    } else {
+      this.working = this.work();
+    }
+    if (!this.state.busy) this.publish({ evaluation: this.state.evaluation, busy: true });
+  }
+
+  /** Stops loading and building, and goes back to the last good result. */
+  cancel(): void {
+    this.waiting = undefined;
+    this.running?.controller.abort();
+    this.evaluator.store.holdings.cancelLoads();
+  }
+
+  /** Resolves when the newest request has been answered or cancelled. */
+  async settled(): Promise<LiveState> {
+    while (this.running) await this.working;
+    return this.state;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.cancel();
+    await Promise.all([this.settled(), this.previewing]);
+    this.publish({ busy: false }, undefined);
+    await this.evaluator[Symbol.asyncDispose]();
+  }
+
+  private async work(): Promise<void> {
+    for (let request; (request = this.waiting);) {
+      const { recipe, files, channels } = request;
+      const controller = new AbortController();
+      clearTimeout(this.deadline);
+      this.deadline = this.waiting = undefined;
+      this.running = { request, controller, began: performance.now() };
+      if (!this.state.evaluation?.partial) this.nextPartialAt = performance.now() + PARTIAL_MILLISECONDS;
+      this.evaluator.retain(this.good ? [recipe, this.good.recipe] : [recipe]);
+      const [outcome] = await Promise.allSettled([
+        this.evaluator.evaluate(recipe, files, { channels: channels ? 'all' : 'cached', signal: controller.signal }),
+      ]);
+      // A listener may make the next request, which this loop then takes.
+      const busy = this.waiting !== undefined;
+      if (outcome.status === 'fulfilled') {
+        this.evaluator.retain([recipe, ...this.waitingRecipes()]);
+        this.publish({ evaluation: outcome.value, busy }, outcome.value);
+      } else if (!busy) {
+        const { reason } = outcome;
+        const error = reason instanceof Error ? reason : new Error(String(reason));
+        this.publish({ evaluation: this.good, busy, error: controller.signal.aborted ? undefined : error });
+      }
+    }
+    this.running = undefined;
+  }
+
+  private waitingRecipes(): Recipe[] {
+    return this.waiting ? [this.waiting.recipe] : [];
+  }
+
+  private showPartial(): void {
+    const { running } = this;
+    const began = performance.now();
+    if (!running || this.previewing || began < this.nextPartialAt) return;
+    this.previewing = evaluatePartly(this.evaluator, running.request.recipe, this.good)
+      .then(
+        (evaluation) => {
+          if (this.running === running && this.state.busy) this.publish({ ...this.state, evaluation });
+          else dispose(evaluation);
+        },
+        // Whatever is wrong, the full evaluation meets it too and reports it.
+        () => undefined,
+      )
+      .finally(() => {
+        const now = performance.now();
+        this.nextPartialAt = now + Math.max(PARTIAL_MILLISECONDS, PARTIAL_REST * (now - began));
+        this.previewing = undefined;
+      });
+  }
+
+  private publish(state: LiveState, ...replacement: [good?: Evaluation]): void {
+    const before = new Set([this.good, this.state.evaluation]);
+    if (replacement.length > 0) [this.good] = replacement;
+    this.state = state;
+    const stale = [...before].filter((evaluation) => evaluation !== this.good && evaluation !== state.evaluation);
+    try {
+      this.onChange(state);
+    } finally {
+      stale.forEach(dispose);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import '../../base/disposable';
+import { InputError } from '../../base/errors';
+import type { Cancellable } from '../../grid/tree/source';
+import type { Evaluation } from '../evaluate/evaluation';
+import type { EvaluateOptions, Evaluator } from '../evaluate/evaluator';
+import { BUILD_MODES, type GridRecipe, type Recipe, type SourceFiles } from '../recipe';
+import { definitionOf } from '../steps/step';
+import type { Export } from './exported';
+import { exportGrids } from './formats';
+import { type ExportSettings, writesPointGrid } from './settings';
+
+const OBSTACLES = {
+  addsVoxels: 'adds voxels that have no points',
+  changesLattice: 'changes the lattice that the points are in',
+  paints: 'colours voxels, and a point grid holds no colour',
+};
+
+/** Why the grid cannot be written as a point grid, if it cannot. */
+export function pointGridObstacle({ mode, steps }: GridRecipe): string | undefined {
+  if (mode !== 'auto' && mode !== 'points')
+    return `A point grid is built from points, not as ${BUILD_MODES[mode].label.toLowerCase()}.`;
+  for (const { op, params, enabled } of steps) {
+    const { label, effect } = definitionOf(op);
+    const obstacle = enabled && effect?.(params);
+    if (obstacle) return `A point grid cannot follow the step ${label}, which ${OBSTACLES[obstacle]}.`;
+  }
+  return undefined;
+}
+
+function channelsFor({ format, preset, type, points }: ExportSettings): EvaluateOptions['channels'] {
+  if (format === 'glb') return ['color'];
+  if (format === 'las' || format === 'ply') return points === 'centres' ? 'all' : [];
+  return format === 'nvdb' && preset === 'none' && ['index', 'mask', 'points'].includes(type) ? [] : 'all';
+}
+
+/** The file that a recipe's export settings make of its visible grids. */
+export async function prepareExport(
+  evaluator: Evaluator,
+  recipe: Recipe,
+  files: SourceFiles,
+  { signal }: Cancellable = {},
+): Promise<Export & { readonly evaluation: Evaluation }> {
+  const settings = recipe.export;
+  const visible = recipe.grids.filter((grid) => grid.visible);
+  const obstacle = writesPointGrid(settings) && visible.map(pointGridObstacle).find(Boolean);
+  if (obstacle) throw new InputError(obstacle);
+  using owned = new DisposableStack();
+  const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels: channelsFor(settings), signal }));
+  const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
+  const grids = evaluation.grids.map((result, index) => {
+    const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
+    return { ...result, up: evaluation.up, crs };
+  });
+  const file = owned.use(await exportGrids(evaluator.device.gpu, grids, { ...settings, signal }));
+  const kept = owned.move();
+  return { ...file, evaluation, [Symbol.dispose]: () => kept.dispose() };
+}

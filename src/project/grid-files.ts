@@ -1,0 +1,34 @@
+import { InputError } from '../base/errors';
+import type { LeafGrid } from '../base/leaf-grid';
+import { decodeGrid } from '../nvdb/decode';
+import { type NvdbFile, openNvdb } from '../nvdb/open';
+import { type Input, type OpenedInput, openInput } from '../readers/open';
+import type { ReadOptions } from '../readers/points';
+
+/** A grid of a `.nvdb` or `.vdb` file. */
+export interface FileGrid {
+  readonly name: string;
+  read(options?: ReadOptions): Promise<LeafGrid>;
+}
+
+export function holdsGrids({ kind }: OpenedInput): boolean {
+  return kind === 'nvdb' || kind === 'vdb';
+}
+
+export async function gridsIn(opened: OpenedInput, options?: ReadOptions): Promise<FileGrid[]> {
+  const { kind, bytes, name } = opened;
+  if (!holdsGrids(opened)) throw new InputError(`${name}: is not a .nvdb or .vdb file`);
+  if (kind === 'vdb') {
+    const { readVdb } = await import('../readers/vdb/index');
+    return (await readVdb(bytes, name, options)).map((grid) => ({ name: grid.name, read: async () => grid }));
+  }
+  const { grids } = await openNvdb(bytes, name);
+  return grids.map((grid) => ({ name: grid.header.name, read: (reading) => decodeGrid(grid, reading) }));
+}
+
+/** Reads the headers of a `.nvdb` file, for `inspect`, `validate`, `merge` and `split`. None of them needs a GPU. */
+export async function openNvdbFile(input: Input): Promise<NvdbFile> {
+  const { kind, bytes, name } = await openInput(input);
+  if (kind !== 'nvdb') throw new InputError(`${name}: is not a .nvdb file`);
+  return openNvdb(bytes, name);
+}
