@@ -157,7 +157,8 @@ test('input order holds in crowded voxels, whether their points come together or
   const interleaved = Array.from({ length: 20_000 }, () => inVoxel(random.int(4, 40)));
   // So many other voxels that a bucket spans many records.
   const sparse = Array.from({ length: 9000 }, (_, i) => [i % 30, 8 + (Math.floor(i / 30) % 30), Math.floor(i / 900)]);
-  for (const points of [interleaved, [...runs, ...interleaved, ...sparse]]) {
+  const nearlyLarge = Array.from({ length: 24_000 }, () => inVoxel(random.int(0, 450)));
+  for (const points of [interleaved, [...nearlyLarge, ...sparse], [...runs, ...interleaved, ...sparse]]) {
     using loaded = await cloudOf(context.gpu, points, { chunkRecords: 2500 });
     // Counting later chunks first stands in for a GPU whose threads run in any order.
     const cloud = Object.create(loaded);
