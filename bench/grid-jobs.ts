@@ -1,0 +1,58 @@
+import { vec3 } from '../src/base/vec3';
+import type { Gpu } from '../src/gpu/gpu';
+import type { Grid } from '../src/grid/grid';
+import { removeIslands } from '../src/grid/islands/islands';
+import * as ops from '../src/grid/operations';
+import { indexImage } from '../src/grid/serialise/index-image';
+import { asIndexGrid, exactly, type Jobs, name } from './jobs';
+import type { Job } from './measure';
+
+async function countOf(built: Promise<Grid>): Promise<number> {
+  using grid = await built;
+  return grid.voxelCount;
+}
+
+/** The operations on a finished grid. Each expected count follows from another operation's, by an identity. */
+export async function* gridJobs(gpu: Gpu, grid: Grid): Jobs {
+  using dilated = await ops.dilate(gpu, grid, { neighbours: 26 });
+  using padded = await ops.dilate(gpu, grid, { min: -1, max: 0 });
+  const own = grid.voxelCount;
+  const twice = await countOf(ops.dilate(gpu, dilated, { neighbours: 26 }));
+  const closed = dilated.voxelCount - (await countOf(ops.hollow(gpu, dilated)));
+  const { min, max } = grid.topology.bounds ?? { min: vec3(() => 0), max: vec3(() => 0) };
+  const middle = (min[0] + max[0]) >> 1;
+  const above = await countOf(ops.clip(gpu, grid, { min: [middle + 1, min[1], min[2]], max, space: 'index' }));
+  const keep = new Uint8Array(own).map((_, rank) => rank & 1);
+
+  const operations: Record<string, [() => Promise<Grid>, Job['voxels']]> = {
+    dual: [() => ops.dual(gpu, grid), exactly(padded.voxelCount)],
+    'pad:-2,2': [() => ops.dilate(gpu, grid, { min: -2, max: 2 }), exactly(twice)],
+    'dilate:6': [() => ops.dilate(gpu, grid, { neighbours: 6 }), [own, own * 7]],
+    'dilate:18': [() => ops.dilate(gpu, grid, { neighbours: 18 }), [own, dilated.voxelCount]],
+    'dilate:26': [() => ops.dilate(gpu, grid, { neighbours: 26 }), [closed, twice]],
+    'erode:-1,1': [() => ops.erode(gpu, dilated, { min: -1, max: 1 }), exactly(closed)],
+    'erode:6': [() => ops.erode(gpu, dilated, { neighbours: 6 }), [closed, dilated.voxelCount]],
+    open: [() => ops.open(gpu, dilated, { neighbours: 26 }), exactly(dilated.voxelCount)],
+    close: [() => ops.close(gpu, grid, { neighbours: 26 }), exactly(closed)],
+    hollow: [() => ops.hollow(gpu, dilated), exactly(dilated.voxelCount - closed)],
+    'coarsen:2': [() => ops.coarsen(gpu, grid, { factor: 2 }), [own / 8, own]],
+    'refine:2': [() => ops.refine(gpu, grid, { factor: 2 }), exactly(own * 8)],
+    union: [() => ops.union(gpu, [grid, padded]), exactly(padded.voxelCount)],
+    intersection: [() => ops.intersection(gpu, padded, grid), exactly(own)],
+    difference: [() => ops.difference(gpu, padded, grid), exactly(padded.voxelCount - own)],
+    clip: [() => ops.clip(gpu, grid, { min, max: [middle, max[1], max[2]], space: 'index' }), exactly(own - above)],
+    prune: [() => ops.prune(gpu, grid, { keep }), exactly(Math.floor(own / 2))],
+    islands: [() => removeIslands(gpu, dilated, { minVoxels: 27 }), exactly(dilated.voxelCount)],
+  };
+  const inputBytes = grid.topology.leafCount * 64;
+  for (const [op, [build, voxels]] of Object.entries(operations)) {
+    yield [op, { inputBytes, voxels, run: asIndexGrid(gpu, build) }];
+  }
+
+  using image = indexImage(gpu, grid, { name });
+  const run = async () => {
+    await image.tailChecksum(image.size);
+    return { voxels: own, leaves: grid.topology.leafCount, bytes: image.size };
+  };
+  yield ['checksum', { inputBytes, voxels: exactly(own), run }];
+}

@@ -1,0 +1,93 @@
+import { writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { DirectAllocator, PoolingAllocator } from '../src/gpu/allocators';
+import { describeDevice } from '../src/gpu/device';
+import { openGpu } from '../src/gpu/open';
+import { createLattice } from '../src/grid/lattice';
+import { loadPoints } from '../src/grid/points/load';
+import { voxelize } from '../src/grid/points/voxelize';
+import { pointsFromArray } from '../src/readers/open';
+import { buildBillion } from './billion';
+import { countOnCpu } from './count';
+import { gridJobs } from './grid-jobs';
+import { clockRaiser, copyBandwidth } from './hardware';
+import type { Jobs } from './jobs';
+import { measure } from './measure';
+import { meshJobs } from './mesh-jobs';
+import { peerRow } from './peer';
+import { pointJobs } from './point-jobs';
+import { profile } from './profile';
+import { formatRow, HEADING, type Row, summary } from './report';
+import { WORKLOADS } from './workloads';
+
+const { values: flags } = parseArgs({
+  options: {
+    json: { type: 'string' },
+    seed: { type: 'string', default: '1' },
+    workloads: { type: 'string' },
+    ops: { type: 'string', default: '' },
+    runs: { type: 'string', default: '11' },
+    profile: { type: 'boolean' },
+    billion: { type: 'boolean' },
+  },
+});
+
+/** The JavaScript engine takes a few thousand builds to finish compiling the host's side. */
+const FIRST_WARM_UP_MS = 3000;
+const WARM_UP_MS = 200;
+
+// Dawn rounds timestamps to 65 microseconds unless told not to.
+if (flags.profile) process.env.VOXLEAF_DAWN_FLAGS ??= 'disable-dawn-features=timestamp_quantization';
+await using open = await openGpu({ allocator: (device) => new PoolingAllocator(new DirectAllocator(device), 2 ** 33) });
+const { gpu } = open;
+const adapter = describeDevice(gpu.device);
+const seed = Number(flags.seed);
+const isSoftware = gpu.device.adapterInfo.isFallbackAdapter;
+const wanted = new RegExp(flags.workloads ?? (isSoftware ? '100k' : ''));
+
+async function* cloudJobs(workload: string): Jobs {
+  const { generate, voxelSize } = WORKLOADS[workload];
+  const xyz = generate(seed);
+  const known = (seed === 1 && peerRow(workload, 'index', adapter)) || countOnCpu(xyz, voxelSize);
+  using cloud = await loadPoints(gpu, pointsFromArray(xyz));
+  yield* pointJobs(gpu, cloud, voxelSize, known);
+  using grid = await voxelize(gpu, cloud, createLattice(voxelSize));
+  yield* gridJobs(gpu, grid);
+}
+
+async function runAll(): Promise<Row[]> {
+  const wake = await clockRaiser(gpu);
+  const bandwidth = await copyBandwidth(gpu);
+  console.log(`${adapter}, ${(bandwidth / 1e6).toFixed(0)} GB/s by a copy kernel, seed ${seed}\n${HEADING}`);
+  const rows: Row[] = [];
+  for (const workload of [...Object.keys(WORKLOADS), 'torus-1m'].filter((name) => wanted.test(name))) {
+    for await (const [op, job] of workload in WORKLOADS ? cloudJobs(workload) : meshJobs(gpu)) {
+      if (!new RegExp(flags.ops).test(op)) continue;
+      const peer = peerRow(workload, op === 'rebuild' ? 'index' : op, adapter);
+      // The peer quantises point grids in float32, and its distance band has voxels to spare.
+      const exact = seed === 1 && !/^(points|mesh)/.test(op) ? peer : undefined;
+      const checked = exact ? { ...job, voxels: [exact.voxels, exact.voxels] as const, leaves: exact.leaves } : job;
+      const warmUpMs = rows.length === 0 ? FIRST_WARM_UP_MS : WARM_UP_MS;
+      const result = await measure(open, checked, {
+        label: `${workload} ${op}`,
+        runs: Number(flags.runs),
+        warmUpMs,
+        wake,
+      });
+      const bandwidthShare = (job.inputBytes + result.bytes) / result.ms / bandwidth;
+      const row = { workload, op, ...result, peerMs: peer?.ms, bandwidthShare };
+      rows.push(row);
+      console.log(formatRow(row));
+      if (flags.profile) console.log(`    ${await profile(gpu, job.run)}`);
+    }
+  }
+  return rows;
+}
+
+if (flags.billion) {
+  console.log(adapter, await buildBillion(gpu));
+} else {
+  const rows = await runAll();
+  console.log(['', ...summary(rows)].join('\n'));
+  if (flags.json) writeFileSync(flags.json, JSON.stringify({ adapter, rows }, null, 1));
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from 'vite';
+import { wgsl } from '../tools/wgsl-plugin.ts';
+
+export default defineConfig({
+  publicDir: false,
+  plugins: [wgsl()],
+  build: { target: 'es2022', outDir: 'dist/bench', ssr: 'bench/main.ts', minify: false },
+  // One folder that runs wherever `webgpu` is installed.
+  ssr: { noExternal: true, external: ['webgpu'] },
+});
