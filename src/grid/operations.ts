@@ -21,6 +21,10 @@ export type Shape =
   | { readonly min: number | Vec3; readonly max: number | Vec3 }
   | { readonly neighbours: Neighbours; readonly steps?: number };
 
+export interface Scaling extends Cancellable {
+  readonly factor: number | Vec3;
+}
+
 function stencilsOf(shape: Shape): Stencil[] {
   return 'neighbours' in shape ? neighbourStencils(shape.neighbours, shape.steps) : boxStencils(shape.min, shape.max);
 }
@@ -90,11 +94,7 @@ export async function dual(
   return derive(gpu, grid, { build, rule, lattice }, options);
 }
 
-export async function coarsen(
-  gpu: Gpu,
-  grid: Grid,
-  options: { readonly factor: number | Vec3 } & Cancellable,
-): Promise<Grid> {
+export async function coarsen(gpu: Gpu, grid: Grid, options: Scaling): Promise<Grid> {
   const factor = checkedFactor(options.factor);
   if (product(factor) === 1) return grid.share();
   const { lattice, phase } = coarseLattice(grid.lattice, factor);
@@ -104,11 +104,7 @@ export async function coarsen(
   return derive(gpu, grid, { build, rule, lattice }, options);
 }
 
-export async function refine(
-  gpu: Gpu,
-  grid: Grid,
-  options: { readonly factor: number | Vec3 } & Cancellable,
-): Promise<Grid> {
+export async function refine(gpu: Gpu, grid: Grid, options: Scaling): Promise<Grid> {
   const factor = checkedFactor(options.factor);
   if (product(factor) === 1) return grid.share();
   const lattice = fineLattice(grid.lattice, factor);

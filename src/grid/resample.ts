@@ -1,7 +1,5 @@
 import mergeShader from '../../shaders/resample/merge.wgsl';
 import splitShader from '../../shaders/resample/split.wgsl';
-import { CapacityError } from '../base/errors';
-import { formatCount } from '../base/format';
 import { AXES, type Axis, type Box, product, type Vec3, vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import { carryMapped } from './channels/carry';
@@ -10,10 +8,10 @@ import { eachVoxel } from './channels/each-voxel';
 import { indexMap, mappedBox } from './channels/index-map';
 import { Grid } from './grid';
 import { type Lattice, offsetBetween } from './lattice';
+import { checkRefinable } from './ops/rescale';
 import { latticeAround } from './points/voxelize';
 import { buildTopology } from './tree/build';
 import type { Cancellable, VoxelSource } from './tree/source';
-import { LEAF_BYTES } from './tree/topology';
 
 /** Along each axis, the centre of voxel `start + n` lies `first + n * slope` new voxels from the centre of voxel 0. */
 interface Placement {
@@ -24,7 +22,6 @@ interface Placement {
 
 /** A centre on a face goes to the voxel above, as a point does, whichever way float64 rounded the two. */
 const TIE = 2 ** -18;
-const MAX_THREADS = 2 ** 31;
 
 function placementOf(from: Lattice, to: Lattice, start: Vec3): Placement {
   const slope = vec3((axis) => {
@@ -72,13 +69,7 @@ async function split(gpu: Gpu, grid: Grid, bounds: Box, placement: Placement, la
   // A leaf's span, the margin before it, and a start anywhere in a fine leaf.
   const parts = vec3((axis) => Math.ceil((8 * slope[axis] + 3 + 7) / 8));
   const items = leafCount * product(parts);
-  const voxels = Math.round(grid.voxelCount * product(slope));
-  const excess = Math.max(items / MAX_THREADS, ((voxels / 512) * LEAF_BYTES) / gpu.maxBufferBytes);
-  if (excess > 1)
-    throw new CapacityError(
-      `Resampling to about ${formatCount(voxels)} voxels is more than this GPU can hold.`,
-      excess,
-    );
+  checkRefinable(gpu, items, Math.round(grid.voxelCount * product(slope)));
 
   // Both ends keep a voxel of margin, because only `toCoarse` decides.
   const lowFace = vec3((axis) => first[axis] - slope[axis] / 2 - 1);

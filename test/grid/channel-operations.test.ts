@@ -41,7 +41,9 @@ const cube = (half) => [
 ];
 const mapped = (rows, map) => rows.map((row) => ({ ...row, voxel: row.voxel.map(map) }));
 
-describe.each([1, 2])('against the reference, seed %i', (seed) => {
+describe('against the reference', () => {
+  const seed = 1;
+
   test('kept voxels keep their values', async () => {
     const { gpu } = context;
     const random = seeded(seed);

@@ -25,8 +25,8 @@ interface Known {
   readonly offsets?: OwnedBuffer;
 }
 
-function sweep(gpu: Gpu, known: Known, swept: Topology, axis: Axis, box: Box, shift: Vec3): OwnedBuffer {
-  using sweptOffsets = allocateByRank(gpu, swept.voxelCount);
+function sweep(gpu: Gpu, known: Known, unknown: Required<Known>, axis: Axis, box: Box, shift: Vec3): void {
+  const { topology: swept, offsets: sweptOffsets } = unknown;
   const knownOffsets = known.offsets ?? known.topology.leaves;
   const resources = { ...known.topology.bind('known'), ...swept.bind('swept'), knownOffsets, sweptOffsets };
   const direction = vec3((other) => Number(other === axis));
@@ -34,7 +34,6 @@ function sweep(gpu: Gpu, known: Known, swept: Topology, axis: Axis, box: Box, sh
   eachLeafRange(gpu, swept, (range, leaves) =>
     gpu.forEach(sweepShader, 'sweepRows', leaves * 64, { ...resources, params: { ...params, ...range } }),
   );
-  return sweptOffsets.share();
 }
 
 /**
@@ -49,14 +48,17 @@ export async function nearestRanks(
 ): Promise<OwnedBuffer> {
   const { box, shift = ZERO, candidates = source } = search;
   using stack = new DisposableStack();
+  const nearest = stack.use(allocateByRank(gpu, target.voxelCount));
   let known: Known = { topology: candidates };
   for (const axis of [2, 1] as const) {
     if (box.min[axis] === box.max[axis]) continue;
     const line = mapBox(box, (offset, other) => (other === axis ? offset : 0));
     const topology = stack.use(await dilateTopology(gpu, known.topology, boxStencils(line.min, line.max), search));
-    known = { topology, offsets: stack.use(sweep(gpu, known, topology, axis, box, ZERO)) };
+    const next = { topology, offsets: stack.use(allocateByRank(gpu, topology.voxelCount)) };
+    sweep(gpu, known, next, axis, box, ZERO);
+    known = next;
   }
-  const nearest = stack.use(sweep(gpu, known, target, 0, box, shift));
+  sweep(gpu, known, { topology: target, offsets: nearest }, 0, box, shift);
   eachVoxel(gpu, target, ranksShader, { ...source.bind('source'), nearest, params: { shift } });
   return nearest.share();
 }

@@ -53,6 +53,13 @@ export async function coarsenTopology(
   return await buildTopology(gpu, coarse, options);
 }
 
+/** Refuses, before any work, a result that would not fit even as full leaves. */
+export function checkRefinable(gpu: Gpu, threads: number, voxels: number): void {
+  const excess = Math.max(threads / MAX_THREADS, ((voxels / 512) * LEAF_BYTES) / gpu.maxBufferBytes);
+  if (excess > 1)
+    throw new CapacityError(`Refining to ${formatCount(voxels)} voxels is more than this GPU can hold.`, excess);
+}
+
 export async function refineTopology(
   gpu: Gpu,
   topology: Topology,
@@ -62,10 +69,7 @@ export async function refineTopology(
   using source = topology.share();
   const { leafCount, bounds } = source;
   const items = leafCount * product(factor);
-  const voxels = source.voxelCount * product(factor);
-  const excess = Math.max(items / MAX_THREADS, ((voxels / 512) * LEAF_BYTES) / gpu.maxBufferBytes);
-  if (excess > 1)
-    throw new CapacityError(`Refining to ${formatCount(voxels)} voxels is more than this GPU can hold.`, excess);
+  checkRefinable(gpu, items, source.voxelCount * product(factor));
   const scaling = { factor, leafCount, phase: ZERO };
   const bound = source.bind('source');
   const fine: VoxelSource = {

@@ -39,16 +39,21 @@ export interface RankRange {
 }
 
 const SAMPLES_PER_THREAD = 4;
+const SAMPLES_PER_SUBMISSION = 2 ** 26;
 
 /** Runs a shader that includes shaders/channels/samples.wgsl over the samples of some voxels. */
 export function addSamples(
   gpu: Gpu,
   shader: Shader,
-  { ranks, values, colorScale = 1, ...layout }: Samples,
+  { count, ranks, values, colorScale = 1, ...layout }: Samples,
   range: RankRange,
   resources: Resources,
   constants: Constants,
 ): void {
-  const bound = { ...resources, ranks, values, samples: { ...layout, ...range, colorScale } };
-  gpu.forEach(shader, 'addSamples', Math.ceil(layout.count / SAMPLES_PER_THREAD), bound, constants);
+  for (let first = 0; first < count; first += SAMPLES_PER_SUBMISSION) {
+    if (first > 0) gpu.flush();
+    const end = Math.min(first + SAMPLES_PER_SUBMISSION, count);
+    const bound = { ...resources, ranks, values, samples: { ...layout, ...range, colorScale, first, end } };
+    gpu.forEach(shader, 'addSamples', Math.ceil((end - first) / SAMPLES_PER_THREAD), bound, constants);
+  }
 }
