@@ -14,25 +14,45 @@ struct Params {
 var<uniform> params: Params;
 var<storage, read_write> parents: array<atomic<u32>>;
 
-// Halves the path as it goes, which keeps long thin islands shallow.
-fn rootOf(piece: u32) -> u32 {
-  var child = piece;
-  var parent = atomicLoad(&parents[child]);
-  while (parent != child) {
-    let grandparent = atomicLoad(&parents[parent]);
-    if (grandparent != parent) { atomicMin(&parents[child], grandparent); }
-    child = parent;
-    parent = grandparent;
-  }
-  return child;
+struct Link {
+  child: u32,
+  parent: u32,
 }
 
+fn linkOf(piece: u32) -> Link {
+  return Link(piece, atomicLoad(&parents[piece]));
+}
+
+// One step towards the root. It shortens the path behind it, which keeps long thin islands shallow.
+fn climb(link: Link) -> Link {
+  let next = linkOf(link.parent);
+  if (next.parent != link.parent) { atomicMin(&parents[link.child], next.parent); }
+  return next;
+}
+
+fn rootOf(piece: u32) -> u32 {
+  var link = linkOf(piece);
+  while (link.parent != link.child) { link = climb(link); }
+  return link.child;
+}
+
+// Climbs only on the side with the higher parent and stops where the paths meet, so the root of a huge island, which
+// every thread would otherwise queue for, is left alone.
 fn unite(first: u32, second: u32) {
-  var roots = vec2u(rootOf(first), rootOf(second));
-  while (roots.x != roots.y) {
-    let higher = max(roots.x, roots.y);
-    if (atomicCompareExchangeWeak(&parents[higher], higher, min(roots.x, roots.y)).exchanged) { return; }
-    roots = vec2u(rootOf(roots.x), rootOf(roots.y));
+  var higher = linkOf(first);
+  var lower = linkOf(second);
+  while (higher.parent != lower.parent) {
+    if (higher.parent < lower.parent) {
+      let swapped = higher;
+      higher = lower;
+      lower = swapped;
+    }
+    if (higher.parent != higher.child) {
+      higher = climb(higher);
+      continue;
+    }
+    let attempt = atomicCompareExchangeWeak(&parents[higher.child], higher.child, lower.parent);
+    higher.parent = select(attempt.old_value, lower.parent, attempt.exchanged);
   }
 }
 
@@ -53,10 +73,15 @@ var<private> lastPair = vec2u(NONE);
 fn joinShifted(leaf: u32, other: u32, delta: vec3i, isOnePair: bool) -> bool {
   let inside = slabRectangle(-delta.yz, 7 - delta.yz);
   let shift = delta.y * 8 + delta.z;
+  var before = Slab();
   for (var x = max(-delta.x, 0); x <= min(7 - delta.x, 7); x++) {
     let theirs = sourceLeaves[other].slabs[x + delta.x];
     let facing = select(shiftLeft64(theirs, u32(-shift)), shiftRight64(theirs, u32(shift)), shift >= 0);
-    for (var bits = sourceLeaves[leaf].slabs[x] & facing & inside; !isZero64(bits); bits = withoutLowestBit(bits)) {
+    let meeting = sourceLeaves[leaf].slabs[x] & facing & inside;
+    // Meetings that share a face join the same two pieces, so only the first of a patch is looked up.
+    let following = before | shiftLeft64(meeting, 8u) | ((meeting << vec2u(1u)) & vec2u(0xfefefefeu));
+    before = meeting;
+    for (var bits = meeting & ~following; !isZero64(bits); bits = withoutLowestBit(bits)) {
       let slot = u32(x) * 64u + lowestBit(bits);
       let pair = vec2u(pieceAt(leaf, slot), pieceAt(other, u32(i32(slot) + delta.x * 64 + shift)));
       if (any(pair != lastPair)) { unite(pair.x, pair.y); }
@@ -67,14 +92,15 @@ fn joinShifted(leaf: u32, other: u32, delta: vec3i, isOnePair: bool) -> bool {
   return false;
 }
 
-// One thread for each of the 13 neighbours that come after a leaf.
+// One workgroup for 256 leaves and one of the 13 neighbours that come after each, so that its threads loop alike.
 @compute @workgroup_size(GROUP)
-fn joinLeaves(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = islands.firstLeaf + threadIndex(id) / 13u;
-  let direction = neighbourOffset(14u + threadIndex(id) % 13u);
+fn joinLeaves(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let leaf = islands.firstLeaf + groupIndex(group) / 13u * GROUP + lane;
+  let direction = neighbourOffset(14u + groupIndex(group) % 13u);
   if (leaf >= islands.endLeaf || axesOf(direction) > AXES) { return; }
   let extent = sourceLeaves[leaf].extent;
-  if (any(((direction > vec3i()) & (extentMax(extent) < vec3i(7))) | ((direction < vec3i()) & (extentMin(extent) > vec3i())))) { return; }
+  let margin = select(extentMin(extent), 7 - extentMax(extent), direction > vec3i());
+  if (any(margin * direction != vec3i())) { return; }
   let other = sourceFindLeaf(cellOf(sourceLeaves[leaf].origin) + direction);
   if (other == NONE) { return; }
   let isOnePair = isOnePiece(leaf) && isOnePiece(other);

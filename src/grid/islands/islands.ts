@@ -1,12 +1,13 @@
 import flood from '../../../shaders/islands/flood.wgsl';
 import join from '../../../shaders/islands/join.wgsl';
 import keep from '../../../shaders/islands/keep.wgsl';
+import { alignUp } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { intersectionOfBoxes, type Vec3, ZERO } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Resources } from '../../gpu/commands';
-import type { Gpu } from '../../gpu/gpu';
+import { type Gpu, GROUP } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
 import type { Shader } from '../../gpu/shader';
 import { eachLeafRange } from '../channels/each-voxel';
@@ -44,7 +45,7 @@ async function keepIslands(
   const overLeaves = (shader: Shader, entry: string, resources: Resources, threadsPerLeaf = 1) => {
     options.signal?.throwIfAborted();
     eachLeafRange(gpu, source, (islands, leaves) =>
-      gpu.forEach(shader, entry, leaves * threadsPerLeaf, { ...resources, islands }, constants),
+      gpu.forEach(shader, entry, alignUp(leaves, GROUP) * threadsPerLeaf, { ...resources, islands }, constants),
     );
   };
 
