@@ -5,9 +5,10 @@
 override ENTRY_WORDS: u32;
 override POINT_BYTES: u32;
 
-// A software GPU pays for each thread that meets a barrier, so threads take several entries each.
-const LANES = 64u;
-const TILE_QUADS = 336u;
+// Four entries a thread, loaded together, keep enough reads in flight to use the memory's bandwidth.
+const LANES = 128u;
+const TILE_ENTRIES = 4u * LANES;
+const TILE_QUADS = 384u;
 const TILE_WORDS = TILE_QUADS * 4u;
 
 struct Params {
@@ -15,6 +16,7 @@ struct Params {
   first: u32,
   count: u32,
   destination: u32,
+  tileQuads: u32,
   // In entries: those before that point, all that the page holds, and how far one can be from its place.
   lead: u32,
   held: u32,
@@ -22,21 +24,37 @@ struct Params {
 }
 
 var<uniform> params: Params;
-var<storage, read> entries: array<u32>;
+var<storage, read> entries: array<vec2u>;
 var<storage, read_write> window: array<vec4u>;
+var<workgroup> keys: array<u32, TILE_ENTRIES>;
 var<workgroup> tile: array<atomic<u32>, TILE_WORDS>;
 
-// An entry moves down past the later records before it in its bucket, and up past the earlier ones after it.
-fn finalPosition(position: u32) -> u32 {
-  var key = entries[position * ENTRY_WORDS];
-  let record = key & ~STARTS_BUCKET;
-  var moved = position;
-  for (var before = position; key < STARTS_BUCKET && before > 0u; before--) {
-    key = entries[(before - 1u) * ENTRY_WORDS];
+// The entries that a workgroup takes, and the byte of the page's payload at which its tile begins.
+struct Range {
+  first: u32,
+  count: u32,
+  firstByte: u32,
+}
+
+// The key and the first three words of the point.
+fn loadHead(range: Range, index: u32) -> vec4u {
+  let pair = (range.first + min(index, range.count - 1u)) * (ENTRY_WORDS / 2u);
+  if (ENTRY_WORDS == 2u) { return vec4u(entries[pair], 0u, 0u); }
+  return vec4u(entries[pair], entries[pair + 1u]);
+}
+
+// An entry moves down past the later records before it in its bucket, and up past the earlier ones after it. A bucket
+// that the range cuts off lies outside the tile, so its order does not matter.
+fn finalIndex(index: u32, ownKey: u32, count: u32) -> u32 {
+  let record = ownKey & ~STARTS_BUCKET;
+  var key = ownKey;
+  var moved = index;
+  for (var before = index; key < STARTS_BUCKET && before > 0u; before--) {
+    key = keys[before - 1u];
     moved -= u32((key & ~STARTS_BUCKET) > record);
   }
-  for (var after = position + 1u; after < params.held; after++) {
-    key = entries[after * ENTRY_WORDS];
+  for (var after = index + 1u; after < count; after++) {
+    key = keys[after];
     if (key >= STARTS_BUCKET) { break; }
     moved += u32(key < record);
   }
@@ -49,23 +67,54 @@ fn setWord(word: u32, bits: u32) {
   if (POINT_BYTES % 4u == 0u) { atomicStore(&tile[word], bits); } else { atomicOr(&tile[word], bits); }
 }
 
+fn placeEntry(range: Range, index: u32, head: vec4u) {
+  if (index >= range.count) { return; }
+  let position = range.first + finalIndex(index, head.x, range.count);
+  let byte = i32((position - params.lead) * POINT_BYTES - range.firstByte);
+  let word = u32(byte >> 2u);
+  if (POINT_BYTES % 4u != 0u) {
+    // Three or six bytes, which reach into two words at most.
+    let shift = u32(byte & 3) * 8u;
+    setWord(word, head.y << shift);
+    setWord(word + 1u, (head.z << shift) | ((head.y >> 1u) >> (31u - shift)));
+    return;
+  }
+  setWord(word, head.y);
+  if (POINT_BYTES == 4u) { return; }
+  setWord(word + 1u, head.z);
+  setWord(word + 2u, head.w);
+  if (POINT_BYTES == 12u) { return; }
+  let pair = (range.first + index) * 4u + 2u;
+  setWord(word + 3u, entries[pair].x);
+  setWord(word + 4u, entries[pair].y);
+  setWord(word + 5u, entries[pair + 1u].x);
+}
+
 @compute @workgroup_size(LANES)
 fn writePayload(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let done = groupIndex(group) * TILE_QUADS;
+  let done = groupIndex(group) * params.tileQuads;
   if (done >= params.count) { return; }
-  let quads = min(TILE_QUADS, params.count - done);
+  let quads = min(params.tileQuads, params.count - done);
   let firstByte = (params.first + done) * 16u;
   let first = max(params.lead + firstByte / POINT_BYTES, params.reach) - params.reach;
   let end = min(params.lead + (firstByte + quads * 16u + POINT_BYTES - 1u) / POINT_BYTES + params.reach, params.held);
-  for (var position = first + lane; position < end; position += LANES) {
-    let byte = i32((finalPosition(position) - params.lead) * POINT_BYTES - firstByte);
-    let shift = u32(byte & 3) * 8u;
-    for (var word = 0u; word * 4u < POINT_BYTES; word++) {
-      let bits = entries[position * ENTRY_WORDS + 1u + word];
-      setWord(u32(byte >> 2u) + word, bits << shift);
-      if (POINT_BYTES % 4u != 0u && shift != 0u) { setWord(u32(byte >> 2u) + word + 1u, bits >> (32u - shift)); }
-    }
-  }
+  // The padding is shorter than the reach, so even a tile of nothing else has an entry.
+  let range = Range(first, end - first, firstByte);
+
+  let indices = lane + vec4u(0u, 1u, 2u, 3u) * LANES;
+  let a = loadHead(range, indices.x);
+  let b = loadHead(range, indices.y);
+  let c = loadHead(range, indices.z);
+  let d = loadHead(range, indices.w);
+  keys[indices.x] = a.x;
+  keys[indices.y] = b.x;
+  keys[indices.z] = c.x;
+  keys[indices.w] = d.x;
+  workgroupBarrier();
+  placeEntry(range, indices.x, a);
+  placeEntry(range, indices.y, b);
+  placeEntry(range, indices.z, c);
+  placeEntry(range, indices.w, d);
   workgroupBarrier();
   for (var quad = lane; quad < quads; quad += LANES) {
     let word = quad * 4u;

@@ -168,9 +168,17 @@ test('input order holds in crowded voxels, whether their points come together or
       return shared;
     };
     using grid = await voxelize(context.gpu, loaded, createLattice(1));
-    await expectPointGrid(grid, cloud, points, { encoding: 'id', pagePoints: 20_000 });
+    await expectPointGrid(grid, cloud, points, { encoding: 'id', pagePoints: points === interleaved ? 3000 : 34_000 });
     await expectPointGrid(grid, cloud, points, { encoding: 'voxel16' });
   }
+});
+
+test('a crowded leaf among many sparse ones is found', async () => {
+  const random = seeded(9);
+  const sparse = Array.from({ length: 20_000 }, (_, i) => [i % 30, 8 + (Math.floor(i / 30) % 30), Math.floor(i / 900)]);
+  using cloud = await cloudOf(context.gpu, [...sparse, ...onSphere(random, 70_000, 3, [3.5, 3.5, 3.5])]);
+  using grid = await voxelize(context.gpu, cloud, createLattice(1));
+  await expect(pointGridImage(context.gpu, grid, cloud, { name: '' })).rejects.toThrow(/one leaf holds 70,000 points/);
 });
 
 test('65,535 points fit a leaf, and one more is refused with a size that works', async () => {

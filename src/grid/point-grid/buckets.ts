@@ -1,11 +1,12 @@
 import shader from '../../../shaders/point-grid/count.wgsl';
-import '../../base/disposable';
+import { dispose } from '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import type { OwnedBuffer } from '../../gpu/buffer';
+import type { Resources } from '../../gpu/commands';
 import type { Gpu } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
-import type { StructValue } from '../../gpu/shader';
+import { LEAF_VOXELS } from '../../nvdb/structs';
 import type { Grid } from '../grid';
 import type { PointChunk, PointCloud } from '../points/cloud';
 import { eachChunk } from '../points/each-chunk';
@@ -21,62 +22,83 @@ const MAX_RECORDS = 2 ** 31;
 const POINTS_PER_BUCKET = 4;
 const REPORT_HEADER_BYTES = 12;
 
-/** Where each point goes, but for the order inside its bucket. See shaders/point-grid/buckets.wgsl. */
-export interface Buckets extends Disposable {
-  readonly uniform: StructValue;
-  /** The points before each bucket, and then all of them. */
-  readonly starts: OwnedBuffer;
-  /** For each record of a chunk, its bucket and its turn. */
-  readonly places: ReadonlyMap<PointChunk, OwnedBuffer>;
-  /** Lists the `largeCount` buckets that hold more than `SMALL_BUCKET` points. */
-  readonly report: OwnedBuffer;
-  readonly largeCount: number;
-  /** No bucket holds more points. */
-  readonly bound: number;
+export interface BucketTally {
   /** The points whose voxel is in the grid. */
   readonly points: number;
+  /** No bucket holds more points. */
+  readonly bound: number;
+  /** The buckets that hold more than `SMALL_BUCKET` points. */
+  readonly largeCount: number;
   /** The points of the fullest leaf if they are more than `MAX_LEAF_POINTS`, and otherwise 0. */
   readonly overflow: number;
 }
 
-/** The caller keeps the cloud alive for as long as it uses `places`. */
-export async function countBuckets(gpu: Gpu, { topology, lattice }: Grid, cloud: PointCloud): Promise<Buckets> {
-  const firstRecord = cloud.chunks[0]?.firstRecord ?? 0;
-  if (firstRecord + cloud.records > MAX_RECORDS) {
-    throw new InputError(`A point grid takes up to ${formatCount(MAX_RECORDS)} records. Split the input.`);
+/**
+ * Where each point goes, but for the order inside its bucket. See shaders/point-grid/buckets.wgsl. The caller keeps
+ * the grid and the cloud alive for as long as it uses this.
+ */
+export class Buckets implements Disposable {
+  readonly uniform: { slices: number; sliceRecords: number; firstRecord: number; leafCount: number };
+  /** The points before each bucket, and then all of them. */
+  readonly starts: OwnedBuffer;
+  /** For each record of a chunk, its bucket and its turn. */
+  readonly places = new Map<PointChunk, OwnedBuffer>();
+  /** Lists the large buckets. */
+  readonly report: OwnedBuffer;
+  private readonly total: OwnedBuffer;
+  private readonly resources: Resources;
+  private readonly owned: OwnedBuffer[] = [];
+
+  constructor(
+    private readonly gpu: Gpu,
+    { topology, lattice }: Grid,
+    private readonly cloud: PointCloud,
+  ) {
+    const firstRecord = cloud.chunks[0]?.firstRecord ?? 0;
+    if (firstRecord + cloud.records > MAX_RECORDS) {
+      throw new InputError(`A point grid takes up to ${formatCount(MAX_RECORDS)} records. Split the input.`);
+    }
+    const { voxelCount, leafCount } = topology;
+    const affordable = Math.min(cloud.records / POINTS_PER_BUCKET, gpu.maxBufferBytes / 4 - 1);
+    const slices = Math.max(Math.floor(affordable / Math.max(voxelCount, 1)), 1);
+    this.uniform = { slices, sliceRecords: Math.ceil(cloud.records / slices), firstRecord, leafCount };
+    const tableWords = voxelCount * slices + 1;
+    try {
+      const starts = (this.starts = this.own(gpu.zeroed(tableWords * 4)));
+      const report = (this.report = this.own(
+        gpu.zeroed(REPORT_HEADER_BYTES + Math.ceil(cloud.records / SMALL_BUCKET + 1) * 4),
+      ));
+      this.resources = { ...topology.bind('grid'), buckets: this.uniform, counts: starts, starts, report };
+      eachChunk(gpu, cloud, lattice, (chunk, resources, constants) => {
+        const places = this.own(gpu.allocate(chunk.records * 8));
+        this.places.set(chunk, places);
+        gpu.forEach(shader, 'countPoints', chunk.records, { ...this.resources, ...resources, places }, constants);
+      });
+      this.total = this.own(exclusiveScan(gpu, starts, tableWords));
+    } catch (error) {
+      this[Symbol.dispose]();
+      throw error;
+    }
   }
-  const { voxelCount, leafCount } = topology;
-  const affordable = Math.min(cloud.records / POINTS_PER_BUCKET, gpu.maxBufferBytes / 4 - 1);
-  const slices = Math.max(Math.floor(affordable / Math.max(voxelCount, 1)), 1);
-  const buckets = { slices, sliceRecords: Math.ceil(cloud.records / slices), firstRecord, leafCount };
-  const tableWords = voxelCount * slices + 1;
 
-  using stack = new DisposableStack();
-  const starts = stack.use(gpu.zeroed(tableWords * 4));
-  const report = stack.use(gpu.allocate(REPORT_HEADER_BYTES + Math.ceil(cloud.records / SMALL_BUCKET + 1) * 4));
-  gpu.clear(report, 0, REPORT_HEADER_BYTES);
-  const shared = { ...topology.bind('grid'), buckets, counts: starts, starts, report };
-  const placesByChunk = new Map<PointChunk, OwnedBuffer>();
-  eachChunk(gpu, cloud, lattice, (chunk, resources, constants) => {
-    const places = stack.use(gpu.allocate(chunk.records * 8));
-    placesByChunk.set(chunk, places);
-    gpu.forEach(shader, 'countPoints', chunk.records, { ...shared, ...resources, places }, constants);
-  });
-  using total = exclusiveScan(gpu, starts, tableWords);
-  if (cloud.pointCount > MAX_LEAF_POINTS) gpu.forEach(shader, 'checkLeaves', leafCount, shared);
+  /** Leaves are checked only if their buckets could hold too many points, which is rare with few points a voxel. */
+  async tally(bound = UNREPORTED_BUCKET): Promise<BucketTally> {
+    const { gpu, uniform } = this;
+    const mayOverflow = (perBucket: number) =>
+      Math.min(this.cloud.pointCount, perBucket * uniform.slices * LEAF_VOXELS) > MAX_LEAF_POINTS;
+    if (mayOverflow(bound)) gpu.forEach(shader, 'checkLeaves', uniform.leafCount, this.resources);
+    const header = { buffer: this.report, size: REPORT_HEADER_BYTES };
+    const [overflow, reported, largeCount, points] = new Uint32Array(await gpu.read(header, this.total));
+    if (mayOverflow(reported) && !mayOverflow(bound)) return this.tally(reported);
+    return { points, bound: Math.max(reported, bound), largeCount, overflow };
+  }
 
-  const header = { buffer: report, size: REPORT_HEADER_BYTES };
-  const [overflow, bound, largeCount, points] = new Uint32Array(await gpu.read(header, total));
-  const owner = stack.move();
-  return {
-    uniform: buckets,
-    starts,
-    places: placesByChunk,
-    report,
-    largeCount,
-    bound: Math.max(bound, UNREPORTED_BUCKET),
-    points,
-    overflow,
-    [Symbol.dispose]: () => owner.dispose(),
-  };
+  [Symbol.dispose](): void {
+    this.owned.forEach(dispose);
+  }
+
+  private own(buffer: OwnedBuffer): OwnedBuffer {
+    this.owned.push(buffer);
+    return buffer;
+  }
 }

@@ -1,19 +1,20 @@
 import payload from '../../../shaders/point-grid/payload.wgsl';
 import scatter from '../../../shaders/point-grid/scatter.wgsl';
 import sort from '../../../shaders/point-grid/sort.wgsl';
-import '../../base/disposable';
+import { dispose } from '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import { type Gpu, GROUP } from '../../gpu/gpu';
 import type { Lattice } from '../lattice';
 import type { PointCloud } from '../points/cloud';
 import { eachChunk } from '../points/each-chunk';
 import type { Span } from '../serialise/image';
-import { type Buckets, SMALL_BUCKET } from './buckets';
+import { type Buckets, type BucketTally, MAX_LEAF_POINTS, SMALL_BUCKET } from './buckets';
 import { encoderFor } from './encoder';
 import { POINT_BLOCKS, POINT_ENCODINGS, type PointGridEncoding } from './encodings';
 
-/** `TILE_QUADS` of shaders/point-grid/payload.wgsl. */
-const TILE_QUADS = 336;
+/** The constants of the same names in shaders/point-grid/payload.wgsl. */
+const TILE_ENTRIES = 512;
+const TILE_QUADS = 384;
 const QUAD = 16;
 const SORTED_PER_SUBMISSION = 2 ** 24;
 
@@ -35,43 +36,53 @@ export interface EntrySource {
 
 /** Encoded points, bucket after bucket, from which any span of the payload can be written without the cloud. */
 export class PointEntries implements Disposable {
-  private readonly pages: Page[] = [];
-  private readonly owned: DisposableStack;
+  private pages: Page[] = [];
   private readonly pointBytes: number;
   private readonly entryWords: number;
+  private readonly overlap: number;
   private readonly pagePoints: number;
-  private readonly reach: number;
+  private reach = SMALL_BUCKET;
 
   constructor(
     private readonly gpu: Gpu,
-    source: EntrySource,
+    private readonly source: EntrySource,
   ) {
-    const { points, bound } = source.buckets;
     this.pointBytes = POINT_BLOCKS[source.encoding].valueSize;
     this.entryWords = 2 ** Math.ceil(Math.log2(1 + this.pointBytes / 4));
-    this.reach = Math.min(bound, SMALL_BUCKET);
-    const overlap = bound + this.reach;
-    const fitting = gpu.maxBufferBytes / (4 * this.entryWords) - 2 * overlap;
+    this.overlap = Math.min(source.buckets.uniform.sliceRecords, MAX_LEAF_POINTS) + SMALL_BUCKET;
+    const fitting = gpu.maxBufferBytes / (4 * this.entryWords) - 2 * this.overlap;
     // A page of a multiple of 32 points begins on a multiple of 32 bytes, as spans do.
     this.pagePoints = Math.max(Math.floor(Math.min(fitting, source.pagePoints ?? Infinity) / 32), 1) * 32;
+  }
 
-    using stack = new DisposableStack();
-    for (let start = 0; start < points; start += this.pagePoints) {
+  /** Makes room for every point of the cloud, because it runs before the buckets are tallied. */
+  async scatter(): Promise<void> {
+    const { gpu, overlap, pagePoints } = this;
+    const { pointCount } = this.source.cloud;
+    for (let start = 0; start < pointCount; start += pagePoints) {
       const first = Math.max(start - overlap, 0);
-      const count = Math.min(start + this.pagePoints + overlap, points) - first;
-      const page = { entries: stack.use(gpu.allocate(count * this.entryWords * 4)), start, first, count };
+      const count = Math.min(start + pagePoints + overlap, pointCount) - first;
+      const page = { entries: gpu.allocate(count * this.entryWords * 4), start, first, count };
       this.pages.push(page);
-      this.fill(page, source);
-      this.sortLargeBuckets(page, source.buckets);
-      // The GPU works on this while the host lays out the grid.
+      this.fill(page);
       gpu.flush();
     }
-    this.owned = stack.move();
+  }
+
+  /** Gives up the room of points that were dropped, and sorts the large buckets. */
+  finish(tally: BucketTally): void {
+    const { points, bound } = tally;
+    for (const { entries } of this.pages.splice(Math.ceil(points / this.pagePoints))) dispose(entries);
+    this.pages = this.pages.map((page) => ({ ...page, count: Math.min(page.count, points - page.first) }));
+    this.reach = Math.min(bound, SMALL_BUCKET);
+    for (const page of this.pages) this.sortLargeBuckets(page, tally);
   }
 
   write({ window, offset, start, length }: Span): void {
     const pageBytes = this.pagePoints * this.pointBytes;
     const constants = { ENTRY_WORDS: this.entryWords, POINT_BYTES: this.pointBytes };
+    // A tile's entries are its points, a part of one more at each end, and those that can move into it.
+    const tileQuads = Math.min(Math.floor(((TILE_ENTRIES - 2 * this.reach - 2) * this.pointBytes) / QUAD), TILE_QUADS);
     for (const page of this.pages.slice(Math.floor(start / pageBytes), Math.ceil((start + length) / pageBytes))) {
       const pageStart = page.start * this.pointBytes;
       const from = Math.max(start, pageStart);
@@ -82,17 +93,19 @@ export class PointEntries implements Disposable {
         lead: page.start - page.first,
         held: page.count,
         reach: this.reach,
+        tileQuads,
       };
-      const tiles = Math.ceil(params.count / TILE_QUADS);
+      const tiles = Math.ceil(params.count / tileQuads);
       this.gpu.run(payload, 'writePayload', tiles, { params, entries: page.entries, window }, constants);
     }
   }
 
   [Symbol.dispose](): void {
-    this.owned.dispose();
+    for (const { entries } of this.pages) dispose(entries);
   }
 
-  private fill({ entries, first, count }: Page, { cloud, lattice, buckets, encoding }: EntrySource): void {
+  private fill({ entries, first, count }: Page): void {
+    const { cloud, lattice, buckets, encoding } = this.source;
     const shared = { page: { first, count }, starts: buckets.starts, pairs: entries, quads: entries };
     const sizes = { ENCODING: POINT_ENCODINGS.indexOf(encoding), ENTRY_WORDS: this.entryWords };
     const entry = this.entryWords === 2 ? 'scatterPairs' : 'scatterQuads';
@@ -105,7 +118,8 @@ export class PointEntries implements Disposable {
     });
   }
 
-  private sortLargeBuckets({ entries, first, count }: Page, { starts, report, largeCount, bound }: Buckets): void {
+  private sortLargeBuckets({ entries, first, count }: Page, { largeCount, bound }: BucketTally): void {
+    const { starts, report } = this.source.buckets;
     const constants = { ENTRY_WORDS: this.entryWords, LANES: bound > 1024 ? GROUP : SMALL_BUCKET };
     const step = Math.ceil(largeCount / Math.ceil(count / SORTED_PER_SUBMISSION));
     for (let firstListed = 0; firstListed < largeCount; firstListed += step) {

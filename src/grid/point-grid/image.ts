@@ -1,10 +1,11 @@
 import nodes from '../../../shaders/point-grid/nodes.wgsl';
+import { dispose } from '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
 import type { Grid } from '../grid';
 import type { PointCloud } from '../points/cloud';
 import { GridImage } from '../serialise/image';
 import type { Cancellable } from '../tree/source';
-import { countBuckets } from './buckets';
+import { Buckets, type BucketTally } from './buckets';
 import { checkEncoding, losslessEncoding, POINT_BLOCKS, type PointGridEncoding } from './encodings';
 import { PointEntries } from './entries';
 import { leafOverflowError } from './overflow';
@@ -33,23 +34,32 @@ export async function pointGridImage(
   signal?.throwIfAborted();
   using grid = source.share();
   using cloud = points.share();
-  using buckets = await countBuckets(gpu, grid, cloud);
-  signal?.throwIfAborted();
-  if (buckets.overflow > 0) {
-    // The search for a better size needs the memory.
-    buckets[Symbol.dispose]();
-    throw await leafOverflowError(gpu, cloud, lattice, buckets.overflow, options);
+  using buckets = new Buckets(gpu, grid, cloud);
+  const entries = new PointEntries(gpu, { cloud, lattice, buckets, encoding, pagePoints });
+  let tally: BucketTally;
+  try {
+    // The GPU scatters the points while the host waits for their counts and lays out the grid.
+    [tally] = await Promise.all([buckets.tally(), entries.scatter()]);
+    signal?.throwIfAborted();
+    if (tally.overflow > 0) {
+      // The search for a better size needs the memory.
+      [buckets, entries].forEach(dispose);
+      throw await leafOverflowError(gpu, cloud, lattice, tally.overflow, options);
+    }
+    entries.finish(tally);
+  } catch (error) {
+    dispose(entries);
+    throw error;
   }
 
-  const entries = new PointEntries(gpu, { cloud, lattice, buckets, encoding, pagePoints });
   const starts = buckets.starts.share();
   return new GridImage(gpu, grid, {
     name,
     type: 'Point',
     gridClass: encoding === 'id' ? 'PointIndex' : 'PointData',
-    points: buckets.points,
+    points: tally.points,
     nodes: { shader: nodes, resources: { buckets: buckets.uniform, starts } },
-    blind: [{ ...POINT_BLOCKS[encoding], valueCount: buckets.points, write: (span) => entries.write(span) }],
+    blind: [{ ...POINT_BLOCKS[encoding], valueCount: tally.points, write: (span) => entries.write(span) }],
     owns: [entries, starts],
   });
 }

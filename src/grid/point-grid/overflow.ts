@@ -8,7 +8,7 @@ import { formatSize, scaledSize, VoxelSizeError } from '../points/fitting-size';
 import { fullestVoxel } from '../points/occupancy';
 import { voxelize } from '../points/voxelize';
 import type { Cancellable } from '../tree/source';
-import { countBuckets, MAX_LEAF_POINTS } from './buckets';
+import { Buckets, MAX_LEAF_POINTS } from './buckets';
 
 const MAX_TRIES = 40;
 
@@ -26,9 +26,9 @@ async function sizeThatWorks(
       // The points in a leaf of a surface go with the square of the size. Rounding up undoes part of the step.
       voxelSize = scaledSize(voxelSize, 0.39 * Math.min(1, 1.6 * Math.sqrt(MAX_LEAF_POINTS / overflow)));
       using grid = await voxelize(gpu, cloud, withPlacement(lattice, { voxelSize }), options);
-      using buckets = await countBuckets(gpu, grid, cloud);
-      if (buckets.overflow === 0) return voxelSize;
-      overflow = buckets.overflow;
+      using buckets = new Buckets(gpu, grid, cloud);
+      ({ overflow } = await buckets.tally());
+      if (overflow === 0) return voxelSize;
       const { points, coincide } = await fullestVoxel(gpu, grid, cloud, MAX_LEAF_POINTS);
       if (coincide) return `No voxel size helps, because ${formatCount(points)} points are at one position.`;
     }
