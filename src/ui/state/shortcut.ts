@@ -1,0 +1,8 @@
+export interface Shortcut {
+  /** In the notation of tinykeys, such as `e` or `$mod+Shift+z`. The help shows the first. */
+  readonly keys: readonly string[];
+  readonly label: string;
+  /** The heading that the help lists it under. */
+  readonly group: string;
+  run(): void;
+}
