@@ -1,0 +1,161 @@
+import { dispose } from '../base/disposable';
+import type { Gpu } from '../gpu/gpu';
+import { Coloring } from './coloring';
+import { Surveys } from './fields';
+import type { Quality, Shot } from './frame';
+import type { Lens } from './lens';
+import type { Pacer } from './pacer';
+import { type Picture, Renderer } from './renderer';
+import { HeldScene } from './scene';
+import type { FrameStats, Legend } from './types';
+
+export interface FrameHost {
+  /** The latest state, and the pixels of a picture at full resolution. */
+  current(): Shot & { readonly width: number; readonly height: number };
+  /** Puts a picture on the canvas, under the latest gizmos. */
+  present(picture: Picture, lens: Lens): void;
+  drawn(stats: FrameStats, legends: readonly Legend[]): void;
+  failed(error: unknown): void;
+}
+
+/**
+ * Draws on demand, with at most one frame on the GPU: changes made meanwhile collapse into the next. While nothing
+ * changes it refines the picture, and gives that up as soon as something does.
+ */
+export class FrameLoop implements Disposable {
+  private readonly renderer: Renderer;
+  private readonly surveys: Surveys;
+  private shown: { picture: Picture; lens: Lens } | undefined;
+  private readonly stale = { picture: false, gizmos: false };
+  private readonly waiting = { settled: [] as (() => void)[], refined: [] as (() => void)[] };
+  private state: 'idle' | 'drawing' | 'refining' | 'disposed' = 'idle';
+  private wake: (() => void) | undefined;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly pacer: Pacer,
+    private readonly host: FrameHost,
+  ) {
+    this.renderer = new Renderer(gpu);
+    this.surveys = new Surveys(gpu);
+  }
+
+  invalidate(what: 'picture' | 'gizmos'): void {
+    if (this.isDisposed()) return;
+    this.stale[what] = true;
+    this.wake?.();
+    const wasIdle = this.state === 'idle';
+    this.state = 'drawing';
+    // After the caller's other changes, but without waiting for the display.
+    if (wasIdle) queueMicrotask(() => void this.run());
+  }
+
+  until(goal: 'settled' | 'refined'): Promise<void> {
+    const isPending = this.state === 'drawing' || (this.state === 'refining' && goal === 'refined');
+    return isPending ? new Promise((resolve) => this.waiting[goal].push(resolve)) : Promise.resolve();
+  }
+
+  /** Draws the canvas again from the last picture. */
+  present(): void {
+    this.stale.gizmos = false;
+    if (this.shown) this.host.present(this.shown.picture, this.shown.lens);
+  }
+
+  [Symbol.dispose](): void {
+    this.state = 'disposed';
+    this.shown = undefined;
+    this.wake?.();
+    this.release('settled', 'refined');
+    dispose(this.renderer);
+  }
+
+  private isDisposed(): boolean {
+    return this.state === 'disposed';
+  }
+
+  private release(...goals: ('settled' | 'refined')[]): void {
+    for (const goal of goals) for (const resolve of this.waiting[goal].splice(0)) resolve();
+  }
+
+  private async run(): Promise<void> {
+    while (!this.isDisposed() && (this.stale.picture || this.stale.gizmos)) {
+      try {
+        await (this.stale.picture ? this.drawLatest() : this.catchUp());
+      } catch (error) {
+        if (!this.isDisposed()) this.host.failed(error);
+      }
+    }
+    if (!this.isDisposed()) this.state = 'idle';
+    this.release('settled', 'refined');
+  }
+
+  private async drawLatest(): Promise<void> {
+    this.stale.picture = false;
+    const { width, height, options, lens, ...latest } = this.host.current();
+    using scene = new HeldScene(latest.scene);
+    const shot = { scene, options, lens };
+    const coloring = await Coloring.of(scene, options, lens, this.surveys);
+    let quality: Quality | null = this.pacer.first(shot, width, height);
+    for (let pass = 0; quality && !this.isDisposed(); pass++) {
+      await this.draw(shot, coloring, quality, pass);
+      quality = this.pacer.next(shot, quality, width, height);
+      if (!(await this.catchUp()) || (pass === 0 && quality && !(await this.rest()))) return;
+    }
+  }
+
+  /** Brings the gizmos up to date, and tells whether the picture still is. */
+  private async catchUp(): Promise<boolean> {
+    while (this.stale.gizmos && !this.stale.picture && !this.isDisposed()) {
+      this.present();
+      await this.finished();
+    }
+    if (this.stale.picture || this.isDisposed()) return false;
+    this.state = 'refining';
+    this.release('settled');
+    return true;
+  }
+
+  /** Waits to see whether more changes follow, and tells whether the picture is still the latest. */
+  private async rest(): Promise<boolean> {
+    const end = performance.now() + this.pacer.quietMs;
+    while (await this.catchUp()) {
+      if (performance.now() >= end) return true;
+      if (this.stale.picture || this.stale.gizmos) continue;
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+        setTimeout(resolve, end - performance.now());
+      });
+    }
+    return false;
+  }
+
+  private async draw(shot: Shot, coloring: Coloring, quality: Quality, pass: number): Promise<void> {
+    // The clock starts once the engine's queued work is out of the way.
+    const started = this.finished().then(() => performance.now());
+    const steps: Generator<void, Picture | undefined> = this.renderer.draw({ ...shot, quality }, coloring);
+    try {
+      let step = steps.next();
+      for (; !step.done; step = steps.next()) {
+        this.gpu.flush();
+        if (pass === 0) continue;
+        await this.finished();
+        if (!(await this.catchUp())) return;
+      }
+      this.shown = step.value && { picture: step.value, lens: shot.lens };
+    } finally {
+      steps.return(undefined);
+    }
+    this.present();
+    await this.finished();
+    const milliseconds = performance.now() - (await started);
+    if (pass === 0) this.pacer.record(quality, milliseconds);
+    const { width, height } = quality;
+    if (!this.isDisposed()) this.host.drawn({ milliseconds, width, height, pass }, coloring.legends);
+  }
+
+  /** Not `gpu.idle`, which would take for itself a fault that belongs to a build in progress. */
+  private async finished(): Promise<void> {
+    this.gpu.flush();
+    await Promise.allSettled([this.gpu.device.queue.onSubmittedWorkDone()]);
+  }
+}

@@ -1,0 +1,67 @@
+import type { Vec3 } from '../base/vec3';
+
+/** What each layer is drawn in, for the swatches beside their switches. */
+export const LAYER_COLORS = {
+  voxels: '#c9cfdb',
+  points: '#ffd9a0',
+  leaves: '#2fb6f0',
+  lowers: '#f5a524',
+  uppers: '#e255c8',
+  added: '#38d9a0',
+  removed: '#ff5470',
+  selection: '#ff9d1e',
+  highlight: '#ffe14d',
+  cut: '#ff7a59',
+} as const;
+
+export const AXIS_COLORS = ['#f2555a', '#5bc85f', '#4d8dff'] as const;
+
+export const THEMES = {
+  dark: { skyCentre: '#2b303b', skyEdge: '#14161c', line: '#8d99b3', lineOpacity: 0.3, shadow: 0.62, gizmo: '#ffffff' },
+  light: { skyCentre: '#f7f8fa', skyEdge: '#d9dee7', line: '#5a6680', lineOpacity: 0.3, shadow: 0.4, gizmo: '#1c2333' },
+} as const;
+
+/** Eight stops each, none so dark that shading could not show on it. */
+export const RAMPS = {
+  height: ['#4a56b8', '#3585cf', '#2fb0c0', '#5fcc9c', '#b5dc78', '#f7d964', '#f9a651', '#f06c5b'],
+  value: ['#4b3a9c', '#7a3fae', '#aa46a5', '#d4548c', '#f0736c', '#fb9d58', '#fdc960', '#f8f09a'],
+} as const;
+
+/** The standard classes of LAS 1.4, by number. */
+const LAS_CLASSES: readonly (readonly [string, string])[] = [
+  ['Never classified', '#9aa1ad'],
+  ['Unclassified', '#c4c9d2'],
+  ['Ground', '#b98d5f'],
+  ['Low vegetation', '#b4dc78'],
+  ['Medium vegetation', '#6fc25e'],
+  ['High vegetation', '#35994f'],
+  ['Building', '#ee7656'],
+  ['Low noise', '#e255c8'],
+  ['Key point', '#f5d742'],
+  ['Water', '#4796ec'],
+  ['Rail', '#9a6fc4'],
+  ['Road surface', '#737a88'],
+  ['Overlap', '#e9dfa4'],
+  ['Wire guard', '#ffe98a'],
+  ['Wire conductor', '#ffc933'],
+  ['Transmission tower', '#d9534f'],
+  ['Wire connector', '#ff9d5c'],
+  ['Bridge deck', '#7fc8d8'],
+  ['High noise', '#ff4f9a'],
+];
+
+/** Colours repeat every 32 classes. */
+export function describeClass(value: number): { label: string; color: string } {
+  const spare = [...RAMPS.height, ...RAMPS.value];
+  const name = LAS_CLASSES.at(value)?.[0];
+  return {
+    label: name ? `${value} ${name}` : `${value}`,
+    color: LAS_CLASSES.at(value % 32)?.[1] ?? spare[((value % 32) * 5) % spare.length],
+  };
+}
+
+/** sRGB from 0 to 1. */
+export function rgbOf(hex: string): Vec3 {
+  const value = Number.parseInt(hex.slice(1), 16);
+  return [(value >> 16) / 255, ((value >> 8) & 255) / 255, (value & 255) / 255];
+}
