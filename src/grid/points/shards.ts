@@ -13,7 +13,7 @@ export interface ShardOptions extends ReadOptions {
 }
 
 /** Small enough that a software GPU, whose memory is the host's, stays light. */
-const SHARD_RECORDS = 2 ** 23;
+export const SHARD_RECORDS = 2 ** 23;
 
 /** The options for reading one of several sources, with progress over them all. */
 export function readingOneOf(sources: readonly PointSource[], index: number, options: ReadOptions): ReadOptions {
