@@ -1,0 +1,27 @@
+import { AXES, type Vec3, vec3 } from '../../base/vec3';
+import { AXIS_NAMES } from '../format';
+import { NumberField } from './number-field';
+import type { NumberRules } from './parse-number';
+
+interface VectorFieldProps extends NumberRules {
+  readonly label: string;
+  readonly value: Vec3;
+  readonly onChange: (value: Vec3) => void;
+}
+
+export function VectorField({ label, value, onChange, ...rules }: VectorFieldProps) {
+  return (
+    <div className="vector">
+      {AXES.map((axis) => (
+        <span key={axis} data-axis={AXIS_NAMES[axis]}>
+          <NumberField
+            {...rules}
+            label={`${label} ${AXIS_NAMES[axis]}`}
+            value={value[axis]}
+            onChange={(component) => onChange(vec3((each) => (each === axis ? component : value[each])))}
+          />
+        </span>
+      ))}
+    </div>
+  );
+}
