@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { formatBytes, formatCount } from '../base/format';
+import { counted, formatBytes } from '../base/format';
 import { formatSize } from '../grid/points/fitting-size';
 import { openDevice } from '../project/device';
 import type { GridResult } from '../project/evaluate/evaluation';
@@ -53,8 +53,8 @@ export function exportSettings(base: ExportSettings, options: ExportOptions): Ex
 }
 
 function describe({ name, grid, mostPointsInVoxel }: GridResult): string {
-  const density = mostPointsInVoxel === undefined ? '' : `, at most ${formatCount(mostPointsInVoxel)} points a voxel`;
-  const counts = `${formatCount(grid.voxelCount)} voxels in ${formatCount(grid.topology.leafCount)} leaves`;
+  const density = mostPointsInVoxel === undefined ? '' : `, at most ${counted(mostPointsInVoxel, 'point')} a voxel`;
+  const counts = `${counted(grid.voxelCount, 'voxel')} in ${counted(grid.topology.leafCount, 'leaf', 'leaves')}`;
   return `${name}: ${counts}, voxel size ${formatSize(grid.lattice.voxelSize)}${density}`;
 }
 

@@ -1,7 +1,7 @@
 import { mkdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../base/errors';
-import { formatBytes, formatCount } from '../base/format';
+import { counted, formatBytes, formatCount } from '../base/format';
 import { quote } from '../base/naming';
 import type { Box } from '../base/vec3';
 import type { ContainerOptions } from '../nvdb/container';
@@ -22,7 +22,7 @@ function describe(grid: FileReport['grids'][number], index: number): string[] {
   const facts = {
     voxels: formatCount(grid.voxels),
     ...(grid.points !== undefined && { points: formatCount(grid.points) }),
-    nodes: `${formatCount(grid.leaves)} leaves, ${formatCount(grid.lowers)} lower, ${formatCount(grid.uppers)} upper`,
+    nodes: `${counted(grid.leaves, 'leaf', 'leaves')}, ${formatCount(grid.lowers)} lower, ${formatCount(grid.uppers)} upper`,
     ...(grid.activeTiles > 0 && { 'active tiles': formatCount(grid.activeTiles) }),
     'voxel size': grid.voxelSize.join(', '),
     origin: grid.origin.join(', '),
@@ -49,7 +49,7 @@ export async function inspectFile(terminal: Terminal, path: string, { json = fal
   const report = inspect(await openNvdbFile(path));
   if (json) return terminal.printJson(report);
   const { file, bytes, grids } = report;
-  terminal.print(`${file}: ${formatCount(grids.length)} grid${grids.length === 1 ? '' : 's'}, ${formatBytes(bytes)}`);
+  terminal.print(`${file}: ${counted(grids.length, 'grid')}, ${formatBytes(bytes)}`);
   grids.forEach((grid, index) => terminal.print(...describe(grid, index)));
 }
 

@@ -43,6 +43,11 @@ export class Holdings implements AsyncDisposable {
     return value;
   }
 
+  release(slot: string): void {
+    const holding = this.held.get(slot);
+    if (holding) this.drop(holding);
+  }
+
   /** Frees what is kept for any user not named. */
   retain(users: ReadonlySet<string>): void {
     for (const holding of this.held.values()) if (!holding.users.every((id) => users.has(id))) this.drop(holding);

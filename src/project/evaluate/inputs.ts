@@ -6,6 +6,7 @@ import { binnedCloud } from '../../grid/points/binned';
 import { PointCloud } from '../../grid/points/cloud';
 import { previewCloud } from '../../grid/points/preview';
 import { fitsResident } from '../../grid/points/residency';
+import { SHARD_RECORDS, type ShardOptions } from '../../grid/points/shards';
 import type { PointSource } from '../../readers/points';
 import { capacityOf, type Device } from '../device';
 import { holdsGrids } from '../grid-files';
@@ -15,16 +16,17 @@ import { type BoundSource, cloudBytes, type SourceStore } from './sources';
 
 /** A second copy of the points is made only if GPU memory is then no fuller than this. */
 const BINNED_SHARE = 0.7;
-const PREVIEW_POINTS = 2 ** 22;
+/** The GPU memory to have for each record of a shard, so that shards leave most of it to the grid. */
+const BYTES_PER_SHARD_RECORD = 256;
 
 export interface GridPoints {
   readonly sources: readonly PointSource[];
-  /** The points that pass `filter`, unless they are too many for the GPU. */
+  /** The points that pass the filters, unless they are too many for the GPU. */
   readonly cloud?: PointCloud;
   /** The same, in whatever order builds fastest. */
   readonly binned?: PointCloud;
-  /** The steps that act on points, if there are any. */
-  readonly filter?: (cloud: PointCloud) => Promise<PointCloud>;
+  /** How to read the same points shard by shard. Its filter is the steps that act on points. */
+  readonly sharding: Pick<ShardOptions, 'filter' | 'shardRecords'>;
   /** All the points, or a sample of them and how many each stands for. The cloud is the caller's to dispose. */
   overview(): Promise<{ readonly cloud: PointCloud; readonly stride: number }>;
 }
@@ -54,7 +56,7 @@ function pointSteps({ steps }: GridRecipe) {
   return steps.filter(({ op, enabled }) => enabled && definitionOf(op).filterPoints);
 }
 
-function filterOf({ gpu }: Device, grid: GridRecipe): GridPoints['filter'] {
+function filterOf({ gpu }: Device, grid: GridRecipe): ShardOptions['filter'] {
   const steps = pointSteps(grid);
   if (steps.length === 0) return undefined;
   return async (cloud) => {
@@ -66,19 +68,28 @@ function filterOf({ gpu }: Device, grid: GridRecipe): GridPoints['filter'] {
   };
 }
 
-async function residentCloud({ device, store }: InputContext, bounds: readonly BoundSource[]) {
+/** Loads the clouds if the GPU has room for them all, and otherwise leaves none of them loaded. */
+async function loadAllOrNone({ device, store }: InputContext, bounds: readonly BoundSource[]): Promise<boolean> {
+  const waiting = [];
+  for (const bound of bounds) {
+    const [{ info }, opened] = [await store.points(bound), await store.opened(bound)];
+    using loaded = store.pointsSoFar(bound.source.id);
+    if (!loaded) waiting.push({ bound, info, bytes: opened?.bytes.size });
+  }
+  // Points may take half of what they are offered, so those already loaded count twice.
+  if (waiting.length > 0 && !fitsResident(waiting, capacityOf(device) - 2 * store.residentBytes)) return false;
+  for (const { bound } of waiting) {
+    if (await store.cloud(bound)) continue;
+    for (const each of waiting) store.release('cloud', [each.bound]);
+    return false;
+  }
+  return true;
+}
+
+async function residentCloud(context: InputContext, bounds: readonly BoundSource[]): Promise<PointCloud | undefined> {
+  const { store } = context;
   // Decided once, because the answer depends on what else is loaded.
-  const fits = await store.hold('fits', bounds, async () => {
-    const waiting = [];
-    for (const bound of bounds) {
-      const [{ info }, opened] = [await store.points(bound), await store.opened(bound)];
-      using loaded = store.pointsSoFar(bound.source.id);
-      if (!loaded) waiting.push({ info, bytes: opened?.bytes.size });
-    }
-    // Points may take half of what they are offered, so those already loaded count twice.
-    return fitsResident(waiting, capacityOf(device) - 2 * store.residentBytes);
-  });
-  if (!fits) return undefined;
+  if (!(await store.hold('fits', bounds, () => loadAllOrNone(context, bounds)))) return undefined;
   using stack = new DisposableStack();
   const clouds = [];
   for (const bound of bounds) {
@@ -110,6 +121,8 @@ async function loadGridPoints(
   const sources: PointSource[] = [];
   for (const bound of bounds) sources.push(await store.points(bound));
   const filter = filterOf(device, grid);
+  const shardRecords = Math.ceil(Math.min(SHARD_RECORDS, capacityOf(device) / BYTES_PER_SHARD_RECORD));
+  const sharding = { filter, shardRecords };
   const all = owned.use(await residentCloud(context, bounds));
   if (all) {
     const key = { slot: `points of ${grid.id}`, version, users: [grid.id] };
@@ -124,16 +137,16 @@ async function loadGridPoints(
       })
       .finally(() => dispose(shared));
     const [cloud, binned] = [owned.use(prepared.kept.share()), owned.use(prepared.binned.share())];
-    return { sources, filter, cloud, binned, overview: async () => ({ cloud: all.share(), stride: 1 }) };
+    return { sources, sharding, cloud, binned, overview: async () => ({ cloud: all.share(), stride: 1 }) };
   }
   const overview = async () => {
     const { cloud, stride } = await store.hold('preview', bounds, async (loading, reading) => {
-      const maxPoints = Math.min(PREVIEW_POINTS, Math.ceil(capacityOf(device) / 256));
+      const maxPoints = Math.ceil(shardRecords / 2);
       return loading.owned.use(await previewCloud(device.gpu, sources, { ...reading, maxPoints }));
     });
     return { cloud: cloud.share(), stride };
   };
-  return { sources, filter, overview };
+  return { sources, sharding, overview };
 }
 
 export async function loadInputs(context: InputContext, grid: GridRecipe): Promise<GridInputs> {
@@ -159,6 +172,9 @@ export async function loadInputs(context: InputContext, grid: GridRecipe): Promi
       clouds.push(bound);
     }
   }
+  const idle = clouds.length === 0 && pointSteps(grid).at(0);
+  if (idle)
+    throw new InputError(`The step ${definitionOf(idle.op).label} acts on points, and "${grid.name}" has none.`);
   const version = JSON.stringify(versions);
   const points = clouds.length > 0 ? await loadGridPoints(context, grid, clouds, version, owned) : undefined;
   const mesh = meshes.length > 0 ? owned.use((await store.gpuMesh(meshes)).share()) : undefined;

@@ -36,7 +36,8 @@ export class LiveProject implements AsyncDisposable {
   private running?: { readonly request: Request; readonly controller: AbortController; readonly began: number };
   private working: Promise<void> = Promise.resolve();
   private previewing?: Promise<void>;
-  private nextPartialAt = 0;
+  private partialTimer?: ReturnType<typeof setTimeout>;
+  private partialRest = PARTIAL_MILLISECONDS;
   private deadline?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -48,7 +49,7 @@ export class LiveProject implements AsyncDisposable {
       ...options,
       bins: true,
       onProgress: (progress) => this.running && this.publish({ ...this.state, progress }),
-      onGrow: () => this.showPartial(),
+      onGrow: () => this.schedulePartial(),
     });
   }
 
@@ -92,7 +93,6 @@ export class LiveProject implements AsyncDisposable {
       clearTimeout(this.deadline);
       this.deadline = this.waiting = undefined;
       this.running = { request, controller, began: performance.now() };
-      if (!this.state.evaluation?.partial) this.nextPartialAt = performance.now() + PARTIAL_MILLISECONDS;
       this.evaluator.retain(this.good ? [recipe, this.good.recipe] : [recipe]);
       const [outcome] = await Promise.allSettled([
         this.evaluator.evaluate(recipe, files, { channels: channels ? 'all' : 'cached', signal: controller.signal }),
@@ -108,31 +108,32 @@ export class LiveProject implements AsyncDisposable {
         this.publish({ evaluation: this.good, busy, error: controller.signal.aborted ? undefined : error });
       }
     }
-    this.running = undefined;
+    clearTimeout(this.partialTimer);
+    this.running = this.partialTimer = undefined;
+    this.partialRest = PARTIAL_MILLISECONDS;
   }
 
   private waitingRecipes(): Recipe[] {
     return this.waiting ? [this.waiting.recipe] : [];
   }
 
-  private showPartial(): void {
+  private schedulePartial(): void {
+    if (!this.running || this.previewing) return;
+    this.partialTimer ??= setTimeout(() => {
+      this.partialTimer = undefined;
+      this.previewing = this.showPartial().finally(() => (this.previewing = undefined));
+    }, this.partialRest);
+  }
+
+  private async showPartial(): Promise<void> {
     const { running } = this;
+    if (!running) return;
     const began = performance.now();
-    if (!running || this.previewing || began < this.nextPartialAt) return;
-    this.previewing = evaluatePartly(this.evaluator, running.request.recipe, this.good)
-      .then(
-        (evaluation) => {
-          if (this.running === running && this.state.busy) this.publish({ ...this.state, evaluation });
-          else dispose(evaluation);
-        },
-        // Whatever is wrong, the full evaluation meets it too and reports it.
-        () => undefined,
-      )
-      .finally(() => {
-        const now = performance.now();
-        this.nextPartialAt = now + Math.max(PARTIAL_MILLISECONDS, PARTIAL_REST * (now - began));
-        this.previewing = undefined;
-      });
+    // Whatever is wrong, the full evaluation meets it too and reports it.
+    const evaluation = await evaluatePartly(this.evaluator, running.request.recipe, this.good).catch(() => undefined);
+    this.partialRest = Math.max(PARTIAL_MILLISECONDS, PARTIAL_REST * (performance.now() - began));
+    if (evaluation && this.running === running) this.publish({ ...this.state, evaluation });
+    else dispose(evaluation);
   }
 
   private publish(state: LiveState, ...replacement: [good?: Evaluation]): void {

@@ -44,8 +44,8 @@ async function automaticSize({ gpu, recipe, points }: PointBuild): Promise<numbe
 async function voxelsOf(build: PointBuild, lattice: Lattice, nearest = false): Promise<StageResult> {
   const { gpu, points, reading } = build;
   if (points.binned) return { grid: await (nearest ? nearestVoxels : voxelize)(gpu, points.binned, lattice, reading) };
-  const { sources, filter } = points;
-  const { grid, ...counts } = await voxelizeStream(gpu, sources, lattice, { ...reading, filter, nearest });
+  const { sources, sharding } = points;
+  const { grid, ...counts } = await voxelizeStream(gpu, sources, lattice, { ...reading, ...sharding, nearest });
   const notice = `${formatCount(counts.points)} points do not fit the GPU's memory, so every build reads them again.`;
   return { grid, notices: [notice, ...pointNotices(counts.points, counts.skipped)] };
 }
@@ -89,7 +89,7 @@ export async function buildPoints(build: PointBuild, given?: Lattice): Promise<S
 async function accumulate({ gpu, points, reading }: PointBuild, grid: Grid, names: readonly PointChannel[]) {
   if (points.binned) return withPointChannels(gpu, grid, points.binned, names, reading);
   using sums = new ChannelAccumulator(gpu, grid, names);
-  const options = { ...reading, attributes: true, filter: points.filter };
+  const options = { ...reading, ...points.sharding, attributes: true };
   for await (const shard of shardsOf(gpu, points.sources, options)) await sums.add(shard);
   return sums.finish();
 }

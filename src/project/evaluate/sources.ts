@@ -1,5 +1,5 @@
 import { CapacityError, InputError } from '../../base/errors';
-import { formatCount } from '../../base/format';
+import { counted } from '../../base/format';
 import { unionOfBoxes } from '../../base/vec3';
 import type { Grid } from '../../grid/grid';
 import type { GpuMesh } from '../../grid/mesh/load';
@@ -12,7 +12,7 @@ import type { Device } from '../device';
 import { gridsIn } from '../grid-files';
 import type { FileSource, Source, SourceFiles } from '../recipe';
 import type { Progress, SourceSummary } from './evaluation';
-import { Holdings, type Loading } from './holdings';
+import { type HoldingKey, Holdings, type Loading } from './holdings';
 
 /** The project refers to a file that it has not been given. */
 export class MissingSourceError extends InputError {
@@ -61,7 +61,7 @@ export class SourceStore implements AsyncDisposable {
   /** Undefined for the sample, which is no file. */
   async opened(bound: BoundSource): Promise<OpenedInput | undefined> {
     if (bound.source.kind === 'sample') return undefined;
-    return this.hold('opened', [bound], (_, reading) => openInput(inputOf(bound), reading));
+    return this.file(bound);
   }
 
   /** The points of a cloud, or the vertices of a mesh. */
@@ -128,7 +128,7 @@ export class SourceStore implements AsyncDisposable {
   grids(bound: BoundSource, index?: number): Promise<readonly Grid[]> {
     const { source } = bound;
     return this.hold(`grids ${index}`, [bound], async ({ owned }, reading) => {
-      const opened = await this.hold('opened', [bound], () => openInput(inputOf(bound), reading));
+      const opened = await this.file(bound);
       const all = await gridsIn(opened, reading);
       if (index !== undefined && index >= all.length) throw new InputError(`${source.name}: has no grid ${index}`);
       const { importGrid } = await import('../../grid/import/upload');
@@ -164,20 +164,26 @@ export class SourceStore implements AsyncDisposable {
     bounds: readonly BoundSource[],
     load: (loading: Loading, reading: ReadOptions) => Promise<Value>,
   ): Promise<Value> {
-    const users = bounds.map(({ source }) => source.id);
-    const key = { slot: JSON.stringify([form, users]), version: bounds.map(({ version }) => version).join(), users };
     const task = `Reading ${bounds.length === 1 ? bounds[0].source.name : `${bounds.length} files`}`;
     const onProgress = (fraction: number) => this.events.onProgress?.({ task, fraction });
-    return this.holdings.get(key, (loading) => load(loading, { signal: loading.signal, onProgress }));
+    return this.holdings.get(keyOf(form, bounds), (loading) => load(loading, { signal: loading.signal, onProgress }));
+  }
+
+  release(form: string, bounds: readonly BoundSource[]): void {
+    this.holdings.release(keyOf(form, bounds).slot);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.holdings[Symbol.asyncDispose]();
   }
 
+  private file(bound: BoundSource): Promise<OpenedInput> {
+    return this.hold('opened', [bound], (_, reading) => openInput(inputOf(bound), reading));
+  }
+
   private mesh(bound: BoundSource): Promise<Mesh> {
     return this.hold('mesh', [bound], async (_, reading) => {
-      const opened = await this.hold('opened', [bound], () => openInput(inputOf(bound), reading));
+      const opened = await this.file(bound);
       const { readMesh } = await import('../../readers/mesh/read');
       const mesh = await readMesh(opened, { ...reading, siblings: [...bound.files.values()] });
       const { format, up, notices, positions, triangles } = mesh;
@@ -186,6 +192,11 @@ export class SourceStore implements AsyncDisposable {
       return mesh;
     });
   }
+}
+
+function keyOf(form: string, bounds: readonly BoundSource[]): HoldingKey {
+  const users = bounds.map(({ source }) => source.id);
+  return { slot: JSON.stringify([form, users]), version: bounds.map(({ version }) => version).join(), users };
 }
 
 function inputOf({ source, files }: Pick<BoundSource, 'source' | 'files'>): Input {
@@ -197,7 +208,7 @@ function inputOf({ source, files }: Pick<BoundSource, 'source' | 'files'>): Inpu
 
 export function pointNotices(points: number, skipped: number): string[] {
   return [
-    ...(skipped > 0 ? [`Skipped ${formatCount(skipped)} invalid or non-finite point${skipped === 1 ? '' : 's'}.`] : []),
+    ...(skipped > 0 ? [`Skipped ${counted(skipped, 'invalid or non-finite point')}.`] : []),
     ...(points === 0 ? ['There are no points, so the grid is empty.'] : []),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Vec3 } from '../../base/vec3';
 import type { Grid } from '../../grid/grid';
 import type { PointCloud } from '../../grid/points/cloud';
+import type { GridImage } from '../../grid/serialise/image';
 import type { StreamOptions } from '../../nvdb/streams';
 import type { CoordinateSystem } from '../../readers/points';
 import type { GridPoints } from '../evaluate/inputs';
@@ -23,5 +24,7 @@ export interface Export extends Disposable {
   /** What to add to the file's coordinates to get those of the source. */
   readonly originShift: Vec3;
   readonly notices: readonly string[];
+  /** The grids of a `.nvdb` file, with their layouts. */
+  readonly images?: readonly GridImage[];
   stream(options?: StreamOptions): ReadableStream<Uint8Array>;
 }

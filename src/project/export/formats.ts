@@ -24,6 +24,7 @@ const nvdb: Exporter = async (gpu, grids, settings, owned) => {
   return {
     size: codec === 'none' ? containerSize(directory, { magic }) : undefined,
     notices,
+    images,
     stream: (options) => writeContainer(images, { magic, checksum, codec, ...options }),
   };
 };

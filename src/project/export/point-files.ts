@@ -9,7 +9,7 @@ import type { ExportSettings } from './settings';
 export function pointsOf(gpu: Gpu, exported: ExportedGrid, which: ExportSettings['points']): PointSource & Disposable {
   const { name, grid, cloud, points, up, crs } = exported;
   if (which === 'surviving' && cloud) return survivingPoints(gpu, grid, cloud);
-  if (which === 'surviving' && points) return survivingStream(gpu, grid, points.sources, { filter: points.filter });
+  if (which === 'surviving' && points) return survivingStream(gpu, grid, points.sources, points.sharding);
   return voxelPoints(gpu, grid, { name, up, crs });
 }
 

@@ -1,0 +1,116 @@
+import { expect, test, vi } from 'vitest';
+import { DeviceLostError } from '../../src/gpu/faults';
+import { addStep, changeGrid } from '../../src/project/changes';
+import { openDevice } from '../../src/project/device';
+import { LiveProject } from '../../src/project/evaluate/live';
+import { MissingSourceError } from '../../src/project/evaluate/sources';
+import { importFiles } from '../../src/project/import';
+import { EMPTY_RECIPE } from '../../src/project/recipe';
+import { createStep } from '../../src/project/steps/step';
+import { blob, cellsOf, exported, plyOf, projectOf, sized, useEngine } from './support';
+
+const engine = useEngine();
+const rows = blob();
+const voxelsIn = ({ evaluation }) => evaluation.grids[0].grid.voxelCount;
+
+/** A file whose reads past `gateAt` wait, once `hold` has been called, until `release` is. */
+function gatedFile(bytes, gateAt) {
+  let gate;
+  const file = new File([bytes], 'large.ply');
+  const control = { reads: 0, file, hold: () => (gate = new Promise((resolve) => (control.release = resolve))) };
+  file.slice = (start, end) => ({
+    async arrayBuffer() {
+      control.reads++;
+      if (end > gateAt) await gate;
+      return Uint8Array.from(bytes.subarray(start, end)).buffer;
+    },
+  });
+  return control;
+}
+
+test('the newest request wins, and those in between are never built', async () => {
+  const { recipe, files, id } = await projectOf(rows);
+  const built = new Set();
+  await using live = new LiveProject(engine, ({ evaluation }) => evaluation && built.add(evaluation.recipe));
+  for (let step = 1; step <= 20; step++) live.request(changeGrid(recipe, id, { resolution: sized(step / 10) }), files);
+  expect(live.state.busy).toBe(true);
+  const state = await live.settled();
+  expect([state.busy, state.error, voxelsIn(state)]).toEqual([false, undefined, cellsOf(rows, 2).length]);
+  expect(built.size).toBeLessThanOrEqual(2);
+});
+
+test('an error leaves the last good result, which still exports', async () => {
+  const { recipe, files, id } = await projectOf(rows);
+  await using live = new LiveProject(engine, () => undefined);
+  live.request(recipe, files);
+  const { evaluation } = await live.settled();
+  const before = await exported(live.evaluator, recipe, files);
+  const other = await importFiles(EMPTY_RECIPE, [{ name: 'other.ply', bytes: plyOf(rows) }]);
+  const failures = [
+    [addStep(recipe, id, createStep('pad', { min: 1 })), /^pad: min must be/],
+    [changeGrid(recipe, id, { resolution: sized(0) }), /voxel size must be a positive number/],
+    [other.recipe, /^other\.ply: is not stored with the project/],
+  ];
+  for (const [broken, message] of failures) {
+    live.request(broken, files);
+    const state = await live.settled();
+    expect(state.error.message).toMatch(message);
+    expect(state.evaluation).toBe(evaluation);
+  }
+  expect(live.state.error).toBeInstanceOf(MissingSourceError);
+  expect((await engine.readVoxels(evaluation.grids[0].grid)).length).toBe(3 * cellsOf(rows).length);
+  expect((await exported(live.evaluator, recipe, files)).equals(before)).toBe(true);
+});
+
+test('a source that is replaced is freed', async () => {
+  const [large, small] = [await projectOf(blob(20_000)), await projectOf(rows)];
+  await using live = new LiveProject(engine, () => undefined, { cacheBytes: 0 });
+  for (const { recipe, files } of [large, small]) {
+    live.request(recipe, files);
+    await live.settled();
+  }
+  await engine.gpu.idle();
+  expect(engine.memory.liveBytes).toBeLessThan(20_000 * 24);
+});
+
+test('a slow file fills in, keeps loading while the recipe changes, and can be cancelled', async () => {
+  const part = plyOf(blob(1000));
+  const header = Buffer.from(part.subarray(0, -28_000).toString().replace('vertex 1000', 'vertex 1500000'));
+  const bytes = Buffer.concat([header, ...Array(1500).fill(part.subarray(-28_000))]);
+  const source = gatedFile(bytes, bytes.length - 1000);
+  const { recipe, files } = await importFiles(EMPTY_RECIPE, [source.file], { settings: { resolution: sized(1) } });
+  await using live = new LiveProject(engine, () => undefined);
+  using _gate = { [Symbol.dispose]: () => source.release() };
+  const untilPartial = () => vi.waitFor(() => expect(live.state.evaluation?.partial).toBe(true), { timeout: 30_000 });
+
+  source.hold();
+  live.request(recipe, files, { channels: false });
+  await untilPartial();
+  expect(live.state).toMatchObject({ busy: true, progress: { task: 'Reading large.ply' } });
+  expect(live.state.evaluation.grids[0].cloud.pointCount).toBeLessThan(1_500_000);
+  live.cancel();
+  expect(await live.settled()).toEqual({ busy: false });
+  source.release();
+
+  source.hold();
+  live.request(recipe, files, { channels: false });
+  await untilPartial();
+  const { reads } = source;
+  live.request(changeGrid(recipe, recipe.grids[0].id, { resolution: sized(2) }), files, { channels: false });
+  source.release();
+  const state = await live.settled();
+  expect([state.evaluation.partial, voxelsIn(state)]).toEqual([false, cellsOf(blob(1000), 2).length]);
+  expect(source.reads - reads).toBeLessThan(reads / 2);
+});
+
+test('after the device is lost, the recipe gives the same bytes on a new one', async () => {
+  const { recipe, files, id } = await projectOf(rows);
+  await using doomed = await openDevice();
+  await using live = new LiveProject(doomed, () => undefined);
+  const before = await exported(live.evaluator, recipe, files);
+  doomed.gpu.device.destroy();
+  live.request(addStep(recipe, id, createStep('pad')), files);
+  expect((await live.settled()).error).toBeInstanceOf(DeviceLostError);
+  await using revived = new LiveProject(engine, () => undefined);
+  expect((await exported(revived.evaluator, recipe, files)).equals(before)).toBe(true);
+});

@@ -1,0 +1,139 @@
+import { strToU8, unzipSync, zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { InputError } from '../../src/base/errors';
+import { changeGrid, removeSource, renameSource } from '../../src/project/changes';
+import { checkReplacement, readProject, writeProject } from '../../src/project/file/project-file';
+import { recipeFromJson, recipeToJson } from '../../src/project/file/schema';
+import { endGesture, record, redo, startHistory, undo } from '../../src/project/history';
+import { importFiles } from '../../src/project/import';
+import { EMPTY_RECIPE, sampleRecipe } from '../../src/project/recipe';
+import { parseStep } from '../../src/project/steps/text';
+import { collect } from '../nvdb/support';
+import { seeded } from '../support/random';
+import { blob, plyOf, projectOf } from './support';
+
+/** Files that people have saved must keep opening, so this text never changes. */
+const VERSION_1 = `{"format":"voxleaf","version":1,
+"sources":[{"kind":"file","id":"a","name":"Street","fileName":"street.laz","size":1234},
+{"kind":"sample","id":"b","name":"Sample island","seed":1}],
+"grids":[{"id":"g","name":"street","visible":true,"inputs":[{"source":"a"}],
+"resolution":{"kind":"size","voxelSize":[0.5,0.5,1]},"origin":[1,2,3],"mode":"auto","band":3,"radius":null,
+"steps":[{"id":"1","op":"pad","enabled":false,"params":{"min":-1,"max":[1,2,3]}},
+{"id":"2","op":"dropClasses","enabled":true,"params":{"classes":[7,18]}},
+{"id":"3","op":"difference","enabled":true,"params":{"other":"h"}},
+{"id":"4","op":"edit","enabled":true,"params":{"edit":{"kind":"erase","shape":"sphere","radius":2,"path":[[0,0,0],[1,0,0]]}}}]},
+{"id":"h","name":"mask","visible":false,"inputs":[{"source":"b","grid":0}],
+"resolution":{"kind":"density","pointsPerVoxel":8,"tolerance":1,"iterations":20},"origin":null,"mode":"spheres","band":2,"radius":0.5,
+"steps":[]}],"up":"z",
+"export":{"format":"nvdb","type":"points","preset":"none","encoding":"voxel16","magic":"current","checksum":"full","codec":"zip","up":"keep","points":"surviving"}}`;
+
+const opened = (bytes) => readProject({ name: 'work.voxleaf', bytes: Buffer.from(bytes) });
+
+describe('steps as text', () => {
+  test.each([
+    ['pad:-1,2', 'pad', { min: -1, max: 2 }],
+    [' pad: -1, -2, 0, +1, 2, 0', 'pad', { min: [-1, -2, 0], max: [1, 2, 0] }],
+    ['dual:exclude-border', 'dual', { excludeBorder: true }],
+    ['erode:18,2', 'shrink', { neighbours: 18, steps: 2 }],
+    ['coarsen', 'coarsen', { factor: 2 }],
+    ['difference:C:\\a,b.nvdb', 'difference', { other: 'C:\\a,b.nvdb' }],
+  ])('%s', (text, op, params) => {
+    expect(parseStep(text)).toEqual({ id: expect.any(String), enabled: true, op, params });
+  });
+
+  test.each([
+    ['pad:1,2', 'pad: min must be a whole number from -256 to 0'],
+    ['erode:1,2', 'erode: min must be'],
+    ['pad:,1', 'not ""'],
+    ['pad:-1', 'pad is written pad:MIN,MAX.'],
+    ['pad:-1,1,1', 'pad is written'],
+    ['dilate:7', 'must be one of 6, 18, 26, not 7'],
+    ['dual:inner', 'dual is written dual[:exclude-border].'],
+    ['refine:1.5', 'must be a whole number'],
+    ['edit:{', 'edit takes JSON'],
+    ['constructor', 'There is no step "constructor"'],
+  ])('%s is refused', (text, message) => {
+    expect(() => parseStep(text)).toThrow(message);
+  });
+});
+
+describe('history', () => {
+  const start = sampleRecipe();
+  const named = (name) => changeGrid(start, start.grids[0].id, { name });
+  const names = ({ past, present, future }) => [...past, present, ...future].map(({ recipe }) => recipe.grids[0].name);
+
+  test('one gesture is one entry', () => {
+    const dragged = ['a', 'b', 'c'].reduce(
+      (history, name) => record(history, named(name), 'Drag', 'x'),
+      startHistory(start),
+    );
+    expect(names(dragged)).toEqual(['island', 'c']);
+    expect(names(record(endGesture(dragged), named('d'), 'Drag', 'x'))).toEqual(['island', 'c', 'd']);
+    expect(names(record(redo(undo(dragged)), named('d'), 'Drag', 'x'))).toEqual(['island', 'c', 'd']);
+  });
+
+  test('a change after an undo drops what could be redone, and the ends hold', () => {
+    const history = record(undo(record(startHistory(start), named('a'), 'A')), named('b'), 'B');
+    expect(names(redo(history))).toEqual(['island', 'b']);
+    expect(undo(undo(history)).present.recipe).toBe(start);
+  });
+
+  test('removing a source removes the grid that it leaves empty', () => {
+    expect(removeSource(start, start.sources[0].id)).toEqual(EMPTY_RECIPE);
+  });
+});
+
+describe('the project file', () => {
+  test('format 1 reads and writes as this text', () => {
+    expect(recipeToJson(recipeFromJson(VERSION_1))).toBe(VERSION_1.replaceAll('\n', ''));
+  });
+
+  test('holds the sources that fit, and names the others', async () => {
+    const small = await projectOf(blob(10));
+    const large = new File([plyOf(blob(1000))], 'größer.ply');
+    const both = await importFiles(renameSource(small.recipe, small.recipe.sources[0].id, 'Renamed'), [large]);
+    const { stream, referenced } = await writeProject(both.recipe, new Map([...small.files, ...both.files]), {
+      embedLimit: 5000,
+    });
+    const bytes = await collect(stream);
+    expect(Object.keys(unzipSync(bytes))).toEqual(['project.json', 'sources/0']);
+    const { recipe, files, missing } = await opened(bytes);
+    expect(recipe).toEqual(both.recipe);
+    expect([missing, referenced]).toEqual([[recipe.sources[1]], [recipe.sources[1]]]);
+    expect([...files.values()].map((file) => [file.name, Buffer.from(file.bytes)])).toEqual([
+      ['scan.ply', plyOf(blob(10))],
+    ]);
+    await checkReplacement(missing[0], large);
+    await expect(checkReplacement(missing[0], new File(['ply'], 'größer.ply'))).rejects.toThrow('has 3 bytes');
+  });
+
+  test('opens as bare JSON with a byte-order mark', async () => {
+    expect((await opened(`\ufeff${VERSION_1}`)).recipe).toEqual(recipeFromJson(VERSION_1));
+  });
+
+  test.each([
+    ['"version":1', '"version":2,"new":true', 'work.voxleaf: was saved by a newer Voxleaf, in format 2'],
+    ['"min":-1', '"min":4', 'work.voxleaf: is damaged at grids[0].steps[0]: pad: min must be'],
+    ['"radius":2', '"radius":"2"', 'is damaged at grids[0].steps[3]'],
+    ['[0.5,0.5,1]', '[0.5,0,1]', 'is damaged at grids[0].resolution.voxelSize[1]'],
+    ['"id":"h"', '"id":"g"', 'Two have the same id'],
+    ['"surviving"}}', '', 'work.voxleaf: is not a Voxleaf project, or is cut short'],
+  ])('with %s as %s is refused', async (from, to, message) => {
+    await expect(opened(VERSION_1.replace(from, to))).rejects.toThrow(message);
+  });
+
+  test('any damage gives a project or a message', async () => {
+    const whole = zipSync({ 'project.json': strToU8(VERSION_1), 'sources/0': new Uint8Array(1234) });
+    const random = seeded(3);
+    let refused = 0;
+    for (let round = 0; round < 400; round++) {
+      const bytes = whole.slice(0, round % 4 ? undefined : random.int(0, whole.length));
+      for (let hit = 0; hit < 3; hit++) bytes[random.int(0, bytes.length)] = random.int(0, 255);
+      await opened(bytes).catch((error) => {
+        expect(error).toBeInstanceOf(InputError);
+        refused++;
+      });
+    }
+    expect(refused).toBeGreaterThan(200);
+  });
+});
