@@ -112,6 +112,12 @@ export function sampleRecipe(seed = 1): Recipe {
   return {
     ...EMPTY_RECIPE,
     sources: [source],
-    grids: [createGrid({ name: 'island', inputs: [{ source: source.id }] })],
+    grids: [
+      createGrid({
+        name: 'island',
+        inputs: [{ source: source.id }],
+        resolution: { kind: 'size', voxelSize: [0.5, 0.5, 0.5] },
+      }),
+    ],
   };
 }

@@ -4,6 +4,9 @@ import { balloon, broadleaf, cottage, lighthouse, pine } from './props';
 import { blend, hash, LAS_CLASS, mix, noise, Scatter, smoothstep, SPACING } from './scatter';
 
 const RADIUS = 50;
+/** Off the round numbers, so that no point of the raster lies on a voxel's face. */
+const START = 0.03 - 1.1 * RADIUS;
+const SIDE = Math.ceil((-2 * START) / SPACING);
 const LIGHTHOUSE = [36, 8] as const;
 const COTTAGES = [
   [-18, -22],
@@ -32,37 +35,56 @@ const STRATA: readonly Vec3[] = [
   [128, 92, 84],
 ];
 
+/** Several times faster than `Math.hypot`. */
+const length = (x: number, y: number) => Math.sqrt(x * x + y * y);
+
+/** A function of the plane, evaluated once at each point of the scan's raster. */
+class Raster {
+  private readonly values = new Float64Array(SIDE * SIDE).fill(NaN);
+
+  constructor(private readonly field: (x: number, y: number) => number) {}
+
+  at(x: number, y: number): number {
+    const i = Math.round((x - START) / SPACING);
+    const j = Math.round((y - START) / SPACING);
+    const known = this.values[j * SIDE + i];
+    return Number.isNaN(known)
+      ? (this.values[j * SIDE + i] = this.field(START + i * SPACING, START + j * SPACING))
+      : known;
+  }
+
+  slope(x: number, y: number): number {
+    return length(this.at(x + 0.5, y) - this.at(x - 0.5, y), this.at(x, y + 0.5) - this.at(x, y - 0.5));
+  }
+}
+
 /** A mountain, a lake and its river, on a rock that floats. Water lies at height 0. */
 class Land {
+  readonly top = new Raster((x, y) => this.height(x, y));
+  readonly bottom = new Raster((x, y) => this.underside(x, y));
+
   constructor(private readonly seed: number) {}
 
   /** 1 in the middle, 0 on the rim and negative beyond it. */
   inland(x: number, y: number): number {
-    return 1 - Math.hypot(x, y) / (RADIUS * mix(0.86, 1.04, noise(this.seed, x / 17, y / 17)));
+    return 1 - length(x, y) / (RADIUS * mix(0.86, 1.04, noise(this.seed, x / 17, y / 17)));
   }
 
   height(x: number, y: number): number {
     const { seed } = this;
-    const peak = (cx: number, cy: number, width: number) => Math.exp(-((Math.hypot(x - cx, y - cy) / width) ** 1.5));
+    const peak = (cx: number, cy: number, width: number) => Math.exp(-((length(x - cx, y - cy) / width) ** 1.5));
     const crags = 1 - Math.abs(2 * noise(seed + 1, x / 9, y / 9) - 1) + 0.35 * noise(seed + 2, x / 3, y / 3);
     const mountains =
       (30 * peak(-14, 20, 15) + 17 * peak(10, 29, 10) + 4 * peak(...LIGHTHOUSE, 9)) * (0.75 + 0.3 * crags);
     const meadow = 1 + 2.5 * noise(seed + 3, x / 14, y / 14);
     const river = y < -8 ? Math.abs(x - 5 + 0.42 * (y + 8) - 3 * Math.sin(y / 6)) + 6.5 : Infinity;
-    const water = Math.min(Math.hypot(x - 4, (y + 9) * 1.25) * mix(0.6, 0.85, noise(seed + 4, x / 7, y / 7)), river);
+    const water = Math.min(length(x - 4, (y + 9) * 1.25) * mix(0.6, 0.85, noise(seed + 4, x / 7, y / 7)), river);
     return mix(-2, meadow + mountains, smoothstep(5, 15, water));
   }
 
   underside(x: number, y: number): number {
     const spikes = noise(this.seed + 5, x / 7, y / 7) + 0.3 * noise(this.seed + 6, x / 2.5, y / 2.5);
     return -4 - 26 * Math.max(this.inland(x, y), 0) ** 0.75 * (0.6 + 0.5 * spikes);
-  }
-
-  slope(x: number, y: number): number {
-    return Math.hypot(
-      this.height(x + 0.5, y) - this.height(x - 0.5, y),
-      this.height(x, y + 0.5) - this.height(x, y - 0.5),
-    );
   }
 
   cover(x: number, y: number, height: number, slope: number): Vec3 {
@@ -85,17 +107,12 @@ class Land {
 
 function scanColumn(scatter: Scatter, land: Land, x: number, y: number): void {
   const { ground, water } = LAS_CLASS;
-  const [height, bottom, slope] = [land.height(x, y), land.underside(x, y), land.slope(x, y)];
+  const [height, bottom, slope] = [land.top.at(x, y), land.bottom.at(x, y), land.top.slope(x, y)];
   const isRim = land.inland(x, y) < 0.008;
   const cover = land.cover(x, y, height, slope);
   for (let z = height; z >= height - slope * SPACING; z -= SPACING) scatter.point(x, y, z, cover, ground);
-  const neighbours = Math.max(
-    land.underside(x + SPACING, y),
-    land.underside(x, y + SPACING),
-    land.underside(x - SPACING, y),
-    land.underside(x, y - SPACING),
-  );
-  for (let z = bottom; z <= (isRim ? height : Math.max(neighbours - SPACING, bottom)); z += SPACING) {
+  const ceiling = isRim ? height : bottom + land.bottom.slope(x, y) * SPACING;
+  for (let z = bottom; z <= ceiling; z += SPACING) {
     scatter.point(x, y, z, z > height - 1 ? cover : land.rock(x, y, z), ground);
   }
   if (height >= 0) return;
@@ -119,8 +136,8 @@ function plant(scatter: Scatter, land: Land): void {
   for (let attempt = 0; attempt < 420; attempt++) {
     const [x, y] = [scatter.random(-RADIUS, RADIUS), scatter.random(-RADIUS, RADIUS)];
     const height = land.height(x, y);
-    if (land.inland(x, y) < 0.06 || height < 1.2 || height > 13 || land.slope(x, y) > 1.1) continue;
-    if (taken.some((other) => Math.hypot(other.x - x, other.y - y) < other.room)) continue;
+    if (land.inland(x, y) < 0.06 || height < 1.2 || height > 13 || land.top.slope(x, y) > 1.1) continue;
+    if (taken.some((other) => length(other.x - x, other.y - y) < other.room)) continue;
     const isPine = height > 4.5;
     taken.push({ x, y, room: isPine ? 3.5 : 6.5 });
     if (isPine) pine(scatter, [x, y, height]);
@@ -130,10 +147,9 @@ function plant(scatter: Scatter, land: Land): void {
 
 function scanIsland(seed: number): Scatter {
   const [scatter, land] = [new Scatter(seed), new Land(seed)];
-  for (let y = -1.05 * RADIUS; y <= 1.05 * RADIUS; y += SPACING) {
-    for (let x = -1.05 * RADIUS; x <= 1.05 * RADIUS; x += SPACING) {
-      // Off the round numbers, so that no point lies on a voxel's face.
-      if (land.inland(x, y) >= 0) scanColumn(scatter, land, x + 0.03, y + 0.03);
+  for (let y = START; y < -START; y += SPACING) {
+    for (let x = START; x < -START; x += SPACING) {
+      if (land.inland(x, y) >= 0) scanColumn(scatter, land, x, y);
     }
   }
   plant(scatter, land);

@@ -30,9 +30,12 @@ export function blend(from: Vec3, to: Vec3, share: number): Vec3 {
 
 /** Smooth, from 0 to 1, with features about one unit wide. */
 export function noise(seed: number, x: number, y: number): number {
-  const [i, j] = [Math.floor(x), Math.floor(y)];
-  const along = (row: number) => mix(hash(seed, i, row), hash(seed, i + 1, row), smoothstep(0, 1, x - i));
-  return mix(along(j), along(j + 1), smoothstep(0, 1, y - j));
+  const i = Math.floor(x);
+  const j = Math.floor(y);
+  const across = smoothstep(0, 1, x - i);
+  const near = mix(hash(seed, i, j), hash(seed, i + 1, j), across);
+  const far = mix(hash(seed, i, j + 1), hash(seed, i + 1, j + 1), across);
+  return mix(near, far, smoothstep(0, 1, y - j));
 }
 
 /** Collects coloured points, with colours from 0 to 255. */
