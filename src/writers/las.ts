@@ -64,7 +64,9 @@ function projectionRecords({ info, geoKeys }: Plan): Uint8Array[] {
   if (geoKeys) payloads.push([PROJECTION_RECORDS.keys, new ByteWriter().uint16(...geoKeys.directory)]);
   if (geoKeys?.doubles.length)
     payloads.push([PROJECTION_RECORDS.doubles, new ByteWriter().float64(...geoKeys.doubles)]);
-  if (geoKeys?.text) payloads.push([PROJECTION_RECORDS.text, new ByteWriter().text(`${geoKeys.text}\0`)]);
+  // The keys point into the text by byte, so each character must stay one.
+  const text = geoKeys?.text.replace(/\P{ASCII}/gu, '?');
+  if (text) payloads.push([PROJECTION_RECORDS.text, new ByteWriter().text(text)]);
   return payloads.map(([id, payload]) => {
     if (payload.length > MAX_UINT16)
       throw new CapacityError(`${info.name}: its coordinate system is too long for a LAS record`);
