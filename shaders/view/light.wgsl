@@ -118,12 +118,12 @@ fn surfaceColor(pixel: vec2u, shown: Pixel) -> vec3f {
   let own = unpack4x8snorm(surroundings[indexOf(pixel)].x).xyz;
   let normal = normalize(mix(around.normal, own, detailOf(shown.voxelPixels)) + 1e-4);
   let albedo = unpack4x8unorm(shown.albedo);
-  let sky = mix(vec3f(0.26, 0.245, 0.25), vec3f(0.5, 0.55, 0.64), dot(normal, view.zenith) * 0.5 + 0.5);
+  let sky = mix(vec3f(0.26, 0.245, 0.25), vec3f(0.5, 0.53, 0.6), dot(normal, view.zenith) * 0.5 + 0.5);
   // A lamp at the camera keeps undersides and insides readable.
   let lamp = 0.2 * saturate(dot(normal, normalize(view.right * 0.5 - view.forward)));
   let sun = vec3f(0.78, 0.7, 0.57) * saturate(dot(normal, view.sun)) * mix(0.12, 1.0, around.sun);
   let light = ((sky + lamp) * around.openness + sun * mix(around.openness, 1.0, 0.6)) * albedo.a;
-  let linear = pow(albedo.rgb + 1e-5, vec3f(2.2)) * light * edgeLight(pixel, shown.depth) * 1.12;
+  let linear = pow(albedo.rgb + 1e-5, vec3f(2.2)) * light * edgeLight(pixel, shown.depth) * 1.25;
   // A soft shoulder, so that white in sunlight keeps its shape.
   let compressed = min(linear, vec3f(0.7)) + 0.3 * (1.0 - exp(min(0.7 - linear, vec3f()) / 0.3));
   return pow(compressed + 1e-6, vec3f(1.0 / 2.2));

@@ -32,7 +32,7 @@ fn distanceToEdges(corner: vec3i, width: f32) -> f32 {
       let along = direction.z * t - low.z;
       let beyond = max(max(-along, along - size.z), 0.0);
       let apart = length(vec3f(foot - direction.xy * t, beyond)) / footprint(t);
-      if (t > walk.near && t < walk.far + 2.0 * footprint(t)) { nearest = min(nearest, apart); }
+      if (t > walk.near && t < walk.far) { nearest = min(nearest, apart); }
     }
     low = low.yzx;
     size = size.yzx;
@@ -54,7 +54,7 @@ fn visit(found: Visit) -> bool {
   let resolved = smoothstep(3.0, 12.0, voxelPixelsAt(found.near) * width / max(view.pixelRatio, 1.0));
   var wire = 0.0;
   if (resolved > 0.0) {
-    let halfWidth = select(0.9, 0.45, found.level == LEAF_LEVEL) * view.pixelRatio;
+    let halfWidth = select(0.7, 0.35, found.level == LEAF_LEVEL) * view.pixelRatio;
     wire = saturate(0.5 + halfWidth - distanceToEdges(found.voxel, width)) * resolved * color.a;
   }
   let opacity = mix(mix(max(fill, 0.2), fill, resolved), 1.0, wire);
@@ -68,6 +68,8 @@ fn outlineNodes(@builtin(global_invocation_id) id: vec3u) {
   let pixel = pixelOf(id);
   if (isOutside(pixel)) { return; }
   beginPixelWalk(pixel);
+  // Wires that lie in a voxel's face must still show.
+  walk.far += 2.0 * footprint(walk.far);
   walk.finest = params.finest;
   walkTree();
   addOverlay(indexOf(pixel), gathered);

@@ -150,23 +150,45 @@ fn leafAround(lower: u32, level: u32) -> u32 {
   return NONE;
 }
 
+// The same for the lower nodes of an upper node.
+fn lowerAround(upper: u32, level: u32) -> u32 {
+  if (level == LOWER_LEVEL) {
+    let slot = slotOf(cursor.voxel >> vec3u(LOWER_LEVEL), 5u);
+    return childIndex(treeRoot.uppers[upper].children[slot >> 5u], slot);
+  }
+  let width = 1u << (level - LOWER_LEVEL);
+  let low = vec3u(cursor.voxel >> vec3u(LOWER_LEVEL)) & vec3u(32u - width);
+  let row = ((1u << width) - 1u) << low.z;
+  for (var n = 0u; n < width * width; n++) {
+    let word = treeRoot.uppers[upper].children[(low.x + n / width) * 32u + low.y + n % width];
+    if ((word.x & row) != 0u) { return childIndex(word, firstTrailingBit(word.x & row)); }
+  }
+  return NONE;
+}
+
+// The level of the cubes that count as solid at this much blur.
+fn detailFor(blur: f32) -> u32 {
+  return firstLeadingBit(u32(clamp(blur, 1.0, 2048.0)));
+}
+
 fn anyVoxelOf(leaf: u32) -> vec3i {
   return treeLeaves[leaf].origin + childAt(voxelWithin(leaf, vec3i(), vec3i(7)), 3u);
 }
 
 fn walkUpper(upper: u32) -> bool {
   let base = treeRoot.uppers[upper].tile << vec3u(UPPER_LEVEL);
-  let first = max(select(treeRoot.uppers[upper].boxMin, base, VISITS_NODES), grid.clipMin);
-  let last = min(select(treeRoot.uppers[upper].boxMax, base + 4095, VISITS_NODES), grid.clipMax);
-  if (any(first > last)) { return false; }
-  let low = first - base;
-  let high = last - base;
   let origin = walk.origin - fromEye(base);
+  let boxMin = select(treeRoot.uppers[upper].boxMin, base, VISITS_NODES);
+  let boxMax = select(treeRoot.uppers[upper].boxMax, base + 4095, VISITS_NODES);
+  if (any(max(boxMin, grid.clipMin) > min(boxMax, grid.clipMax))) { return false; }
+  let blur = blurAt(largest(abs(vec3f(boxMin - base) - origin)) * smallest(abs(walk.inverse)));
+  let rounding = vec3i((1 << detailFor(blur)) - 1);
+  let low = max(boxMin & ~rounding, grid.clipMin) - base;
+  let high = min(boxMax | rounding, grid.clipMax) - base;
 
   // A tile smaller than a pixel would slip between the rays, so it is drawn a pixel wide.
-  let blur = blurAt(largest(abs(vec3f(low) - origin)) * smallest(abs(walk.inverse)));
-  let isSpeck = blur > 2.0 && largest(vec3f(high - low + 1)) < blur;
-  let margin = select(0.0, blur * 0.75, isSpeck);
+  let isSpeck = blur > 4096.0;
+  let margin = select(0.0, blur * 0.5 - 1024.0, isSpeck);
   let span = spanOf(origin, vec3f(low) - margin, vec3f(high + 1) + margin);
   let entry = max(span.near, walk.near);
   if (entry >= min(span.far, walk.far)) { return false; }
@@ -189,24 +211,26 @@ fn walkUpper(upper: u32) -> bool {
   // The level of the cube just left. The nodes above it are still known.
   var crossed = UPPER_LEVEL;
   while (cursor.t < end && all(cursor.voxel >= low) && all(cursor.voxel <= high)) {
-    let detail = min(firstLeadingBit(u32(clamp(blurAt(entry + cursor.t), 1.0, 4096.0))), LOWER_LEVEL);
+    let detail = detailFor(blurAt(entry + cursor.t));
     let coarse = vec3i((1 << detail) - 1);
     var found = NONE;
     var voxel: vec3i;
 
-    if (crossed >= LOWER_LEVEL) {
-      let slot = slotOf(cursor.voxel >> vec3u(LOWER_LEVEL), 5u);
-      lower = childIndex(treeRoot.uppers[upper].children[slot >> 5u], slot);
+    var level = max(detail, LOWER_LEVEL);
+    if (crossed >= LOWER_LEVEL || detail >= LOWER_LEVEL) {
+      lower = lowerAround(upper, level);
       lowerEnd = -FAR;
       if (lower != NONE && VISITS_NODES) {
         if (visit(Visit(treeLowers[lower].origin, lower, LOWER_LEVEL, cursor.axis, entry + cursor.t, 0.0))) { return true; }
         lowerEnd = select(FAR, -FAR, walk.finest == LOWER_LEVEL);
+      } else if (lower != NONE && detail >= LOWER_LEVEL) {
+        found = treeLowers[lower].firstLeaf;
+        voxel = anyVoxelOf(found);
       } else if (lower != NONE) {
         lowerEnd = enterBox(max((treeLowers[lower].boxMin - base) & ~coarse, low), min((treeLowers[lower].boxMax - base) | coarse, high));
       }
     }
 
-    var level = LOWER_LEVEL;
     if (cursor.t < lowerEnd) {
       level = max(detail, LEAF_LEVEL);
       if (crossed >= LEAF_LEVEL) {

@@ -90,6 +90,9 @@ export class FrameLoop implements Disposable {
   }
 
   private async drawLatest(): Promise<void> {
+    // Behind the engine's queued work a frame would be stale when it ran, and its time would not be its own.
+    await this.finished();
+    if (this.isDisposed()) return;
     this.stale.picture = false;
     const { width, height, options, lens, ...latest } = this.host.current();
     using scene = new HeldScene(latest.scene);
@@ -130,8 +133,7 @@ export class FrameLoop implements Disposable {
   }
 
   private async draw(shot: Shot, coloring: Coloring, quality: Quality, pass: number): Promise<void> {
-    // The clock starts once the engine's queued work is out of the way.
-    const started = this.finished().then(() => performance.now());
+    const started = performance.now();
     const steps: Generator<void, Picture | undefined> = this.renderer.draw({ ...shot, quality }, coloring);
     try {
       let step = steps.next();
@@ -147,7 +149,7 @@ export class FrameLoop implements Disposable {
     }
     this.present();
     await this.finished();
-    const milliseconds = performance.now() - (await started);
+    const milliseconds = performance.now() - started;
     if (pass === 0) this.pacer.record(quality, milliseconds);
     const { width, height } = quality;
     if (!this.isDisposed()) this.host.drawn({ milliseconds, width, height, pass }, coloring.legends);

@@ -63,7 +63,7 @@ export class Gizmos implements Disposable {
     }
     if (section && scene.bounds) {
       const flatten = (corner: Vec3) => vec3((axis) => (axis === section.axis ? section.position : corner[axis]));
-      outline({ min: flatten(scene.bounds.min), max: flatten(scene.bounds.max) }, LAYER_COLORS.cut);
+      outline({ min: flatten(scene.bounds.min), max: flatten(scene.bounds.max) }, LAYER_COLORS.section);
     }
     const marked = scene.grids.find(({ id }) => id === markedVoxel?.grid);
     if (marked && markedVoxel) {

@@ -1,4 +1,4 @@
-import { type Box, type Vec3, vec3, ZERO } from '../base/vec3';
+import { type Box, vec3, ZERO } from '../base/vec3';
 import { HALF_HEIGHT, type Lens } from './lens';
 import type { AxisView, CameraState } from './types';
 import { along, centreOf, clamp, dot, minus, sizeOf } from './vectors';
@@ -45,16 +45,19 @@ export function zoom(lens: Lens, wanted: number, scene: Box | null, pivot = lens
   return { ...camera, target, distance: distance * factor };
 }
 
-/** The nearest camera at the same angle that sees all of `box`. */
+/** The nearest camera at the same angle that sees all of `box`, with equal margins on opposite sides. */
 export function framing(lens: Lens, box: Box): CameraState {
   const size = sizeOf(box);
-  const halfHeight = HALF_HEIGHT * 0.92;
-  const halfWidth = (halfHeight * lens.width) / lens.height;
-  const distances = Array.from({ length: 8 }, (_, corner) => {
-    const offset: Vec3 = vec3((axis) => size[axis] * (((corner >> axis) & 1) - 0.5));
-    const [right, up, depth] = lens.toCamera(offset);
-    return Math.max(Math.abs(right) / halfWidth, Math.abs(up) / halfHeight) - (lens.orthographic ? 0 : depth);
+  const corners = Array.from({ length: 8 }, (_, corner) =>
+    lens.toCamera(vec3((axis) => size[axis] * (((corner >> axis) & 1) - 0.5))),
+  );
+  const [across, up] = [lens.width / lens.height, 1].map((aspect, side) => {
+    const slope = HALF_HEIGHT * aspect * 0.96;
+    const [high, low] = [1, -1].map((sign) =>
+      Math.max(...corners.map((corner) => (sign * corner[side]) / slope - (lens.orthographic ? 0 : corner[2]))),
+    );
+    return { distance: (high + low) / 2, shift: (slope * (high - low)) / 2 };
   });
-  const distance = Math.max(...distances, Math.hypot(...size) * 0.6) || HOME.distance;
-  return { ...lens.camera, target: centreOf(box), distance };
+  const distance = Math.max(across.distance, up.distance, Math.hypot(...size) * 0.6) || HOME.distance;
+  return { ...lens.camera, target: along(centreOf(box), lens.fromCamera([across.shift, up.shift, 0]), 1), distance };
 }

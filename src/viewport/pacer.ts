@@ -16,7 +16,7 @@ const PROFILES = {
     frameMs: 110,
     quietMs: 300,
     firstCost: 2e-3,
-    fewestPixels: 24_000,
+    fewestPixels: 40_000,
     batchPixels: 2 ** 15,
     pointsPerPixel: 4,
     samples: 1,

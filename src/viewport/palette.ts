@@ -11,7 +11,8 @@ export const LAYER_COLORS = {
   removed: '#ff5470',
   selection: '#ff9d1e',
   highlight: '#ffe14d',
-  cut: '#ff7a59',
+  section: '#ff7a59',
+  cut: '#fff4e2',
 } as const;
 
 export const AXIS_COLORS = ['#f2555a', '#5bc85f', '#4d8dff'] as const;
