@@ -9,6 +9,7 @@ import { voxelize } from '../src/grid/points/voxelize';
 import { pointsFromArray } from '../src/readers/open';
 import { buildBillion } from './billion';
 import { countOnCpu } from './count';
+import { editJobs } from './edit-jobs';
 import { gridJobs } from './grid-jobs';
 import { clockRaiser, copyBandwidth } from './hardware';
 import type { Jobs } from './jobs';
@@ -53,6 +54,7 @@ async function* cloudJobs(workload: string): Jobs {
   yield* pointJobs(gpu, cloud, voxelSize, known);
   using grid = await voxelize(gpu, cloud, createLattice(voxelSize));
   yield* gridJobs(gpu, grid);
+  yield* editJobs(gpu, grid, cloud, xyz);
 }
 
 async function runAll(): Promise<Row[]> {

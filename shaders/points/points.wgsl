@@ -89,6 +89,16 @@ fn gridCoordinate(point: StoredPoint, axis: u32) -> Float64 {
   return multiplyFloat64(addFloat64(worldCoordinate(point, axis), negateFloat64(map.xy)), map.zw);
 }
 
+// Float64 coordinates in whole units, rounded towards zero and wrapped to 32 bits.
+fn wholeUnits(point: StoredPoint) -> vec3i {
+  let count = vec3u(chunk.unit + 1075) - ((point.high >> vec3u(20u)) & vec3u(0x7ffu));
+  let top = (point.high & vec3u(0xfffffu)) | vec3u(0x100000u);
+  let n = count & vec3u(31u);
+  let lowWord = select((point.low >> n) | ((top << vec3u(1u)) << (31u - n)), top >> n, count >= vec3u(32u));
+  let magnitude = vec3i(select(lowWord, vec3u(), count >= vec3u(64u)));
+  return select(magnitude, -magnitude, point.high >= vec3u(SIGN_BIT));
+}
+
 // The position in voxels from the low corner of `chunk.centreVoxel`, to float32 precision.
 fn approximatePosition(point: StoredPoint) -> vec3f {
   var fromCentre: vec3f;
@@ -97,12 +107,7 @@ fn approximatePosition(point: StoredPoint) -> vec3f {
   } else if (FORMAT == INT32_POINTS) {
     fromCentre = vec3f(vec3i(point.high - chunk.centre));
   } else {
-    let units = vec3i(
-      floorFloat64(worldCoordinate(point, 0u), chunk.unit.x),
-      floorFloat64(worldCoordinate(point, 1u), chunk.unit.y),
-      floorFloat64(worldCoordinate(point, 2u), chunk.unit.z),
-    );
-    fromCentre = vec3f(units - vec3i(chunk.centre));
+    fromCentre = vec3f(wholeUnits(point) - vec3i(chunk.centre));
   }
   return fromCentre * chunk.voxelsPerUnit + chunk.centreFraction;
 }

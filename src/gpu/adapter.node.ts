@@ -12,6 +12,9 @@ function offerSoftwareDriver(): void {
   const driver = findSoftwareDriver();
   if (!driver) return;
   process.env.VK_ADD_DRIVER_FILES ??= driver;
+  // Mesa's software driver and device chooser would only add noise on stderr.
+  process.env.VK_LOADER_DRIVERS_DISABLE ??= '*lvp*';
+  process.env.NODEVICE_SELECT ??= '1';
   try {
     // A machine with no GPU often has no Vulkan loader either. Dawn finds Chromium's by name once it is in memory.
     process.dlopen(

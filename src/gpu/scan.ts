@@ -1,17 +1,20 @@
 import shader from '../../shaders/common/scan.wgsl';
+import { dispose } from '../base/disposable';
 import type { OwnedBuffer } from './buffer';
 import { type Gpu, GROUP } from './gpu';
 
 const BLOCK = GROUP * 8;
+const FEW_BLOCKS = 512;
 
 /** Replaces the first `count` words of `values` by their exclusive prefix sums, and returns a buffer with the total. */
 export function exclusiveScan(gpu: Gpu, values: OwnedBuffer, count: number): OwnedBuffer {
-  const groups = Math.ceil(count / BLOCK);
-  const hasStarts = groups > 1;
-  using blocks = gpu.allocate(groups * 4);
-  const resources = { params: { count, hasStarts }, values, blocks };
-  if (hasStarts) gpu.run(shader, 'sumBlocks', groups, resources);
-  const total = hasStarts ? exclusiveScan(gpu, blocks, groups) : gpu.zeroed(4);
-  gpu.run(shader, 'scanBlocks', groups, { ...resources, total });
-  return total;
+  const blockCount = Math.max(1, Math.ceil(count / BLOCK));
+  const hasStarts = blockCount > FEW_BLOCKS;
+  using blocks = gpu.allocate(blockCount * 4);
+  using total = gpu.allocate(4);
+  const resources = { params: { count, blockCount, hasStarts }, values, blocks, total };
+  if (blockCount > 1) gpu.run(shader, 'sumBlocks', blockCount, resources);
+  if (hasStarts) dispose(exclusiveScan(gpu, blocks, blockCount));
+  gpu.run(shader, 'scanBlocks', blockCount, resources);
+  return total.share();
 }

@@ -1,0 +1,32 @@
+import { type Vec3, vec3 } from '../src/base/vec3';
+import type { Gpu } from '../src/gpu/gpu';
+import { withPointChannels } from '../src/grid/channels/from-points';
+import { applyEdits } from '../src/grid/edits/apply';
+import type { Edit } from '../src/grid/edits/types';
+import type { Grid } from '../src/grid/grid';
+import * as ops from '../src/grid/operations';
+import type { PointCloud } from '../src/grid/points/cloud';
+import { asIndexGrid, exactly, type Jobs } from './jobs';
+
+const STROKES = 1000;
+
+/** Brush strokes, and operations that have a channel to carry. `xyz` tells where the voxels are. */
+export async function* editJobs(gpu: Gpu, bare: Grid, cloud: PointCloud, xyz: Float32Array): Jobs {
+  using grid = await withPointChannels(gpu, bare, cloud, ['count']);
+  const [size] = grid.lattice.voxelSize;
+  const own = grid.voxelCount;
+  const inputBytes = grid.topology.leafCount * 64 + own * 4;
+  const strokes = Array.from({ length: STROKES }, (_, index): Edit => {
+    const start: Vec3 = vec3((axis) => xyz[Math.floor((cloud.records * index) / STROKES) * 3 + axis]);
+    return { kind: 'erase', shape: 'sphere', radius: 4 * size, path: [start, vec3((axis) => start[axis] + 5 * size)] };
+  });
+  for (const edits of [strokes.slice(0, 1), strokes]) {
+    const run = asIndexGrid(gpu, () => applyEdits(gpu, grid, edits));
+    yield [`erase:${edits.length}`, { inputBytes, voxels: [own - edits.length * 1000, own - 1], run }];
+  }
+  using padded = await ops.dual(gpu, bare);
+  yield [
+    'carry:dual',
+    { inputBytes, voxels: exactly(padded.voxelCount), run: asIndexGrid(gpu, () => ops.dual(gpu, grid)) },
+  ];
+}
