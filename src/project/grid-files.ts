@@ -15,7 +15,15 @@ export function holdsGrids({ kind }: OpenedInput): boolean {
   return kind === 'nvdb' || kind === 'vdb';
 }
 
+const listed = new WeakMap<OpenedInput, FileGrid[]>();
+
 export async function gridsIn(opened: OpenedInput, options?: ReadOptions): Promise<FileGrid[]> {
+  const grids = listed.get(opened) ?? (await listGrids(opened, options));
+  listed.set(opened, grids);
+  return grids;
+}
+
+async function listGrids(opened: OpenedInput, options?: ReadOptions): Promise<FileGrid[]> {
   const { kind, bytes, name } = opened;
   if (!holdsGrids(opened)) throw new InputError(`${name}: is not a .nvdb or .vdb file`);
   if (kind === 'vdb') {

@@ -2,7 +2,7 @@ import type { ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
 import { quote, withFileName } from '../base/naming';
 import { bytesOf, nameOf } from '../readers/bytes/sources';
-import { type Input, openInput } from '../readers/open';
+import { type Input, type OpenedInput, openInput } from '../readers/open';
 import type { ReadOptions } from '../readers/points';
 import { gridsIn, holdsGrids } from './grid-files';
 import { createGrid, type GridRecipe, type Recipe, type Source, type SourceFiles, type SourceKind } from './recipe';
@@ -24,7 +24,16 @@ export interface Imported {
   readonly kinds: ReadonlyMap<string, SourceKind>;
 }
 
-export function stemOf(fileName: string): string {
+/** Opening a gzipped file or a `.vdb` reads all of it, so the first evaluation takes over what importing opened. */
+const justImported = new WeakMap<Source, { readonly input: Input; readonly opened: OpenedInput }>();
+
+export async function openSource(source: Source, input: Input, options: ReadOptions): Promise<OpenedInput> {
+  const known = justImported.get(source);
+  justImported.delete(source);
+  return known?.input === input ? known.opened : openInput(input, options);
+}
+
+function stemOf(fileName: string): string {
   return fileName.replace(/(?<=.)(\.copc)?\.[^.]+(\.gz)?$/i, '');
 }
 
@@ -45,9 +54,11 @@ export async function importFiles(
     reading.signal?.throwIfAborted();
     const [id, name] = [crypto.randomUUID(), nameOf(input)];
     files.set(id, input);
-    sources.push({ kind: 'file', id, name, fileName: name, size: (await bytesOfNamed(input)).size });
+    const source = { kind: 'file', id, name, fileName: name, size: (await bytesOfNamed(input)).size } as const;
+    sources.push(source);
     if (buffers.includes(input)) continue;
     const opened = await openInput(input, reading);
+    justImported.set(source, { input, opened });
     kinds.set(id, holdsGrids(opened) ? 'grids' : opened.hasFaces ? 'mesh' : 'points');
     if (!holdsGrids(opened)) {
       parts.push({ name: stemOf(name), inputs: [{ source: id }] });

@@ -276,8 +276,8 @@ describe('a memory budget', () => {
     expect(evaluation.sources[0].streamed).toBe(true);
   });
 
-  test('names a voxel size that fits it', async () => {
-    const { recipe, files, id } = await projectOf(rows, { resolution: sized(0.001) });
+  test('names a voxel size that fits it, steps included', async () => {
+    const { recipe, files, id } = await projectOf(rows, { resolution: sized(0.001), steps: [parseStep('refine:16')] });
     await using small = await openDevice({ device: engine.gpu.device, memoryBudget: 2 ** 20 });
     await using evaluator = new Evaluator(small);
     const error = await evaluator.evaluate(recipe, files).catch((thrown) => thrown);
@@ -286,6 +286,6 @@ describe('a memory budget', () => {
       changeGrid(recipe, id, { resolution: sized(error.suggestedSize[0]) }),
       files,
     );
-    expect(evaluation.grids[0].grid.voxelCount).toBe(cellsOf(rows, error.suggestedSize[0]).length);
+    expect(evaluation.grids[0].grid.voxelCount).toBe(16 ** 3 * cellsOf(rows, error.suggestedSize[0]).length);
   });
 });

@@ -1,13 +1,12 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
-import { AXES, toVec3, type Vec3 } from '../../base/vec3';
+import { AXES, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { type PointChannel, pointChannelsOf } from '../../grid/channels/from-points';
 import type { Grid } from '../../grid/grid';
 import { createLattice, type Lattice } from '../../grid/lattice';
 import type { GpuMesh } from '../../grid/mesh/load';
 import { union } from '../../grid/operations';
-import { withSizeAdvice } from '../../grid/points/fitting-size';
 import type { ReadOptions } from '../../readers/points';
 import type { GridRecipe } from '../recipe';
 import type { Stage, StageResult } from './chain';
@@ -30,18 +29,10 @@ function suits({ resolution, origin }: GridRecipe, lattice: Lattice): boolean {
   return hasSize && (origin === null || isEqual(origin, lattice.origin));
 }
 
-/** Builds on the lattice that an earlier input set, or else on the one that the recipe asks for. */
-function onLattice(
-  { recipe: { resolution, origin }, reading }: BaseBuild,
-  given: Lattice | undefined,
-  automaticSize: number | Vec3,
-  build: (lattice: Lattice) => Promise<Grid>,
-): Promise<Grid> {
-  if (given) return build(given);
+function latticeAskedFor({ resolution, origin }: GridRecipe, automaticSize: number | Vec3): Lattice {
   if (resolution.kind === 'density')
     throw new InputError('Only points have a density to search for. Give a voxel size.');
-  const size = resolution.kind === 'size' ? resolution.voxelSize : toVec3(automaticSize);
-  return withSizeAdvice(size, (voxelSize) => build(createLattice(voxelSize, origin ?? undefined)), reading);
+  return createLattice(resolution.kind === 'size' ? resolution.voxelSize : automaticSize, origin ?? undefined);
 }
 
 async function buildMesh(build: BaseBuild, mesh: GpuMesh, given?: Lattice): Promise<Grid> {
@@ -51,9 +42,7 @@ async function buildMesh(build: BaseBuild, mesh: GpuMesh, given?: Lattice): Prom
     import('../../grid/mesh/voxelize'),
   ]);
   const options = { ...reading, mode: isMeshMode(recipe.mode) ? recipe.mode : 'surface', band: recipe.band } as const;
-  return onLattice(build, given, defaultMeshVoxelSize(mesh.bounds), (lattice) =>
-    voxelizeMesh(gpu, mesh, lattice, options),
-  );
+  return voxelizeMesh(gpu, mesh, given ?? latticeAskedFor(recipe, defaultMeshVoxelSize(mesh.bounds)), options);
 }
 
 function latticeOfFiles({ recipe, inputs }: BaseBuild): Lattice | undefined {
@@ -75,7 +64,7 @@ async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise
     }
     const { resample } = await import('../../grid/resample');
     const { voxelSize, origin } = grid.lattice;
-    parts.push(stack.use(await onLattice(build, lattice(), voxelSize, (to) => resample(gpu, grid, to, reading))));
+    parts.push(stack.use(await resample(gpu, grid, lattice() ?? latticeAskedFor(recipe, voxelSize), reading)));
     notices.add(`A grid with voxel size ${voxelSize.join(',')} and origin ${origin.join(',')} was resampled.`);
   }
   if (parts.length === 0) throw new InputError(`The grid "${recipe.name}" has no inputs.`);

@@ -10,7 +10,7 @@ import { SHARD_RECORDS, type ShardOptions } from '../../grid/points/shards';
 import type { PointSource } from '../../readers/points';
 import { capacityOf, type Device } from '../device';
 import { holdsGrids } from '../grid-files';
-import { BUILD_MODES, type BuildMode, type GridRecipe, type Recipe, type SourceFiles } from '../recipe';
+import { BUILD_MODES, type BuildMode, type GridRecipe, type Source, type SourceFiles } from '../recipe';
 import { definitionOf } from '../steps/step';
 import { type BoundSource, cloudBytes, type SourceStore } from './sources';
 
@@ -43,7 +43,7 @@ export interface GridInputs extends Disposable {
 export interface InputContext {
   readonly device: Device;
   readonly store: SourceStore;
-  readonly recipe: Recipe;
+  readonly sources: ReadonlyMap<string, Source>;
   readonly files: SourceFiles;
   readonly bins?: boolean;
 }
@@ -150,11 +150,10 @@ async function loadGridPoints(
 }
 
 export async function loadInputs(context: InputContext, grid: GridRecipe): Promise<GridInputs> {
-  const { store, recipe, files } = context;
+  const { store, sources, files } = context;
   using owned = new DisposableStack();
   const [clouds, meshes, grids] = [[] as BoundSource[], [] as BoundSource[], [] as Grid[]];
   const versions: unknown[] = pointSteps(grid).map(({ op, params }) => [op, params]);
-  const sources = new Map(recipe.sources.map((source) => [source.id, source]));
   for (const input of grid.inputs) {
     const source = sources.get(input.source);
     if (!source) throw new InputError(`The grid "${grid.name}" uses a source that the project does not have.`);

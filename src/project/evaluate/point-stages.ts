@@ -1,5 +1,5 @@
 import { formatCount } from '../../base/format';
-import { toVec3, type Vec3, ZERO } from '../../base/vec3';
+import { ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { carryChannels } from '../../grid/channels/carry';
 import { withChannels } from '../../grid/channels/channel';
@@ -8,7 +8,6 @@ import { Grid } from '../../grid/grid';
 import { createLattice, type Lattice, roundSizeUp } from '../../grid/lattice';
 import { defaultVoxelSize } from '../../grid/points/default-size';
 import { searchDensity } from '../../grid/points/density';
-import { withSizeAdvice } from '../../grid/points/fitting-size';
 import { nearestVoxels } from '../../grid/points/nearest';
 import { requireResident } from '../../grid/points/residency';
 import { shardsOf, voxelizeStream } from '../../grid/points/stream';
@@ -77,13 +76,10 @@ export async function buildPoints(build: PointBuild, given?: Lattice): Promise<S
     return { grid, mostPointsInVoxel: found.density, notices: found.notice ? [found.notice] : [] };
   }
   if (given) return buildOn(build, given);
-  const size = resolution.kind === 'size' ? resolution.voxelSize : toVec3(await automaticSize(build));
-  const attempt = async (voxelSize: Vec3) => {
-    const result = await buildOn(build, createLattice(voxelSize, origin));
-    return { ...result, [Symbol.dispose]: () => result.grid[Symbol.dispose]() };
-  };
-  const { grid, notices } = await withSizeAdvice(size, attempt, reading);
-  return { grid, notices };
+  return buildOn(
+    build,
+    createLattice(resolution.kind === 'size' ? resolution.voxelSize : await automaticSize(build), origin),
+  );
 }
 
 async function accumulate({ gpu, points, reading }: PointBuild, grid: Grid, names: readonly PointChannel[]) {

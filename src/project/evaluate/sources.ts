@@ -6,10 +6,11 @@ import type { GpuMesh } from '../../grid/mesh/load';
 import type { PointCloud } from '../../grid/points/cloud';
 import { loadPoints } from '../../grid/points/load';
 import type { Mesh } from '../../readers/mesh/mesh';
-import { type Input, type OpenedInput, openInput } from '../../readers/open';
+import type { Input, OpenedInput } from '../../readers/open';
 import type { PointSource, ReadOptions } from '../../readers/points';
 import type { Device } from '../device';
 import { gridsIn } from '../grid-files';
+import { openSource } from '../import';
 import type { FileSource, Source, SourceFiles } from '../recipe';
 import type { Progress, SourceSummary } from './evaluation';
 import { type HoldingKey, Holdings, type Loading } from './holdings';
@@ -83,13 +84,15 @@ export class SourceStore implements AsyncDisposable {
   /** Undefined if the GPU turns out to have no room for it. */
   cloud(bound: BoundSource): Promise<PointCloud | undefined> {
     const { source } = bound;
-    return this.hold('cloud', [bound], async ({ owned }, reading) => {
+    return this.hold('cloud', [bound], async ({ owned, signal }, reading) => {
+      // A cancelled load may end after the next one has begun, so it lets go at once.
+      signal.addEventListener('abort', () => this.snapshots.delete(source.id));
       const points = await this.points(bound);
       const onGrow = (snapshot: () => PointCloud) => {
+        signal.throwIfAborted();
         this.snapshots.set(source.id, snapshot);
         this.events.onGrow?.();
       };
-      owned.defer(() => this.snapshots.delete(source.id));
       try {
         const cloud = owned.use(await loadPoints(this.device.gpu, points, { ...reading, onGrow }));
         this.snapshots.set(source.id, () => cloud.share());
@@ -101,6 +104,7 @@ export class SourceStore implements AsyncDisposable {
         this.describe(source, { points: pointCount, skipped, bounds, streamed: false, notices });
         return cloud;
       } catch (error) {
+        signal.throwIfAborted();
         this.snapshots.delete(source.id);
         // A reader's limit has the file's name, and would stop a streamed build too.
         if (error instanceof CapacityError && !error.message.startsWith(points.info.name)) return undefined;
@@ -178,7 +182,7 @@ export class SourceStore implements AsyncDisposable {
   }
 
   private file(bound: BoundSource): Promise<OpenedInput> {
-    return this.hold('opened', [bound], (_, reading) => openInput(inputOf(bound), reading));
+    return this.hold('opened', [bound], (_, reading) => openSource(bound.source, inputOf(bound), reading));
   }
 
   private mesh(bound: BoundSource): Promise<Mesh> {
