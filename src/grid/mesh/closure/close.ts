@@ -1,0 +1,116 @@
+import { areaOf, type Geometry, volumeOf } from '../geometry';
+import { Rims } from './holes';
+import { orientShells, Shell } from './shells';
+import { nextCorner, stitch, type Stitching, triangleOf } from './stitch';
+
+/**
+ * A mesh made ready for telling inside from outside. No vertex moves: triangles are turned over, and added across
+ * cracks and holes, until every edge is cancelled by one that runs the other way.
+ */
+export interface Closure {
+  /** The closed surfaces, and then the sheets, which have no inside. Absent if the mesh's own triangles are that. */
+  readonly triangles?: Uint32Array;
+  readonly closedCount: number;
+  /** The share of the mesh's area that is in sheets. */
+  readonly sheetShare: number;
+  readonly volume: number;
+}
+
+/** 1 for each triangle that is wound against most of the area of its patch. */
+function miswound({ patches }: Stitching, areas: Float64Array): Uint8Array {
+  const agreement = new Float64Array(areas.length);
+  areas.forEach((area, triangle) => (agreement[patches.rootOf(triangle)] += patches.flipOf(triangle) ? -area : area));
+  return new Uint8Array(areas.length).map(
+    (_, triangle) => patches.flipOf(triangle) ^ Number(agreement[patches.rootOf(triangle)] < 0),
+  );
+}
+
+/** Triangles across cracks and holes, each with a triangle of the mesh that it adjoins. Joins the patches they link. */
+function fillers({ positions, triangles }: Geometry, stitching: Stitching, flips: Uint8Array) {
+  const { patches, exact, welded, seams, loose } = stitching;
+  const added: { a: number; b: number; c: number; beside: number; isCap: boolean }[] = [];
+  const endsOf = (corner: number) => {
+    const ends = [exact[triangles[corner]], exact[triangles[nextCorner(corner)]]];
+    return flips[triangleOf(corner)] ? ends.reverse() : ends;
+  };
+  for (const corner of seams) {
+    const [from, to] = endsOf(corner);
+    const bridge = { a: to, beside: triangleOf(corner), isCap: false };
+    if (welded[from] !== from && welded[from] !== to) added.push({ ...bridge, b: from, c: welded[from] });
+    if (welded[to] !== to && welded[from] !== to && welded[from] !== welded[to]) {
+      added.push({ ...bridge, b: welded[from], c: welded[to] });
+    }
+  }
+  const rims = new Rims(positions);
+  const triangleAt = new Int32Array(welded.length).fill(-1);
+  for (const corner of loose) {
+    const [from, to] = endsOf(corner).map((vertex) => welded[vertex]);
+    rims.add(from, to);
+    for (const vertex of [from, to]) {
+      if (triangleAt[vertex] < 0) triangleAt[vertex] = triangleOf(corner);
+      patches.join(triangleAt[vertex], triangleOf(corner));
+    }
+  }
+  rims.fill((a, b, c) => added.push({ a, b, c, beside: triangleAt[b], isCap: true }));
+  return added;
+}
+
+export function closeMesh(geometry: Geometry, diagonal: number): Closure {
+  const { positions, triangles } = geometry;
+  const count = triangles.length / 3;
+  const areas = new Float64Array(count).map((_, index) =>
+    areaOf(positions, triangles[index * 3], triangles[index * 3 + 1], triangles[index * 3 + 2]),
+  );
+  const stitching = stitch(geometry, diagonal);
+  const flips = miswound(stitching, areas);
+  const added = fillers(geometry, stitching, flips);
+
+  const shells: Shell[] = [];
+  const shellNumbers = new Uint32Array(count);
+  areas.forEach((area, triangle) => {
+    // A root is the first triangle of its set.
+    const root = stitching.patches.rootOf(triangle);
+    shellNumbers[triangle] = root < triangle ? shellNumbers[root] : shells.push(new Shell(triangles[root * 3])) - 1;
+    shells[shellNumbers[triangle]].area += area;
+    shells[shellNumbers[triangle]].miswoundArea += area * flips[triangle];
+  });
+  function eachTriangle(visit: (shell: Shell, a: number, b: number, c: number, isAdded: boolean) => void): void {
+    flips.forEach((flip, triangle) => {
+      const at = triangle * 3;
+      visit(shells[shellNumbers[triangle]], triangles[at], triangles[at + 1 + flip], triangles[at + 2 - flip], false);
+    });
+    for (const { a, b, c, beside } of added) visit(shells[shellNumbers[beside]], a, b, c, true);
+  }
+  for (const { a, b, c, beside, isCap } of added) {
+    if (isCap) shells[shellNumbers[beside]].holeArea += areaOf(positions, a, b, c);
+  }
+  eachTriangle((shell, a, b, c) => {
+    shell.volume += volumeOf(positions, shell.apex, a, b, c);
+    shell.extent.include(positions, a);
+    shell.extent.include(positions, b);
+    shell.extent.include(positions, c);
+  });
+  const closed = new Set(shells.filter((shell) => !shell.isSheet));
+  orientShells([...closed]);
+
+  const ordered = new Uint32Array(triangles.length + added.length * 3);
+  let length = 0;
+  const append = ({ isReversed }: Shell, a: number, b: number, c: number) => {
+    ordered[length++] = a;
+    ordered[length++] = isReversed ? c : b;
+    ordered[length++] = isReversed ? b : c;
+  };
+  eachTriangle((shell, a, b, c) => closed.has(shell) && append(shell, a, b, c));
+  const closedCount = length / 3;
+  eachTriangle((shell, a, b, c, isAdded) => !isAdded && !closed.has(shell) && append(shell, a, b, c));
+
+  const isUnchanged = length === triangles.length && triangles.every((vertex, corner) => vertex === ordered[corner]);
+  const total = (measure: (shell: Shell) => number) => shells.reduce((sum, shell) => sum + measure(shell), 0);
+  return {
+    triangles: isUnchanged ? undefined : ordered.subarray(0, length),
+    closedCount,
+    sheetShare:
+      closed.size === 0 ? 1 : total((shell) => (closed.has(shell) ? 0 : shell.area)) / total(({ area }) => area),
+    volume: total((shell) => (closed.has(shell) ? Math.abs(shell.volume) * (shell.facesOutwards ? 1 : -1) : 0)),
+  };
+}

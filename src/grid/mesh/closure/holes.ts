@@ -1,0 +1,68 @@
+import TinyQueue from 'tinyqueue';
+import { areaOf } from '../geometry';
+
+/** Of the edges into and out of one vertex. More would make the search quadratic. */
+const EDGES_TRIED = 8;
+
+interface Ear {
+  readonly from: number;
+  readonly tip: number;
+  readonly to: number;
+  readonly area: number;
+}
+
+/** The directed edges around the holes of a surface. As many lead into a vertex as out of it. */
+export class Rims {
+  private readonly links = new Map<number, { readonly from: number[]; readonly to: number[] }>();
+
+  constructor(private readonly positions: Float64Array) {}
+
+  /** An edge cancels one that runs the other way. */
+  add(from: number, to: number): void {
+    if (from === to) return;
+    if (this.linksOf(to).to.includes(from)) return this.remove(to, from);
+    this.linksOf(from).to.push(to);
+    this.linksOf(to).from.push(from);
+  }
+
+  /** Gives triangles that close every hole. Taking the smallest first keeps those of a crack inside it. */
+  fill(addTriangle: (a: number, b: number, c: number) => void): void {
+    const earsAt = (tips: number[]) => tips.flatMap((tip) => this.smallestEar(tip) ?? []);
+    const queue = new TinyQueue(earsAt([...this.links.keys()]), (a, b) => a.area - b.area);
+    for (let queued = queue.pop(); queued; queued = queue.pop()) {
+      const ear = this.smallestEar(queued.tip);
+      // The change that made this entry stale also queued a new one.
+      if (!ear || ear.area !== queued.area) continue;
+      const { from, tip, to } = ear;
+      addTriangle(to, tip, from);
+      this.remove(from, tip);
+      this.remove(tip, to);
+      this.add(from, to);
+      for (const changed of earsAt([from, tip, to])) queue.push(changed);
+    }
+  }
+
+  private linksOf(vertex: number) {
+    let links = this.links.get(vertex);
+    if (!links) this.links.set(vertex, (links = { from: [], to: [] }));
+    return links;
+  }
+
+  private remove(from: number, to: number): void {
+    const [targets, sources] = [this.linksOf(from).to, this.linksOf(to).from];
+    targets.splice(targets.lastIndexOf(to), 1);
+    sources.splice(sources.lastIndexOf(from), 1);
+  }
+
+  private smallestEar(tip: number): Ear | undefined {
+    const links = this.linksOf(tip);
+    let smallest: Ear | undefined;
+    for (const from of links.from.slice(-EDGES_TRIED)) {
+      for (const to of links.to.slice(-EDGES_TRIED)) {
+        const area = areaOf(this.positions, from, tip, to);
+        if (!smallest || area < smallest.area) smallest = { from, tip, to, area };
+      }
+    }
+    return smallest;
+  }
+}
