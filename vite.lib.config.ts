@@ -1,4 +1,5 @@
 import { defineConfig } from 'vite';
+import { nodeWorker } from './tools/node-worker-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
 /** `--mode node` builds the command line and the library for Node; `--mode browser` builds the library for bundlers. */
@@ -6,8 +7,9 @@ export default defineConfig(({ mode }) => ({
   base: './',
   logLevel: 'warn',
   publicDir: false,
-  plugins: [wgsl()],
-  worker: { format: 'es' },
+  plugins: [wgsl(), nodeWorker()],
+  // A user's bundler copies the worker as it is, so it must be one file.
+  worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
   build: {
     target: 'es2022',
     outDir: `dist/${mode}`,
