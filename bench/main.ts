@@ -6,7 +6,7 @@ import { openGpu } from '../src/gpu/open';
 import { createLattice } from '../src/grid/lattice';
 import { loadPoints } from '../src/grid/points/load';
 import { voxelize } from '../src/grid/points/voxelize';
-import { pointsFromArray } from '../src/readers/open';
+import { pointsFromArray } from '../src/readers/array';
 import { buildBillion } from './billion';
 import { countOnCpu } from './count';
 import { editJobs } from './edit-jobs';
