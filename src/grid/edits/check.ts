@@ -1,9 +1,7 @@
 import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { InputError } from '../../base/errors';
-import type { Edit } from './types';
-
-const MAX_POLYGON_POINTS = 4096;
+import { type Edit, MAX_POLYGON_POINTS } from './types';
 
 const number = z.number().check(z.gte(-1e30), z.lte(1e30));
 const size = z.number().check(z.gte(1e-30), z.lte(1e30));
@@ -18,6 +16,7 @@ const sweep = {
   shape: z.enum(['sphere', 'cube']),
   radius: number.check(z.gte(0)),
   path: z.array(position).check(z.minLength(1)),
+  jumps: z.optional(z.array(z.int().check(z.gte(0)))),
   mirror: z.optional(z.strictObject({ x: plane, y: plane, z: plane })),
   frame,
 };

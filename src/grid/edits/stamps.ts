@@ -24,25 +24,29 @@ export function brushCorner(position: Vec3, width: Vec3, frame: Frame): Vec3 {
   return vec3((axis) => Math.floor(centre[axis] + 1 - width[axis] / 2 + (width[axis] % 2 ? 0 : 1e-6)));
 }
 
-/** Joins the corners by steps of at most one voxel on each axis. */
-function joined(corners: readonly Vec3[]): Vec3[] {
-  const stamps = corners.slice(0, 1);
-  for (let i = 1; i < corners.length; i++) {
-    const [from, to] = [corners[i - 1], corners[i]];
+/** Joins the corners by steps of at most one voxel on each axis, in a list for each piece between jumps. */
+function joined(corners: readonly Vec3[], jumps: ReadonlySet<number>): Vec3[][] {
+  const pieces: Vec3[][] = [];
+  let length = 0;
+  corners.forEach((to, index) => {
+    if (index === 0 || jumps.has(index)) return void pieces.push([to]);
+    const from = corners[index - 1];
     const steps = Math.max(...vec3((axis) => Math.abs(to[axis] - from[axis])));
-    if (stamps.length + steps > MAX_STAMPS) {
+    length += steps;
+    if (length >= MAX_STAMPS)
       throw new CapacityError(`A stroke may be at most ${formatCount(MAX_STAMPS)} voxels long.`);
-    }
+    const piece = pieces[pieces.length - 1];
     for (let step = 1; step <= steps; step++) {
-      stamps.push(vec3((axis) => from[axis] + Math.round(((to[axis] - from[axis]) * step) / steps)));
+      piece.push(vec3((axis) => from[axis] + Math.round(((to[axis] - from[axis]) * step) / steps)));
     }
-  }
-  return stamps;
+  });
+  return pieces;
 }
 
-/** Every corner that the brush takes, in the frame's indices: a list for the stroke and one for each mirror image. */
-export function stampsOf({ path, mirror = {} }: Sweep, width: Vec3, frame: Frame): Vec3[][] {
-  let images = [joined(path.map((position) => brushCorner(position, width, frame)))];
+/** Every corner that the brush takes, in the frame's indices: a list for each piece and each mirror image of one. */
+export function stampsOf({ path, jumps, mirror = {} }: Sweep, width: Vec3, frame: Frame): Vec3[][] {
+  const corners = path.map((position) => brushCorner(position, width, frame));
+  let images = joined(corners, new Set(jumps));
   const planes = [mirror.x, mirror.y, mirror.z];
   for (const across of AXES) {
     const plane = planes[across];

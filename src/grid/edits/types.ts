@@ -30,6 +30,8 @@ export interface Sweep {
   readonly radius: number;
   /** The brush's centre moves along this polyline. One point is a dab. */
   readonly path: readonly Vec3[];
+  /** The points of the path that the brush jumps to, by number, such as past the edge of a roof. */
+  readonly jumps?: readonly number[];
   readonly mirror?: Mirror;
   readonly frame?: Frame;
 }
@@ -41,6 +43,8 @@ export interface HalfSpace {
   readonly point: Vec3;
   readonly normal: Vec3;
 }
+
+export const MAX_POLYGON_POINTS = 4096;
 
 /** What lies behind a rectangle or lasso, right through the model. */
 export interface PolygonRegion {

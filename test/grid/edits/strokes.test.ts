@@ -12,7 +12,7 @@ const context = useGpu();
 const RED = [255, 0, 0];
 
 /** The voxels of the stroke's own frame that it covers. */
-function covered({ shape, radius, path, mirror = {}, frame: { voxelSize, origin } }) {
+function covered({ shape, radius, path, jumps, mirror = {}, frame: { voxelSize, origin } }) {
   const width = voxelSize.map((size) => Math.max(1, Math.round((2 * radius) / size)));
   const brush = offsetsIn([0, 0, 0], add(width, [-1, -1, -1])).filter(
     (offset) => shape === 'cube' || Math.hypot(...offset.map((at, axis) => (2 * at + 1) / width[axis] - 1)) <= 1,
@@ -22,7 +22,7 @@ function covered({ shape, radius, path, mirror = {}, frame: { voxelSize, origin 
   );
   const keys = new Set();
   corners.forEach((to, index) => {
-    const from = corners[Math.max(index - 1, 0)];
+    const from = index === 0 || jumps?.includes(index) ? to : corners[index - 1];
     const steps = Math.max(1, ...triple((axis) => Math.abs(to[axis] - from[axis])));
     for (let step = 0; step <= steps; step++) {
       const corner = triple((axis) => from[axis] + Math.round(((to[axis] - from[axis]) * step) / steps));
@@ -77,6 +77,7 @@ function randomStrokes(random, count, centre, frame) {
       radius: random() ** 2 * 4 * frame.voxelSize[0],
       path: Array.from({ length: random.int(1, 3) }, () => triple(near)),
       frame,
+      ...(index % 4 === 3 ? { jumps: [1] } : {}),
       ...(kind === 'erase' ? {} : { color: triple(() => random.int(0, 255)) }),
       ...(random() < 0.2 ? { mirror: random() < 0.5 ? { x: near(0) } : { y: near(1), z: near(2) } } : {}),
     };
