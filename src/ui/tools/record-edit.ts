@@ -1,0 +1,17 @@
+import { describeEdit } from '../../grid/edits/describe';
+import type { Edit } from '../../grid/edits/types';
+import { addStep, changeStep } from '../../project/changes';
+import { createStep } from '../../project/steps/step';
+import { changeActiveGrid } from '../state/grid-changes';
+
+/** Adds the edit to the active grid as the step with this id, or replaces that step's edit. */
+export function recordEdit(edit: Edit, id: string = crypto.randomUUID(), gesture?: string): void {
+  changeActiveGrid(
+    (recipe, grid) =>
+      grid.steps.some((step) => step.id === id)
+        ? changeStep(recipe, grid.id, id, { params: { edit } })
+        : addStep(recipe, grid.id, { ...createStep('edit', { edit }), id }),
+    describeEdit(edit),
+    gesture,
+  );
+}

@@ -1,0 +1,32 @@
+import { useEffect, useSyncExternalStore } from 'react';
+import type { Vec3 } from '../../base/vec3';
+import { centreOf, minus } from '../../viewport/vectors';
+import type { Viewport } from '../../viewport/viewport';
+import { formatNumber } from '../format';
+import { useViewport } from '../state/runtime';
+import { connectTools } from './connect';
+import { useTools } from './store';
+
+function DistanceLabel({ viewport, from, to }: { viewport: Viewport; from: Vec3; to: Vec3 }) {
+  const subscribe = (changed: () => void) => viewport.on('view', changed);
+  const transform = useSyncExternalStore(subscribe, () => {
+    const point = viewport.project(centreOf({ min: from, max: to }));
+    return point && `translate(${point.x} ${point.y - 10})`;
+  });
+  return transform && <text transform={transform}>{formatNumber(Math.hypot(...minus(to, from)))}</text>;
+}
+
+/** What tools draw in the plane of the screen. */
+export function ToolOverlay() {
+  const viewport = useViewport();
+  useEffect(() => viewport && connectTools(viewport), [viewport]);
+  const tool = useTools((state) => state.tool);
+  const outline = useTools((state) => state.outline);
+  const [from, to] = useTools((state) => state.measure) ?? [];
+  return (
+    <svg className="tool-overlay" data-tool={tool} aria-hidden>
+      {outline && <polygon points={outline.map(({ x, y }) => `${x},${y}`).join(' ')} />}
+      {viewport && to && <DistanceLabel viewport={viewport} from={from} to={to} />}
+    </svg>
+  );
+}
