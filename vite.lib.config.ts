@@ -2,6 +2,9 @@ import { defineConfig } from 'vite';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
+// The library loads at once much of what the command line loads on demand.
+const checks = { ineffectiveDynamicImport: false, bundlerTimings: false };
+
 /** `--mode node` builds the command line and the library for Node; `--mode browser` builds the library for bundlers. */
 export default defineConfig(({ mode }) => ({
   base: './',
@@ -16,8 +19,8 @@ export default defineConfig(({ mode }) => ({
     minify: false,
     reportCompressedSize: false,
     ...(mode === 'node'
-      ? { ssr: true, rolldownOptions: { input: { index: 'src/index.ts', cli: 'src/cli/main.ts' } } }
-      : { lib: { entry: { index: 'src/index.ts' }, formats: ['es' as const] } }),
+      ? { ssr: true, rolldownOptions: { checks, input: { index: 'src/index.ts', cli: 'src/cli/main.ts' } } }
+      : { lib: { entry: { index: 'src/index.ts' }, formats: ['es' as const] }, rolldownOptions: { checks } }),
   },
   // Only `dependencies` are installed with the package.
   ssr: { noExternal: ['core-js', 'three'] },
