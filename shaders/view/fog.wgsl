@@ -4,6 +4,7 @@
 #include "view/values.wgsl" as density
 
 const VISITS_NODES = false;
+const BLURS = false;
 
 struct Params {
   // For each voxel of distance.

@@ -2,6 +2,7 @@
 #include "view/walk.wgsl"
 
 const VISITS_NODES = true;
+const BLURS = false;
 
 struct Params {
   // Leaf, lower and upper. A level with no opacity is not drawn.
@@ -59,7 +60,7 @@ fn visit(found: Visit) -> bool {
   }
   let opacity = mix(mix(max(fill, 0.2), fill, resolved), 1.0, wire);
   let facing = dot(faceNormal(found.axis, walk.direction), view.sun);
-  gathered += vec4f(color.rgb * mix(0.62 + 0.3 * facing * resolved, 1.0, wire), 1.0) * opacity * (1.0 - gathered.a);
+  gathered += vec4f(color.rgb * mix(0.55 + 0.35 * facing * sqrt(resolved), 1.0, wire), 1.0) * opacity * (1.0 - gathered.a);
   return gathered.a > 0.97;
 }
 

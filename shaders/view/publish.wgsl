@@ -13,5 +13,5 @@ fn publish(@builtin(global_invocation_id) id: vec3u) {
   let color = vec3f(unpack2x16unorm(picture[index].x), unpack2x16unorm(picture[index].y).x);
   // Dithered, or the dark backdrop would show bands.
   textureStore(colorTexture, pixel, vec4f(color + (noiseAt(pixel) - 0.5) / 255.0, 1.0));
-  textureStore(depthTexture, pixel, vec4f(select(pixels[index].depth, FAR, layerOf(pixels[index].tag) == GROUND)));
+  textureStore(depthTexture, pixel, vec4f(solidDepth(index)));
 }

@@ -9,6 +9,8 @@ const ALL = 0u;
 const SHARED = 1u;
 const UNSHARED = 2u;
 override KEEP: u32;
+// A block has no one answer to whether the other grid holds it.
+override BLURS: bool = KEEP == ALL;
 
 struct Comparison {
   // Where the lattices coincide, `offset` alone leads to the other grid's index.
@@ -44,7 +46,7 @@ fn visit(found: Visit) -> bool {
 
 // Blocks about a pixel wide keep sparse voxels from vanishing with distance. The noise hides where their size changes.
 fn blurFor(pixel: vec2u) -> f32 {
-  if (KEEP != ALL) { return 0.0; }
+  if (!BLURS) { return 0.0; }
   return view.pixelSize * smallest(grid.voxelsPerUnit) * exp2(noiseAt(pixel));
 }
 

@@ -72,6 +72,11 @@ fn layerOf(tag: u32) -> u32 {
   return tag >> LAYER_SHIFT;
 }
 
+// The ground hides nothing.
+fn solidDepth(index: u32) -> f32 {
+  return select(pixels[index].depth, FAR, layerOf(pixels[index].tag) == GROUND);
+}
+
 fn rayThrough(pixel: vec2u) -> Ray {
   let screen = (vec2f(pixel) + 0.5 - view.centre) * view.pixelSize;
   let across = view.right * screen.x - view.up * screen.y;

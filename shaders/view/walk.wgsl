@@ -1,5 +1,6 @@
 // Walks a ray through a tree, front to back. The including kernel declares:
 //   const VISITS_NODES: bool    to be shown whole nodes down to `walk.finest`, and no voxels
+//   const BLURS: bool           to heed `walk.blur`; without it the walk compiles to much less
 //   fn visit(found: Visit) -> bool    true ends the walk
 #include "view/placement.wgsl"
 #include "tree/slabs.wgsl"
@@ -71,9 +72,9 @@ fn beginWalk(ray: Ray, near: f32, far: f32) {
   walk.far = far;
 }
 
-// From the camera up to whatever the pixel shows so far. An orthographic camera also sees behind itself.
+// From the camera up to whatever hides the rest. An orthographic camera also sees behind itself.
 fn beginPixelWalk(pixel: vec2u) {
-  beginWalk(rayThrough(pixel), select(0.0, -FAR, view.orthographic != 0u), pixels[indexOf(pixel)].depth);
+  beginWalk(rayThrough(pixel), select(0.0, -FAR, view.orthographic != 0u), solidDepth(indexOf(pixel)));
 }
 
 fn spanOf(origin: vec3f, low: vec3f, high: vec3f) -> Span {
@@ -133,7 +134,7 @@ fn voxelWithin(leaf: u32, low: vec3i, high: vec3i) -> u32 {
 
 // Some leaf of a lower node in the aligned cube of this level around the cursor, or NONE.
 fn leafAround(lower: u32, level: u32) -> u32 {
-  if (level <= LEAF_LEVEL) {
+  if (!BLURS || level <= LEAF_LEVEL) {
     let slot = slotOf(cellOf(cursor.voxel), 4u);
     return childIndex(treeLowers[lower].children[slot >> 5u], slot);
   }
@@ -152,7 +153,7 @@ fn leafAround(lower: u32, level: u32) -> u32 {
 
 // The same for the lower nodes of an upper node.
 fn lowerAround(upper: u32, level: u32) -> u32 {
-  if (level == LOWER_LEVEL) {
+  if (!BLURS || level == LOWER_LEVEL) {
     let slot = slotOf(cursor.voxel >> vec3u(LOWER_LEVEL), 5u);
     return childIndex(treeRoot.uppers[upper].children[slot >> 5u], slot);
   }
@@ -168,6 +169,7 @@ fn lowerAround(upper: u32, level: u32) -> u32 {
 
 // The level of the cubes that count as solid at this much blur.
 fn detailFor(blur: f32) -> u32 {
+  if (!BLURS) { return 0u; }
   return firstLeadingBit(u32(clamp(blur, 1.0, 2048.0)));
 }
 
@@ -187,7 +189,7 @@ fn walkUpper(upper: u32) -> bool {
   let high = min(boxMax | rounding, grid.clipMax) - base;
 
   // A tile smaller than a pixel would slip between the rays, so it is drawn a pixel wide.
-  let isSpeck = blur > 4096.0;
+  let isSpeck = BLURS && blur > 4096.0;
   let margin = select(0.0, blur * 0.5 - 1024.0, isSpeck);
   let span = spanOf(origin, vec3f(low) - margin, vec3f(high + 1) + margin);
   let entry = max(span.near, walk.near);
@@ -223,7 +225,7 @@ fn walkUpper(upper: u32) -> bool {
       if (lower != NONE && VISITS_NODES) {
         if (visit(Visit(treeLowers[lower].origin, lower, LOWER_LEVEL, cursor.axis, entry + cursor.t, 0.0))) { return true; }
         lowerEnd = select(FAR, -FAR, walk.finest == LOWER_LEVEL);
-      } else if (lower != NONE && detail >= LOWER_LEVEL) {
+      } else if (BLURS && lower != NONE && detail >= LOWER_LEVEL) {
         found = treeLowers[lower].firstLeaf;
         voxel = anyVoxelOf(found);
       } else if (lower != NONE) {
@@ -236,7 +238,7 @@ fn walkUpper(upper: u32) -> bool {
       if (crossed >= LEAF_LEVEL) {
         leaf = leafAround(lower, level);
         leafEnd = -FAR;
-        if (leaf != NONE && (VISITS_NODES || detail >= LEAF_LEVEL)) {
+        if (leaf != NONE && (VISITS_NODES || (BLURS && detail >= LEAF_LEVEL))) {
           found = leaf;
           voxel = treeLeaves[leaf].origin;
           if (!VISITS_NODES) { voxel = anyVoxelOf(leaf); }
@@ -249,7 +251,7 @@ fn walkUpper(upper: u32) -> bool {
       if (!VISITS_NODES && cursor.t < leafEnd) {
         level = min(detail, LEAF_LEVEL);
         var slot = slotOf(cursor.voxel, 3u);
-        if (level > 0u) {
+        if (BLURS && level > 0u) {
           let within = coarse & vec3i(7);
           slot = voxelWithin(leaf, max(cursor.voxel & ~within, low) & vec3i(7), min(cursor.voxel | within, high) & vec3i(7));
         } else if (((treeLeaves[leaf].slabs[slot >> 6u][(slot >> 5u) & 1u] >> (slot & 31u)) & 1u) == 0u) {

@@ -101,7 +101,8 @@ export class FrameLoop implements Disposable {
     let quality: Quality | null = this.pacer.first(shot, width, height);
     for (let pass = 0; quality && !this.isDisposed(); pass++) {
       await this.draw(shot, coloring, quality, pass);
-      quality = this.pacer.next(shot, quality, width, height);
+      // An empty scene has nothing to refine, and whatever is loading needs the GPU.
+      quality = scene.bounds && this.pacer.next(shot, quality, width, height);
       if (!(await this.catchUp()) || (pass === 0 && quality && !(await this.rest()))) return;
     }
   }
@@ -150,7 +151,7 @@ export class FrameLoop implements Disposable {
     this.present();
     await this.finished();
     const milliseconds = performance.now() - started;
-    if (pass === 0) this.pacer.record(quality, milliseconds);
+    if (pass === 0 && shot.scene.bounds) this.pacer.record(quality, milliseconds);
     const { width, height } = quality;
     if (!this.isDisposed()) this.host.drawn({ milliseconds, width, height, pass }, coloring.legends);
   }

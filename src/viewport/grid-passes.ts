@@ -134,7 +134,7 @@ export class GridPasses implements Disposable {
         layers[layer] ? 0.85 : 0,
       ]),
       finest: LEVELS[finest],
-      fill: layers.voxels || layers.points ? 0.015 : 0.4,
+      fill: layers.voxels || layers.points ? 0.015 : 0.75,
       highlightColor: rgbOf(LAYER_COLORS.highlight),
       highlightLevel: highlight ? LEVELS[highlight.level] : 0,
       highlightFirst: highlight?.first ?? 0,

@@ -2,7 +2,7 @@ import type { Vec3 } from '../base/vec3';
 
 /** What each layer is drawn in, for the swatches beside their switches. */
 export const LAYER_COLORS = {
-  voxels: '#c9cfdb',
+  voxels: '#b2bac9',
   points: '#ffd9a0',
   leaves: '#2fb6f0',
   lowers: '#f5a524',

@@ -65,8 +65,10 @@ export class Renderer implements Disposable {
     const rows = Math.ceil(quality.batchPixels / width / TILE) * TILE;
     for (const passes of stages) {
       for (let first = 0; first < height; first += rows) {
-        for (const pass of passes) run(pass, first, Math.min(first + rows, height));
-        if (rows < height) yield;
+        for (const pass of passes) {
+          run(pass, first, Math.min(first + rows, height));
+          if (rows < height) yield;
+        }
       }
     }
     const picture = this.texturesFor(width, height);
