@@ -1,17 +1,17 @@
-// Where the lines of voxel centres along z pass through triangles. Whether one does is exact, and a line through an edge
-// or a vertex counts as moved a little towards +x and +y, so it enters a closed surface as often as it leaves. The
-// including file defines `fn recordCrossing(voxel: vec3i, enters: bool)`, for the first voxel at or above each.
+// Where the lines of voxel centres along z pass through triangles. Whether one does is exact. Ties go as if the mesh lay
+// a little further along +x, +y and +z, as they do for points, so a line enters a closed surface as often as it leaves.
+// The including file defines `fn recordCrossing(voxel: vec3i, enters: bool)`, for the first voxel above each crossing.
 #include "mesh/tile.wgsl"
 
 fn isLeftOf(edge: vec2i, area: Int64) -> bool {
-  return select(!isNegative64(area), select((edge.y < 0), (edge.x > 0), edge.y == 0), isZero64(area));
+  return select(!isNegative64(area), select((edge.y > 0), (edge.x < 0), edge.y == 0), isZero64(area));
 }
 
 fn magnitude64(a: Int64) -> vec2u {
   return select(a, subtract64(vec2u(), a), isNegative64(a));
 }
 
-// The mean of three heights, rounded up to whole voxels.
+// The first layer of voxels above the weighted mean of three heights.
 fn weightedLayer(heights: vec3i, a: vec2u, b: vec2u, c: vec2u) -> i32 {
   let excess = max(width64(a | b | c), 29u) - 29u;
   let weights = vec3i(narrow(a, excess), narrow(b, excess), narrow(c, excess));
@@ -21,7 +21,7 @@ fn weightedLayer(heights: vec3i, a: vec2u, b: vec2u, c: vec2u) -> i32 {
   var high = max(heights.x, max(heights.y, heights.z)) / VOXEL + 1;
   while (low < high) {
     let middle = (low + high) / 2;
-    if (less64(multiplyWide(u32(middle * VOXEL), total), sum)) { low = middle + 1; } else { high = middle; }
+    if (less64(sum, multiplyWide(u32(middle * VOXEL), total))) { high = middle; } else { low = middle + 1; }
   }
   return low;
 }

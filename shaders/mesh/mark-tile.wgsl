@@ -1,8 +1,7 @@
-// Feeds the builder from tiles. The including file defines `fn prepare(tile: Tile) -> Ramp`, which gives the height
-// above the triangle, `fn covers(offset: vec3i) -> bool` for a voxel of that tile, and `fn planeReach(height: Ramp) ->
-// i32`, the height beyond which it covers none.
+// Feeds the builder from tiles. The including file defines `prepare` and `planeReach` for mesh/rows.wgsl, and
+// `fn covers(offset: vec3i) -> bool` for a voxel of the prepared tile.
 #include "build/mark.wgsl"
-#include "mesh/ramps.wgsl"
+#include "mesh/rows.wgsl"
 #include "tree/slabs.wgsl"
 
 fn heightIn(tile: Tile) -> Ramp {
@@ -29,30 +28,19 @@ fn markLeaves(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-@compute @workgroup_size(GROUP)
-fn markVoxels(@builtin(global_invocation_id) id: vec3u) {
-  if (threadIndex(id) >= batch.count) { return; }
-  let tile = loadTile(threadIndex(id));
-  if (isEmpty(tile)) { return; }
-  let height = prepare(tile);
-  for (var x = tile.low.x; x <= tile.high.x; x++) {
-    for (var y = tile.low.y; y <= tile.high.y; y++) {
-      let range = rowRange(tile, height, planeReach(height), vec2i(x, y));
-      if (range.x > range.y) { continue; }
-      for (var z = range.x & ~7; z <= range.y; z += 8) {
-        let leaf = markedFindLeaf(cellOf(vec3i(x, y, z)));
-        if (leaf == NONE) { continue; }
-        let slot = slotOf(vec3i(x, y, z), 3u);
-        let word = leaf * LEAF_WORDS + (slot >> 5u);
-        var covered = 0u;
-        // Among small triangles, a neighbour has usually set the voxel already.
-        var open = rowBits(range.x - z, range.y - z) & ~(atomicLoad(&marks[word]) >> (slot & 31u));
-        for (; open != 0u; open &= open - 1u) {
-          let bit = firstTrailingBit(open);
-          covered |= u32(covers(vec3i(x, y, z + i32(bit)) - tile.low)) << bit;
-        }
-        if (covered != 0u) { atomicOr(&marks[word], covered << (slot & 31u)); }
-      }
+fn visitRow(tile: Tile, row: vec2i, first: i32, last: i32) {
+  for (var z = first & ~7; z <= last; z += 8) {
+    let leaf = markedFindLeaf(cellOf(vec3i(row, z)));
+    if (leaf == NONE) { continue; }
+    let slot = slotOf(vec3i(row, z), 3u);
+    let word = leaf * LEAF_WORDS + (slot >> 5u);
+    var covered = 0u;
+    // Among small triangles, a neighbour has usually set the voxel already.
+    var open = rowBits(first - z, last - z) & ~(atomicLoad(&marks[word]) >> (slot & 31u));
+    for (; open != 0u; open &= open - 1u) {
+      let bit = firstTrailingBit(open);
+      covered |= u32(covers(vec3i(row, z + i32(bit)) - tile.low)) << bit;
     }
+    if (covered != 0u) { atomicOr(&marks[word], covered << (slot & 31u)); }
   }
 }

@@ -111,7 +111,7 @@ describe('unsigned distance', () => {
 
 describe('the inside', () => {
   const solid = async (shape) => keys((await voxelized(context.gpu, shape, { mode: 'solid' })).voxels);
-  const within = (low, high) => (voxel) => voxel.every((index) => index >= low && index < high);
+  const within = (low, high) => (voxel) => voxel.every((index) => index > low && index <= high);
   const cubeOf = (low, high, cuts) => box([low, low, low], [high, high, high], cuts);
   const where = (isInside) => keys([...cube(-24, 24)].filter(isInside));
   const scrambled = (shape, random = seeded(5)) => shape.map((face) => (random() < 0.5 ? face.toReversed() : face));
@@ -152,6 +152,18 @@ describe('the inside', () => {
     ['turned inside out', reversed(cubeOf(-9, 9)), within(-9, 9)],
     ['wound at random', scrambled(cubeOf(-9, 9, () => 3)), within(-9, 9)],
     ['stored twice', [...cubeOf(-9, 9), ...cubeOf(-9, 9)], within(-9, 9)],
+    [
+      'with a collapsed triangle',
+      [
+        ...cubeOf(-9, 9),
+        [
+          [9, 9, 9],
+          [9, 9, 9],
+          [9, 9, -9],
+        ],
+      ],
+      within(-9, 9),
+    ],
     ['without a lid', cubeOf(-9, 9).slice(0, 10), within(-9, 9)],
     ['with T-junctions', cubeOf(-9, 9, (face) => face + 1), within(-9, 9)],
     ['overlapping another', [...cubeOf(-20, 5), ...cubeOf(-5, 20)], isInEither],
@@ -174,7 +186,7 @@ describe('the inside', () => {
         corner.map((value, axis) => value + (centre[axis] - value) * width * random() * 0.2),
       );
     });
-    expect(await solid(scrambled(shrunk))).toEqual(where(within(-10, 11)));
+    expect(await solid(scrambled(shrunk))).toEqual(where(within(-11, 10)));
   });
 
   test('does not leak between curved patches that were cut differently', async () => {
@@ -183,6 +195,21 @@ describe('the inside', () => {
       found.has(String(voxel)) ? Math.hypot(...voxel) > 20 : Math.hypot(...voxel) < 19.7,
     );
     expect(wrong).toEqual([]);
+  });
+
+  test('closes a concave hole without reaching past its rim', async () => {
+    const outline = [
+      [0, 0],
+      [12, 0],
+      [12, 8],
+      [8, 8],
+      [8, 12],
+      [0, 12],
+    ];
+    const walls = patch(6, 1, (u, v) => [...outline[Math.round(u * 6) % 6], v * 30]);
+    const { voxels, values } = await voxelized(context.gpu, walls, { mode: 'sdf' });
+    const at = (voxel) => values[voxels.findIndex((other) => String(other) === voxel)];
+    expect(['10,10,0', '10,10,30', '4,4,1', '4,4,32'].map(at)).toEqual([2, 2, -1, 2]);
   });
 
   test('keeps a sheet beside a solid as its surface', async () => {

@@ -27,6 +27,13 @@ export function areaOf(positions: Float64Array, a: number, b: number, c: number)
   return Math.sqrt(square) / 2;
 }
 
+/** The largest area that a loop of vertices encloses when seen from any direction. */
+export function spannedArea(positions: Float64Array, loop: readonly number[]): number {
+  const seenAlong = (axis: number) =>
+    loop.slice(1).reduce((sum, vertex, at) => sum + crossComponent(positions, loop[0], loop[at], vertex, axis), 0);
+  return Math.hypot(seenAlong(0), seenAlong(1), seenAlong(2)) / 2;
+}
+
 /** Of a tetrahedron. It is positive where the triangle faces away from the apex. */
 export function volumeOf(positions: Float64Array, apex: number, a: number, b: number, c: number): number {
   let sum = 0;

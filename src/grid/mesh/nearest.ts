@@ -57,6 +57,6 @@ export class Nearest implements Disposable {
 
   private search(owners: OwnedBuffer, namesTriangle: boolean): void {
     const resources = { ...this.topology.bind('grid'), band: this.band, nearnesses: this.nearnesses, owners };
-    this.tiling.run(nearest, 'findNearest', resources, { NAMES_TRIANGLE: Number(namesTriangle) });
+    this.tiling.run(nearest, 'visitRows', resources, { NAMES_TRIANGLE: Number(namesTriangle) });
   }
 }

@@ -65,7 +65,7 @@ export class Tiling implements Disposable {
       bounds: this.count > 0 ? grownBox(this.mesh.bounds, Math.ceil(this.reach)) : null,
       items: this.count,
       mark: (pass) => {
-        const marker = entry ?? (pass.voxels ? 'markVoxels' : 'markLeaves');
+        const marker = entry ?? (pass.voxels ? 'visitRows' : 'markLeaves');
         this.run(shader, marker, { ...pass.resources, ...resources }, pass.constants);
       },
     };

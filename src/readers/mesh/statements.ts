@@ -62,7 +62,7 @@ export class Statement {
     if (end === this.#at || (end > 0 && this.bytes[end] === SLASH)) return;
     const word = utf8.decode(this.bytes.subarray(start, this.#at));
     // Some exporters write the decimal comma of their locale.
-    const value = parseUnusual(word, word.includes(',') ? ',' : '.');
+    const value = parseUnusual(word, { decimalMark: word.includes(',') ? ',' : '.' });
     if (value === undefined) throw this.error('has a word where a number belongs');
     out[index] = value;
   }

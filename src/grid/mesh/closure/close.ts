@@ -33,13 +33,13 @@ function fillers({ positions, triangles }: Geometry, stitching: Stitching, flips
     const ends = [exact[triangles[corner]], exact[triangles[nextCorner(corner)]]];
     return flips[triangleOf(corner)] ? ends.reverse() : ends;
   };
+  const bridge = (a: number, b: number, c: number, corner: number) => {
+    if (a !== b && b !== c && c !== a) added.push({ a, b, c, beside: triangleOf(corner), isCap: false });
+  };
   for (const corner of seams) {
     const [from, to] = endsOf(corner);
-    const bridge = { a: to, beside: triangleOf(corner), isCap: false };
-    if (welded[from] !== from && welded[from] !== to) added.push({ ...bridge, b: from, c: welded[from] });
-    if (welded[to] !== to && welded[from] !== to && welded[from] !== welded[to]) {
-      added.push({ ...bridge, b: welded[from], c: welded[to] });
-    }
+    bridge(to, from, welded[from], corner);
+    bridge(to, welded[from], welded[to], corner);
   }
   const rims = new Rims(positions);
   const triangleAt = new Int32Array(welded.length).fill(-1);
@@ -102,7 +102,8 @@ export function closeMesh(geometry: Geometry, diagonal: number): Closure {
   };
   eachTriangle((shell, a, b, c) => closed.has(shell) && append(shell, a, b, c));
   const closedCount = length / 3;
-  eachTriangle((shell, a, b, c, isAdded) => !isAdded && !closed.has(shell) && append(shell, a, b, c));
+  // A triangle that has collapsed is no sheet.
+  eachTriangle((shell, a, b, c, isAdded) => !isAdded && !closed.has(shell) && shell.area > 0 && append(shell, a, b, c));
 
   const isUnchanged = length === triangles.length && triangles.every((vertex, corner) => vertex === ordered[corner]);
   const total = (measure: (shell: Shell) => number) => shells.reduce((sum, shell) => sum + measure(shell), 0);

@@ -1,8 +1,14 @@
 import TinyQueue from 'tinyqueue';
-import { areaOf } from '../geometry';
+import { cutPolygon } from '../../../readers/mesh/polygon';
+import { areaOf, spannedArea, squaredDistance } from '../geometry';
 
 /** Of the edges into and out of one vertex. More would make the search quadratic. */
 const EDGES_TRIED = 8;
+
+/** A loop that spans less than this share of its squared length is a crack. */
+const MAX_CRACK_AREA = 1e-3;
+
+type AddTriangle = (a: number, b: number, c: number) => void;
 
 interface Ear {
   readonly from: number;
@@ -25,8 +31,41 @@ export class Rims {
     this.linksOf(to).from.push(from);
   }
 
-  /** Gives triangles that close every hole. Taking the smallest first keeps those of a crack inside it. */
-  fill(addTriangle: (a: number, b: number, c: number) => void): void {
+  /** Gives triangles that close every hole. */
+  fill(addTriangle: AddTriangle): void {
+    const cover: AddTriangle = (from, tip, to) => {
+      addTriangle(to, tip, from);
+      this.add(to, tip);
+      this.add(tip, from);
+      this.add(from, to);
+    };
+    for (const loop of this.simpleLoops()) if (this.isWide(loop)) cutPolygon(this.positions, loop, loop.length, cover);
+    this.clipEars(cover);
+  }
+
+  /** The rims that touch no other. */
+  private simpleLoops(): number[][] {
+    const seen = new Set<number>();
+    return [...this.links.keys()].flatMap((first) => {
+      const loop: number[] = [];
+      let vertex = first;
+      for (; !seen.has(vertex) && this.linksOf(vertex).to.length === 1; vertex = this.linksOf(vertex).to[0]) {
+        seen.add(vertex);
+        loop.push(vertex);
+      }
+      return loop.length > 0 && vertex === first ? [loop] : [];
+    });
+  }
+
+  private isWide(loop: number[]): boolean {
+    const sides = loop.map((vertex, at) =>
+      Math.sqrt(squaredDistance(this.positions, vertex, loop[(at + 1) % loop.length])),
+    );
+    return spannedArea(this.positions, loop) > sides.reduce((sum, side) => sum + side) ** 2 * MAX_CRACK_AREA;
+  }
+
+  /** Taking the smallest triangles first keeps those of a crack inside it. */
+  private clipEars(cover: AddTriangle): void {
     const earsAt = (tips: number[]) => tips.flatMap((tip) => this.smallestEar(tip) ?? []);
     const queue = new TinyQueue(earsAt([...this.links.keys()]), (a, b) => a.area - b.area);
     for (let queued = queue.pop(); queued; queued = queue.pop()) {
@@ -34,10 +73,7 @@ export class Rims {
       // The change that made this entry stale also queued a new one.
       if (!ear || ear.area !== queued.area) continue;
       const { from, tip, to } = ear;
-      addTriangle(to, tip, from);
-      this.remove(from, tip);
-      this.remove(tip, to);
-      this.add(from, to);
+      cover(from, tip, to);
       for (const changed of earsAt([from, tip, to])) queue.push(changed);
     }
   }

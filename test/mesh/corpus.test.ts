@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { createLattice } from '../../src/grid/lattice';
+import { loadMesh } from '../../src/grid/mesh/load';
+import { voxelizeMesh } from '../../src/grid/mesh/voxelize';
+import { readMesh } from '../../src/readers/mesh/read';
+import { openInput } from '../../src/readers/open';
+import { useGpu } from '../support/gpu';
+import { hasShared, sharedPath } from '../support/shared';
+
+const manifest = hasShared ? JSON.parse(readFileSync(sharedPath('corpus/manifest.json'), 'utf8')) : [];
+const meshes = (manifest.files ?? manifest).filter((entry) => entry.triangles);
+
+describe.skipIf(!hasShared)('public meshes', () => {
+  const context = useGpu();
+
+  test.each(meshes)('$file has the triangles, bounds and volume that another reader found', async (entry) => {
+    const mesh = await readMesh(await openInput(sharedPath('corpus', entry.file)));
+    expect(mesh.triangles.length / 3).toBe(entry.triangles);
+    using loaded = await loadMesh(context.gpu, [mesh]);
+    const near = (corner) => corner.map((value) => expect.closeTo(value, 6));
+    expect(loaded.bounds).toEqual({ min: near(entry.min), max: near(entry.max) });
+
+    const size = Math.max(...entry.max.map((value, axis) => value - entry.min[axis])) / 200;
+    using solid = await voxelizeMesh(context.gpu, loaded, createLattice(size), { mode: 'solid', color: false });
+    const volume = entry.volume ?? (await loaded.facts.closure()).volume;
+    expect(Math.abs((solid.voxelCount * size ** 3) / volume - 1)).toBeLessThan(0.02);
+  });
+});
