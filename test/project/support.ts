@@ -5,7 +5,7 @@ import { prepareExport } from '../../src/project/export/export';
 import { importFiles } from '../../src/project/import';
 import { EMPTY_RECIPE } from '../../src/project/recipe';
 import { collect } from '../nvdb/support';
-import { dirtyAllocator } from '../support/gpu';
+import { dirtyAllocator } from '../support/dirty-allocator';
 import { seeded } from '../support/random';
 
 /** One engine for the tests of a file. A test fails if it leaves GPU memory live. */

@@ -1,28 +1,11 @@
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { DirectAllocator, PoolingAllocator } from '../../src/gpu/allocators';
 import { openGpu } from '../../src/gpu/open';
 import { createLattice } from '../../src/grid/lattice';
 import { loadPoints } from '../../src/grid/points/load';
 import { voxelize } from '../../src/grid/points/voxelize';
 import { downloadLeaves } from '../../src/grid/tree/download';
 import { pointsFromArray } from '../../src/readers/open';
-
-/** A pool whose buffers arrive full of garbage, so that a kernel that relies on zeroes fails. */
-export function dirtyAllocator(device) {
-  const pool = new PoolingAllocator(new DirectAllocator(device));
-  const garbage = new Uint32Array(2 ** 18).map((_, index) => Math.imul(index + 1, 0x9e3779b1));
-  return {
-    allocate(size) {
-      const buffer = pool.allocate(size);
-      for (let at = 0; at < buffer.size; at += garbage.byteLength) {
-        device.queue.writeBuffer(buffer, at, garbage.buffer, 0, Math.min(garbage.byteLength, buffer.size - at));
-      }
-      return buffer;
-    },
-    free: (buffer) => pool.free(buffer),
-    trim: () => pool.trim(),
-  };
-}
+import { dirtyAllocator } from './dirty-allocator';
 
 /**
  * A real device for the tests of one file, at WebGPU's default limits with no optional features. A test fails if it
