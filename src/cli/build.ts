@@ -97,6 +97,9 @@ export async function build(terminal: Terminal, paths: readonly string[], option
   for (const path of operandPaths) {
     const id = crypto.randomUUID();
     const operand = await importFiles(recipe, [path], { settings: { ...settings, id, visible: false } });
+    if (!options.voxelSize && [...operand.kinds.values()].some((kind) => kind !== 'grids')) {
+      throw new UsageError(`${path}: needs --voxel-size, so that its voxels line up with those it is combined with.`);
+    }
     operand.files.forEach((input, source) => files.set(source, input));
     operandIds.set(path, id);
     recipe = operand.recipe;

@@ -152,6 +152,7 @@ describe('failures are one line, and change no file', () => {
     ['build a.ply --voxel-size 1 --points-per-voxel 2 -o old.nvdb', 2, 'cannot be used with'],
     ['build a.ply --op pad:1,2 -o old.nvdb', 2, 'pad: min must be'],
     ['build a.ply --op 1@dual -o old.nvdb', 2, 'there is one grid'],
+    ['build a.ply --op union:a.ply -o old.nvdb', 2, 'needs --voxel-size'],
     ['build a.ply --encoding id -o old.nvdb', 2, '--encoding needs --type points'],
     ['build a.ply --codec zip -o out.las', 2, '--codec applies to .nvdb and .vdb'],
     ['build a.ply --type points --op dual -o old.nvdb', 1, 'changes the lattice'],
