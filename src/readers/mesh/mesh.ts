@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { pointsFromArray } from '../array';
-import { withFileName } from '../naming';
+import { withFileName } from '../../base/naming';
 import { ATTRIBUTE_WORDS, type PointSource } from '../points';
 
 /** What a file gives, before it is checked. */

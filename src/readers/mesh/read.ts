@@ -1,5 +1,5 @@
 import { byteText, readUpTo } from '../bytes/read';
-import { withFileName } from '../naming';
+import { withFileName } from '../../base/naming';
 import type { OpenedInput } from '../open';
 import { checkedMesh, type Mesh, type MeshData } from './mesh';
 import type { MeshReadOptions } from './siblings';

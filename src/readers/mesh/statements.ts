@@ -1,7 +1,7 @@
+import { concatBytes } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import { concatBytes } from '../bytes/read';
-import { quote } from '../naming';
+import { quote } from '../../base/naming';
 import type { ReadOptions } from '../points';
 import { CR, LF, LineCursor, SPACE } from '../text/lines';
 import { parseUnusual, scanNumber } from '../text/number';

@@ -1,5 +1,6 @@
+import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
-import { byteText, readExactly, readUpTo, requireRange, truncated, viewOf } from '../bytes/read';
+import { byteText, readExactly, readUpTo, requireRange, truncated } from '../bytes/read';
 import type { OpenedInput } from '../open';
 import type { ReadOptions } from '../points';
 import { checkMeshSize, type MeshData } from './mesh';

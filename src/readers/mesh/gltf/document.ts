@@ -2,7 +2,7 @@ import { type Document, GLB_BUFFER, type GLTF, type JSONDocument, Logger, Platfo
 import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization } from '@gltf-transform/extensions';
 import { InputError } from '../../../base/errors';
 import { truncated } from '../../bytes/read';
-import { quote } from '../../naming';
+import { quote } from '../../../base/naming';
 import type { OpenedInput } from '../../open';
 import { findSibling, type MeshReadOptions } from '../siblings';
 
