@@ -1,18 +1,31 @@
 import { viewOf } from '../base/binary';
 
-export const CRC_POLYNOMIAL = 0xedb88320;
-
 /** Eight tables of 256 entries; table `k` advances a byte that is followed by `k` more. The first is the usual one. */
-export const CRC_TABLES = new Int32Array(8 * 256);
-for (let entry = 0; entry < CRC_TABLES.length; entry++) {
-  let crc = entry < 256 ? entry : CRC_TABLES[entry - 256];
-  for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? CRC_POLYNOMIAL : 0);
-  CRC_TABLES[entry] = crc;
+function tablesFor(polynomial: number): Int32Array {
+  const tables = new Int32Array(8 * 256);
+  for (let entry = 0; entry < tables.length; entry++) {
+    let crc = entry < 256 ? entry : tables[entry - 256];
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? polynomial : 0);
+    tables[entry] = crc;
+  }
+  return tables;
 }
 
-/** zlib's CRC32, eight bytes a step. Pass an earlier result as `previous` to continue it. */
+export const CRC_TABLES = tablesFor(0xedb88320);
+const CASTAGNOLI_TABLES = tablesFor(0x82f63b78);
+
+/** zlib's CRC32. Pass an earlier result as `previous` to continue it. */
 export function crc32(bytes: Uint8Array, previous = 0): number {
-  const table = CRC_TABLES;
+  return crcWith(CRC_TABLES, bytes, previous);
+}
+
+/** Castagnoli's CRC, which E57 uses. */
+export function crc32c(bytes: Uint8Array): number {
+  return crcWith(CASTAGNOLI_TABLES, bytes, 0);
+}
+
+/** Eight bytes a step. */
+function crcWith(table: Int32Array, bytes: Uint8Array, previous: number): number {
   const view = viewOf(bytes);
   let crc = ~previous;
   let at = 0;

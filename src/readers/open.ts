@@ -1,8 +1,8 @@
 import type { ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
+import { withFileName } from '../base/naming';
 import { byteText, readUpTo } from './bytes/read';
 import { bytesOf, nameOf, type Input } from './bytes/sources';
-import { withFileName } from './naming';
 import { pointSource, type PointFile } from './pipeline';
 import type { PointSource, ReadOptions } from './points';
 
@@ -16,6 +16,8 @@ export interface OpenedInput {
   readonly extension: string;
   /** The content, unpacked if it was gzipped. */
   readonly bytes: ByteSource;
+  /** Present for a mesh that was given as a path, whose other files lie beside it. */
+  readonly path?: string;
   /** Present when `kind` is `points`. */
   readonly points?: PointSource;
   /** True for a mesh, and for a PLY whose points are the vertices of faces. */
@@ -28,13 +30,27 @@ type PointReader = (source: ByteSource, name: string) => Promise<PointFile>;
 interface Format {
   /** Tested on the first bytes, one character a byte. */
   readonly magic?: RegExp;
+  /** Tested likewise, but only on a file whose extension is unknown. */
+  readonly hint?: RegExp;
   readonly extensions: readonly string[];
   readonly reader: Exclude<OpenedInput['kind'], 'points'> | (() => Promise<PointReader>);
 }
 
 const HEAD_BYTES = 1024;
+const ROWS_OF_NUMBERS = /^([^\0\n]*\n)?([-+]?\d[-+.\deE]*([ \t,;]+[-+.\deE]+){2,}[ \t\r]*(\n|$)){2}/;
 const FORMATS: readonly Format[] = [
   { magic: /^(ï»¿)?ply\s/i, extensions: ['ply'], reader: async () => (await import('./ply/points')).openPly },
+  { magic: /^LASF/, extensions: ['las', 'laz'], reader: async () => (await import('./las/points')).openLas },
+  { magic: /^ASTM-E57/, extensions: ['e57'], reader: async () => (await import('./e57/points')).openE57 },
+  { magic: /^.NUMPY/, extensions: ['npy'], reader: async () => (await import('./npy')).openNpy },
+  { hint: /^# \.PCD v/, extensions: ['pcd'], reader: async () => (await import('./pcd/points')).openPcd },
+  { extensions: ['ptx'], reader: async () => (await import('./text/ptx')).openPtx },
+  { extensions: ['bin'], reader: async () => (await import('./kitti')).openKitti },
+  {
+    hint: ROWS_OF_NUMBERS,
+    extensions: ['xyz', 'csv', 'tsv', 'txt', 'pts', 'asc', 'xyzi', 'xyzn', 'xyzrgb'],
+    reader: async () => (await import('./text/points')).openText,
+  },
   { magic: /^NanoVDB\d/, extensions: ['nvdb'], reader: 'nvdb' },
   { magic: /^ BDV/, extensions: ['vdb'], reader: 'vdb' },
   { magic: /^glTF/, extensions: ['glb'], reader: 'mesh' },
@@ -45,8 +61,12 @@ export const INPUT_EXTENSIONS = [...FORMATS.flatMap((format) => format.extension
 
 function detect(head: string, extension: string): Format {
   if (head === '') throw new InputError('is empty');
+  if (head.startsWith('PK\x03\x04'))
+    throw new InputError('is a ZIP archive or a workbook; unpack it, or save it as CSV');
   const format =
-    FORMATS.find(({ magic }) => magic?.test(head)) ?? FORMATS.find(({ extensions }) => extensions.includes(extension));
+    FORMATS.find(({ magic }) => magic?.test(head)) ??
+    FORMATS.find(({ extensions }) => extensions.includes(extension)) ??
+    FORMATS.find(({ hint }) => hint?.test(head));
   if (!format) throw new InputError(`is not in a format that Voxleaf reads (${INPUT_EXTENSIONS.join(', ')})`);
   if (format.magic && !format.magic.test(head)) throw new InputError(`does not start as a .${extension} file does`);
   return format;
@@ -71,14 +91,15 @@ export async function openInput(input: Input, options: ReadOptions = {}): Promis
     const stem = name.toLowerCase().replace(/\.gz$/, '');
     const extension = /\.([^.]*)$/.exec(stem)?.[1] ?? '';
     const { reader } = detect(byteText(await readUpTo(bytes, 0, HEAD_BYTES)), extension);
-    if (typeof reader === 'string') return { name, kind: reader, extension, bytes, hasFaces: reader === 'mesh' };
+    const path = typeof input === 'string' ? input : undefined;
+    if (typeof reader === 'string') return { name, kind: reader, extension, bytes, path, hasFaces: reader === 'mesh' };
     const file = await (await reader())(bytes, stem);
     return {
       name,
       kind: 'points',
       extension,
       bytes,
-      points: pointSource(name, file),
+      points: pointSource(name, file, bytes.size),
       hasFaces: file.hasFaces ?? false,
     };
   } catch (error) {

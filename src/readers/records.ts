@@ -1,9 +1,10 @@
+import { concatBytes, viewOf } from '../base/binary';
 import type { ByteSource } from '../base/bytes';
-import { requireRange, viewOf } from './bytes/read';
+import { requireRange } from './bytes/read';
 import type { ByRole } from './decode/batch';
-import { shapeOf, type TypedField } from './decode/fields';
-import { readColumn, type Column } from './decode/scalars';
-import type { TableLayout } from './decode/table';
+import { mapRoles, shapeOf, type TypedField } from './decode/fields';
+import { readColumn, SCALAR_BYTES, type Column } from './decode/scalars';
+import type { TableLayout, TableTask } from './decode/table';
 import type { Job } from './pipeline';
 
 /** Large enough to hide the cost of a read and two messages, small enough to keep every worker busy. */
@@ -52,5 +53,39 @@ export function* recordJobs(records: Records, layout: TableLayout): Iterable<Job
       .read(first, count)
       .then((bytes) => ({ decoder: 'table', bytes, records: count, layout }) as const);
     yield { task, progress };
+  }
+}
+
+function readPlane(
+  source: ByteSource,
+  { offset, stride, type }: Column,
+  first: number,
+  count: number,
+): Promise<Uint8Array> {
+  return source.read(offset + first * stride, count && (count - 1) * stride + SCALAR_BYTES[type]);
+}
+
+/** The first values of columns that lie anywhere in the source, one column after another. */
+export async function samplePlanes(source: ByteSource, columns: readonly Column[], records: number): Promise<number[]> {
+  const samples = columns.map(async (column) => {
+    const count = Math.min(records, Math.ceil(SAMPLE_BYTES / 16 / column.stride));
+    return sampleColumns(await readPlane(source, column, 0, count), [{ ...column, offset: 0 }], count);
+  });
+  return (await Promise.all(samples)).flat();
+}
+
+/** For files that store column after column. The layout's offsets count from the start of the source. */
+export function* planarJobs(source: ByteSource, records: number, layout: TableLayout): Iterable<Job> {
+  const columns = Object.values(layout.columns);
+  const recordBytes = columns.reduce((sum, { stride }) => sum + stride, 0);
+  async function taskFor(first: number, count: number): Promise<TableTask> {
+    const planes = await Promise.all(columns.map((column) => readPlane(source, column, first, count)));
+    const startOf = (column: Column) =>
+      planes.slice(0, columns.indexOf(column)).reduce((sum, { length }) => sum + length, 0);
+    const moved = mapRoles(layout.columns, (column) => ({ ...column, offset: startOf(column) }));
+    return { decoder: 'table', bytes: concatBytes(planes), records: count, layout: { ...layout, columns: moved } };
+  }
+  for (const { first, count, progress } of runsOf(records, Math.ceil(BLOCK_BYTES / recordBytes))) {
+    yield { task: taskFor(first, count), progress };
   }
 }

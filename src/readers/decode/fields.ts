@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
+import { quote } from '../../base/naming';
 import { ZERO } from '../../base/vec3';
-import { quote } from '../naming';
 import {
   guessColorRange,
   ROLES,

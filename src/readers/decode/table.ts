@@ -1,4 +1,4 @@
-import { viewOf } from '../bytes/read';
+import { viewOf } from '../../base/binary';
 import type { PointBatch } from '../points';
 import { BatchBuilder, batchOf, coordinatesIn, ROLES, STRIP_RECORDS, type BatchShape, type ByRole } from './batch';
 import { readColumn, SCALAR_BYTES, type Column } from './scalars';

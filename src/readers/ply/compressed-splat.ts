@@ -1,6 +1,6 @@
+import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import { viewOf } from '../bytes/read';
 import { BatchBuilder } from '../decode/batch';
 import { readColumn, type Column } from '../decode/scalars';
 import type { PointFile } from '../pipeline';

@@ -1,8 +1,9 @@
+import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
-import { readUpTo, requireRange, truncated, viewOf } from '../bytes/read';
+import { quote } from '../../base/naming';
+import { readUpTo, requireRange, truncated } from '../bytes/read';
 import { readColumn, SCALAR_BYTES, type ScalarType } from '../decode/scalars';
-import { quote } from '../naming';
 import { BLOCK_BYTES, type NamedColumn } from '../records';
 import { LineCursor } from '../text/lines';
 import type { PlyElement, PlyHeader, PlyProperty } from './header';

@@ -1,8 +1,8 @@
+import { concatBytes, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import { concatBytes, viewOf } from '../bytes/read';
+import { quote } from '../../base/naming';
 import { readColumn, SCALAR_BYTES } from '../decode/scalars';
-import { quote } from '../naming';
 import { PLAIN, RowScanner } from '../text/scanner';
 import { asciiStart, binaryStart, walkElement } from './elements';
 import { faceElements, readPlyHeader, type PlyHeader } from './header';

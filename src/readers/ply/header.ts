@@ -1,8 +1,8 @@
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
+import { quote } from '../../base/naming';
 import { byteText, readUpTo } from '../bytes/read';
 import type { ScalarType } from '../decode/scalars';
-import { quote } from '../naming';
 
 const MAX_HEADER_BYTES = 2 ** 20;
 const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'] as const;

@@ -21,7 +21,12 @@ async function asciiJobs(source: ByteSource, header: PlyHeader, vertex: PlyEleme
     ...(await declaredLayout(start, requireRoles(fields.filter((field) => !field.lengthType)), vertex.count)),
     lists: fields.filter((field) => field.lengthType).map((field) => field.position),
   };
-  return () => rowJobs(start.clone(), layout, vertex.count);
+  const isLast = header.elements.findLast(({ count }) => count > 0) === vertex;
+  return async function* () {
+    const cursor = start.clone();
+    yield* rowJobs(cursor, layout, vertex.count);
+    if (isLast) await cursor.requireEnd(`the ${vertex.count} points`);
+  };
 }
 
 function withoutLists({ bytes, records, spans }: WalkedBlock, { properties }: PlyElement, stride: number): Uint8Array {

@@ -1,8 +1,8 @@
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import { readUpTo, truncated } from '../bytes/read';
+import { byteText, readUpTo, truncated } from '../bytes/read';
 
-export const [LF, CR, SPACE] = [10, 13, 32];
+export const [LF, CR, SPACE, DIGIT_0] = [10, 13, 32, 48];
 const TEXT_BLOCK_BYTES = 2 ** 21;
 
 /** Whole lines. The last of them ends in a line break, which stops every scan of the block. */
@@ -76,4 +76,19 @@ export class LineCursor {
     }
     if (rows > 0 && rows < Infinity) throw truncated(what);
   }
+
+  /** Refuses rows that a header does not count, which would otherwise be lost without a word. */
+  async requireEnd(counted: string): Promise<void> {
+    for await (const { bytes, firstLine } of this.blocks()) {
+      if (bytes.some((byte) => byte >= DIGIT_0))
+        throw new InputError(`goes on at line ${firstLine}, after ${counted} that its header counts`);
+    }
+  }
+}
+
+/** A cursor at the first line, after any byte-order mark. */
+export async function startOfText(source: ByteSource): Promise<LineCursor> {
+  const head = byteText(await readUpTo(source, 0, 3));
+  if (/^(ÿþ|þÿ)/.test(head)) throw new InputError('is UTF-16 text; save it as UTF-8');
+  return new LineCursor(source, head === 'ï»¿' ? 3 : 0);
 }

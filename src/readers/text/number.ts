@@ -83,12 +83,24 @@ const GROUPED = {
 };
 export type DecimalMark = keyof typeof GROUPED;
 
+export interface NumberStyle {
+  readonly decimalMark: DecimalMark;
+  /** The text has thousands marks, so that `1,234` beside decimal points is a whole number. */
+  readonly grouped?: boolean;
+}
+
+/** True only where they cannot be mistaken for the other decimal mark. */
+export function hasThousandsMarks(field: string, decimalMark: DecimalMark): boolean {
+  return GROUPED[decimalMark].test(field) && !/^[+-]?\d+[.,]\d+$/.test(field);
+}
+
 /** Any spelling of a number. A missing or non-finite value is NaN, and text that is no number is undefined. */
-export function parseUnusual(field: string, decimalMark: DecimalMark): number | undefined {
+export function parseUnusual(field: string, { decimalMark, grouped }: NumberStyle): number | undefined {
   let text = field.trim().replace('−', '-');
   if (MISSING.test(text)) return NaN;
-  if (GROUPED[decimalMark].test(text)) text = text.replace(decimalMark === '.' ? /[^\d.+-]/g : /[^\d,+-]/g, '');
-  else if (decimalMark === ',' && text.includes('.')) return undefined;
+  if (grouped ? GROUPED[decimalMark].test(text) : hasThousandsMarks(text, decimalMark)) {
+    text = text.replace(decimalMark === '.' ? /[^\d.+-]/g : /[^\d,+-]/g, '');
+  } else if (decimalMark === ',' && text.includes('.')) return undefined;
   // Fortran writes the exponent of a double with a D.
   text = text.replace(decimalMark, '.').replace(/d/i, 'e');
   return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : undefined;

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
+import { quote } from '../../base/naming';
 import { BatchBuilder, ROLES, STRIP_RECORDS, type BatchShape, type ByRole, type Strip } from '../decode/batch';
 import { applyPose, type Pose } from '../decode/pose';
-import { quote } from '../naming';
 import type { Job } from '../pipeline';
 import type { PointBatch } from '../points';
 import type { LineBlock, LineCursor } from './lines';
@@ -25,6 +25,8 @@ export interface RowLayout extends BatchShape {
     readonly header?: string;
     /** PTS: a line of one number starts another scan. */
     readonly countLines?: boolean;
+    /** With commas between the fields, a longer row means that a number holds a comma. */
+    readonly maxFields?: number;
   };
 }
 
@@ -33,10 +35,14 @@ export interface RowsTask extends LineBlock {
   readonly layout: RowLayout;
 }
 
-export async function* rowJobs(cursor: LineCursor, layout: RowLayout, rows?: number): AsyncIterable<Job> {
+/** Returns how many rows it found. */
+export async function* rowJobs(cursor: LineCursor, layout: RowLayout, rows?: number): AsyncGenerator<Job, number> {
+  let found = 0;
   for await (const block of cursor.blocks(rows)) {
+    found += block.rows;
     yield { task: { decoder: 'rows', ...block, layout }, progress: cursor.offset / cursor.source.size };
   }
+  return found;
 }
 
 function unpackColors({ red, green, blue }: Strip, count: number): void {
@@ -74,6 +80,16 @@ function readRow(scanner: RowScanner, targets: readonly Target[], index: number)
     else if (!scanner.number(target, index)) return column;
   }
   return targets.length;
+}
+
+function requireFieldsAtMost(scanner: RowScanner, read: number, most: number): void {
+  for (; read < most && scanner.hasField(); read++) scanner.skip();
+  while (scanner.hasField()) {
+    if (scanner.text() === '') continue;
+    throw new InputError(
+      `line ${scanner.line} has more than the ${most} values of the first rows: ${quote(scanner.lineText())}`,
+    );
+  }
 }
 
 function isPassedOver(line: string, { loose }: RowLayout): boolean {
@@ -125,6 +141,7 @@ export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointB
     if (loose && scanner.isCommentOrEmpty()) continue;
     const stopped = readRow(scanner, targets, count);
     if (stopped < width && !salvage(stopped)) continue;
+    if (loose?.maxFields && scanner.hasField()) requireFieldsAtMost(scanner, width, loose.maxFields);
     if (++count === STRIP_RECORDS) flush();
   }
   flush();
@@ -136,7 +153,7 @@ export function sampleRows({ bytes }: LineBlock, dialect: Dialect, columns: read
   const scanner = new RowScanner(bytes, dialect);
   const values: number[] = [];
   while (scanner.nextRow()) {
-    const fields = scanner.fields();
+    const fields = scanner.fields(Math.max(...columns) + 1);
     values.push(...columns.map((column) => scanner.parse(fields[column] ?? '') ?? NaN));
   }
   return values;

@@ -1,10 +1,9 @@
 import { CR, LF, SPACE } from './lines';
-import { parseUnusual, scanNumber, type DecimalMark } from './number';
+import { parseUnusual, scanNumber, type NumberStyle } from './number';
 
-export interface Dialect {
+export interface Dialect extends NumberStyle {
   /** A space stands for any run of spaces and tabs. */
   readonly separator: string;
-  readonly decimalMark: DecimalMark;
 }
 
 export const PLAIN: Dialect = { separator: ' ', decimalMark: '.' };
@@ -88,7 +87,7 @@ export class RowScanner {
   }
 
   parse(field: string): number | undefined {
-    return parseUnusual(field, this.#dialect.decimalMark);
+    return parseUnusual(field, this.#dialect);
   }
 
   /** Passes over the next field, and returns where it ends. */
@@ -112,10 +111,10 @@ export class RowScanner {
     return field.replace(/^"(.*)"$|^'(.*)'$/, '$1$2');
   }
 
-  /** The rest of the line. */
-  fields(): string[] {
+  /** The rest of the line, up to `most` fields. */
+  fields(most: number): string[] {
     const fields: string[] = [];
-    while (this.hasField()) fields.push(this.text());
+    while (fields.length < most && this.hasField()) fields.push(this.text());
     return fields;
   }
 

@@ -1,0 +1,78 @@
+import { viewOf } from '../../base/binary';
+import { BatchBuilder, STRIP_RECORDS, type BatchShape, type Strip } from '../decode/batch';
+import { applyPose } from '../decode/pose';
+import { readColumn } from '../decode/scalars';
+import type { PointBatch } from '../points';
+import type { Encoding, Scan } from './scans';
+
+/** Bytes after the last stream, so that a value can be fetched in whole words. */
+export const STREAM_SLACK = 12;
+
+export interface E57Task {
+  readonly decoder: 'e57';
+  /** The stream of each of the scan's fields, one after another, and `STREAM_SLACK`. */
+  readonly bytes: Uint8Array;
+  readonly records: number;
+  readonly scan: Scan;
+  readonly shape: BatchShape;
+}
+
+export function streamBytes({ bits }: Encoding, records: number): number {
+  return Math.ceil((records * bits) / 8);
+}
+
+/** Up to 32 bits from any bit position, least significant first. */
+function bitsAt(view: DataView, start: number, bit: number, count: number): number {
+  const at = start + (bit >>> 3);
+  const shift = bit & 7;
+  const word = (view.getUint32(at, true) >>> shift) | ((view.getUint8(at + 4) << 24) << (8 - shift));
+  return (word & (-1 >>> (32 - count))) >>> 0;
+}
+
+function readStream(
+  view: DataView,
+  start: number,
+  encoding: Encoding,
+  first: number,
+  count: number,
+  out: Float64Array,
+): void {
+  const { isFloat, bits, minimum, scale, offset } = encoding;
+  if (isFloat)
+    return readColumn(view, { type: bits === 32 ? 'f32' : 'f64', offset: start, stride: bits / 8 }, first, count, out);
+  for (let i = 0, bit = first * bits; i < count; i++, bit += bits) {
+    // The minimum joins the high word first, which keeps a small value of a 64-bit field exact.
+    const high = bits > 32 ? bitsAt(view, start, bit + 32, bits - 32) * 2 ** 32 + minimum : minimum;
+    out[i] = (high + (bits > 0 ? bitsAt(view, start, bit, Math.min(bits, 32)) : 0)) * scale + offset;
+  }
+}
+
+function toCartesian({ x, y, z }: Strip, count: number): void {
+  for (let i = 0; i < count; i++) {
+    const azimuth = y[i];
+    const across = x[i] * Math.cos(z[i]);
+    z[i] = x[i] * Math.sin(z[i]);
+    x[i] = across * Math.cos(azimuth);
+    y[i] = across * Math.sin(azimuth);
+  }
+}
+
+export function decodeE57({ bytes, records, scan, shape }: E57Task): PointBatch {
+  const builder = new BatchBuilder(shape, records);
+  const { strip } = builder;
+  const invalid = new Float64Array(STRIP_RECORDS);
+  const view = viewOf(bytes);
+  for (let first = 0; first < records; first += STRIP_RECORDS) {
+    const count = Math.min(STRIP_RECORDS, records - first);
+    let start = 0;
+    for (const field of scan.fields) {
+      readStream(view, start, field, first, count, field.role === 'invalid' ? invalid : strip[field.role]);
+      start += streamBytes(field, records);
+    }
+    if (scan.spherical) toCartesian(strip, count);
+    if (scan.pose) applyPose(strip, count, scan.pose);
+    for (let i = 0; i < count; i++) if (invalid[i] !== 0) strip.x[i] = NaN;
+    builder.flush(count);
+  }
+  return builder.finish();
+}

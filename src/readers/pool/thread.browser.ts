@@ -1,0 +1,14 @@
+import type { Reply, Thread, ThreadEvents } from './protocol';
+
+export const cores = navigator.hardwareConcurrency;
+
+export function startThread({ onReply, onCrash }: ThreadEvents): Thread {
+  const worker = new Worker(new URL('./worker.browser.ts', import.meta.url), { type: 'module', name: 'reader' });
+  worker.onmessage = ({ data }: MessageEvent<Reply>) => onReply(data);
+  worker.onmessageerror = () => onCrash('its reply was lost');
+  worker.onerror = (event) => {
+    event.preventDefault();
+    onCrash(event.message || 'it could not be loaded');
+  };
+  return { send: (task, transfer) => worker.postMessage(task, transfer), hold() {}, stop: () => worker.terminate() };
+}

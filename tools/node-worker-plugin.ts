@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build, type Plugin, type ResolvedConfig } from 'vite';
+
+const SUFFIX = '?node-worker';
+
+/** Node cannot run TypeScript in a worker, so under the test runner the worker is bundled first. */
+async function bundleAside(entry: string, root: string): Promise<URL> {
+  const outDir = mkdtempSync(join(root, 'node_modules/.node-worker-'));
+  process.once('exit', () => rmSync(outDir, { recursive: true, force: true }));
+  const output = { entryFileNames: 'worker.mjs', chunkFileNames: '[name]-[hash].mjs' };
+  await build({
+    configFile: false,
+    root,
+    publicDir: false,
+    logLevel: 'warn',
+    build: { ssr: entry, outDir, target: 'node20', rolldownOptions: { output } },
+  });
+  return pathToFileURL(join(outDir, output.entryFileNames));
+}
+
+/** `import url from './worker.ts?node-worker'` gives the URL of a script for `node:worker_threads`. */
+export function nodeWorker(): Plugin {
+  let config: ResolvedConfig;
+  return {
+    name: 'node-worker',
+    enforce: 'pre',
+    configResolved(resolved) {
+      config = resolved;
+    },
+    async load(id) {
+      if (!id.endsWith(SUFFIX)) return;
+      const entry = id.slice(0, -SUFFIX.length);
+      const url =
+        config.command === 'build'
+          ? `import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: 'chunk', id: entry })}`
+          : JSON.stringify(await bundleAside(entry, config.root));
+      return `export default new URL(${url});`;
+    },
+  };
+}
