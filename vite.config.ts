@@ -1,11 +1,27 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
 import { wgsl } from './tools/wgsl-plugin.ts';
+
+const offline = VitePWA({
+  strategies: 'injectManifest',
+  srcDir: 'src/ui/offline',
+  filename: 'service-worker.ts',
+  injectRegister: 'script-defer',
+  injectManifest: { globPatterns: ['**/*.{html,js,css,wasm,woff2}'], rollupFormat: 'iife' },
+  manifest: {
+    name: 'Voxleaf',
+    short_name: 'Voxleaf',
+    theme_color: '#17191e',
+    background_color: '#17191e',
+    icons: [{ src: 'icon.svg', sizes: 'any', type: 'image/svg+xml' }],
+  },
+});
 
 export default defineConfig({
   // Relative addresses let the site run from any sub-path.
   base: './',
-  plugins: [wgsl(), react()],
+  plugins: [wgsl(), react(), offline],
   // Safari cannot parse `using`.
   oxc: { target: 'es2022' },
   worker: { format: 'es' },

@@ -4,6 +4,7 @@ import type { GridRecipe } from '../../project/recipe';
 import { definitionOf } from '../../project/steps/step';
 import { busyDuring } from '../state/busy';
 import { runtime } from '../state/runtime';
+import { useEditor } from '../state/store';
 
 let selection: { readonly gridId: string; readonly voxels: Grid } | undefined;
 
@@ -11,6 +12,10 @@ let selection: { readonly gridId: string; readonly voxels: Grid } | undefined;
 function showsChanges(recipe: GridRecipe | undefined): boolean {
   const steps = recipe?.steps.filter(({ op, enabled }) => enabled && !definitionOf(op).filterPoints) ?? [];
   return steps.length > 0 && steps.every(({ op }) => definitionOf(op).group === 'shape');
+}
+
+export function useShowsChanges(): boolean {
+  return useEditor(() => runtime.evaluation?.recipe.grids.some((grid) => grid.visible && showsChanges(grid)) ?? false);
 }
 
 export function showScene(): void {

@@ -1,0 +1,32 @@
+import { defineConfig } from '@playwright/test';
+import { findChromium } from './src/gpu/chromium.node';
+
+const port = Number(process.env.VOXLEAF_PORT ?? 4179);
+const app = process.env.VOXLEAF_APP ?? 'dist/app';
+
+export default defineConfig({
+  testDir: 'e2e',
+  outputDir: `test-results/${port}`,
+  // SwiftShader already draws on every core.
+  workers: 1,
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  forbidOnly: true,
+  reporter: 'list',
+  use: {
+    baseURL: `http://127.0.0.1:${port}/`,
+    viewport: { width: 1024, height: 560 },
+    reducedMotion: 'reduce',
+    launchOptions: {
+      executablePath: findChromium(),
+      // Without any one of these, a machine with no GPU draws a blank canvas.
+      args: [
+        '--enable-unsafe-webgpu',
+        '--enable-features=Vulkan',
+        '--use-vulkan=swiftshader',
+        '--use-angle=swiftshader',
+      ],
+    },
+  },
+  webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort --outDir ${app}`, port },
+});

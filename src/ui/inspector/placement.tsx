@@ -1,0 +1,40 @@
+import { AXES, type Axis } from '../../base/vec3';
+import { AXIS_NAMES, formatNumber, formatPosition } from '../format';
+import { activeSummaryOf, useEditor } from '../state/store';
+
+export function Placement() {
+  const tree = useEditor((state) => activeSummaryOf(state)?.result);
+  if (!tree) return null;
+  const { lattice, worldBounds, indexBounds } = tree;
+  const position = (value: number, axis: Axis) => formatPosition(value, lattice.voxelSize[axis]);
+  const rows: Record<string, ((axis: Axis) => string | number) | null> = {
+    Voxel: (axis) => formatNumber(lattice.voxelSize[axis]),
+    Origin: (axis) => formatNumber(lattice.origin[axis], 12),
+    Min: worldBounds && ((axis) => position(worldBounds.min[axis], axis)),
+    Max: worldBounds && ((axis) => position(worldBounds.max[axis], axis)),
+    'Min ijk': indexBounds && ((axis) => indexBounds.min[axis]),
+    'Max ijk': indexBounds && ((axis) => indexBounds.max[axis]),
+  };
+  return (
+    <table className="figures small">
+      <thead>
+        <tr>
+          <td />
+          {AXIS_NAMES.map((name) => (
+            <th key={name}>{name}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {Object.entries(rows).map(([label, text]) => (
+          <tr key={label}>
+            <th scope="row">{label}</th>
+            {AXES.map((axis) => (
+              <td key={axis}>{text?.(axis) ?? '–'}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,108 @@
+import { unionOfBoxes } from '../../base/vec3';
+import { formatSize, VoxelSizeError } from '../../grid/points/fitting-size';
+import type { Evaluation } from '../../project/evaluate/evaluation';
+import type { LiveState } from '../../project/evaluate/live';
+import { MissingSourceError } from '../../project/evaluate/sources';
+import type { Recipe } from '../../project/recipe';
+import { holdBusy } from '../state/busy';
+import { change, undo } from '../state/changes';
+import { setVoxelSize } from '../state/grid-changes';
+import { dismiss, type MessageAction, reportError, showMessage } from '../state/messages';
+import { runtime } from '../state/runtime';
+import { recipeOf, useEditor } from '../state/store';
+import { summarise } from '../state/summary';
+import { chooseFiles } from './file-chooser';
+import { showScene } from './scene';
+
+/** Channels that cost less than this follow a drag, so that the picture keeps its colours. */
+const CHEAP_CHANNEL_MILLISECONDS = 4;
+
+const BUILDING = { task: 'Building', fraction: 0 };
+
+let requested: { readonly recipe: Recipe; readonly channels: boolean } | undefined;
+let scheduled: Promise<void> | undefined;
+let releaseBusy: (() => void) | undefined;
+let channelsAreCheap = false;
+/** The sources of the last finished picture. The camera goes to any others. */
+let framedSources = new Set<string>();
+
+function request(): void {
+  const { history } = useEditor.getState();
+  const { recipe } = history.present;
+  const channels = history.gesture === undefined || channelsAreCheap;
+  if (!runtime.project || (requested?.recipe === recipe && (requested.channels || !channels))) return;
+  requested = { recipe, channels };
+  runtime.project.request(recipe, runtime.files, { channels });
+}
+
+/** Builds the present recipe, once for all the changes that one event makes. */
+export function build({ again = false } = {}): void {
+  if (again) requested = undefined;
+  scheduled ??= Promise.resolve()
+    .then(() => {
+      scheduled = undefined;
+      request();
+    })
+    .finally(holdBusy());
+}
+
+/** Waits until the present recipe has been built, refused or cancelled. */
+export async function built(): Promise<LiveState | undefined> {
+  await scheduled;
+  return runtime.project?.settled();
+}
+
+/** Stops loading and building, and puts the controls back to what the picture shows. */
+export async function cancelBuild(): Promise<void> {
+  const cancelled = recipeOf();
+  runtime.project?.cancel();
+  const shown = (await built())?.evaluation?.recipe;
+  if (recipeOf() !== cancelled || shown === cancelled) return;
+  if (shown) return change(() => shown, 'Cancel');
+  const actions = [{ label: 'Build', run: () => build({ again: true }) }];
+  showMessage({ topic: 'build', kind: 'warning', text: 'The build was cancelled.', actions });
+}
+
+function remediesFor(error: Error): MessageAction[] {
+  if (error instanceof MissingSourceError) return [{ label: 'Choose file', run: () => chooseFiles(error.source) }];
+  if (error instanceof VoxelSizeError) {
+    return [{ label: `Use ${formatSize(error.suggestedSize)}`, run: () => setVoxelSize(error.suggestedSize) }];
+  }
+  const retry = { label: 'Try again', run: () => build({ again: true }) };
+  return useEditor.getState().history.past.length > 0 ? [{ label: 'Go back', run: undo }, retry] : [retry];
+}
+
+export function frameNewSources(): void {
+  const { evaluation, viewport } = runtime;
+  if (!evaluation || !viewport) return;
+  const { recipe, grids, partial } = evaluation;
+  const isNew = (gridId: string) =>
+    recipe.grids.find(({ id }) => id === gridId)?.inputs.some(({ source }) => !framedSources.has(source));
+  const bounds = unionOfBoxes(grids.filter(({ id }) => isNew(id)).map(({ grid }) => grid.worldBounds));
+  if (bounds) viewport.frame(bounds);
+  if (!partial) framedSources = new Set(recipe.sources.map(({ id }) => id));
+}
+
+function show(evaluation: Evaluation | undefined): void {
+  runtime.evaluation = evaluation;
+  if (evaluation && !evaluation.partial && evaluation.grids.every(({ base }) => base.channels.length > 0)) {
+    const milliseconds = evaluation.grids.reduce((total, grid) => total + grid.channelMilliseconds, 0);
+    channelsAreCheap = milliseconds < CHEAP_CHANNEL_MILLISECONDS;
+  }
+  useEditor.setState({ summary: evaluation ? summarise(evaluation) : null });
+  showScene();
+  frameNewSources();
+}
+
+/** Carries what the live project reports into the store and the viewport. */
+export function onBuildChange({ evaluation, busy, progress, error }: LiveState): void {
+  if (busy) releaseBusy ??= holdBusy();
+  if (evaluation !== runtime.evaluation) show(evaluation);
+  const shown = busy ? (progress ?? BUILDING) : null;
+  if (shown !== useEditor.getState().progress) useEditor.setState({ progress: shown });
+  if (busy) return;
+  if (error) reportError(error, 'build', remediesFor(error));
+  else dismiss('build');
+  releaseBusy?.();
+  releaseBusy = undefined;
+}

@@ -1,0 +1,112 @@
+import { create } from 'zustand';
+import { InputError } from '../../base/errors';
+import { counted } from '../../base/format';
+import { VoxelSizeError } from '../../grid/points/fitting-size';
+import { removeGrid, removeSource } from '../../project/changes';
+import { importFiles } from '../../project/import';
+import { EMPTY_RECIPE, type FileSource, type Recipe, type SourceFiles } from '../../project/recipe';
+import { busyDuring } from '../state/busy';
+import { change } from '../state/changes';
+import { runJob } from '../state/jobs';
+import { dismiss, showMessage } from '../state/messages';
+import { runtime } from '../state/runtime';
+import { changeView, chooseGrid, recipeOf, useEditor } from '../state/store';
+import { build, built } from './building';
+import type { Intent } from './file-chooser';
+
+/** How many sets of files are being opened. */
+export const useOpening = create(() => 0);
+
+export const OPENING = 'Opening';
+
+const projectFile = () => import('../../project/file/project-file');
+
+export function addFiles(files: SourceFiles): void {
+  for (const [id, file] of files) runtime.files.set(id, file);
+}
+
+/** Undo brings back what was open, and so does its autosave. */
+export function replaceProject(recipe: Recipe, label: string): void {
+  changeView({ section: null });
+  change(() => recipe, label);
+}
+
+function isOnlySample({ sources, grids }: Recipe): boolean {
+  const hasEdits = grids.some(({ steps }) => steps.some(({ op }) => op === 'edit'));
+  return sources.every(({ kind }) => kind === 'sample') && !hasEdits;
+}
+
+async function relink(source: FileSource, file: File): Promise<void> {
+  await (await projectFile()).checkReplacement(source, file);
+  runtime.files.set(source.id, file);
+  build({ again: true });
+}
+
+/** Gives the project the files that it is waiting for, and returns the others. */
+async function relinkByName(files: readonly File[]): Promise<File[]> {
+  const others = new Set(files);
+  for (const source of recipeOf().sources) {
+    if (source.kind !== 'file' || runtime.files.has(source.id)) continue;
+    const file = files.find(({ name }) => name === source.fileName);
+    if (!file) continue;
+    await relink(source, file);
+    others.delete(file);
+  }
+  return [...others];
+}
+
+function offerReplacing(name: string, earlier: Recipe): void {
+  const run = () =>
+    change((recipe) => earlier.grids.reduce((rest, { id }) => removeGrid(rest, id), recipe), 'Remove grids');
+  const text = `Added ${name} beside what was open.`;
+  showMessage({ topic: 'general', kind: 'note', text, actions: [{ label: 'Keep only this', run }] });
+}
+
+async function addSources(files: readonly File[], intent: Intent, signal: AbortSignal): Promise<void> {
+  const imported = await importFiles(EMPTY_RECIPE, files, { separate: intent === 'separate', signal });
+  const { sources, grids } = imported.recipe;
+  const name = files.length === 1 ? files[0].name : counted(files.length, 'file');
+  const { history } = useEditor.getState();
+  const earlier = recipeOf();
+  const replaces = intent === 'replace' || (intent !== 'add' && isOnlySample(earlier));
+  addFiles(imported.files);
+  const recipe = replaces
+    ? imported.recipe
+    : { ...earlier, sources: [...earlier.sources, ...sources], grids: [...earlier.grids, ...grids] };
+  replaceProject(recipe, `Open ${name}`);
+  chooseGrid(grids[0].id);
+
+  signal.addEventListener('abort', () => runtime.project?.cancel());
+  const { error } = (await built()) ?? {};
+  const isRead = sources.every((source) => runtime.evaluation?.recipe.sources.some(({ id }) => id === source.id));
+  if (isRead || !(error || signal.aborted) || error instanceof VoxelSizeError) {
+    if (isRead && !replaces && intent !== 'add') offerReplacing(name, earlier);
+    return;
+  }
+  // A file can turn out bad long after its header, and what was open must then be as it was.
+  if (recipeOf() === recipe) useEditor.setState({ history });
+  else change((now) => (replaces ? earlier : sources.reduce((rest, { id }) => removeSource(rest, id), now)), 'Close');
+  if (error) throw error;
+}
+
+async function open(files: readonly File[], intent: Intent, signal: AbortSignal): Promise<void> {
+  if (typeof intent === 'object') return relink(intent, files[0]);
+  const projects = files.filter(({ name }) => /\.voxleaf$/i.test(name));
+  if (projects.length > 1) throw new InputError(`Open one project at a time, not ${projects.length}.`);
+  for (const file of projects) {
+    const project = await (await projectFile()).readProject(file);
+    // It may be an older version of what is open, whose autosave must outlast it.
+    (await import('../storage/autosave')).leaveAutosave();
+    addFiles(project.files);
+    replaceProject(project.recipe, `Open ${file.name}`);
+  }
+  const others = await relinkByName(files.filter((file) => !projects.includes(file)));
+  if (others.length > 0) await addSources(others, projects.length > 0 ? 'add' : intent, signal);
+}
+
+export function openFiles(files: readonly File[], intent: Intent): Promise<void> {
+  dismiss('general');
+  useOpening.setState((count) => count + 1);
+  const opening = runJob(OPENING, ({ signal }) => open(files, intent, signal));
+  return busyDuring(opening.finally(() => useOpening.setState((count) => count - 1)));
+}

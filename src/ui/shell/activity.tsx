@@ -1,0 +1,34 @@
+import { LoaderCircle } from 'lucide-react';
+import { cancelBuild } from '../session/building';
+import { OPENING, useOpening } from '../session/opening';
+import { type Job, useJobs } from '../state/jobs';
+import { useEditor } from '../state/store';
+
+function Task({ task, fraction, cancel }: Omit<Job, 'id'>) {
+  return (
+    <div className="toast task">
+      <LoaderCircle size={15} className="spinner" aria-hidden />
+      <p>{task}</p>
+      {fraction ? <small>{Math.floor(fraction * 100)}%</small> : null}
+      <button type="button" className="button" onClick={cancel}>
+        Cancel
+      </button>
+      <progress aria-label={task} value={fraction ?? 0} />
+    </div>
+  );
+}
+
+/** Work under way. Its style sheet keeps whatever ends quickly from being seen. */
+export function Activity() {
+  const jobs = useJobs();
+  const progress = useEditor((state) => state.progress);
+  const isOpening = useOpening((count) => count > 0);
+  return (
+    <>
+      {progress && !isOpening && <Task {...progress} cancel={() => void cancelBuild()} />}
+      {jobs.map(({ id, ...job }) => (
+        <Task key={id} {...job} {...(job.task === OPENING && progress)} />
+      ))}
+    </>
+  );
+}

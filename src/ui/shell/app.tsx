@@ -1,0 +1,55 @@
+import { lazy, Suspense } from 'react';
+import { Inspector } from '../inspector/inspector';
+import { BuildPanel } from '../panels/build-panel';
+import { Outliner } from '../panels/outliner';
+import { StepsPanel } from '../panels/steps-panel';
+import { useBusy } from '../state/busy';
+import { useEditor } from '../state/store';
+import { Stage } from '../view/stage';
+import { DropTarget } from './drop-target';
+import { Header } from './header';
+import { NoGpu } from './no-gpu';
+import { StatusBar } from './status-bar';
+
+const DIALOGS = {
+  export: lazy(() => import('../export/export-dialog')),
+  autosaves: lazy(() => import('../storage/autosaves-dialog')),
+  shortcuts: lazy(() => import('./shortcuts-dialog')),
+};
+
+function Dialogs() {
+  const Shown = useEditor(({ dialog }) => dialog && DIALOGS[dialog]);
+  return <Suspense>{Shown && <Shown />}</Suspense>;
+}
+
+/** Outside React's rendering, so that it is true from the very moment of a change. */
+function showBusy(main: HTMLElement | null) {
+  const show = (count: number) => {
+    const busy = String(count > 0);
+    if (main && main.ariaBusy !== busy) main.ariaBusy = busy;
+  };
+  show(useBusy.getState());
+  return useBusy.subscribe(show);
+}
+
+export function App() {
+  const gpuFailure = useEditor((state) => state.gpuFailure);
+  if (gpuFailure !== null) return <NoGpu reason={gpuFailure} />;
+  return (
+    <>
+      <Header />
+      <main ref={showBusy} className="workspace">
+        <section className="side" aria-label="Recipe">
+          <Outliner />
+          <BuildPanel />
+          <StepsPanel />
+        </section>
+        <Stage />
+        <Inspector />
+        <DropTarget />
+      </main>
+      <StatusBar />
+      <Dialogs />
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { LAYER_COLORS } from '../../viewport/palette';
+import type { Legend } from '../../viewport/types';
+import { formatNumber } from '../format';
+import { useShowsChanges } from '../session/scene';
+import { useEditor } from '../state/store';
+import { useLegends, useViewInfo } from './use-viewport-value';
+
+const CHANGES: Legend = {
+  kind: 'swatches',
+  title: 'Changes',
+  entries: [
+    { label: 'Added', color: LAYER_COLORS.added },
+    { label: 'Removed', color: LAYER_COLORS.removed },
+  ],
+};
+
+function Key({ legend }: { legend: Legend }) {
+  return (
+    <figure className="legend">
+      <figcaption>
+        {legend.title}
+        {legend.kind === 'ramp' && legend.logarithmic && ' (log)'}
+      </figcaption>
+      {legend.kind === 'ramp' ? (
+        <>
+          <i className="ramp" style={{ background: `linear-gradient(to right, ${legend.colors.join()})` }} />
+          <div className="row spread">
+            <small>{formatNumber(legend.min, 5)}</small>
+            <small>{formatNumber(legend.max, 5)}</small>
+          </div>
+        </>
+      ) : (
+        legend.entries.map(({ label, color }) => (
+          <p key={label}>
+            <i className="swatch" style={{ background: color }} />
+            {label}
+          </p>
+        ))
+      )}
+    </figure>
+  );
+}
+
+function Legends() {
+  const legends = useLegends();
+  const wantsChanges = useEditor(({ view }) => view.layers.changes);
+  const all = useShowsChanges() && wantsChanges ? [CHANGES, ...legends] : legends;
+  return all.map((legend, index) => <Key key={index} legend={legend} />);
+}
+
+function ScaleBar() {
+  const bar = useViewInfo()?.scaleBar;
+  const unit = useEditor(({ summary }) => summary?.sources.at(0)?.crs?.horizontalUnit);
+  if (!bar) return null;
+  return (
+    <p className="scale-bar" style={{ width: bar.pixels }} title="At the centre of the view">
+      {formatNumber(bar.length)} {unit}
+    </p>
+  );
+}
+
+/** What explains the picture: its colours and its scale. */
+export function Keys() {
+  return (
+    <div className="keys">
+      <Legends />
+      <ScaleBar />
+    </div>
+  );
+}
