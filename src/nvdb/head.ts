@@ -18,7 +18,7 @@ import {
   type GridClass,
 } from './types';
 
-/** Statistics of the active values. For vectors, the mean and deviation are those of the length. */
+/** Statistics of the active values. For vectors, the mean and deviation are those of the squared length. */
 export interface GridStats {
   readonly min: Value;
   readonly max: Value;

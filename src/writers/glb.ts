@@ -2,6 +2,7 @@ import { alignUp } from '../base/bytes';
 import { CapacityError } from '../base/errors';
 import { formatCount } from '../base/format';
 import type { LeafChannel, LeafGrid } from '../base/leaf-grid';
+import { linearOfByte } from '../base/srgb';
 import { AXES, vec3, ZERO, type Vec3 } from '../base/vec3';
 import { Progress, streamOf, type StreamOptions } from '../nvdb/streams';
 import { homogeneous, scaled } from '../nvdb/transform';
@@ -143,10 +144,7 @@ function fileHead(document: object, binaryBytes: number): Uint8Array {
 }
 
 /** glTF's vertex colours are linear; scans and screens use sRGB. Indexed by 8-bit value. */
-const LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => {
-  const value = byte / 255;
-  return Math.round(65535 * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
-});
+const LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(65535 * linearOfByte(byte)));
 
 function vertexWriter(out: ByteWriter, { voxelSize }: LeafGrid, { base, color, vertexBytes }: Mesh): FaceVisitor {
   const toByte = color?.values instanceof Float32Array ? 255 : 1;

@@ -39,6 +39,8 @@ export interface ImageParts extends Pick<
   /** A shader that includes shaders/nvdb/nodes.wgsl, and what it needs besides the tree. */
   readonly nodes: { readonly shader: Shader; readonly resources?: Resources; readonly constants?: Constants };
   readonly blind?: readonly BlindPayload[];
+  /** The root's statistics as stored, to be written over `stats`. That saves reading them back first. */
+  readonly rootStats?: OwnedBuffer;
   /** Whatever `nodes` and `blind` use. The image takes these over, and disposes them even if it cannot be made. */
   readonly owns?: readonly Disposable[];
 }
@@ -99,6 +101,13 @@ export class GridImage implements GridBytes, Disposable {
     for (const { offset, bytes } of this.pieces) {
       overlap(offset, bytes.length, (span) =>
         gpu.write(window, span.offset, bytes.subarray(span.start, span.start + span.length)),
+      );
+    }
+    const { rootStats, type } = this.parts;
+    if (rootStats) {
+      const { min, deviation } = nodeLayout(type).rootStats;
+      overlap(layout.root + min, deviation + 4 - min, (span) =>
+        gpu.copy({ buffer: rootStats, offset: span.start, size: span.length }, window, span.offset),
       );
     }
     overlap(layout.upper, layout.blindMetadata - layout.upper, (span) => this.writeNodes(span));
