@@ -1,4 +1,4 @@
-import { lazy, Suspense } from 'react';
+import { createElement, lazy, Suspense } from 'react';
 import { Inspector } from '../inspector/inspector';
 import { BuildPanel } from '../panels/build-panel';
 import { Outliner } from '../panels/outliner';
@@ -12,14 +12,14 @@ import { NoGpu } from './no-gpu';
 import { StatusBar } from './status-bar';
 
 const DIALOGS = {
-  export: lazy(() => import('../export/export-dialog')),
-  autosaves: lazy(() => import('../storage/autosaves-dialog')),
-  shortcuts: lazy(() => import('./shortcuts-dialog')),
+  export: createElement(lazy(() => import('../export/export-dialog'))),
+  autosaves: createElement(lazy(() => import('../storage/autosaves-dialog'))),
+  shortcuts: createElement(lazy(() => import('./shortcuts-dialog'))),
 };
 
 function Dialogs() {
-  const Shown = useEditor(({ dialog }) => dialog && DIALOGS[dialog]);
-  return <Suspense>{Shown && <Shown />}</Suspense>;
+  const dialog = useEditor((state) => state.dialog);
+  return <Suspense>{dialog && DIALOGS[dialog]}</Suspense>;
 }
 
 /** Outside React's rendering, so that it is true from the very moment of a change. */

@@ -8,6 +8,7 @@ import { setDual, valuesOf } from '../state/grid-changes';
 import type { Shortcut } from '../state/shortcut';
 import { activeGridOf, showDialog, useEditor } from '../state/store';
 import { frameAll, look, toggleLayer, toggleOrthographic, toggleSection } from '../state/view-changes';
+import { TOOL_SHORTCUTS } from '../tools';
 
 type Row = readonly [keys: string[], label: string, run: () => unknown];
 
@@ -52,6 +53,7 @@ export const SHORTCUTS: readonly Shortcut[] = [
     layerRow('c', 'Added and removed voxels', 'changes'),
     [['Shift+s'], 'Section plane', toggleSection],
   ]),
+  ...TOOL_SHORTCUTS,
 ];
 
 function onKey({ run }: Shortcut, event: KeyboardEvent): void {

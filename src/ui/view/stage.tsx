@@ -1,6 +1,7 @@
 import { connect } from '../session/connection';
 import { Activity } from '../shell/activity';
 import { Messages } from '../shell/messages';
+import { Toolbar, ToolOptions, ToolOverlay } from '../tools';
 import { Navigation } from './gizmo';
 import { Keys } from './keys';
 import { ViewBar } from './view-bar';
@@ -15,6 +16,11 @@ export function Stage() {
     <div className="stage">
       <section className="viewport" aria-label="Viewport">
         <canvas ref={attach} role="img" aria-label="The grid in 3D. Arrow keys orbit, and plus and minus zoom." />
+        <ToolOverlay />
+        <Toolbar />
+        <div className="tool-settings">
+          <ToolOptions />
+        </div>
         <Navigation />
         <Keys />
         <ViewBar />
