@@ -5,6 +5,10 @@ export class DeviceLostError extends Error {
   override name = 'DeviceLostError';
 }
 
+interface PastFaults {
+  readonly known: Error | undefined;
+}
+
 /** WebGPU reports failures as events. This turns them into exceptions for whoever waits on the work they spoiled. */
 export class Faults {
   private latest: Error | undefined;
@@ -29,9 +33,13 @@ export class Faults {
     });
   }
 
-  /** Waits for `work`, and throws if anything submitted before it failed. */
-  async guard<T>(work: Promise<T>): Promise<T> {
-    const known = this.reported ? this.latest : undefined;
+  /** The last fault that someone has been told of. */
+  get past(): PastFaults {
+    return { known: this.reported ? this.latest : undefined };
+  }
+
+  /** Waits for `work`, and throws if anything submitted before it failed, other than in the given past. */
+  async guard<T>(work: Promise<T>, { known } = this.past): Promise<T> {
     try {
       const result = await work;
       this.throwIfFailed(known);

@@ -178,9 +178,25 @@ export class Gpu implements Disposable {
   }
 
   /** Waits until all work so far has run, and throws if any of it failed. */
-  async idle(): Promise<void> {
+  async idle(past = this.faults.past): Promise<void> {
     this.flush();
-    await this.faults.guard(this.device.queue.onSubmittedWorkDone());
+    await this.faults.guard(this.device.queue.onSubmittedWorkDone(), past);
+  }
+
+  /**
+   * What `make` gives, once the GPU has finished it. A fault drops a whole submission, whoever recorded it, so any
+   * fault meanwhile fails this too, even one that somebody else's readback has been told of.
+   */
+  async confirmed<Result extends Disposable>(make: () => Promise<Result>): Promise<Result> {
+    const { past } = this.faults;
+    const result = await make();
+    try {
+      await this.idle(past);
+      return result;
+    } catch (error) {
+      dispose(result);
+      throw error;
+    }
   }
 
   [Symbol.dispose](): void {

@@ -36,7 +36,7 @@ const OTHERS = {
   prepareFile,
 };
 
-type Operation = (gpu: Gpu, ...rest: never[]) => Promise<unknown>;
+type Operation<Result> = (gpu: Gpu, ...rest: never[]) => Promise<Result>;
 
 type Methods<Table> = {
   readonly [Name in keyof Table]: Table[Name] extends (gpu: Gpu, ...rest: infer Rest) => infer Result
@@ -44,11 +44,11 @@ type Methods<Table> = {
     : never;
 };
 
-function methodsOf<Table extends Record<string, Operation>>(
-  table: Table,
-  call: (operation: (gpu: Gpu) => Promise<unknown>) => Promise<unknown>,
+function methodsOf<Table extends object, Result>(
+  table: Table & Record<string, Operation<Result>>,
+  call: (operation: (gpu: Gpu) => Promise<Result>) => Promise<Result>,
 ): Methods<Table> {
-  const methods = Object.entries(table).map(([name, operation]) => [
+  const methods = Object.entries<Operation<Result>>(table).map(([name, operation]) => [
     name,
     (...rest: never[]) => call((gpu) => operation(gpu, ...rest)),
   ]);
@@ -61,8 +61,10 @@ export async function createEngine(options?: GpuOptions) {
   const { gpu, memory } = device;
   return {
     ...device,
-    ...methodsOf(BUILDS, (operation) => memory.measure(() => operation(gpu))),
-    ...methodsOf(OTHERS, (operation) => operation(gpu)),
+    ...methodsOf<typeof BUILDS, Disposable>(BUILDS, (operation) =>
+      memory.measure(() => gpu.confirmed(() => operation(gpu))),
+    ),
+    ...methodsOf<typeof OTHERS, unknown>(OTHERS, (operation) => operation(gpu)),
     writeNvdb: writerOf(gpu, 'nvdb'),
     writeVdb: writerOf(gpu, 'vdb'),
     writeLas: writerOf(gpu, 'las'),

@@ -102,12 +102,14 @@ export class CloudLoader implements Disposable {
 export async function loadPoints(gpu: Gpu, source: PointSource, options: LoadOptions = {}): Promise<PointCloud> {
   const { signal, onProgress, onGrow, chunkRecords } = options;
   using loader = new CloudLoader(gpu, source.info, chunkRecords);
-  for await (const batch of source.batches({ signal, onProgress })) {
-    signal?.throwIfAborted();
-    await loader.append(batch);
-    onGrow?.(() => loader.snapshot());
-  }
-  await gpu.idle();
+  using cloud = await gpu.confirmed(async () => {
+    for await (const batch of source.batches({ signal, onProgress })) {
+      signal?.throwIfAborted();
+      await loader.append(batch);
+      onGrow?.(() => loader.snapshot());
+    }
+    return loader.snapshot();
+  });
   signal?.throwIfAborted();
-  return loader.snapshot();
+  return cloud.share();
 }

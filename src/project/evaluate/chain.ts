@@ -57,13 +57,13 @@ export async function runChain<Input extends Grid | undefined>(
         grid: made,
         notices = [],
         mostPointsInVoxel,
-      } = await device.memory.measure(async () => {
-        const result = await stages[first].run(input, stages.slice(first + 1, end));
-        using output = result.grid;
-        // A failed allocation shows only now, and its result must not be cached.
-        await device.gpu.idle();
-        return { ...result, grid: output.share() };
-      });
+      } = await device.memory.measure(() =>
+        // A failed allocation shows only later, and its result must not be cached.
+        device.gpu.confirmed(async () => {
+          const result = await stages[first].run(input, stages.slice(first + 1, end));
+          return { ...result, [Symbol.dispose]: () => dispose(result.grid) };
+        }),
+      );
       dispose(grid);
       grid = made;
       const milliseconds = (performance.now() - began) / (end - first);

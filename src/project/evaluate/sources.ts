@@ -121,10 +121,10 @@ export class SourceStore implements AsyncDisposable {
   /** The union of the meshes. */
   gpuMesh(bounds: readonly BoundSource[]): Promise<GpuMesh> {
     return this.hold('gpu mesh', bounds, async ({ owned, signal }) => {
-      const meshes = [];
+      const meshes: Mesh[] = [];
       for (const bound of bounds) meshes.push(await this.mesh(bound));
       const { loadMesh } = await import('../../grid/mesh/load');
-      return owned.use(await loadMesh(this.device.gpu, meshes, { signal }));
+      return owned.use(await this.device.gpu.confirmed(() => loadMesh(this.device.gpu, meshes, { signal })));
     });
   }
 
@@ -139,7 +139,7 @@ export class SourceStore implements AsyncDisposable {
       const [grids, notices] = [[] as Grid[], new Set<string>()];
       for (const stored of index === undefined ? all : [all[index]]) {
         const leaves = await stored.read(reading);
-        grids.push(owned.use(await importGrid(this.device.gpu, leaves)));
+        grids.push(owned.use(await this.device.gpu.confirmed(() => importGrid(this.device.gpu, leaves))));
         for (const notice of leaves.notices) notices.add(notice);
       }
       if (grids.length > 1) notices.add(`Its ${grids.length} grids were joined into one.`);
