@@ -2,7 +2,7 @@ import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { AXES, type Vec3, vec3 } from '../../base/vec3';
 import { inFrame } from './frame';
-import type { Frame, Sweep } from './types';
+import type { Frame, Stroke, Sweep } from './types';
 
 /** In voxels. Wider spheres would lose their shape to the kernels' 32-bit distances. */
 export const MAX_BRUSH_WIDTH = 1024;
@@ -56,4 +56,11 @@ export function stampsOf({ path, jumps, mirror = {} }: Sweep, width: Vec3, frame
     images = images.flatMap((stamps) => [stamps, stamps.map(reflect)]);
   }
   return images;
+}
+
+/** What is left of a stroke once its first `done` points have been applied. The two give the whole stroke's result. */
+export function restOfStroke(stroke: Stroke, done: number): Stroke {
+  const first = Math.max(done - 1, 0);
+  const jumps = stroke.jumps?.filter((point) => point > first).map((point) => point - first);
+  return { ...stroke, path: stroke.path.slice(first), jumps };
 }

@@ -7,8 +7,9 @@ import { busyDuring } from '../state/busy';
 import { messageOf, reportError, showMessage } from '../state/messages';
 import { runtime } from '../state/runtime';
 import { type EditorState, inspect, recipeOf, useEditor } from '../state/store';
+import { useTools } from '../tools/store';
 import { build, frameNewSources, onBuildChange } from './building';
-import { showScene, showSelection } from './scene';
+import { showDraft, showScene, showSelection } from './scene';
 
 /** A recipe that resets the GPU would otherwise do so for ever. */
 const MAX_LOSSES_A_MINUTE = 3;
@@ -41,6 +42,7 @@ function announce(changes: Partial<typeof runtime>): void {
 }
 
 async function inspectAt(viewport: Viewport, pointer: ToolPointer): Promise<void> {
+  if (useTools.getState().tool !== 'navigate') return;
   const pick = await viewport.pick(pointer);
   inspect(pick && { grid: pick.grid, ijk: pick.ijk });
 }
@@ -64,6 +66,7 @@ async function recover(canvas: HTMLCanvasElement, device: AsyncDisposable): Prom
   camera = viewport?.camera;
   announce({ device: undefined, project: undefined, viewport: undefined });
   showSelection();
+  showDraft();
   dispose(viewport);
   await project?.[Symbol.asyncDispose]();
   await device[Symbol.asyncDispose]();

@@ -6,7 +6,17 @@ import { busyDuring } from '../state/busy';
 import { runtime } from '../state/runtime';
 import { useEditor } from '../state/store';
 
-let selection: { readonly gridId: string; readonly voxels: Grid } | undefined;
+/** What a tool shows in or on one of the grids. */
+interface Overlay {
+  readonly gridId: string;
+  readonly voxels: Grid;
+}
+
+const overlays: { selection?: Overlay; draft?: Overlay } = {};
+
+function overlayOn(id: string, name: keyof typeof overlays): Grid | undefined {
+  return overlays[name]?.gridId === id ? overlays[name].voxels : undefined;
+}
 
 /** Ghosts of erased or cropped voxels would only be in the way, so differences show for morphology alone. */
 function showsChanges(recipe: GridRecipe | undefined): boolean {
@@ -23,21 +33,34 @@ export function showScene(): void {
   if (!viewport) return;
   const results = evaluation?.grids ?? [];
   viewport.setScene({
-    grids: results.map(({ id, grid, base }) => ({
-      id,
-      grid,
-      reference: showsChanges(evaluation?.recipe.grids.find((recipe) => recipe.id === id)) ? base : undefined,
-      selection: selection?.gridId === id ? selection.voxels : undefined,
-    })),
+    grids: results.map(({ id, grid, base }) => {
+      const draft = overlayOn(id, 'draft');
+      const isCompared = !draft && showsChanges(evaluation?.recipe.grids.find((recipe) => recipe.id === id));
+      return {
+        id,
+        grid: draft ?? grid,
+        reference: isCompared ? base : undefined,
+        selection: overlayOn(id, 'selection'),
+      };
+    }),
     clouds: results.flatMap(({ cloud }) => cloud ?? []),
   });
   void busyDuring(viewport.settled());
 }
 
-/** Tints these voxels of a grid. It takes a handle of its own. */
-export function showSelection(selected?: { readonly gridId: string; readonly voxels: Grid }): void {
-  const earlier = selection;
-  selection = selected && { ...selected, voxels: selected.voxels.share() };
-  if (selection || earlier) showScene();
+function showOverlay(name: keyof typeof overlays, overlay: Overlay | undefined): void {
+  const earlier = overlays[name];
+  overlays[name] = overlay && { ...overlay, voxels: overlay.voxels.share() };
+  if (overlay || earlier) showScene();
   dispose(earlier?.voxels);
+}
+
+/** Tints these voxels of a grid. It takes a handle of its own. */
+export function showSelection(selected?: Overlay): void {
+  showOverlay('selection', selected);
+}
+
+/** Draws these voxels in place of a grid. It takes a handle of its own. */
+export function showDraft(draft?: Overlay): void {
+  showOverlay('draft', draft);
 }

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { NO_COLOR } from '../../../src/grid/channels/channel';
 import { applyEdits } from '../../../src/grid/edits/apply';
 import { frameOf } from '../../../src/grid/edits/frame';
+import { restOfStroke } from '../../../src/grid/edits/stamps';
 import { createLattice } from '../../../src/grid/lattice';
 import { gridOf, useGpu, voxelsOf } from '../../support/gpu';
 import { seeded } from '../../support/random';
@@ -163,6 +164,20 @@ test('a mirrored stroke is exactly symmetrical, however far apart its halves are
   const voxels = await voxelsOf(gpu, grid);
   expect(voxels.length).toBeGreaterThan(400);
   expect(inFileOrder(voxels.map(([x, y, z]) => [2e8 + 1 - x, y, z])).join()).toBe(voxels.join());
+});
+
+test.each(['add', 'erase', 'paint'])('a stroke that is applied as it grows gives the same result: %s', async (kind) => {
+  const { gpu } = context;
+  const random = seeded(9);
+  using grid = await countedGrid(gpu, offsetsIn([-12, -12, -2], [12, 12, 2]), createLattice(1));
+  const path = Array.from({ length: 7 }, () => triple((axis) => (random() - 0.5) * (axis === 2 ? 8 : 30)));
+  const stroke = { kind, shape: 'sphere', radius: 2, mirror: { y: 1 }, ...(kind !== 'erase' && { color: RED }) };
+  const upTo = (points) => ({ ...stroke, path: path.slice(0, points), jumps: [1, 4].filter((jump) => jump < points) });
+  using whole = await applyEdits(gpu, grid, [upTo(7)]);
+  using begun = await applyEdits(gpu, grid, [restOfStroke(upTo(1), 0)]);
+  using half = await applyEdits(gpu, begun, [restOfStroke(upTo(3), 1)]);
+  using grown = await applyEdits(gpu, half, [restOfStroke(upTo(7), 3)]);
+  expect(listed(await contentsOf(gpu, grown))).toBe(listed(await contentsOf(gpu, whole)));
 });
 
 test('a thousand strokes take no more round trips than ten', async () => {
