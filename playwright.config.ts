@@ -2,10 +2,10 @@ import { defineConfig } from '@playwright/test';
 import { findChromium } from './src/gpu/chromium.node';
 
 const port = Number(process.env.VOXLEAF_PORT ?? 4179);
-const app = process.env.VOXLEAF_APP ?? 'dist/app';
 
 export default defineConfig({
   testDir: 'e2e',
+  globalSetup: './e2e/serve.ts',
   outputDir: `test-results/${port}`,
   // SwiftShader already draws on every core.
   workers: 1,
@@ -14,7 +14,7 @@ export default defineConfig({
   forbidOnly: true,
   reporter: 'list',
   use: {
-    baseURL: `http://127.0.0.1:${port}/`,
+    baseURL: `http://127.0.0.1:${port}/tools/voxleaf/`,
     viewport: { width: 1024, height: 560 },
     reducedMotion: 'reduce',
     launchOptions: {
@@ -28,5 +28,4 @@ export default defineConfig({
       ],
     },
   },
-  webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort --outDir ${app}`, port },
 });

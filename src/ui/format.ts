@@ -25,6 +25,12 @@ export function formatShare(share: number): string {
   return `${(share * 100).toFixed(share < 0.995 ? 1 : 0)}%`;
 }
 
+const UNIT_SYMBOLS: Partial<Record<string, string>> = { metre: 'm', foot: 'ft', 'US survey foot': 'ftUS', degree: '°' };
+
+export function unitSymbol(name = ''): string {
+  return UNIT_SYMBOLS[name] ?? name;
+}
+
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
 /** Such as `1.25M`. */

@@ -1,6 +1,6 @@
 import { LAYER_COLORS } from '../../viewport/palette';
 import type { Legend } from '../../viewport/types';
-import { formatNumber } from '../format';
+import { formatNumber, unitSymbol } from '../format';
 import { useShowsChanges } from '../session/scene';
 import { useEditor } from '../state/store';
 import { useLegends, useViewInfo } from './use-viewport-value';
@@ -54,7 +54,7 @@ function ScaleBar() {
   if (!bar) return null;
   return (
     <p className="scale-bar" style={{ width: bar.pixels }} title="At the centre of the view">
-      {formatNumber(bar.length)} {unit}
+      {formatNumber(bar.length)} {unitSymbol(unit)}
     </p>
   );
 }
