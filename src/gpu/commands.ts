@@ -10,6 +10,12 @@ const UNIFORM_BYTES = 2 ** 18;
 /** More than the uniforms of any one kernel. */
 const UNIFORM_RESERVE = 2 ** 16;
 
+/**
+ * Windows resets a GPU that one submission keeps busy for 2 s. A step is about one look-up in a tree with an atomic
+ * update, or 32 turns of a light loop. At 100 million steps a second, these take a third of that time.
+ */
+const STEPS_PER_SUBMISSION = 2 ** 26;
+
 interface Dispatch {
   readonly kernel: Kernel;
   readonly group: GPUBindGroup;
@@ -24,6 +30,8 @@ export class CommandStream implements Disposable {
   submission = 1;
   /** When set, each dispatch gets a pass of its own with these timestamps. */
   timestamps: ((label: string) => GPUComputePassTimestampWrites) | undefined;
+  stepsPerSubmission = STEPS_PER_SUBMISSION;
+  private steps = 0;
   private encoder: GPUCommandEncoder | undefined;
   /** Held back until a transfer or a submission, so that clearing a new buffer does not split their pass. */
   private readonly dispatches: Dispatch[] = [];
@@ -83,12 +91,22 @@ export class CommandStream implements Disposable {
     encoder.clearBuffer(this.use(buffer), offset, size);
   }
 
-  dispatch(kernel: Kernel, shader: Shader, resources: Resources, x: number, y: number): void {
-    if (this.uniformBytes > UNIFORM_BYTES - UNIFORM_RESERVE) this.submit();
+  dispatch(
+    kernel: Kernel,
+    shader: Shader,
+    resources: Resources,
+    x: number,
+    y: number,
+    steps = 0,
+    firstGroup = 0,
+  ): void {
+    const isFull = this.uniformBytes > UNIFORM_BYTES - UNIFORM_RESERVE;
+    if (isFull || this.steps + steps > this.stepsPerSubmission) this.submit();
+    this.steps += steps;
     const offsets: number[] = [];
     const ids: number[] = [];
     for (const binding of kernel.bindings) {
-      const resource = resources[binding.name];
+      const resource = binding.name === 'dispatchSlice' ? { firstGroup } : resources[binding.name];
       if (!resource) throw new Error(`${kernel.label} needs ${binding.name}`);
       if (resource instanceof OwnedBuffer) {
         this.use(resource);
@@ -120,6 +138,7 @@ export class CommandStream implements Disposable {
     }
     this.encoder = undefined;
     this.uniformBytes = 0;
+    this.steps = 0;
     this.submission++;
     this.onSubmitted();
   }

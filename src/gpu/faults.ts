@@ -5,7 +5,7 @@ export class DeviceLostError extends Error {
   override name = 'DeviceLostError';
 }
 
-interface PastFaults {
+export interface PastFaults {
   readonly known: Error | undefined;
 }
 

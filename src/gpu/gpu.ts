@@ -23,6 +23,9 @@ export interface BufferRange {
   readonly size?: number;
 }
 
+/** How many threads or workgroups, and the most steps that each can take. A bare count means one step a thread. */
+export type Work = number | { readonly count: number; readonly steps: number };
+
 /** Sixteen sizes to each doubling, so that a slider's slightly different requests find pooled buffers. */
 function sizeClass(size: number): number {
   return alignUp(Math.max(size, 256), Math.max(256, 1 << Math.max(0, 27 - Math.clz32(size))));
@@ -135,23 +138,34 @@ export class Gpu implements Disposable {
 
   /**
    * Runs workgroups: a count, which the kernel turns into an index with `groupIndex` and must check against its own
-   * limit, or a width and a height.
+   * limit, or a width and a height. A count is spread over as many submissions as its steps need.
    */
   run(
     shader: Shader,
     entry: string,
-    groups: number | readonly [number, number],
+    groups: Work | readonly [number, number],
     resources: Resources,
     constants: Constants = {},
   ): void {
-    const [x, y] =
-      typeof groups === 'number' ? [Math.min(groups, GROUPS_PER_ROW), Math.ceil(groups / GROUPS_PER_ROW)] : groups;
-    if (x > 0 && y > 0) this.commands.dispatch(this.kernels.get(shader, entry, constants), shader, resources, x, y);
+    const dispatch = (x: number, y: number, steps?: number, first?: number) =>
+      this.commands.dispatch(this.kernels.get(shader, entry, constants), shader, resources, x, y, steps, first);
+    if (typeof groups !== 'number' && 'length' in groups) {
+      if (groups[0] > 0 && groups[1] > 0) dispatch(...groups);
+      return;
+    }
+    const { count, steps } = typeof groups === 'number' ? { count: groups, steps: GROUP } : groups;
+    // A power of two fills whole rows, so no slice runs on into the next.
+    const perSlice = 2 ** Math.max(0, Math.floor(Math.log2(this.commands.stepsPerSubmission / steps)));
+    for (let first = 0; first < count; first += perSlice) {
+      const size = Math.min(perSlice, count - first);
+      dispatch(Math.min(size, GROUPS_PER_ROW), Math.ceil(size / GROUPS_PER_ROW), size * steps, first);
+    }
   }
 
   /** Runs at least `threads` threads of a kernel with `@workgroup_size(GROUP)`, which numbers them with `threadIndex`. */
-  forEach(shader: Shader, entry: string, threads: number, resources: Resources, constants?: Constants): void {
-    this.run(shader, entry, Math.ceil(threads / GROUP), resources, constants);
+  forEach(shader: Shader, entry: string, threads: Work, resources: Resources, constants?: Constants): void {
+    const { count, steps } = typeof threads === 'number' ? { count: threads, steps: 1 } : threads;
+    this.run(shader, entry, { count: Math.ceil(count / GROUP), steps: steps * GROUP }, resources, constants);
   }
 
   /** Reads ranges back in one round trip, joined end to end. Offsets and sizes are multiples of 4. */

@@ -13,7 +13,7 @@ export class StagingPool implements Disposable {
 
   /** An upload buffer comes mapped, and must be mapped again before it is given back. */
   take(bytes: number): GPUBuffer {
-    const size = 2 ** Math.ceil(Math.log2(Math.max(bytes, 4096)));
+    const size = Math.min(2 ** Math.ceil(Math.log2(Math.max(bytes, 4096))), this.device.limits.maxBufferSize);
     const index = this.idle.findIndex((buffer) => sizeOfBuffer(buffer) === size);
     if (index >= 0) return this.idle.splice(index, 1)[0];
     const { MAP_READ, MAP_WRITE, COPY_SRC, COPY_DST } = GPUBufferUsage;
