@@ -9,6 +9,8 @@ import { type Picture, Renderer } from './renderer';
 import { HeldScene } from './scene';
 import type { FrameStats, Legend } from './types';
 
+const FRAME_MEASURE = 'Voxleaf frame';
+
 export interface FrameHost {
   /** The latest state, and the pixels of a picture at full resolution. */
   current(): Shot & { readonly width: number; readonly height: number };
@@ -153,6 +155,9 @@ export class FrameLoop implements Disposable {
     const milliseconds = performance.now() - started;
     if (pass === 0 && shot.scene.bounds) this.pacer.record(quality, milliseconds);
     const { width, height } = quality;
+    // For profilers and the benchmark, which see it although it is not kept.
+    performance.measure(FRAME_MEASURE, { start: started, detail: { width, height, pass } });
+    performance.clearMeasures(FRAME_MEASURE);
     if (!this.isDisposed()) this.host.drawn({ milliseconds, width, height, pass }, coloring.legends);
   }
 

@@ -12,7 +12,7 @@ import { groundUniform, lightUniform, viewUniform } from './uniforms';
 
 export const PIXEL_BYTES = begin.structs.Pixel.size;
 /** `TILE` of shaders/view/view.wgsl. */
-const TILE = 8;
+export const TILE = 8;
 
 /** A finished frame: sRGB colour, and depth in view space. */
 export interface Picture {

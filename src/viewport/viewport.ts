@@ -41,6 +41,13 @@ export interface ViewportInit {
   readonly options?: OptionChanges;
 }
 
+export interface PickOptions {
+  /** Looks in this grid alone, such as the one from before a stroke began, instead of the scene. */
+  readonly grid?: Grid;
+  /** How many CSS pixels away the nearest voxel may be, if none is right under the point. */
+  readonly reach?: number;
+}
+
 /** Grids and points on a canvas. It draws only when something has changed. */
 export class Viewport implements Disposable {
   private readonly events =
@@ -176,10 +183,10 @@ export class Viewport implements Disposable {
     return this.loop.until('refined');
   }
 
-  /** The voxel under a point, in the scene or else in `grid` alone, such as the grid from before a stroke began. */
-  async pick(point: ScreenPoint, { grid }: { readonly grid?: Grid } = {}): Promise<Pick | null> {
+  /** The voxel under a point. */
+  async pick(point: ScreenPoint, { grid, reach }: PickOptions = {}): Promise<Pick | null> {
     using scene = new HeldScene({ grids: grid ? [{ id: '', grid }] : this.shot.scene.grids });
-    return await pickVoxel(this.gpu, { ...this.shot, scene }, point);
+    return await pickVoxel(this.gpu, { ...this.shot, scene }, point, reach);
   }
 
   ray(point: ScreenPoint): Ray {
