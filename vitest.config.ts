@@ -2,16 +2,22 @@ import { defineConfig } from 'vitest/config';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
+const ON_GPU = 'test/{gpu,grid,mesh,project,viewport}/**/*.test.ts';
+
 export default defineConfig({
   plugins: [wgsl(), nodeWorker()],
   // Node 20 cannot parse `using`.
   oxc: { target: 'es2022' },
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: 'tools/ensure-chromium.ts',
     pool: 'forks',
     maxWorkers: 2,
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    projects: [
+      // These share a worker's device, so that each kernel is compiled once: see test/support/device.ts.
+      { extends: true, test: { name: 'gpu', include: [ON_GPU], isolate: false } },
+      { extends: true, test: { name: 'host', include: ['test/**/*.test.ts'], exclude: [ON_GPU] } },
+    ],
   },
 });

@@ -63,17 +63,18 @@ async function coordinatesOf(made, options) {
   return Buffer.concat(parts);
 }
 
-/** Each gives bytes, and keeps nothing on the GPU. */
+/** Each gives bytes, and keeps nothing on the GPU. With `discards`, a new grid is not written out. */
 export const operations = {
   ...Object.fromEntries(
     Object.entries(makingGrids).map(([label, make]) => [
       label,
-      async (gpu, inputs, options) => {
+      async (gpu, inputs, { discards, ...options }) => {
         using made = await make(gpu, inputs, options);
-        return await bytesOf(indexImage(gpu, made.grid ?? made, { name }));
+        if (!discards) return await bytesOf(indexImage(gpu, made.grid ?? made, { name }));
       },
     ]),
   ),
+  index: async (gpu, { grid }) => bytesOf(indexImage(gpu, grid, { name })),
   mask: async (gpu, { grid }) => bytesOf(maskImage(gpu, grid, { name })),
   'point grid': (gpu, { grid, cloud }, options) =>
     bytesOf(pointGridImage(gpu, grid, cloud, { ...options, name, encoding: 'voxel8', pagePoints: 400 })),

@@ -55,7 +55,7 @@ describe.each(Object.entries(operations))('%s', (label, operation) => {
     const fail = () => {
       throw new Error('injected');
     };
-    const run = () => operation(gpu, inputs, {});
+    const run = () => operation(gpu, inputs, { discards: true });
     expect(await atEveryCall(gpu, ['allocate'], (now, call) => (now ? fail() : call()), run)).toBeGreaterThan(0);
     expect(await atEveryCall(gpu, WAITS, (now, call) => (now ? call().then(fail) : call()), run)).toBeGreaterThan(0);
 
@@ -65,9 +65,9 @@ describe.each(Object.entries(operations))('%s', (label, operation) => {
       gpu,
       WAITS,
       (now, call) => (now ? call().finally(abort) : call()),
-      () => operation(gpu, inputs, { signal: (controller = new AbortController()).signal }),
+      () => operation(gpu, inputs, { discards: true, signal: (controller = new AbortController()).signal }),
     );
-    expect(cancelled > 0).toBe(!['mask', 'default size'].includes(label));
+    expect(cancelled > 0).toBe(!['index', 'mask', 'default size'].includes(label));
   });
 });
 

@@ -5,14 +5,14 @@ import { prepareExport } from '../../src/project/export/export';
 import { importFiles } from '../../src/project/import';
 import { EMPTY_RECIPE } from '../../src/project/recipe';
 import { collect } from '../nvdb/support';
-import { dirtyAllocator } from '../support/dirty-allocator';
+import { onSharedDevice } from '../support/device';
 import { seeded } from '../support/random';
 
 /** One engine for the tests of a file. A test fails if it leaves GPU memory live. */
 export function useEngine(options = {}) {
   const engine = {};
   beforeAll(async () => {
-    Object.assign(engine, await createEngine({ limits: 'default', allocator: dirtyAllocator, ...options }));
+    Object.assign(engine, await onSharedDevice(createEngine, options));
   });
   afterEach(async () => {
     await engine.gpu.idle();

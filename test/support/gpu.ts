@@ -5,7 +5,7 @@ import { loadPoints } from '../../src/grid/points/load';
 import { voxelize } from '../../src/grid/points/voxelize';
 import { downloadLeaves } from '../../src/grid/tree/download';
 import { pointsFromArray } from '../../src/readers/open';
-import { dirtyAllocator } from './dirty-allocator';
+import { onSharedDevice } from './device';
 
 /**
  * A real device for the tests of one file, at WebGPU's default limits with no optional features. A test fails if it
@@ -14,7 +14,7 @@ import { dirtyAllocator } from './dirty-allocator';
 export function useGpu(options = {}) {
   const context = {};
   beforeAll(async () => {
-    Object.assign(context, await openGpu({ limits: 'default', allocator: dirtyAllocator, ...options }));
+    Object.assign(context, await onSharedDevice(openGpu, options));
   });
   afterEach(async () => {
     await context.gpu.idle();
