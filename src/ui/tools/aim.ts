@@ -1,13 +1,18 @@
 import { AXES, type Axis, type Vec3 } from '../../base/vec3';
+import type { GridResult } from '../../project/evaluate/evaluation';
 import type { Pick, ScreenPoint } from '../../viewport/types';
 import { along, dot, minus, unit } from '../../viewport/vectors';
 import type { Viewport } from '../../viewport/viewport';
+import { runtime } from '../state/runtime';
 import { chooseGrid } from '../state/store';
 
 /** From this pitch on, in radians, the user is looking down on the model. */
 const OVERHEAD_PITCH = 0.3;
 /** Further off than this many camera distances, a plane is seen too flat to aim at. */
 const FURTHEST = 8;
+
+/** A click this many CSS pixels from a voxel still takes it, since the voxels of a scan are small and far apart. */
+export const CLICK_REACH = 6;
 
 export interface Plane {
   readonly point: Vec3;
@@ -43,9 +48,14 @@ export function onPlane(viewport: Viewport, at: ScreenPoint, { point, normal }: 
   return isNear && (distance > 0 || viewport.options.orthographic) ? hit : undefined;
 }
 
-/** The voxel under a point. Its grid becomes the one that tools act on. */
+/** The grid that a pick is in. */
+export function resultOf(pick: Pick | null): GridResult | undefined {
+  return runtime.evaluation?.grids.find(({ id }) => id === pick?.grid);
+}
+
+/** The voxel at or near a point. Its grid becomes the one that tools act on. */
 export async function pickAndChoose(viewport: Viewport, at: ScreenPoint): Promise<Pick | null> {
-  const pick = await viewport.pick(at);
+  const pick = await viewport.pick(at, { reach: CLICK_REACH });
   if (pick) chooseGrid(pick.grid);
   return pick;
 }

@@ -1,5 +1,5 @@
 import { Eraser, Paintbrush, Pencil } from 'lucide-react';
-import { dispose } from '../../base/disposable';
+import '../../base/disposable';
 import { type Vec3, vec3 } from '../../base/vec3';
 import { frameOf } from '../../grid/edits/frame';
 import { brushCorner, brushWidth } from '../../grid/edits/stamps';
@@ -8,113 +8,146 @@ import type { Lattice } from '../../grid/lattice';
 import { LAYER_COLORS } from '../../viewport/palette';
 import type { BrushPreview, ScreenPoint } from '../../viewport/types';
 import type { Viewport } from '../../viewport/viewport';
-import { cancelGesture, endGesture } from '../state/changes';
+import { built } from '../session/building';
 import { activeResult, runtime } from '../state/runtime';
-import { pickAndChoose } from './aim';
+import { activeGridOf, chooseGrid, useEditor } from '../state/store';
+import { resultOf } from './aim';
+import { brushSize } from './brush-size';
+import { Draft } from './draft';
 import { hexOf } from './hex';
 import { BrushOptions } from './options/brush-options';
 import { enqueue, enqueueWhenBuilt, newestOnly } from './queue';
-import { recordEdit } from './record-edit';
+import { recordEdit, showPaint } from './record-edit';
 import { useTools } from './store';
-import { brushAt, brushInAir, StrokePath } from './stroke-path';
+import { brushAt, brushInAir, reachOf, StrokePath } from './stroke-path';
 import type { Tool, ToolSession } from './tool';
 
 type Kind = Stroke['kind'];
 
-function radiusOn({ voxelSize }: Lattice): number {
-  return (useTools.getState().size * Math.min(...voxelSize)) / 2;
+interface Aim {
+  readonly gridId: string;
+  readonly lattice: Lattice;
+  readonly position: Vec3;
 }
 
-/** The brush on the very voxels that it would take. */
-function previewAt(kind: Kind, lattice: Lattice, position: Vec3): BrushPreview {
-  const { shape, color, mirror } = useTools.getState();
-  const frame = frameOf(lattice);
-  const width = brushWidth(radiusOn(lattice), frame);
-  const corner = brushCorner(position, width, frame);
-  return {
-    shape,
-    centre: vec3((axis) => frame.origin[axis] + (corner[axis] + (width[axis] - 1) / 2) * frame.voxelSize[axis]),
-    radius: vec3((axis) => (width[axis] * frame.voxelSize[axis]) / 2),
-    color: kind === 'erase' ? LAYER_COLORS.removed : hexOf(color),
-    mirror: [mirror.x ?? null, mirror.y ?? null, mirror.z ?? null],
-  };
-}
+const SETTINGS = ['size', 'shape', 'color', 'mirror'] as const;
 
-function strokeAlong(kind: Kind, { lattice, path, jumps }: StrokePath): Stroke {
+/** A stroke on this grid with the present settings, and no path yet. */
+function strokeOn(kind: Kind, gridId: string, lattice: Lattice): Stroke {
   const { shape, color, mirror } = useTools.getState();
+  const size = brushSize(useEditor.getState().summary?.grids.find(({ id }) => id === gridId));
   const sweep = {
     shape,
-    radius: radiusOn(lattice),
-    path: [...path],
-    jumps: [...jumps],
+    radius: (size * Math.min(...lattice.voxelSize)) / 2,
+    path: [],
     mirror,
     frame: frameOf(lattice),
   };
   return kind === 'erase' ? { kind, ...sweep } : { kind, color, ...sweep };
 }
 
-function startBrush(kind: Kind, viewport: Viewport): ToolSession {
-  let aimed: { readonly lattice: Lattice; readonly position: Vec3 } | undefined;
-  const showPreview = (next = aimed) => {
-    aimed = next;
-    const isInUse = useTools.getState().tool === kind;
-    if (isInUse) useTools.setState({ brush: next ? previewAt(kind, next.lattice, next.position) : null });
+/** The brush on the very voxels that it would take. */
+function previewOf(stroke: Stroke, { lattice, position }: Aim): BrushPreview {
+  const { shape, radius, mirror = {} } = stroke;
+  const frame = frameOf(lattice);
+  const width = brushWidth(radius, frame);
+  const corner = brushCorner(position, width, frame);
+  return {
+    shape,
+    centre: vec3((axis) => frame.origin[axis] + (corner[axis] + (width[axis] - 1) / 2) * frame.voxelSize[axis]),
+    radius: vec3((axis) => (width[axis] * frame.voxelSize[axis]) / 2),
+    color: stroke.kind === 'erase' ? LAYER_COLORS.removed : hexOf(stroke.color),
+    mirror: [mirror.x ?? null, mirror.y ?? null, mirror.z ?? null],
   };
-  const hover = newestOnly(async (point: ScreenPoint | null) => {
-    const pick = point && (await viewport.pick(point));
-    const lattice = (pick ? runtime.evaluation?.grids.find(({ id }) => id === pick.grid) : activeResult())?.grid
-      .lattice;
-    aimed = undefined;
-    if (lattice && pick) aimed = { lattice, position: brushAt(kind, lattice, pick) };
-    else if (lattice && point && kind === 'add')
-      aimed = { lattice, position: brushInAir(viewport, lattice, point).centre };
-    showPreview();
+}
+
+/** Where the brush would start, on whichever grid is under the pointer. */
+async function aimAt(viewport: Viewport, kind: Kind, point: ScreenPoint): Promise<Aim | undefined> {
+  const active = activeResult();
+  if (!active) return undefined;
+  const reach = reachOf(viewport, strokeOn(kind, active.id, active.grid.lattice));
+  const pick = await viewport.pick(point, { reach });
+  const { id: gridId, grid } = resultOf(pick) ?? active;
+  const { lattice } = grid;
+  if (pick)
+    return { gridId, lattice, position: brushAt(viewport, strokeOn(kind, gridId, lattice), lattice, point, pick) };
+  return kind === 'add' ? { gridId, lattice, position: brushInAir(viewport, lattice, point).centre } : undefined;
+}
+
+/** One drag of a brush. Nothing reaches the recipe until it is lifted. */
+function startStroke(viewport: Viewport, kind: Kind, start: ScreenPoint, onMove: (aim: Aim) => void) {
+  const waiting: ScreenPoint[] = [];
+  let drawn: { readonly stroke: Stroke; readonly path: StrokePath; readonly draft: Draft } | undefined;
+  let hasEnded = false;
+  const soFar = ({ stroke, path: { path, jumps } }: NonNullable<typeof drawn>) => ({ ...stroke, path, jumps });
+
+  enqueueWhenBuilt(async () => {
+    const aim = runtime.evaluation?.grids.length === 1 ? undefined : await aimAt(viewport, kind, start);
+    if (aim) chooseGrid(aim.gridId);
+    const [result, gpu] = [activeResult(), runtime.device?.gpu];
+    if (!result || !gpu) return;
+    const { id, grid } = result;
+    const stroke = strokeOn(kind, id, grid.lattice);
+    if (kind === 'paint') showPaint();
+    drawn = { stroke, path: new StrokePath(viewport, grid, stroke), draft: new Draft(gpu, id, grid) };
   });
 
-  let drawing: { readonly id: string; readonly points: ScreenPoint[]; path?: StrokePath } | undefined;
   function drawTo(point: ScreenPoint): void {
-    const stroke = drawing;
     // Points that come while the GPU is busy wait here, and then go together.
-    if (stroke?.points.push(point) !== 1) return;
+    if (waiting.push(point) > 1) return;
     enqueue(async () => {
-      const { id, points, path } = stroke;
-      const [waiting, length] = [points.splice(0), path?.path.length];
-      await path?.extend(waiting);
-      const position = path?.path.at(-1);
-      if (!path || !position || path.path.length === length) return;
-      recordEdit(strokeAlong(kind, path), id, id);
-      showPreview({ lattice: path.lattice, position });
-    });
-  }
-  function finish(conclude: () => void): void {
-    const stroke = drawing;
-    drawing = undefined;
-    enqueue(() => {
-      if (stroke?.path?.path.length) conclude();
-      dispose(stroke?.path);
+      const points = waiting.splice(0);
+      if (!drawn) return;
+      const { path, draft } = drawn;
+      await path.extend(points);
+      const position = path.path.at(-1);
+      if (!position) return;
+      if (!hasEnded) await draft.show(soFar(drawn));
+      onMove({ gridId: draft.gridId, lattice: path.lattice, position });
     });
   }
 
+  function end(isKept: boolean): void {
+    hasEnded = true;
+    enqueue(async () => {
+      if (!drawn) return;
+      using path = drawn.path;
+      using draft = drawn.draft;
+      if (!isKept || path.path.length === 0 || activeGridOf()?.id !== draft.gridId) return;
+      recordEdit(soFar(drawn));
+      // The draft stays until the recipe gives the same picture.
+      await built();
+    });
+  }
+
+  drawTo(start);
+  return { drawTo, end };
+}
+
+function startBrush(kind: Kind, viewport: Viewport): ToolSession {
+  let aimed: Aim | undefined;
+  let stroke: ReturnType<typeof startStroke> | undefined;
+  function showPreview(aim: Aim | undefined): void {
+    aimed = aim;
+    const brush = aim ? previewOf(strokeOn(kind, aim.gridId, aim.lattice), aim) : null;
+    if (useTools.getState().tool === kind) useTools.setState({ brush });
+  }
   return {
-    hover,
+    hover: newestOnly(async (point: ScreenPoint | null) => {
+      showPreview(point ? await aimAt(viewport, kind, point) : undefined);
+    }),
     down(pointer) {
-      const stroke: typeof drawing = (drawing = { id: crypto.randomUUID(), points: [] });
-      enqueueWhenBuilt(async () => {
-        await pickAndChoose(viewport, pointer);
-        const grid = activeResult()?.grid;
-        stroke.path = grid && new StrokePath(viewport, grid, kind, radiusOn(grid.lattice));
-      });
-      drawTo(pointer);
+      stroke = startStroke(viewport, kind, pointer, showPreview);
       return true;
     },
-    drag: drawTo,
+    drag: (pointer) => stroke?.drawTo(pointer),
     up(pointer) {
-      drawTo(pointer);
-      finish(endGesture);
+      stroke?.drawTo(pointer);
+      stroke?.end(true);
     },
-    cancel: () => finish(cancelGesture),
+    cancel: () => stroke?.end(false),
     stop: useTools.subscribe((state, before) => {
-      if ((['size', 'shape', 'color', 'mirror'] as const).some((key) => state[key] !== before[key])) showPreview();
+      if (SETTINGS.some((key) => state[key] !== before[key])) showPreview(aimed);
     }),
   };
 }

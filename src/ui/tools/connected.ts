@@ -2,6 +2,7 @@ import { Wand } from 'lucide-react';
 import type { ConnectedRegion } from '../../grid/edits/types';
 import { activeResult, runtime } from '../state/runtime';
 import { pickAndChoose } from './aim';
+import { markingVoxel } from './hover';
 import { CombineOptions } from './options/combine-options';
 import { enqueueWhenBuilt } from './queue';
 import { combineOf, select } from './selection';
@@ -14,6 +15,7 @@ export const connected: Tool = {
   help: 'Click a voxel to select all that it touches',
   Options: CombineOptions,
   start: (viewport) => ({
+    hover: markingVoxel(viewport),
     click(pointer) {
       const combine = combineOf(pointer.event);
       enqueueWhenBuilt(async () => {

@@ -1,11 +1,21 @@
 import { Pipette } from 'lucide-react';
+import type { Rgb } from '../../grid/edits/types';
 import { probeVoxel } from '../../grid/probe/voxel';
+import type { Pick } from '../../viewport/types';
 import { showMessage } from '../state/messages';
-import { activeResult, runtime } from '../state/runtime';
-import { pickAndChoose } from './aim';
+import { runtime } from '../state/runtime';
+import { CLICK_REACH, resultOf } from './aim';
+import { markingVoxel } from './hover';
 import { enqueueWhenBuilt } from './queue';
 import { chooseTool, useTools } from './store';
 import type { Tool } from './tool';
+
+async function colorAt(pick: Pick): Promise<Rgb | undefined> {
+  const [grid, gpu] = [resultOf(pick)?.grid, runtime.device?.gpu];
+  if (!gpu || grid?.channel('color')?.type !== 'rgba8') return undefined;
+  const { active, values } = await probeVoxel(gpu, grid, pick.ijk);
+  return active ? [values.color[0], values.color[1], values.color[2]] : undefined;
+}
 
 export const eyedropper: Tool = {
   label: 'Eyedropper',
@@ -13,14 +23,17 @@ export const eyedropper: Tool = {
   key: 'i',
   help: 'Click a voxel to take its colour',
   start: (viewport) => ({
+    hover: markingVoxel(viewport, async (pick) => {
+      const [at, color] = pick ? [viewport.project(pick.position), await colorAt(pick)] : [];
+      return { swatch: at && color ? { at, color } : null };
+    }),
     click: (pointer) =>
       enqueueWhenBuilt(async () => {
-        const pick = await pickAndChoose(viewport, pointer);
-        const [grid, gpu] = [activeResult()?.grid, runtime.device?.gpu];
-        if (!pick || !grid || !gpu) return;
-        const color = grid.channel('color')?.type === 'rgba8' && (await probeVoxel(gpu, grid, pick.ijk)).values.color;
+        const pick = await viewport.pick(pointer, { reach: CLICK_REACH });
+        if (!pick) return;
+        const color = await colorAt(pick);
         if (!color) return showMessage({ topic: 'tool', kind: 'note', text: 'This grid has no colours to take.' });
-        useTools.setState({ color: [color[0], color[1], color[2]] });
+        useTools.setState({ color });
         const { tool, previousTool } = useTools.getState();
         if (tool === 'eyedropper') chooseTool(previousTool === 'add' ? 'add' : 'paint');
       }),

@@ -1,9 +1,10 @@
 import { Ruler } from 'lucide-react';
 import type { Vec3 } from '../../base/vec3';
-import type { ScreenPoint } from '../../viewport/types';
 import type { Viewport } from '../../viewport/viewport';
+import { CLICK_REACH } from './aim';
+import { markingVoxel } from './hover';
 import { MeasureReadout } from './options/measure-readout';
-import { enqueueWhenBuilt, newestOnly } from './queue';
+import { enqueueWhenBuilt } from './queue';
 import { useTools } from './store';
 import type { Tool, ToolSession } from './tool';
 
@@ -15,14 +16,10 @@ function startMeasure(viewport: Viewport): ToolSession {
   /** While the second end is still to be chosen. */
   let from: Vec3 | undefined;
   return {
-    hover: newestOnly(async (point: ScreenPoint | null) => {
-      if (!from) return;
-      const pick = point && (await viewport.pick(point));
-      show(pick ? [from, pick.centre] : [from]);
-    }),
+    hover: markingVoxel(viewport, (pick) => (from ? { measure: pick ? [from, pick.centre] : [from] } : {})),
     click: (pointer) =>
       enqueueWhenBuilt(async () => {
-        const centre = (await viewport.pick(pointer))?.centre;
+        const centre = (await viewport.pick(pointer, { reach: CLICK_REACH }))?.centre;
         // A miss between the points of a scan must not lose the first end.
         if (!centre) return from ? undefined : show(null);
         show(from ? [from, centre] : [centre]);

@@ -4,7 +4,7 @@ import type { ScreenPoint } from '../../viewport/types';
 import type { Viewport } from '../../viewport/viewport';
 import { cancelGesture, endGesture } from '../state/changes';
 import { activeResult } from '../state/runtime';
-import { depthAxis, onPlane, type Plane, planeAcross } from './aim';
+import { CLICK_REACH, depthAxis, onPlane, type Plane, planeAcross } from './aim';
 import { movedBy, moveSelectionTo } from './move-selection';
 import { MoveOptions } from './options/move-options';
 import { enqueue, enqueueWhenBuilt } from './queue';
@@ -29,7 +29,7 @@ function startMove(viewport: Viewport): ToolSession {
     down(pointer) {
       if (useTools.getState().selection.length === 0) return false;
       enqueueWhenBuilt(async () => {
-        const pick = await viewport.pick(pointer);
+        const pick = await viewport.pick(pointer, { reach: CLICK_REACH });
         const plane = planeAcross(depthAxis(viewport), pick?.position ?? viewport.camera.target);
         grip = { plane, from: onPlane(viewport, pointer, plane), before: movedBy() };
       });

@@ -3,6 +3,13 @@ import type { Edit } from '../../grid/edits/types';
 import { addStep, changeStep } from '../../project/changes';
 import { createStep } from '../../project/steps/step';
 import { changeActiveGrid } from '../state/grid-changes';
+import { changeView, useEditor } from '../state/store';
+
+/** Paint would go unseen while the voxels are coloured by something else. */
+export function showPaint(): void {
+  const { colorBy } = useEditor.getState().view;
+  if (colorBy !== 'auto' && colorBy !== 'channel:color') changeView({ colorBy: 'auto' });
+}
 
 /** Adds the edit to the active grid as the step with this id, or replaces that step's edit. */
 export function recordEdit(edit: Edit, id: string = crypto.randomUUID(), gesture?: string): void {

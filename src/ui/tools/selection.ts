@@ -3,7 +3,7 @@ import type { Edit, Region, Selection } from '../../grid/edits/types';
 import { activeResult } from '../state/runtime';
 import { activeGridOf, type EditorState } from '../state/store';
 import { enqueue, enqueueWhenBuilt } from './queue';
-import { recordEdit } from './record-edit';
+import { recordEdit, showPaint } from './record-edit';
 import { type Combine, useTools } from './store';
 
 /** Shift adds and Control subtracts, whatever the options say. */
@@ -53,6 +53,7 @@ export function actOnSelection(kind: 'delete' | 'keep' | 'fill'): void {
   enqueueWhenBuilt(() => {
     const { selection, selectedCount, color } = useTools.getState();
     if (selectedCount === 0 || moveOfSelection()) return;
+    if (kind === 'fill') showPaint();
     recordEdit(kind === 'fill' ? { kind, selection, color } : { kind, selection });
     clearSelection();
   });

@@ -1,14 +1,9 @@
-import { MAX_BRUSH_WIDTH } from '../../grid/edits/stamps';
-import { clamp } from '../../viewport/vectors';
 import type { Shortcut } from '../state/shortcut';
+import { resizeBrush } from './brush-size';
 import { enqueue } from './queue';
 import { actOnSelection, clearSelection, invertSelection } from './selection';
 import { chooseTool, useTools } from './store';
 import { TOOL_GROUPS, TOOLS } from './table';
-
-function resizeBrush(direction: 1 | -1): void {
-  useTools.setState(({ size }) => ({ size: clamp(size + direction * Math.ceil(size / 6), 1, MAX_BRUSH_WIDTH) }));
-}
 
 function backOut(): void {
   if (useTools.getState().selection.length > 0) enqueue(clearSelection);

@@ -26,14 +26,16 @@ export interface Marks {
   readonly box: Box | null;
   readonly measure: readonly Vec3[] | null;
   readonly outline: readonly ScreenPoint[] | null;
+  /** The colour that the eyedropper would take. */
+  readonly swatch: { readonly at: ScreenPoint; readonly color: Rgb } | null;
 }
 
 export interface ToolState extends Marks {
   readonly tool: ToolName;
   readonly previousTool: ToolName;
   readonly shape: Sweep['shape'];
-  /** The brush's width in voxels. */
-  readonly size: number;
+  /** The brush's width in voxels, once the user has chosen one. */
+  readonly size: number | null;
   readonly color: Rgb;
   readonly mirror: Mirror;
   readonly combine: Combine;
@@ -42,14 +44,14 @@ export interface ToolState extends Marks {
   readonly selectedCount: number;
 }
 
-export const NO_MARKS: Marks = { brush: null, box: null, measure: null, outline: null };
+export const NO_MARKS: Marks = { brush: null, box: null, measure: null, outline: null, swatch: null };
 
 export const useTools = create<ToolState>(() => ({
   ...NO_MARKS,
   tool: 'navigate',
   previousTool: 'navigate',
   shape: 'sphere',
-  size: 9,
+  size: null,
   color: [240, 90, 60],
   mirror: {},
   combine: 'new',

@@ -1,18 +1,20 @@
 import { dequal } from 'dequal/lite';
 import { dispose } from '../../base/disposable';
-import { type Vec3, vec3 } from '../../base/vec3';
+import { AXES, type Box, type Vec3, vec3 } from '../../base/vec3';
 import type { Stroke } from '../../grid/edits/types';
 import type { Grid } from '../../grid/grid';
 import { indexOf, type Lattice, worldOf } from '../../grid/lattice';
 import type { Pick, ScreenPoint } from '../../viewport/types';
-import { along, dot, minus, unit } from '../../viewport/vectors';
+import { along, dot, minus, sizeOf, unit } from '../../viewport/vectors';
 import type { Viewport } from '../../viewport/viewport';
-import { onPlane, pixelsBetween, type Plane, planeAcross, towardsViewer, upAxis } from './aim';
+import { CLICK_REACH, onPlane, pixelsBetween, type Plane, planeAcross, towardsViewer, upAxis } from './aim';
 
 /** A quick drag is aimed again this often, in CSS pixels, so that it follows the surface. */
 const AIM_PIXELS = 8;
 /** A step that goes this many times further in depth than across the screen has left its surface. */
 const STEEPEST = 4;
+
+type Brush = { readonly kind: Stroke['kind']; readonly radius: number };
 
 function centreNear(lattice: Lattice, position: Vec3): Vec3 {
   return worldOf(
@@ -21,18 +23,50 @@ function centreNear(lattice: Lattice, position: Vec3): Vec3 {
   );
 }
 
-/** Where the brush goes for a hit: `add` builds on the face, and the others work on the voxel. */
-export function brushAt(kind: Stroke['kind'], lattice: Lattice, { centre, normal }: Pick): Vec3 {
-  return kind === 'add' ? vec3((axis) => centre[axis] + normal[axis] * lattice.voxelSize[axis]) : centre;
+/** How far from the pointer, in CSS pixels, a brush looks for a surface. */
+export function reachOf(viewport: Viewport, { radius }: Brush): number {
+  return Math.max(radius / viewport.view.unitsPerPixel, CLICK_REACH);
 }
 
-/** Where `add` starts beside the model: on the ground, or on a plane that faces the camera if that is out of sight. */
+/**
+ * Where the brush goes for a hit: `add` builds on the face, and the others work on the voxel. If the hit is beside the
+ * pointer, the brush stays as near to the pointer as it can while it covers that voxel.
+ */
+export function brushAt(
+  viewport: Viewport,
+  { kind, radius }: Brush,
+  lattice: Lattice,
+  at: ScreenPoint,
+  pick: Pick,
+): Vec3 {
+  const { centre, normal, position } = pick;
+  const voxel = kind === 'add' ? vec3((axis) => centre[axis] + normal[axis] * lattice.voxelSize[axis]) : centre;
+  const { origin, direction } = viewport.ray(at);
+  const toEye = minus(origin, position);
+  const toPointer = along(toEye, direction, -dot(toEye, direction));
+  const leeway = radius - 1.5 * Math.max(...lattice.voxelSize);
+  if (leeway <= 0) return voxel;
+  return centreNear(lattice, along(voxel, toPointer, Math.min(leeway / Math.hypot(...toPointer), 1)));
+}
+
+function isBeside(bounds: Box, position: Vec3): boolean {
+  const margin = Math.hypot(...sizeOf(bounds)) / 4;
+  return AXES.every((axis) => position[axis] > bounds.min[axis] - margin && position[axis] < bounds.max[axis] + margin);
+}
+
+/** Where `add` starts off the model: on the ground beside it, or else on a plane that faces the camera. */
 export function brushInAir(viewport: Viewport, lattice: Lattice, at: ScreenPoint): { centre: Vec3; plane: Plane } {
-  const { target } = viewport.camera;
+  const {
+    camera: { target },
+    bounds,
+  } = viewport;
   const up = upAxis(viewport);
-  const height = (viewport.bounds?.min[up] ?? 0) + lattice.voxelSize[up] / 2;
+  const height = (bounds?.min[up] ?? 0) + lattice.voxelSize[up] / 2;
   const ground = planeAcross(up, along(target, unit(up), height - target[up]));
-  const plane = onPlane(viewport, at, ground) ? ground : { point: target, normal: towardsViewer(viewport) };
+  const onGround = onPlane(viewport, at, ground);
+  // Far behind the model, a stroke on the ground would only look as if it were next to it.
+  const isNear = onGround && (!bounds || isBeside(bounds, onGround));
+  const plane = isNear ? ground : { point: target, normal: towardsViewer(viewport) };
   return { centre: centreNear(lattice, onPlane(viewport, at, plane) ?? target), plane };
 }
 
@@ -51,8 +85,7 @@ export class StrokePath implements Disposable {
   constructor(
     private readonly viewport: Viewport,
     grid: Grid,
-    private readonly kind: Stroke['kind'],
-    private readonly radius: number,
+    private readonly brush: Brush,
   ) {
     this.grid = grid.share();
   }
@@ -62,18 +95,19 @@ export class StrokePath implements Disposable {
   }
 
   async extend(points: readonly ScreenPoint[]): Promise<void> {
-    const { viewport, grid, lattice, kind } = this;
+    const { viewport, grid, lattice, brush } = this;
+    const reach = reachOf(viewport, brush);
     const aims = points.flatMap((point) => this.stepsTo(point));
-    const picks = await Promise.all(aims.map((point) => viewport.pick(point, { grid })));
+    const picks = await Promise.all(aims.map((point) => viewport.pick(point, { grid, reach })));
     picks.forEach((pick, index) => {
       if (pick) {
-        const centre = brushAt(kind, lattice, pick);
+        const centre = brushAt(viewport, brush, lattice, aims[index], pick);
         this.plane = { point: centre, normal: towardsViewer(viewport) };
         this.append(centre);
       } else if (this.plane) {
         const position = onPlane(viewport, aims[index], this.plane);
         if (position) this.append(centreNear(lattice, position));
-      } else if (kind === 'add') {
+      } else if (brush.kind === 'add') {
         const { centre, plane } = brushInAir(viewport, lattice, aims[index]);
         this.plane = plane;
         this.append(centre);
@@ -103,7 +137,7 @@ export class StrokePath implements Disposable {
       const sight = this.viewport.ray(this.viewport.project(centre) ?? { x: 0, y: 0 }).direction;
       const depth = dot(step, sight);
       const across = Math.hypot(...along(step, sight, -depth));
-      const slack = 2 * Math.max(this.radius, ...this.lattice.voxelSize);
+      const slack = 2 * Math.max(this.brush.radius, ...this.lattice.voxelSize);
       if (Math.abs(depth) > STEEPEST * across + slack) this.jumps.push(this.path.length);
     }
     this.path.push(centre);

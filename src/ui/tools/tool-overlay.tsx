@@ -1,10 +1,11 @@
 import { useEffect, useSyncExternalStore } from 'react';
 import type { Vec3 } from '../../base/vec3';
-import { centreOf, minus } from '../../viewport/vectors';
+import { centreOf } from '../../viewport/vectors';
 import type { Viewport } from '../../viewport/viewport';
-import { formatNumber } from '../format';
 import { useViewport } from '../state/runtime';
 import { connectTools } from './connect';
+import { useDistanceText } from './distance';
+import { hexOf } from './hex';
 import { useTools } from './store';
 
 function DistanceLabel({ viewport, from, to }: { viewport: Viewport; from: Vec3; to: Vec3 }) {
@@ -13,7 +14,8 @@ function DistanceLabel({ viewport, from, to }: { viewport: Viewport; from: Vec3;
     const point = viewport.project(centreOf({ min: from, max: to }));
     return point && `translate(${point.x} ${point.y - 10})`;
   });
-  return transform && <text transform={transform}>{formatNumber(Math.hypot(...minus(to, from)))}</text>;
+  const distance = useDistanceText(from, to);
+  return transform && <text transform={transform}>{distance}</text>;
 }
 
 /** What tools draw in the plane of the screen. */
@@ -22,10 +24,12 @@ export function ToolOverlay() {
   useEffect(() => viewport && connectTools(viewport), [viewport]);
   const tool = useTools((state) => state.tool);
   const outline = useTools((state) => state.outline);
+  const swatch = useTools((state) => state.swatch);
   const [from, to] = useTools((state) => state.measure) ?? [];
   return (
     <svg className="tool-overlay" data-tool={tool} aria-hidden>
       {outline && <polygon points={outline.map(({ x, y }) => `${x},${y}`).join(' ')} />}
+      {swatch && <circle cx={swatch.at.x + 22} cy={swatch.at.y - 22} r={13} fill={hexOf(swatch.color)} />}
       {viewport && to && <DistanceLabel viewport={viewport} from={from} to={to} />}
     </svg>
   );

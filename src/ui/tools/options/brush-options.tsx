@@ -3,8 +3,11 @@ import { MAX_BRUSH_WIDTH } from '../../../grid/edits/stamps';
 import { NumberField } from '../../controls/number-field';
 import { Segmented } from '../../controls/segmented';
 import { Slider } from '../../controls/slider';
+import { activeSummaryOf, useEditor } from '../../state/store';
+import { BRUSH_SIZES, brushSize } from '../brush-size';
 import { useTools } from '../store';
 import { ColorWell } from './color-well';
+import { MakeSolid } from './make-solid';
 import { MirrorOptions } from './mirror-options';
 
 const SHAPES = [
@@ -12,12 +15,10 @@ const SHAPES = [
   { value: 'cube', label: 'Cube', icon: Square },
 ] as const;
 
-/** The slider's stops. Any other size can be typed. */
-const SIZES = [1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 33, 45, 65, 91, 129, 181, 255];
-
 export function BrushOptions() {
   const shape = useTools((state) => state.shape);
-  const size = useTools((state) => state.size);
+  const chosen = useTools((state) => state.size);
+  const size = useEditor((state) => brushSize(activeSummaryOf(state), chosen));
   const usesColor = useTools(({ tool }) => tool !== 'erase');
   const setSize = (next: number) => useTools.setState({ size: next });
   return (
@@ -32,17 +33,18 @@ export function BrushOptions() {
         <span className="label">Size</span>
         <Slider
           label="Brush size"
-          value={SIZES.findLastIndex((stop) => stop <= size)}
+          value={BRUSH_SIZES.findLastIndex((stop) => stop <= size)}
           valueText={`${size} voxels`}
           min={0}
-          max={SIZES.length - 1}
+          max={BRUSH_SIZES.length - 1}
           step={1}
-          onChange={(stop) => setSize(SIZES[stop])}
+          onChange={(stop) => setSize(BRUSH_SIZES[stop])}
         />
         <NumberField label="Brush size" value={size} integer min={1} max={MAX_BRUSH_WIDTH} onChange={setSize} />
       </span>
       {usesColor && <ColorWell />}
       <MirrorOptions />
+      {!usesColor && <MakeSolid />}
     </>
   );
 }

@@ -1,0 +1,12 @@
+import type { Vec3 } from '../../base/vec3';
+import { minus } from '../../viewport/vectors';
+import { formatNumber, unitSymbol } from '../format';
+import { useEditor } from '../state/store';
+
+/** Such as `12.5 m`. A distance has no unit where heights have another one than the map. */
+export function useDistanceText(from: Vec3, to: Vec3): string {
+  const crs = useEditor(({ summary }) => summary?.sources.at(0)?.crs);
+  const hasOneUnit = (crs?.verticalUnit ?? crs?.horizontalUnit) === crs?.horizontalUnit;
+  const unit = hasOneUnit || from[2] === to[2] ? unitSymbol(crs?.horizontalUnit) : '';
+  return `${formatNumber(Math.hypot(...minus(to, from)))} ${unit}`.trim();
+}
