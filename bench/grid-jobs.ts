@@ -1,10 +1,10 @@
 import { vec3 } from '../src/base/vec3';
 import type { Gpu } from '../src/gpu/gpu';
-import type { Grid } from '../src/grid/grid';
+import { Grid } from '../src/grid/grid';
 import { removeIslands } from '../src/grid/islands/islands';
 import * as ops from '../src/grid/operations';
 import { indexImage } from '../src/grid/serialise/index-image';
-import { asIndexGrid, exactly, type Jobs, name } from './jobs';
+import { asFloatGrid, asIndexGrid, exactly, type Jobs, name } from './jobs';
 import type { Job } from './measure';
 
 async function countOf(built: Promise<Grid>): Promise<number> {
@@ -48,6 +48,16 @@ export async function* gridJobs(gpu: Gpu, grid: Grid): Jobs {
   for (const [op, [build, voxels]] of Object.entries(operations)) {
     yield [op, { inputBytes, voxels, run: asIndexGrid(gpu, build) }];
   }
+
+  using values = gpu.allocate(own * 4);
+  await gpu.upload(
+    values,
+    0,
+    new Float32Array(own).map((_, rank) => rank % 1009),
+  );
+  using valued = new Grid({ ...grid, channels: [{ name: 'value', type: 'f32', components: 1, values }] });
+  const toFloat = () => asFloatGrid(gpu, valued);
+  yield ['index-to-float', { inputBytes: inputBytes + values.size, voxels: exactly(own), run: toFloat }];
 
   using image = indexImage(gpu, grid, { name });
   const run = async () => {

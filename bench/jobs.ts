@@ -2,6 +2,8 @@ import type { Gpu } from '../src/gpu/gpu';
 import type { Grid } from '../src/grid/grid';
 import type { GridImage } from '../src/grid/serialise/image';
 import { indexImage } from '../src/grid/serialise/index-image';
+import { storedField } from '../src/grid/values/field';
+import { valueImage, type Volume } from '../src/grid/values/value-image';
 import type { Job, Outcome } from './measure';
 
 export const name = 'grid';
@@ -20,6 +22,13 @@ export function asIndexGrid(gpu: Gpu, build: () => Promise<Grid>): Job['run'] {
     using grid = await build();
     return await serialised(indexImage(gpu, grid, { name }));
   };
+}
+
+/** The grid's `value` channel in a float grid, with statistics in every node. */
+export function asFloatGrid(gpu: Gpu, grid: Grid, volume: Partial<Volume> = {}): Promise<Outcome> {
+  const channel = grid.channel('value');
+  if (!channel) throw new Error('The grid has no values');
+  return serialised(valueImage(gpu, grid, { name, field: storedField(channel), ...volume }));
 }
 
 export function exactly(voxels: number): Job['voxels'] {

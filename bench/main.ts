@@ -66,8 +66,8 @@ async function runAll(): Promise<Row[]> {
     for await (const [op, job] of workload in WORKLOADS ? cloudJobs(workload) : meshJobs(gpu)) {
       if (!new RegExp(flags.ops).test(op)) continue;
       const peer = peerRow(workload, op === 'rebuild' ? 'index' : op, adapter);
-      // The peer quantises point grids in float32, and its distance band has voxels to spare.
-      const exact = seed === 1 && !/^(points|mesh)/.test(op) ? peer : undefined;
+      // The peer quantises in float32 for point and float grids, and its distance band has voxels to spare.
+      const exact = seed === 1 && !/^(points|mesh|index-to-float)/.test(op) ? peer : undefined;
       const checked = exact ? { ...job, voxels: [exact.voxels, exact.voxels] as const, leaves: exact.leaves } : job;
       const warmUpMs = rows.length === 0 ? FIRST_WARM_UP_MS : WARM_UP_MS;
       const result = await measure(open, checked, {

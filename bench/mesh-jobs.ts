@@ -2,9 +2,8 @@ import type { Gpu } from '../src/gpu/gpu';
 import { createLattice } from '../src/grid/lattice';
 import { loadMesh } from '../src/grid/mesh/load';
 import { voxelizeMesh } from '../src/grid/mesh/voxelize';
-import { indexImage } from '../src/grid/serialise/index-image';
 import { meshFromArrays } from '../src/readers/mesh/mesh';
-import { type Jobs, name, serialised } from './jobs';
+import { asFloatGrid, type Jobs } from './jobs';
 
 const [RING, TUBE] = [1, 0.35];
 const [AROUND, ACROSS] = [1024, 512];
@@ -35,7 +34,8 @@ export async function* meshJobs(gpu: Gpu): Jobs {
       const voxels = (4 * Math.PI ** 2 * RING * TUBE * 2 * BAND) / size ** 2;
       const run = async () => {
         using grid = await voxelizeMesh(gpu, mesh, createLattice(size), { mode, band: BAND });
-        return await serialised(indexImage(gpu, grid, { name }));
+        const background = BAND * size;
+        return await asFloatGrid(gpu, grid, { background, enclosed: mode === 'sdf' ? -background : undefined });
       };
       yield [`mesh-${mode}@${size}`, { inputBytes: mesh.gpuBytes, voxels: [voxels * 0.995, voxels * 1.005], run }];
     }

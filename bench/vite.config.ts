@@ -4,7 +4,13 @@ import { wgsl } from '../tools/wgsl-plugin.ts';
 export default defineConfig({
   publicDir: false,
   plugins: [wgsl()],
-  build: { target: 'es2022', outDir: 'dist/bench', ssr: 'bench/main.ts', minify: false },
+  build: {
+    target: 'es2022',
+    outDir: 'dist/bench',
+    ssr: true,
+    minify: false,
+    rolldownOptions: { input: { main: 'bench/main.ts', page: 'bench/page/main.ts' } },
+  },
   // One folder that runs wherever `webgpu` is installed.
-  ssr: { noExternal: true, external: ['webgpu'] },
+  ssr: { noExternal: true, external: ['webgpu', '@playwright/test'] },
 });
