@@ -6,16 +6,15 @@
 const THREADS_PER_LEAF = 8u;
 
 struct Visiting {
-  firstLeaf: u32,
-  endLeaf: u32,
+  leafCount: u32,
 }
 
 var<uniform> visiting: Visiting;
 
 @compute @workgroup_size(GROUP)
 fn visitVoxels(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = visiting.firstLeaf + threadIndex(id) / THREADS_PER_LEAF;
-  if (leaf >= visiting.endLeaf) { return; }
+  let leaf = threadIndex(id) / THREADS_PER_LEAF;
+  if (leaf >= visiting.leafCount) { return; }
   let origin = visitedLeaves[leaf].origin;
   let firstVoxel = visitedLeaves[leaf].firstVoxel;
   let count = visitedVoxelCount(leaf);

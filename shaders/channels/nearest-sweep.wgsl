@@ -12,8 +12,7 @@ struct Params {
   // From the swept tree's indices to the known tree's.
   shift: vec3i,
   high: i32,
-  firstLeaf: u32,
-  endLeaf: u32,
+  leafCount: u32,
   // The known voxels are the source itself, and have no offsets.
   isFirst: u32,
 }
@@ -40,8 +39,8 @@ fn isSwept(leaf: u32, local: vec3i) -> bool {
 
 @compute @workgroup_size(GROUP)
 fn sweepRows(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = params.firstLeaf + threadIndex(id) / 64u;
-  if (leaf >= params.endLeaf) { return; }
+  let leaf = threadIndex(id) / 64u;
+  if (leaf >= params.leafCount) { return; }
   let direction = params.direction;
   let row = vec2i(vec2u(id.x >> 3u, id.x) & vec2u(7u));
   let local = vec3i(row.x, select(row.y, row.x, direction.x == 1), row.y) * (1 - direction);

@@ -6,8 +6,7 @@
 override FROM_POINTS: bool;
 
 struct Samples {
-  first: u32,
-  end: u32,
+  count: u32,
   // A sample's value is word `index * stride + offset`.
   stride: u32,
   offset: u32,
@@ -33,12 +32,12 @@ fn sampleWord(index: u32) -> u32 {
 
 @compute @workgroup_size(GROUP)
 fn addSamples(@builtin(global_invocation_id) id: vec3u) {
-  let first = samples.first + threadIndex(id) * 4u;
-  if (first >= samples.end) { return; }
+  let first = threadIndex(id) * 4u;
+  if (first >= samples.count) { return; }
   var voxel = NONE;
   var run: Sample;
   var length = 0u;
-  for (var index = first; index < min(first + 4u, samples.end); index++) {
+  for (var index = first; index < min(first + 4u, samples.count); index++) {
     let nextVoxel = ranks[index] - samples.firstRank;
     if (nextVoxel >= samples.rankCount) { continue; }
     let next = sampleAt(index, nextVoxel);

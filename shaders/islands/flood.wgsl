@@ -6,8 +6,8 @@ var<private> piece: array<Slab, 8>;
 
 @compute @workgroup_size(GROUP)
 fn countLabelWords(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = islands.firstLeaf + threadIndex(id);
-  if (leaf < islands.endLeaf) { firstLabelWord[leaf] = (sourceVoxelCount(leaf) % 512u + 3u) / 4u; }
+  let leaf = threadIndex(id);
+  if (leaf < islands.leafCount) { firstLabelWord[leaf] = (sourceVoxelCount(leaf) % 512u + 3u) / 4u; }
 }
 
 fn grownAlongZ(slab: Slab) -> Slab {
@@ -70,8 +70,8 @@ fn labelPiece(leaf: u32, label: u32, touched: u32) {
 
 @compute @workgroup_size(GROUP)
 fn floodLeaves(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = islands.firstLeaf + threadIndex(id);
-  if (leaf >= islands.endLeaf) { return; }
+  let leaf = threadIndex(id);
+  if (leaf >= islands.leafCount) { return; }
   if (sourceVoxelCount(leaf) == 512u) {
     firstPiece[leaf] = 1u;
     return;

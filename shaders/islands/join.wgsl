@@ -58,8 +58,8 @@ fn unite(first: u32, second: u32) {
 
 @compute @workgroup_size(GROUP)
 fn makeRoots(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = islands.firstLeaf + threadIndex(id);
-  if (leaf >= islands.endLeaf) { return; }
+  let leaf = threadIndex(id);
+  if (leaf >= islands.leafCount) { return; }
   for (var piece = firstPiece[leaf]; piece < firstPiece[leaf + 1u]; piece++) { atomicStore(&parents[piece], piece); }
 }
 
@@ -95,9 +95,9 @@ fn joinShifted(leaf: u32, other: u32, delta: vec3i, isOnePair: bool) -> bool {
 // One workgroup for 256 leaves and one of the 13 neighbours that come after each, so that its threads loop alike.
 @compute @workgroup_size(GROUP)
 fn joinLeaves(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let leaf = islands.firstLeaf + groupIndex(group) / 13u * GROUP + lane;
+  let leaf = groupIndex(group) / 13u * GROUP + lane;
   let direction = neighbourOffset(14u + groupIndex(group) % 13u);
-  if (leaf >= islands.endLeaf || axesOf(direction) > AXES) { return; }
+  if (leaf >= islands.leafCount || axesOf(direction) > AXES) { return; }
   let extent = sourceLeaves[leaf].extent;
   let margin = select(extentMin(extent), 7 - extentMax(extent), direction > vec3i());
   if (any(margin * direction != vec3i())) { return; }
@@ -121,8 +121,8 @@ fn joinLeaves(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 
 @compute @workgroup_size(GROUP)
 fn pointAtRoots(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = islands.firstLeaf + threadIndex(id);
-  if (leaf >= islands.endLeaf) { return; }
+  let leaf = threadIndex(id);
+  if (leaf >= islands.leafCount) { return; }
   for (var piece = firstPiece[leaf]; piece < firstPiece[leaf + 1u]; piece++) { atomicMin(&parents[piece], rootOf(piece)); }
 }
 
@@ -134,8 +134,8 @@ fn addToIsland(piece: u32, voxels: u32) {
 
 @compute @workgroup_size(GROUP)
 fn measureIslands(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = islands.firstLeaf + threadIndex(id);
-  if (leaf >= islands.endLeaf) { return; }
+  let leaf = threadIndex(id);
+  if (leaf >= islands.leafCount) { return; }
   let count = sourceVoxelCount(leaf);
   var piece = firstPiece[leaf];
   var runStart = 0u;

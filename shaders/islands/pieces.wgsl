@@ -7,8 +7,7 @@
 override AXES = 3u;
 
 struct Islands {
-  firstLeaf: u32,
-  endLeaf: u32,
+  leafCount: u32,
 }
 
 var<uniform> islands: Islands;

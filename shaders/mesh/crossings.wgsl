@@ -28,7 +28,7 @@ fn weightedLayer(heights: vec3i, a: vec2u, b: vec2u, c: vec2u) -> i32 {
 
 @compute @workgroup_size(GROUP)
 fn findCrossings(@builtin(global_invocation_id) id: vec3u) {
-  if (threadIndex(id) >= batch.count) { return; }
+  if (threadIndex(id) >= tiling.count) { return; }
   let tile = loadTile(threadIndex(id));
   let a = tile.triangle.a;
   let b = tile.triangle.b;

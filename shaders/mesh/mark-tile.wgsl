@@ -10,7 +10,7 @@ fn heightIn(tile: Tile) -> Ramp {
 
 @compute @workgroup_size(GROUP)
 fn markLeaves(@builtin(global_invocation_id) id: vec3u) {
-  if (threadIndex(id) >= batch.count) { return; }
+  if (threadIndex(id) >= tiling.count) { return; }
   let tile = loadTile(threadIndex(id));
   if (isEmpty(tile)) { return; }
   let height = heightIn(tile);

@@ -5,7 +5,7 @@
 
 @compute @workgroup_size(GROUP)
 fn visitRows(@builtin(global_invocation_id) id: vec3u) {
-  if (threadIndex(id) >= batch.count) { return; }
+  if (threadIndex(id) >= tiling.count) { return; }
   let tile = loadTile(threadIndex(id));
   if (isEmpty(tile)) { return; }
   let height = prepare(tile);

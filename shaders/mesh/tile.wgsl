@@ -1,8 +1,7 @@
 // Finds a thread's tile. `Tiling.run` supplies the resources.
 #include "mesh/footprint.wgsl"
 
-struct Batch {
-  first: u32,
+struct Tiling {
   count: u32,
 }
 
@@ -14,7 +13,7 @@ struct Tile {
   high: vec3i,
 }
 
-var<uniform> batch: Batch;
+var<uniform> tiling: Tiling;
 // For each triangle, and then the total.
 var<storage, read> firstTiles: array<u32>;
 
@@ -42,8 +41,7 @@ fn depthRange(footprint: Footprint, low: vec2i, high: vec2i) -> vec2i {
   return vec2i(max(i32(ceil(centre - spread)), footprint.low.z), min(i32(floor(centre + spread)), footprint.high.z));
 }
 
-fn loadTile(thread: u32) -> Tile {
-  let number = batch.first + thread;
+fn loadTile(number: u32) -> Tile {
   let index = triangleOfTile(number);
   let triangle = loadTriangle(cover.firstTriangle + index);
   let footprint = footprintOf(triangle);

@@ -7,6 +7,7 @@ import { type Allocation, OwnedBuffer } from './buffer';
 import { CommandStream, type Resources } from './commands';
 import { Faults } from './faults';
 import { type Constants, KernelCache } from './kernel';
+import { hastened } from './hasten';
 import type { Shader } from './shader';
 import { StagingPool } from './staging';
 
@@ -23,8 +24,11 @@ export interface BufferRange {
   readonly size?: number;
 }
 
-/** How many threads or workgroups, and the most steps that each can take. A bare count means one step a thread. */
-export type Work = number | { readonly count: number; readonly steps: number };
+/**
+ * How many threads or workgroups, and about the most steps that each takes. A bare count means one step a thread. Where
+ * only a few take that many, `total` bounds the steps of all, which keeps small work in one submission.
+ */
+export type Work = number | { readonly count: number; readonly steps: number; readonly total?: number };
 
 /** Sixteen sizes to each doubling, so that a slider's slightly different requests find pooled buffers. */
 function sizeClass(size: number): number {
@@ -109,7 +113,7 @@ export class Gpu implements Disposable {
   /** Like `write`, through mapped memory, which is several times faster for bulk data and waits when the GPU lags. */
   async upload(buffer: OwnedBuffer, offset: number, data: ArrayBufferView): Promise<void> {
     for (let done = 0; done < data.byteLength; done += UPLOAD_BYTES) {
-      while (this.uploading.size >= UPLOADS_IN_FLIGHT) await Promise.race(this.uploading);
+      while (this.uploading.size >= UPLOADS_IN_FLIGHT) await hastened(this.device, Promise.race(this.uploading));
       const size = Math.min(UPLOAD_BYTES, data.byteLength - done);
       const target = this.commands.use(buffer);
       const staging = this.uploads.take(size);
@@ -153,19 +157,20 @@ export class Gpu implements Disposable {
       if (groups[0] > 0 && groups[1] > 0) dispatch(...groups);
       return;
     }
-    const { count, steps } = typeof groups === 'number' ? { count: groups, steps: GROUP } : groups;
+    const { count, steps, total = Infinity } = typeof groups === 'number' ? { count: groups, steps: GROUP } : groups;
+    const budget = this.commands.stepsPerSubmission;
     // A power of two fills whole rows, so no slice runs on into the next.
-    const perSlice = 2 ** Math.max(0, Math.floor(Math.log2(this.commands.stepsPerSubmission / steps)));
+    const perSlice = total <= budget ? count : 2 ** Math.max(0, Math.floor(Math.log2(budget / steps)));
     for (let first = 0; first < count; first += perSlice) {
       const size = Math.min(perSlice, count - first);
-      dispatch(Math.min(size, GROUPS_PER_ROW), Math.ceil(size / GROUPS_PER_ROW), size * steps, first);
+      dispatch(Math.min(size, GROUPS_PER_ROW), Math.ceil(size / GROUPS_PER_ROW), Math.min(size * steps, total), first);
     }
   }
 
   /** Runs at least `threads` threads of a kernel with `@workgroup_size(GROUP)`, which numbers them with `threadIndex`. */
   forEach(shader: Shader, entry: string, threads: Work, resources: Resources, constants?: Constants): void {
-    const { count, steps } = typeof threads === 'number' ? { count: threads, steps: 1 } : threads;
-    this.run(shader, entry, { count: Math.ceil(count / GROUP), steps: steps * GROUP }, resources, constants);
+    const { count, steps, total } = typeof threads === 'number' ? { count: threads, steps: 1 } : threads;
+    this.run(shader, entry, { count: Math.ceil(count / GROUP), steps: steps * GROUP, total }, resources, constants);
   }
 
   /** Reads ranges back in one round trip, joined end to end. Offsets and sizes are multiples of 4. */
@@ -176,7 +181,7 @@ export class Gpu implements Disposable {
     try {
       parts.reduce((offset, part) => offset + this.copyOut(part, staging, offset), 0);
       this.flush();
-      await this.faults.guard(staging.mapAsync(GPUMapMode.READ, 0, size));
+      await this.faults.guard(hastened(this.device, staging.mapAsync(GPUMapMode.READ, 0, size)));
     } catch (error) {
       staging.destroy();
       throw error;
@@ -194,7 +199,7 @@ export class Gpu implements Disposable {
   /** Waits until all work so far has run, and throws if any of it failed. */
   async idle(past = this.faults.past): Promise<void> {
     this.flush();
-    await this.faults.guard(this.device.queue.onSubmittedWorkDone(), past);
+    await this.faults.guard(hastened(this.device, this.device.queue.onSubmittedWorkDone()), past);
   }
 
   /**

@@ -89,7 +89,12 @@ async function split(gpu: Gpu, grid: Grid, bounds: Box, placement: Placement, la
     mark: ({ resources, constants }) =>
       gpu.forEach(splitShader, 'markLeaves', items, { ...resources, ...bound }, constants),
     fill: ({ leaves: result, leafCount }) =>
-      gpu.forEach(splitShader, 'gatherSlabs', leafCount * 8, { ...bound, result, params: { ...params, leafCount } }),
+      gpu.forEach(
+        splitShader,
+        'gatherSlabs',
+        { count: leafCount * 8, steps: 16 },
+        { ...bound, result, params: { ...params, leafCount } },
+      ),
   };
   using topology = await buildTopology(gpu, source, options);
   return carryMapped(gpu, { topology, lattice }, grid, toCoarse);

@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dispose } from '../../src/base/disposable';
 import { DirectAllocator } from '../../src/gpu/allocators';
 import { openGpu } from '../../src/gpu/open';
@@ -93,6 +93,19 @@ test('garbage in the pool, other builds at once and inputs disposed in mid-fligh
     results[i].value?.equals(wanted[i]) ? [] : `${label} ${results[i].reason ?? ''}`,
   );
   expect(differing.flat()).toEqual([]);
+});
+
+test('a submission for every few workgroups changes no byte', async () => {
+  const { gpu } = context;
+  using inputs = await createInputs(gpu);
+  const budget = gpu.commands.stepsPerSubmission;
+  onTestFinished(() => void (gpu.commands.stepsPerSubmission = budget));
+  for (const [label, operation] of Object.entries(operations)) {
+    gpu.commands.stepsPerSubmission = budget;
+    const wanted = await operation(gpu, inputs, {});
+    gpu.commands.stepsPerSubmission = 3000;
+    expect(wanted.equals(await operation(gpu, inputs, {})), label).toBe(true);
+  }
 });
 
 test('an image that is disposed while it is read back gives the right bytes', async () => {

@@ -65,7 +65,8 @@ async function filterChunk(gpu: Gpu, chunk: PointChunk, keptClasses: OwnedBuffer
   const resources = { ...points.resources, attributes, keptClasses, survey };
   for (const LOW_WORDS of format === 'f64' ? [0, 1] : [0]) {
     const constants = { ...points.constants, LOW_WORDS };
-    gpu.forEach(filterShader, 'surveyPoints', Math.ceil(records / POINTS_PER_THREAD), resources, constants);
+    const work = { count: Math.ceil(records / POINTS_PER_THREAD), steps: POINTS_PER_THREAD };
+    gpu.forEach(filterShader, 'surveyPoints', work, resources, constants);
   }
   const words = new Uint32Array(await gpu.read(survey));
   const [kept, dropped] = words;
@@ -107,7 +108,7 @@ export async function filterClasses(
 /** How many points each class has, from the lowest class up. */
 export async function countClasses(gpu: Gpu, cloud: PointCloud): Promise<Map<number, number>> {
   using bins = gpu.zeroed(CLASSES * 4);
-  eachChunk(gpu, cloud, ANY_LATTICE, ({ info, attributes, records }, resources, constants) => {
+  eachChunk(cloud, ANY_LATTICE, ({ info, attributes, records }, resources, constants) => {
     if (info.hasClassification && attributes)
       countItems(gpu, countShader, records, { ...resources, attributes, bins }, constants);
   });

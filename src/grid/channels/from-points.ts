@@ -70,7 +70,6 @@ export class ChannelAccumulator implements Disposable {
       for (const { name, reducer } of parts) {
         await reducer.add({ count, ranks, values, colorScale, stride: ATTRIBUTE_WORDS, offset: RULES[name].offset });
       }
-      gpu.flush();
     }
   }
 

@@ -8,6 +8,6 @@ const ITEMS_PER_THREAD = 16;
 
 /** Runs a shader that includes shaders/channels/histogram.wgsl, which adds to the resource `bins`. */
 export function countItems(gpu: Gpu, shader: Shader, items: number, resources: Resources, constants?: Constants): void {
-  const threads = Math.ceil(items / ITEMS_PER_THREAD);
-  gpu.forEach(shader, 'countItems', threads, { ...resources, histogram: { items } }, constants);
+  const work = { count: Math.ceil(items / ITEMS_PER_THREAD), steps: ITEMS_PER_THREAD };
+  gpu.forEach(shader, 'countItems', work, { ...resources, histogram: { items } }, constants);
 }

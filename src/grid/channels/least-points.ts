@@ -23,6 +23,6 @@ export async function keepLeastPoints(
   const words = Math.ceil(grid.voxelCount / 32);
   using mask = gpu.allocate(words * 4);
   gpu.forEach(atLeast, 'markLargeEnough', words, { params, values, mask });
-  const filter = { shader: prune, resources: { mask } };
+  const filter = { shader: prune, resources: { mask }, steps: 4 };
   return await subset(gpu, grid, (source) => filterTopology(gpu, source, filter, options), options);
 }

@@ -8,7 +8,7 @@ import { boxStencils, dilateTopology } from '../ops/morphology';
 import type { Cancellable } from '../tree/source';
 import type { Topology } from '../tree/topology';
 import { allocateByRank } from './channel';
-import { eachLeafRange, eachVoxel } from './each-voxel';
+import { eachVoxel } from './each-voxel';
 
 export interface NearestSearch extends Cancellable {
   /** The offsets by which a source voxel reaches others. */
@@ -30,10 +30,10 @@ function sweep(gpu: Gpu, known: Known, unknown: Required<Known>, axis: Axis, box
   const knownOffsets = known.offsets ?? known.topology.leaves;
   const resources = { ...known.topology.bind('known'), ...swept.bind('swept'), knownOffsets, sweptOffsets };
   const direction = vec3((other) => Number(other === axis));
-  const params = { direction, shift, low: -box.max[axis], high: -box.min[axis], isFirst: !known.offsets };
-  eachLeafRange(gpu, swept, (range, leaves) =>
-    gpu.forEach(sweepShader, 'sweepRows', leaves * 64, { ...resources, params: { ...params, ...range } }),
-  );
+  const [low, high] = [-box.max[axis], -box.min[axis]];
+  const params = { direction, shift, low, high, leafCount: swept.leafCount, isFirst: !known.offsets };
+  const work = { count: swept.leafCount * 64, steps: 3 + (high - low) / 4 };
+  gpu.forEach(sweepShader, 'sweepRows', work, { ...resources, params });
 }
 
 /**

@@ -24,10 +24,12 @@ export interface SphereOptions extends BandOptions, Cancellable {
   readonly radius: number;
 }
 
-/** Each point visits the box of voxels around its sphere. These bound the visits of a thread, a submission and all. */
+/** Each point visits the box of voxels around its sphere. These bound the visits of a thread and of all. */
 const VISITS_PER_THREAD = 2 ** 11;
-const VISITS_PER_SUBMISSION = 2 ** 31;
 const MAX_VISITS = 2 ** 42;
+const VISITS_PER_STEP = 16;
+/** Threads are numbered in 32 bits. */
+const MAX_THREADS = 2 ** 31;
 const MAX_RADIUS = 1000;
 
 /** The square of a length in voxels, as the two words of shaders/distance/sphere.wgsl. */
@@ -48,15 +50,18 @@ function sphereVisitor(gpu: Gpu, cloud: PointCloud, lattice: Lattice, radius: nu
   const threadsPerPoint = Math.min(Math.ceil(visits / VISITS_PER_THREAD), (2 * reach + 1) ** 2);
   const inner = radius >= band ? squareWords(radius - band, 1) : [0, 0];
   const shape = { inner, middle: squareWords(radius), outer: squareWords(radius + band), reach, threadsPerPoint };
-  const perSubmission = Math.ceil(VISITS_PER_SUBMISSION / visits);
+  const steps = visits / threadsPerPoint / VISITS_PER_STEP;
+  const perDispatch = Math.floor(MAX_THREADS / threadsPerPoint);
 
   function visit(shader: Shader, own: Resources, ownConstants: Constants = {}): void {
-    eachChunk(gpu, cloud, lattice, ({ records }, resources, constants) => {
-      for (let firstPoint = 0; firstPoint < records; firstPoint += perSubmission) {
-        const pointCount = Math.min(perSubmission, records - firstPoint);
+    eachChunk(cloud, lattice, ({ records }, resources, constants) => {
+      for (let firstPoint = 0; firstPoint < records; firstPoint += perDispatch) {
+        const pointCount = Math.min(perDispatch, records - firstPoint);
         const bound = { ...resources, ...own, spheres: { ...shape, firstPoint, pointCount } };
-        gpu.forEach(shader, 'visitSpheres', pointCount * threadsPerPoint, bound, { ...constants, ...ownConstants });
-        gpu.flush();
+        gpu.forEach(shader, 'visitSpheres', { count: pointCount * threadsPerPoint, steps }, bound, {
+          ...constants,
+          ...ownConstants,
+        });
       }
     });
   }

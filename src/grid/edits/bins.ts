@@ -13,6 +13,8 @@ export interface Bins {
   readonly entries: Uint32Array;
   /** The `Binning` of shaders/edits/strokes.wgsl. */
   readonly binning: StructValue;
+  /** The most boxes in any one bin. */
+  readonly fullest: number;
 }
 
 /** Sorts boxes of voxels into cubic bins, so that a leaf meets only those nearby, and in their order. */
@@ -38,9 +40,12 @@ export function binBoxes(boxes: readonly Box[]): Bins {
     }
   });
   const entries = new Uint32Array(count * 2);
+  let [binStart, fullest] = [0, 0];
   sortable.sort().forEach((entry, index) => {
     entries[index * 2] = entry / MAX_BOXES;
     entries[index * 2 + 1] = entry - entries[index * 2] * MAX_BOXES;
+    if (entries[index * 2] !== entries[binStart * 2]) binStart = index;
+    fullest = Math.max(fullest, index + 1 - binStart);
   });
-  return { entries, binning: { firstBin, lastBin, bits, count } };
+  return { entries, fullest, binning: { firstBin, lastBin, bits, count } };
 }

@@ -72,7 +72,13 @@ export async function selectConnected(gpu: Gpu, region: ConnectedRegion, query: 
   const mapping = map.mapping(source.bounds.min, base, 'overlap');
   const bound = { ...source.bind('source'), mapping, params: { boxMin: bounds.min, boxMax: bounds.max, leafCount } };
   const mark = ({ resources, constants }: MarkPass) =>
-    gpu.forEach(toFrame, 'markOverlapped', leafCount * 16, { ...resources, ...bound }, constants);
+    gpu.forEach(
+      toFrame,
+      'markOverlapped',
+      { count: leafCount * 16, steps: 256 },
+      { ...resources, ...bound },
+      constants,
+    );
   using resampled = await buildTopology(gpu, { bounds, items: source.voxelCount, mark }, query);
   using found = await componentNear(
     gpu,
@@ -81,5 +87,5 @@ export async function selectConnected(gpu: Gpu, region: ConnectedRegion, query: 
     query,
   );
   const resources = { ...found.bind('region'), mapping, picking: { wholly: false } };
-  return await filterTopology(gpu, source, { shader: member, resources }, query);
+  return await filterTopology(gpu, source, { shader: member, resources, steps: map.pickingSteps }, query);
 }

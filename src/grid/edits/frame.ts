@@ -102,4 +102,9 @@ export class FrameMap {
     const reach = Math.max(ratio - 1, 0) / 2;
     return [middle - reach - sliver, middle + reach - sliver];
   }
+
+  /** Of a slab's thread in shaders/edits/picked.wgsl, which asks about up to four frame voxels an axis for each voxel. */
+  get pickingSteps(): number {
+    return this.ratio.reduce((steps, ratio) => steps * Math.min(Math.ceil(ratio), 4), 64);
+  }
 }

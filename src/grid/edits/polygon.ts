@@ -82,5 +82,5 @@ export async function selectPolygon(gpu: Gpu, region: PolygonRegion, query: Regi
   using outline = gpu.holding(outlineOf(cells));
   const mapping = map.mapping(bounds.min, base, 'overlap');
   const resources = { outline, mapping, picking: { wholly }, params: { across, up, depth, side } };
-  return await filterTopology(gpu, topology, { shader, resources }, query);
+  return await filterTopology(gpu, topology, { shader, resources, steps: map.pickingSteps }, query);
 }

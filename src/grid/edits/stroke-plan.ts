@@ -2,10 +2,11 @@ import shader from '../../../shaders/edits/strokes.wgsl';
 import '../../base/disposable';
 import { type Box, intersectionOfBoxes, unionOfBoxes, type Vec3, vec3, ZERO } from '../../base/vec3';
 import type { Resources } from '../../gpu/commands';
-import type { Gpu } from '../../gpu/gpu';
+import type { Gpu, Work } from '../../gpu/gpu';
 import { type StructLayout, type StructValue, wordViews, writeStruct } from '../../gpu/shader';
 import type { Grid } from '../grid';
 import type { Lattice } from '../lattice';
+import { inNodes, volumeOf } from '../tree/tiles';
 import { binBoxes } from './bins';
 import { packColor } from './color';
 import { checkSpan, FrameMap, frameOf } from './frame';
@@ -24,6 +25,13 @@ export interface Run {
   readonly brush: number;
   readonly firstStamp: number;
   readonly stampCount: number;
+}
+
+export interface UploadedStrokes {
+  /** Those of shaders/edits/strokes.wgsl. */
+  readonly resources: Resources;
+  /** A thread for each slab of so many leaves, which looks at every stamp near it. */
+  overSlabs(leafCount: number): Exclude<Work, number>;
 }
 
 function boxAround(corners: readonly Vec3[], width: Vec3): Box {
@@ -90,11 +98,11 @@ export class StrokePlan {
     });
   }
 
-  /** The resources of shaders/edits/strokes.wgsl. The stack owns them. */
-  upload(gpu: Gpu, runs: readonly Run[], stack: DisposableStack): Resources {
-    const { entries, binning } = binBoxes(runs.map(({ box }) => box));
+  /** The stack owns the buffers. */
+  upload(gpu: Gpu, runs: readonly Run[], stack: DisposableStack): UploadedStrokes {
+    const { entries, binning, fullest } = binBoxes(runs.map(({ box }) => box));
     const records = runs.map(({ box, kind, ...run }) => ({ ...run, boxMin: box.min, boxMax: box.max }));
-    return {
+    const resources = {
       binning,
       entries: stack.use(gpu.holding(entries)),
       runs: stack.use(gpu.holding(packed(shader.structs.Run, records))),
@@ -102,5 +110,14 @@ export class StrokePlan {
       mappings: stack.use(gpu.holding(packed(shader.structs.Mapping, this.mappings))),
       stamps: stack.use(gpu.holding(Int32Array.from(this.stamps))),
     };
+    const overSlabs = (leafCount: number) => {
+      const looks = runs.map(({ box, stampCount }) => Math.min(volumeOf(inNodes(box, 3)), leafCount) * stampCount);
+      return {
+        count: leafCount * 8,
+        steps: 1 + fullest * RUN_STAMPS,
+        total: 8 * looks.reduce((a, b) => a + b, leafCount),
+      };
+    };
+    return { resources, overSlabs };
   }
 }

@@ -5,7 +5,6 @@ import '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { unionOfBoxes } from '../../base/vec3';
-import type { Resources } from '../../gpu/commands';
 import { type Gpu, GROUP } from '../../gpu/gpu';
 import type { Grid } from '../grid';
 import { filterTopology } from '../ops/filter';
@@ -16,12 +15,12 @@ import { inNodes, volumeOf } from '../tree/tiles';
 import { LEAF_BYTES, type Topology } from '../tree/topology';
 import { recolored } from './color';
 import { reshaped } from './reshaped';
-import type { Run, StrokePlan } from './stroke-plan';
+import type { Run, StrokePlan, UploadedStrokes } from './stroke-plan';
 
 const MAX_GROUPS_PER_RUN = 256;
 const GROUPS_PER_PASS = 2 ** 16;
 
-function addedTo(gpu: Gpu, source: Topology, runs: readonly Run[], strokes: Resources): VoxelSource {
+function addedTo(gpu: Gpu, source: Topology, runs: readonly Run[], strokes: UploadedStrokes): VoxelSource {
   const boxes = runs.filter(({ kind }) => kind === 'add').map(({ box }) => box);
   const leaves = boxes.map((box) => volumeOf(inNodes(box, 3)));
   const most = leaves.reduce((a, b) => Math.max(a, b));
@@ -35,19 +34,25 @@ function addedTo(gpu: Gpu, source: Topology, runs: readonly Run[], strokes: Reso
   }
   const runCount = runs.length;
   const groupsPerRun = Math.ceil(Math.min(most / GROUP, MAX_GROUPS_PER_RUN, GROUPS_PER_PASS / runCount));
+  const work = { count: runCount * groupsPerRun, steps: Math.max(most / groupsPerRun, GROUP) * 2 };
   const existing = leafListSource(gpu, [source]);
   return {
     bounds: unionOfBoxes([source.bounds, ...boxes]),
     items: leaves.reduce((a, b) => a + b, existing.items),
     mark(pass) {
       existing.mark(pass);
-      const resources = { ...pass.resources, ...strokes, params: { runCount, groupsPerRun, leafCount: 0 } };
-      gpu.run(add, 'markReached', runCount * groupsPerRun, resources, pass.constants);
+      const resources = { ...pass.resources, ...strokes.resources, params: { runCount, groupsPerRun, leafCount: 0 } };
+      gpu.run(add, 'markReached', work, resources, pass.constants);
     },
     fill({ leaves, leafCount }) {
-      const resources = { ...source.bind('source'), ...strokes, leaves, params: { runCount, groupsPerRun, leafCount } };
+      const resources = {
+        ...source.bind('source'),
+        ...strokes.resources,
+        leaves,
+        params: { runCount, groupsPerRun, leafCount },
+      };
       gpu.forEach(add, 'copySlabs', leafCount * 8, resources);
-      gpu.forEach(add, 'addSlabs', leafCount * 8, resources);
+      gpu.forEach(add, 'addSlabs', strokes.overSlabs(leafCount), resources);
     },
   };
 }
@@ -63,7 +68,12 @@ export async function applyStrokes(gpu: Gpu, grid: Grid, plan: StrokePlan, optio
   const strokes = plan.upload(gpu, runs, stack);
   const has = (kind: Run['kind']) => runs.some((run) => run.kind === kind);
   if (has('erase')) {
-    const kept = filterTopology(gpu, current.topology, { shader: erase, resources: strokes }, options);
+    const kept = filterTopology(
+      gpu,
+      current.topology,
+      { shader: erase, resources: strokes.resources, ...strokes.overSlabs(current.topology.leafCount) },
+      options,
+    );
     current = stack.use(reshaped(gpu, current, stack.use(await kept)));
   }
   if (has('add')) {
@@ -73,7 +83,12 @@ export async function applyStrokes(gpu: Gpu, grid: Grid, plan: StrokePlan, optio
   if (!plan.colors) return current.share();
   const { topology } = current;
   return recolored(gpu, current, (colors) => {
-    const resources = { ...strokes, ...topology.bind('painted'), colors, params: { leafCount: topology.leafCount } };
-    gpu.forEach(paint, 'paintSlabs', topology.leafCount * 8, resources);
+    const resources = {
+      ...strokes.resources,
+      ...topology.bind('painted'),
+      colors,
+      params: { leafCount: topology.leafCount },
+    };
+    gpu.forEach(paint, 'paintSlabs', strokes.overSlabs(topology.leafCount), resources);
   });
 }

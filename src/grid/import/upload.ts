@@ -75,7 +75,8 @@ export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable 
     await gpu.upload(values, 0, host.values);
     const resources = { ...topology.bind('built'), list, values, result: channel.values };
     const params = { leafCount, components };
-    gpu.forEach(reorder, 'reorderValues', leafCount * THREADS_PER_LEAF, { ...resources, params });
+    const work = { count: leafCount * THREADS_PER_LEAF, steps: 2 * components };
+    gpu.forEach(reorder, 'reorderValues', work, { ...resources, params });
     channels.push(channel);
   }
   const { volumeClass, background } = file;

@@ -10,7 +10,6 @@ import type { Resources } from '../../gpu/commands';
 import { type Gpu, GROUP } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
 import type { Shader } from '../../gpu/shader';
-import { eachLeafRange } from '../channels/each-voxel';
 import { subset } from '../channels/follow';
 import type { Grid } from '../grid';
 import { filterTopology } from '../ops/filter';
@@ -25,6 +24,8 @@ export interface Connectivity extends Cancellable {
 
 const MAX_ISLAND = 2 ** 32 - 1;
 const LATER_NEIGHBOURS = 13;
+/** For a leaf of 256 pieces. */
+const LEAF_STEPS = 128;
 
 /** Turns counts by leaf into prefix sums, and reads their total. */
 async function sumByLeaf(gpu: Gpu, counts: OwnedBuffer, leafCount: number): Promise<number> {
@@ -42,30 +43,28 @@ async function keepIslands(
   const constants = { AXES: axesApart(options.neighbours ?? 26) };
   using source = topology.share();
   const { leafCount } = source;
-  const overLeaves = (shader: Shader, entry: string, resources: Resources, threadsPerLeaf = 1) => {
+  const overLeaves = (shader: Shader, entry: string, resources: Resources, steps: number, threadsPerLeaf = 1) => {
     options.signal?.throwIfAborted();
-    eachLeafRange(gpu, source, (islands, leaves) =>
-      gpu.forEach(shader, entry, alignUp(leaves, GROUP) * threadsPerLeaf, { ...resources, islands }, constants),
-    );
+    gpu.forEach(shader, entry, { count: alignUp(leafCount, GROUP) * threadsPerLeaf, steps }, resources, constants);
   };
 
   using firstPiece = gpu.zeroed((leafCount + 1) * 4);
   using firstLabelWord = gpu.zeroed((leafCount + 1) * 4);
-  const leaves = { ...source.bind('source'), firstPiece, firstLabelWord };
-  overLeaves(flood, 'countLabelWords', leaves);
+  const leaves = { ...source.bind('source'), firstPiece, firstLabelWord, islands: { leafCount } };
+  overLeaves(flood, 'countLabelWords', leaves, 1);
   using labels = gpu.zeroed((await sumByLeaf(gpu, firstLabelWord, leafCount)) * 4);
-  overLeaves(flood, 'floodLeaves', { ...leaves, labels });
+  overLeaves(flood, 'floodLeaves', { ...leaves, labels }, LEAF_STEPS);
   const pieces = await sumByLeaf(gpu, firstPiece, leafCount);
 
   using parents = gpu.allocate(pieces * 4);
   using sizes = gpu.zeroed(pieces * 4);
   const resources = { ...leaves, labels, parents, sizes, params: { enough, seed: seed ?? ZERO } };
-  overLeaves(join, 'makeRoots', resources);
-  overLeaves(join, 'joinLeaves', resources, LATER_NEIGHBOURS);
-  overLeaves(join, 'pointAtRoots', resources);
+  overLeaves(join, 'makeRoots', resources, 16);
+  overLeaves(join, 'joinLeaves', resources, 32, LATER_NEIGHBOURS);
+  overLeaves(join, 'pointAtRoots', resources, LEAF_STEPS);
   if (seed) gpu.run(join, 'markSeedIsland', 1, resources);
-  else overLeaves(join, 'measureIslands', resources);
-  return await filterTopology(gpu, source, { shader: keep, resources }, options);
+  else overLeaves(join, 'measureIslands', resources, LEAF_STEPS);
+  return await filterTopology(gpu, source, { shader: keep, resources, steps: 16 }, options);
 }
 
 /** Removes the connected sets of fewer than `minVoxels` voxels. */

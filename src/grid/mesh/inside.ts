@@ -13,6 +13,8 @@ export class Inside implements Disposable {
   /** 512 for each leaf. */
   readonly bits: OwnedBuffer;
   private readonly above: OwnedBuffer;
+  /** Of a thread that crosses the gap to the next leaf up, which may be the whole height. */
+  private readonly columnSteps: number;
 
   /**
    * @param lines The mesh, tiled along z.
@@ -24,6 +26,7 @@ export class Inside implements Disposable {
     private readonly topology: Topology,
   ) {
     const { leafCount, bounds } = topology;
+    this.columnSteps = 1 + (bounds ? bounds.max[2] - bounds.min[2] : 0) / 16;
     using changes = gpu.zeroed(leafCount * 512);
     using inside = gpu.zeroed(leafCount * 64);
     using above = gpu.allocate(leafCount * 4);
@@ -31,7 +34,7 @@ export class Inside implements Disposable {
     const params = { leafCount, top: Math.floor((bounds?.max[2] ?? 0) / 8) };
     const resources = { ...topology.bind('grid'), params, changes, inside, above, hasBelow };
     lines.run(countCrossings, 'findCrossings', resources);
-    gpu.forEach(winding, 'linkColumns', leafCount, resources);
+    gpu.forEach(winding, 'linkColumns', { count: leafCount, steps: this.columnSteps }, resources);
     gpu.forEach(winding, 'sweepColumns', leafCount * 64, resources);
     this.bits = inside.share();
     this.above = above.share();
@@ -41,11 +44,12 @@ export class Inside implements Disposable {
   get source(): VoxelSource {
     const { leafCount, leaves: crossed, bounds } = this.topology;
     const own = { params: { leafCount }, crossed, above: this.above, inside: this.bits };
+    const work = { count: leafCount * 8, steps: this.columnSteps };
     return {
       bounds,
       items: leafCount * 64,
       mark: ({ resources, constants }) => {
-        this.gpu.forEach(solid, 'markSolid', leafCount * 8, { ...resources, ...own }, constants);
+        this.gpu.forEach(solid, 'markSolid', work, { ...resources, ...own }, constants);
       },
     };
   }

@@ -3,7 +3,7 @@ import nearest from '../../../shaders/mesh/nearest.wgsl';
 import valueShader from '../../../shaders/mesh/values.wgsl';
 import { dispose } from '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
-import type { Gpu } from '../../gpu/gpu';
+import { type Gpu, GROUP } from '../../gpu/gpu';
 import type { NarrowBand } from '../distance/band';
 import type { Topology } from '../tree/topology';
 import type { Tiling } from './tiling';
@@ -37,7 +37,8 @@ export class Nearest implements Disposable {
     const owners = gpu.zeroed(voxelCount * 4);
     this.search(owners, true);
     const resources = { ...this.tiling.mesh.resources, ...topology.bind('grid'), colors, owners };
-    gpu.run(colorShader, 'writeColors', leafCount * 2, { ...resources, params: { leafCount, fallback } });
+    const work = { count: leafCount * 2, steps: 4 * GROUP };
+    gpu.run(colorShader, 'writeColors', work, { ...resources, params: { leafCount, fallback } });
     return owners;
   }
 

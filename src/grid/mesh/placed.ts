@@ -38,7 +38,7 @@ export class PlacedMesh implements Disposable {
       throw new CapacityError(message, across / MAX_VOXELS_ACROSS);
     }
     using vertices = gpu.allocate(mesh.vertices.records * 12);
-    eachChunk(gpu, mesh.vertices, lattice, ({ records }, resources, constants) => {
+    eachChunk(mesh.vertices, lattice, ({ records }, resources, constants) => {
       gpu.forEach(
         shader,
         'placeVertices',

@@ -12,8 +12,7 @@ import type { PlacedMesh } from './placed';
 
 /** `TILE` of shaders/mesh/footprint.wgsl. */
 export const TILE = 12;
-/** Keeps a submission well inside the time after which a system resets a slow GPU. */
-const VOXELS_PER_SUBMISSION = 2 ** 30;
+const VOXELS_PER_STEP = 8;
 
 export interface Cover {
   /** How far around each triangle to look, in voxels. */
@@ -50,13 +49,11 @@ export class Tiling implements Disposable {
 
   /** Runs a thread for each tile. */
   run(shader: Shader, entry: string, resources: Resources, constants?: Constants): void {
-    const { gpu, firstTiles } = this;
-    const perSubmission = Math.floor(VOXELS_PER_SUBMISSION / (TILE * TILE * (2 * this.reach + 1)));
-    for (let first = 0; first < this.count; first += perSubmission) {
-      if (first > 0) gpu.flush();
-      const batch = { first, count: Math.min(perSubmission, this.count - first) };
-      gpu.forEach(shader, entry, batch.count, { ...this.resources, ...resources, firstTiles, batch }, constants);
-    }
+    const { gpu, firstTiles, count } = this;
+    // With no reach, a tile is a rectangle of lines, and each searches for its crossing and records it.
+    const steps = TILE * TILE * (this.reach === 0 ? 1 : (2 * this.reach + 1) / VOXELS_PER_STEP);
+    const bound = { ...this.resources, ...resources, firstTiles, tiling: { count } };
+    gpu.forEach(shader, entry, { count, steps }, bound, constants);
   }
 
   /** Feeds the builder from a shader with one entry point, or with those of shaders/mesh/mark-tile.wgsl. */

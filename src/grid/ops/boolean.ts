@@ -53,7 +53,7 @@ function overlapping(subtracts: boolean) {
     return await filterTopology(
       gpu,
       source,
-      { shader: overlap, resources: { ...aligned.topology.bind('other'), params } },
+      { shader: overlap, resources: { ...aligned.topology.bind('other'), params }, steps: 1 },
       options,
     );
   };

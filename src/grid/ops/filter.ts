@@ -17,6 +17,9 @@ export interface VoxelFilter {
   readonly shader: Shader;
   readonly resources: Resources;
   readonly constants?: Constants;
+  /** Of a thread, which has a slab of 64 voxels. The default allows one look-up for each. */
+  readonly steps?: number;
+  readonly total?: number;
 }
 
 export async function filterTopology(
@@ -28,7 +31,8 @@ export async function filterTopology(
   const { leafCount, bounds } = source;
   using kept = gpu.allocate(leafCount * LEAF_BYTES);
   const resources = { ...filter.resources, ...source.bind('source'), kept, filtering: { leafCount } };
-  gpu.forEach(filter.shader, 'filterSlabs', leafCount * 8, resources, filter.constants);
+  const { steps = 64, total } = filter;
+  gpu.forEach(filter.shader, 'filterSlabs', { count: leafCount * 8, steps, total }, resources, filter.constants);
   return await buildTopology(gpu, leafListSource(gpu, [{ leaves: kept, leafCount, bounds }]), options);
 }
 
@@ -39,7 +43,7 @@ export async function clipTopology(gpu: Gpu, source: Topology, box: Box, options
   return filterTopology(
     gpu,
     source,
-    { shader: clip, resources: { params: { boxMin: inside.min, boxMax: inside.max } } },
+    { shader: clip, resources: { params: { boxMin: inside.min, boxMax: inside.max } }, steps: 1 },
     options,
   );
 }
@@ -59,5 +63,5 @@ export async function pruneTopology(
   const bits = new Uint32Array(Math.ceil(keep.length / 32));
   for (let rank = 0; rank < keep.length; rank++) if (keep[rank]) bits[rank >>> 5] |= 1 << rank;
   using mask = gpu.holding(bits);
-  return await filterTopology(gpu, source, { shader: prune, resources: { mask } }, options);
+  return await filterTopology(gpu, source, { shader: prune, resources: { mask }, steps: 4 }, options);
 }

@@ -44,11 +44,12 @@ export async function coarsenTopology(
   using source = topology.share();
   const { leafCount, bounds } = source;
   const bound = { ...source.bind('source'), scaling: { factor, leafCount, phase: vec3((axis) => phase[axis] / 8) } };
+  const work = { count: leafCount, steps: 8 };
   const coarse: VoxelSource = {
     bounds: bounds && mapBox(bounds, (index, axis) => Math.floor((index + phase[axis]) / factor[axis])),
     items: leafCount,
     mark: ({ voxels, resources, constants }) =>
-      gpu.forEach(coarsen, voxels ? 'markSlabs' : 'markLeaves', leafCount, { ...resources, ...bound }, constants),
+      gpu.forEach(coarsen, voxels ? 'markSlabs' : 'markLeaves', work, { ...resources, ...bound }, constants),
   };
   return await buildTopology(gpu, coarse, options);
 }
@@ -81,7 +82,12 @@ export async function refineTopology(
     mark: ({ resources, constants }) =>
       gpu.forEach(refine, 'markLeaves', items, { ...resources, ...bound, scaling }, constants),
     fill: ({ leaves: result, leafCount }) =>
-      gpu.forEach(refine, 'gatherSlabs', leafCount * 4, { ...bound, result, scaling: { ...scaling, leafCount } }),
+      gpu.forEach(
+        refine,
+        'gatherSlabs',
+        { count: leafCount * 4, steps: 2 },
+        { ...bound, result, scaling: { ...scaling, leafCount } },
+      ),
   };
   return await buildTopology(gpu, fine, options);
 }

@@ -1,6 +1,6 @@
 import gather from '../../../shaders/ops/gather.wgsl';
 import reach from '../../../shaders/ops/reach.wgsl';
-import { type Box, unionOfBoxes, vec3 } from '../../base/vec3';
+import { AXES, type Box, unionOfBoxes, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { buildTopology } from '../tree/build';
@@ -27,6 +27,12 @@ function uniformOf(stencil: Stencil, leafCount: number) {
   };
 }
 
+/** Of gathering one leaf, which shifts its neighbours once for each offset along each axis. */
+function stepsOf(stencil: Stencil): number {
+  const widths = stencil.flatMap(({ min, max }) => AXES.map((axis) => max[axis] - min[axis] + 1));
+  return widths.reduce((steps, width) => steps + 2 * width, 0);
+}
+
 /** Writes the slabs of `result`, whose leaves lie where those of `shape` do. */
 function gatherLeaves(
   gpu: Gpu,
@@ -48,7 +54,8 @@ function gatherLeaves(
     stencil: uniformOf(stencil, leafCount),
     params: { lowerCount, groupsPerLower },
   };
-  gpu.run(gather, 'gatherLeaves', lowerCount * groupsPerLower, resources, { ERODES: Number(erodes), HALO: halo });
+  const work = { count: lowerCount * groupsPerLower, steps: GATHER_LANES * stepsOf(stencil) };
+  gpu.run(gather, 'gatherLeaves', work, resources, { ERODES: Number(erodes), HALO: halo });
 }
 
 /** The Minkowski sum with the stencil. */
@@ -64,13 +71,14 @@ export async function dilateBy(
     from && { min: vec3((axis) => from.min[axis] + min[axis]), max: vec3((axis) => from.max[axis] + max[axis]) };
   const uniform = uniformOf(stencil, source.leafCount);
   const bound = source.bind('source');
+  const work = { count: source.leafCount, steps: 8 };
   return await buildTopology(
     gpu,
     {
       bounds: unionOfBoxes(stencil.map(moved)),
       items: source.leafCount,
       mark: ({ resources, constants }) =>
-        gpu.forEach(reach, 'markReached', source.leafCount, { ...resources, ...bound, stencil: uniform }, constants),
+        gpu.forEach(reach, 'markReached', work, { ...resources, ...bound, stencil: uniform }, constants),
       fill: (tree) => gatherLeaves(gpu, source, stencil, tree, tree.leaves, false),
     },
     options,

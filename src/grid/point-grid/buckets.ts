@@ -69,7 +69,7 @@ export class Buckets implements Disposable {
         gpu.zeroed(REPORT_HEADER_BYTES + Math.ceil(cloud.records / SMALL_BUCKET + 1) * 4),
       ));
       this.resources = { ...topology.bind('grid'), buckets: this.uniform, counts: starts, starts, report };
-      eachChunk(gpu, cloud, lattice, (chunk, resources, constants) => {
+      eachChunk(cloud, lattice, (chunk, resources, constants) => {
         const places = this.own(gpu.allocate(chunk.records * 8));
         this.places.set(chunk, places);
         gpu.forEach(shader, 'countPoints', chunk.records, { ...this.resources, ...resources, places }, constants);

@@ -16,7 +16,6 @@ import { POINT_BLOCKS, POINT_ENCODINGS, type PointGridEncoding } from './encodin
 const TILE_ENTRIES = 512;
 const TILE_QUADS = 384;
 const QUAD = 16;
-const SORTED_PER_SUBMISSION = 2 ** 24;
 
 /** One buffer of entries. It answers for the points from `start`, and also holds every bucket near its ends whole. */
 interface Page {
@@ -65,7 +64,6 @@ export class PointEntries implements Disposable {
       const page = { entries: gpu.allocate(count * this.entryWords * 4), start, first, count };
       this.pages.push(page);
       this.fill(page);
-      gpu.flush();
     }
   }
 
@@ -95,7 +93,7 @@ export class PointEntries implements Disposable {
         reach: this.reach,
         tileQuads,
       };
-      const tiles = Math.ceil(params.count / tileQuads);
+      const tiles = { count: Math.ceil(params.count / tileQuads), steps: (TILE_ENTRIES * this.reach) / 32 };
       this.gpu.run(payload, 'writePayload', tiles, { params, entries: page.entries, window }, constants);
     }
   }
@@ -109,7 +107,7 @@ export class PointEntries implements Disposable {
     const shared = { page: { first, count }, starts: buckets.starts, pairs: entries, quads: entries };
     const sizes = { ENCODING: POINT_ENCODINGS.indexOf(encoding), ENTRY_WORDS: this.entryWords };
     const entry = this.entryWords === 2 ? 'scatterPairs' : 'scatterQuads';
-    eachChunk(this.gpu, cloud, lattice, (chunk, resources, constants) => {
+    eachChunk(cloud, lattice, (chunk, resources, constants) => {
       const places = buckets.places.get(chunk);
       if (!places || !chunk.storedBounds) return;
       const encoder = encoderFor(chunk, chunk.storedBounds, lattice, encoding);
@@ -121,12 +119,9 @@ export class PointEntries implements Disposable {
   private sortLargeBuckets({ entries, first, count }: Page, { largeCount, bound }: BucketTally): void {
     const { starts, report } = this.source.buckets;
     const constants = { ENTRY_WORDS: this.entryWords, LANES: bound > 1024 ? GROUP : SMALL_BUCKET };
-    const step = Math.ceil(largeCount / Math.ceil(count / SORTED_PER_SUBMISSION));
-    for (let firstListed = 0; firstListed < largeCount; firstListed += step) {
-      const endListed = Math.min(firstListed + step, largeCount);
-      const params = { pageFirst: first, pageCount: count, firstListed, endListed };
-      this.gpu.flush();
-      this.gpu.run(sort, 'sortBuckets', endListed - firstListed, { params, report, starts, entries }, constants);
-    }
+    const params = { pageFirst: first, pageCount: count, firstListed: 0, endListed: largeCount };
+    // At worst, the large buckets hold every entry of the page between them.
+    const steps = (Math.min(count / largeCount, bound) * Math.log2(bound) ** 2) / 16;
+    this.gpu.run(sort, 'sortBuckets', { count: largeCount, steps }, { params, report, starts, entries }, constants);
   }
 }

@@ -21,7 +21,7 @@ async function samplePoints(gpu: Gpu, cloud: PointCloud): Promise<Float64Array> 
   const stride = Math.ceil(cloud.records / SAMPLES);
   const runs = Math.ceil(cloud.records / stride);
   using samples = gpu.zeroed(runs * SAMPLE_NUMBERS * 8);
-  eachChunk(gpu, cloud, createLattice(1), (chunk, resources, constants) => {
+  eachChunk(cloud, createLattice(1), (chunk, resources, constants) => {
     const params = { runs, stride, start: chunk.firstRecord - cloud.chunks[0].firstRecord };
     gpu.forEach(shader, 'samplePoints', runs, { ...resources, params, samples }, constants);
   });

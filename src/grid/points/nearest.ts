@@ -21,7 +21,7 @@ function lowestVoxels(gpu: Gpu, cloud: PointCloud, lattice: Lattice): VoxelSourc
       ),
     items: cloud.records,
     mark(pass) {
-      eachChunk(gpu, cloud, lattice, (chunk, resources, constants) => {
+      eachChunk(cloud, lattice, (chunk, resources, constants) => {
         const bound = { ...pass.resources, ...resources };
         gpu.forEach(shader, 'markLowest', chunk.records, bound, { ...pass.constants, ...constants });
       });

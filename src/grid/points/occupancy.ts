@@ -17,8 +17,9 @@ export async function fullestVoxel(gpu: Gpu, grid: Grid, cloud: PointCloud, allo
   using fullest = gpu.zeroed(shader.structs.Fullest.size);
   const shared = { ...grid.topology.bind('grid'), params: { voxelCount }, counts, fullest };
   const overPoints = (entry: string) =>
-    eachChunk(gpu, cloud, grid.lattice, (chunk, resources, constants) =>
-      gpu.forEach(shader, entry, chunk.records, { ...shared, ...resources }, constants),
+    eachChunk(cloud, grid.lattice, (chunk, resources, constants) =>
+      // With large voxels, the threads queue for the same few counts.
+      gpu.forEach(shader, entry, { count: chunk.records, steps: 4 }, { ...shared, ...resources }, constants),
     );
   overPoints('countPoints');
   gpu.forEach(shader, 'findMost', voxelCount, shared);

@@ -40,13 +40,13 @@ function markPoints(gpu: Gpu, cloud: PointCloud, lattice: Lattice, pass: MarkPas
   const primes = marks.size <= CACHED_MARK_BYTES && cloud.records >= MIN_RECORDS_TO_PRIME;
   const sparse = pass.voxels && cloud.records <= (marks.size / LEAF_BYTES) * SPARSE_RECORDS_PER_LEAF;
   using earlier = primes ? gpu.allocate(marks.size) : undefined;
-  eachChunk(gpu, cloud, lattice, (chunk, resources, constants) => {
+  eachChunk(cloud, lattice, (chunk, resources, constants) => {
     const quads = Math.ceil(chunk.records / 4);
     const run = (stride: number, primed?: OwnedBuffer) =>
       gpu.forEach(
         shader,
         'markPoints',
-        Math.ceil(quads / stride),
+        { count: Math.ceil(quads / stride), steps: 4 },
         // The kernel ignores `earlier` unless it is primed, so any buffer will do until then.
         { ...pass.resources, ...resources, sampling: { stride }, earlier: primed ?? chunk.positions },
         { ...pass.constants, ...constants, PRIMED: Number(Boolean(primed)), SPARSE: Number(sparse) },

@@ -21,7 +21,7 @@ export async function tailChecksumOnGpu(
     const length = firstBlock + blockCount === blocks ? gridSize - start : blockCount * CRC_BLOCK_BYTES;
     using window = windowOf(start, length);
     const params = { firstBlock, blockCount, quadCount: length / 16 };
-    gpu.forEach(shader, 'checksumBlocks', blockCount, { params, tables, window, checksums });
+    gpu.forEach(shader, 'checksumBlocks', { count: blockCount, steps: 256 }, { params, tables, window, checksums });
     // Waiting keeps one window alive at a time, whatever the allocator.
     await gpu.idle();
   }

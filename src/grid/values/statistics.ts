@@ -29,7 +29,7 @@ export function summarise(
   const summaries = owner.use(gpu.allocate(starts.end * shader.structs.Summary.size));
   const rootStats = owner.use(gpu.allocate(ROOT_STATS_BYTES));
   const resources = { ...field, ...tree.bind('grid'), starts, summaries, rootStats };
-  gpu.forEach(shader, 'summariseLeaves', leafCount, resources, constants);
+  gpu.forEach(shader, 'summariseLeaves', { count: leafCount, steps: 64 }, resources, constants);
   [lowerCount, upperCount, Math.min(upperCount, 1)].forEach((nodes, level) =>
     gpu.run(shader, 'summariseNodes', nodes, { ...resources, params: { level, nodes } }, constants),
   );

@@ -39,7 +39,6 @@ export interface RankRange {
 }
 
 const SAMPLES_PER_THREAD = 4;
-const SAMPLES_PER_SUBMISSION = 2 ** 26;
 
 /** Runs a shader that includes shaders/channels/samples.wgsl over the samples of some voxels. */
 export function addSamples(
@@ -50,10 +49,8 @@ export function addSamples(
   resources: Resources,
   constants: Constants,
 ): void {
-  for (let first = 0; first < count; first += SAMPLES_PER_SUBMISSION) {
-    if (first > 0) gpu.flush();
-    const end = Math.min(first + SAMPLES_PER_SUBMISSION, count);
-    const bound = { ...resources, ranks, values, samples: { ...layout, ...range, colorScale, first, end } };
-    gpu.forEach(shader, 'addSamples', Math.ceil((end - first) / SAMPLES_PER_THREAD), bound, constants);
-  }
+  const bound = { ...resources, ranks, values, samples: { ...layout, ...range, colorScale, count } };
+  // With large voxels, the threads queue for the same few sums.
+  const work = { count: Math.ceil(count / SAMPLES_PER_THREAD), steps: 4 * SAMPLES_PER_THREAD };
+  gpu.forEach(shader, 'addSamples', work, bound, constants);
 }
