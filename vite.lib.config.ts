@@ -23,12 +23,13 @@ export default defineConfig(({ mode }) => ({
     target: 'es2022',
     outDir: `dist/${mode}`,
     minify: false,
+    license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
     ...(mode === 'node'
       ? { ssr: true, rolldownOptions: { checks, input: { index: 'src/index.ts', cli: 'src/cli/main.ts' } } }
       : { lib: { entry: { index: 'src/index.ts' }, formats: ['es' as const] }, rolldownOptions: { checks } }),
   },
   experimental: mode === 'node' ? { renderBuiltUrl: besideImporter } : {},
-  // Only `dependencies` are installed with the package.
-  ssr: { noExternal: ['core-js', 'three'] },
+  // Only `dependencies` are installed with the package. The part of zod in use loads sooner than its hundred files.
+  ssr: { noExternal: ['core-js', 'zod'] },
 }));

@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors';
 import type { Vec3 } from '../base/vec3';
+import { changeGrid } from '../project/changes';
 import { DEFAULT_EXPORT } from '../project/export/settings';
 import { importFiles } from '../project/import';
 import {
@@ -8,7 +9,9 @@ import {
   EMPTY_RECIPE,
   GRID_DEFAULTS,
   type GridRecipe,
+  isMeshMode,
   type Resolution,
+  type SourceKind,
 } from '../project/recipe';
 import { definitionOf, operandsOf, type Step } from '../project/steps/step';
 import { parseStep } from '../project/steps/text';
@@ -69,6 +72,18 @@ function modeOf({ as, type, radius }: BuildOptions, hasPlainPoints: boolean): Bu
   return as ?? (type === 'points' ? 'points' : 'auto');
 }
 
+/** A file that a step names is used as the inputs are, where it can be. */
+function operandMode(options: BuildOptions, kind: SourceKind): BuildMode {
+  const mode = modeOf(options, kind === 'points');
+  return kind === 'points' && isMeshMode(mode) ? 'auto' : mode;
+}
+
+function checkModeOptions({ band, radius }: BuildOptions, modes: readonly BuildMode[]): void {
+  if (radius !== undefined && !modes.includes('spheres')) throw new UsageError('--radius needs --as spheres.');
+  if (band !== undefined && !modes.some((mode) => ['spheres', 'udf', 'sdf'].includes(mode)))
+    throw new UsageError('--band needs a distance field: --as spheres, udf or sdf.');
+}
+
 function checkBatch(count: number, steps: readonly TargetedStep[], names: readonly string[]): void {
   const grids = count === 1 ? 'there is one grid' : `there are ${count} grids`;
   if (names.length > 1 && names.length !== count)
@@ -81,12 +96,13 @@ export async function build(terminal: Terminal, paths: readonly string[], option
   const { batch, name: names = [], origin = null, band = GRID_DEFAULTS.band, radius = null } = options;
   const start = { ...EMPTY_RECIPE, export: exportSettings(DEFAULT_EXPORT, options) };
   const settings = { resolution: resolutionOf(options), origin, band, radius };
+  const { signal } = terminal.host;
   const steps = (options.op ?? []).map(parseTargetedStep);
   const inputs = await inputFiles(paths, options.output);
   const operandPaths = new Set(steps.flatMap(({ step }) => operandsOf(step)));
   await checkOutput(options.output, [...inputs.files, ...operandPaths]);
 
-  const imported = await importFiles(start, inputs.files, { separate: batch, grids: options.grid, settings });
+  const imported = await importFiles(start, inputs.files, { separate: batch, grids: options.grid, settings, signal });
   const { grids } = imported.recipe;
   checkBatch(grids.length, steps, names);
   const files = new Map(imported.files);
@@ -96,13 +112,14 @@ export async function build(terminal: Terminal, paths: readonly string[], option
   const operandIds = new Map<unknown, string>();
   for (const path of operandPaths) {
     const id = crypto.randomUUID();
-    const operand = await importFiles(recipe, [path], { settings: { ...settings, id, visible: false } });
-    if (!options.voxelSize && [...operand.kinds.values()].some((kind) => kind !== 'grids')) {
+    const operand = await importFiles(recipe, [path], { settings: { ...settings, id, visible: false }, signal });
+    const [kind] = operand.kinds.values();
+    if (!options.voxelSize && kind !== 'grids') {
       throw new UsageError(`${path}: needs --voxel-size, so that its voxels line up with those it is combined with.`);
     }
     operand.files.forEach((input, source) => files.set(source, input));
     operandIds.set(path, id);
-    recipe = operand.recipe;
+    recipe = changeGrid(operand.recipe, id, { mode: operandMode(options, kind) });
   }
   const bound = ({ op, params, ...step }: Step): Step => {
     const { parameters } = definitionOf(op);
@@ -122,6 +139,10 @@ export async function build(terminal: Terminal, paths: readonly string[], option
     return { name, mode: modeOf(options, hasPlainPoints), steps: own.map(({ step }) => bound(step)) };
   };
   const built = grids.map((grid, index) => ({ ...grid, ...finished(grid, index) }));
+  checkModeOptions(
+    options,
+    built.map(({ mode }) => mode),
+  );
   await writeRecipe(
     terminal,
     { ...recipe, grids: [...built, ...recipe.grids.slice(built.length)] },

@@ -98,7 +98,10 @@ async function exportFile(
   const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${output}`, fraction });
   const [size] = await writeFiles([{ path: output, stream: () => file.stream({ signal, onProgress }) }]);
   const { grids, notices } = file.evaluation;
-  return { size, lines: grids.map(describe), notices: [...notices, ...file.notices] };
+  const shift = file.originShift.some(Boolean)
+    ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
+    : [];
+  return { size, lines: [...grids.map(describe), ...shift], notices: [...notices, ...file.notices] };
 }
 
 /** Notices wait for success, so that a failure is one line. */

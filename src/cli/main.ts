@@ -1,13 +1,22 @@
 #!/usr/bin/env node
-import { removePartialFiles } from './output';
+import { failure, removePartialFiles } from './output';
 import { runCli } from './program';
-import { constants } from 'node:os';
+import { Terminal } from './terminal';
 
-for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  process.on(name, () => process.exit(128 + constants.signals[name]));
+const host = { stdout: process.stdout, stderr: process.stderr };
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.once(signal, () => {
+    removePartialFiles();
+    // A shell leaves its loop only if the command dies of the signal.
+    process.kill(process.pid, signal);
+  });
 }
 process.on('exit', removePartialFiles);
-// A reader such as `head` may leave early.
-process.stdout.on('error', () => undefined);
+process.on('uncaughtException', (error) => process.exit(new Terminal(host).fail(error)));
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may leave early.
+  if (error.code !== 'EPIPE') failure('Standard output', 'written')(error);
+});
 
-process.exitCode = await runCli(process.argv.slice(2), { stdout: process.stdout, stderr: process.stderr });
+process.exitCode = await runCli(process.argv.slice(2), host);

@@ -74,7 +74,7 @@ export async function mergeFiles(
   { output, ...options }: CopyOptions,
 ): Promise<void> {
   if (!/\.nvdb$/i.test(output)) throw new UsageError(`${output}: must end in .nvdb`);
-  await checkOutput(output);
+  await checkOutput(output, paths);
   const files: NvdbFile[] = [];
   for (const path of paths) files.push(await openNvdbFile(path));
   const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${output}`, fraction });

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { constants, rmSync } from 'node:fs';
+import { constants, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { access, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
@@ -42,19 +42,28 @@ export async function checkOutput(path: string, inputs: readonly string[] = []):
   }
 }
 
-async function writeTo(path: string, flags: string, file: OutputFile, mode?: number): Promise<number> {
-  const handle = await open(path, flags);
+/** @param replaced The file that this one will take the place of. */
+async function writeTo(path: string, file: OutputFile, replaced?: Stats): Promise<number> {
+  const handle = await open(path, constants.O_WRONLY);
   try {
-    if (mode !== undefined) await handle.chmod(mode);
+    if (replaced) await handle.chmod(replaced.mode);
     let size = 0;
     for await (const chunk of file.stream()) {
       await handle.writeFile(chunk);
       size += chunk.length;
     }
+    // Otherwise a power cut after the move could leave neither file.
+    if (replaced) await handle.datasync();
     return size;
   } finally {
     await handle.close();
   }
+}
+
+/** It is made synchronously, so that no signal can come between making it and noting it. */
+async function startPartialFile(path: string): Promise<void> {
+  writeFileSync(path, '', { flag: 'wx' });
+  partialFiles.add(path);
 }
 
 /** Writes each file beside its place, and moves them all there once every one is whole. Gives their sizes. */
@@ -67,14 +76,14 @@ export async function writeFiles(files: readonly OutputFile[]): Promise<number[]
       const failed = failure(file.path, 'written');
       if (existing && !existing.isFile()) {
         // A pipe or a device must stay what it is.
-        sizes.push(await writeTo(file.path, 'w', file).catch(failed));
+        sizes.push(await writeTo(file.path, file).catch(failed));
         continue;
       }
       const to = existing ? await realpath(file.path) : file.path;
       const from = join(dirname(to), `.voxleaf-${randomUUID()}.partial`);
-      partialFiles.add(from);
+      await startPartialFile(from).catch(failed);
       moves.push({ from, to });
-      sizes.push(await writeTo(from, 'wx', file, existing?.mode).catch(failed));
+      sizes.push(await writeTo(from, file, existing).catch(failed));
     }
     for (const { from, to } of moves) await rename(from, to).catch(failure(to, 'written'));
     return sizes;

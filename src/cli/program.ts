@@ -49,7 +49,7 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
         .argParser(values.count)
         .conflicts('voxelSize'),
     )
-    .option('--tolerance <n>', 'how near that search must come (default: 1)', values.notNegative)
+    .option('--tolerance <n>', 'how near that search must come (default: 1)', values.countOrZero)
     .option('--iterations <n>', 'how many sizes it may try (default: 20)', values.count)
     .option('--origin <x,y,z>', 'the centre of voxel 0,0,0 (default: 0,0,0, shifted to distant data)', values.position)
     .addOption(
@@ -101,7 +101,7 @@ function addFileCommands(program: Command, terminal: Terminal): void {
     .action(async (file, options) => (await commands()).splitFile(terminal, file, options));
 }
 
-async function createProgram(terminal: Terminal, wantsHelp: boolean): Promise<Command> {
+async function createProgram(terminal: Terminal, listsSteps: boolean): Promise<Command> {
   const program = new Command('voxleaf')
     .description('Build, inspect and edit NanoVDB grids on the GPU')
     .version(version)
@@ -109,7 +109,7 @@ async function createProgram(terminal: Terminal, wantsHelp: boolean): Promise<Co
     .configureHelp({ helpWidth: 110 })
     .configureOutput({ writeOut: (text) => terminal.host.stdout.write(text), writeErr: () => undefined });
   // The table of steps brings the engine with it, which commands such as `inspect` do without.
-  addBuild(program, terminal, wantsHelp ? (await import('./step-help')).stepHelp() : '');
+  addBuild(program, terminal, listsSteps ? (await import('./step-help')).stepHelp() : '');
   addFileCommands(program, terminal);
   const run = program
     .command('run')
@@ -130,20 +130,14 @@ async function createProgram(terminal: Terminal, wantsHelp: boolean): Promise<Co
 export async function runCli(args: readonly string[], host: Host): Promise<number> {
   const terminal = new Terminal(host);
   try {
-    const program = await createProgram(
-      terminal,
-      args.some((word) => ['-h', '--help', 'help'].includes(word)),
-    );
+    const listsSteps = args.includes('build') && args.some((word) => ['-h', '--help', 'help'].includes(word));
+    const program = await createProgram(terminal, listsSteps);
     await program.parseAsync(args, { from: 'user' });
     return 0;
   } catch (error) {
-    if (!(error instanceof CommanderError)) {
-      terminal.warn(error instanceof Error ? error.message.replace(/\s*\n\s*/g, ' ') : String(error));
-      return error instanceof UsageError ? 2 : 1;
-    }
+    if (!(error instanceof CommanderError)) return terminal.fail(error);
     if (error.exitCode === 0) return 0;
     const cause = error.code === 'commander.help' ? 'A command is needed.' : error.message.replace(/^error: /, '');
-    terminal.warn(`${cause.replace(/\n/g, ' ').replace(/(?<![.)])$/, '.')} See voxleaf --help.`);
-    return 2;
+    return terminal.fail(new UsageError(`${cause.replace(/\n/g, ' ').replace(/(?<![.)])$/, '.')} See voxleaf --help.`));
   }
 }

@@ -23,7 +23,7 @@ export interface Host {
 export class UsageError extends Error {}
 
 /** Spells out whatever could steer a terminal or break a line. The escapes are also valid in a JSON string. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(
     /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -48,6 +48,12 @@ export class Terminal {
   warn(line: string): void {
     this.clearProgress();
     this.host.stderr.write(`voxleaf: ${printable(line)}\n`);
+  }
+
+  /** Reports an error in one line, and gives the exit status for it. */
+  fail(error: unknown): number {
+    this.warn(error instanceof Error ? error.message : String(error));
+    return error instanceof UsageError ? 2 : 1;
   }
 
   /** Shown only to a person, and only when a command takes a while. */

@@ -15,7 +15,7 @@ function single(demand: string, accepts: (value: number) => boolean): (text: str
 }
 
 export const positive = single('a positive number', (value) => value > 0);
-export const notNegative = single('zero or more', (value) => value >= 0);
+export const countOrZero = single('a whole number, zero or more', (value) => Number.isInteger(value) && value >= 0);
 export const count = single('a whole number above zero', (value) => Number.isInteger(value) && value > 0);
 export const port = single('a whole number from 0 to 65535', (value) => value === (value & 0xffff));
 

@@ -23,6 +23,9 @@ export function removeGrid(recipe: Recipe, gridId: string): Recipe {
     .filter(({ id }) => id !== gridId)
     .map((grid) => ({ ...grid, steps: grid.steps.filter((step) => !operandsOf(step).includes(gridId)) }));
   const used = new Set(grids.flatMap(({ inputs }) => inputs.map(({ source }) => source)));
+  for (const source of recipe.sources) {
+    if (source.kind === 'file' && used.has(source.id)) source.companions?.forEach((id) => used.add(id));
+  }
   return { ...recipe, grids, sources: recipe.sources.filter(({ id }) => used.has(id)) };
 }
 

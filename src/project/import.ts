@@ -4,8 +4,17 @@ import { quote, withFileName } from '../base/naming';
 import { bytesOf, nameOf } from '../readers/bytes/sources';
 import { type Input, type OpenedInput, openInput } from '../readers/open';
 import type { ReadOptions } from '../readers/points';
+import { companionPattern } from './companions';
 import { gridsIn, holdsGrids } from './grid-files';
-import { createGrid, type GridRecipe, type Recipe, type Source, type SourceFiles, type SourceKind } from './recipe';
+import {
+  createGrid,
+  type FileSource,
+  type GridRecipe,
+  type Recipe,
+  type Source,
+  type SourceFiles,
+  type SourceKind,
+} from './recipe';
 
 export interface ImportOptions extends ReadOptions {
   /** One grid for each file, and for each grid in a file, in place of one for them all. */
@@ -37,6 +46,17 @@ function stemOf(fileName: string): string {
   return fileName.replace(/(?<=.)(\.copc)?\.[^.]+(\.gz)?$/i, '');
 }
 
+export async function describeFile(input: Input): Promise<FileSource> {
+  const name = nameOf(input);
+  return { kind: 'file', id: crypto.randomUUID(), name, fileName: name, size: (await bytesOfNamed(input)).size };
+}
+
+function withCompanions(source: FileSource, others: readonly FileSource[]): FileSource {
+  const pattern = companionPattern(source.fileName);
+  const companions = pattern ? others.filter(({ fileName }) => pattern.test(fileName)).map(({ id }) => id) : [];
+  return companions.length > 0 ? { ...source, companions } : source;
+}
+
 /** Adds files to a recipe, after reading enough of each to refuse one that is not what it seems. */
 export async function importFiles(
   recipe: Recipe,
@@ -45,18 +65,17 @@ export async function importFiles(
 ): Promise<Imported> {
   const kinds = new Map<string, SourceKind>();
   const files = new Map<string, Input>();
-  const sources: Source[] = [];
   const parts: Pick<GridRecipe, 'name' | 'inputs'>[] = [];
-  // Beside a .gltf, a .bin is its buffer and not a KITTI scan.
-  const hasGltf = inputs.some((input) => /\.gltf$/i.test(nameOf(input)));
-  const buffers = inputs.filter((input) => hasGltf && /\.bin$/i.test(nameOf(input)));
-  for (const input of inputs) {
+  const unmatched = new Set(chosen);
+  const described: FileSource[] = [];
+  for (const input of inputs) described.push(await describeFile(input));
+  const sources = described.map((source) => withCompanions(source, described));
+  const companions = new Set(sources.flatMap((source) => source.companions ?? []));
+  for (const [index, source] of sources.entries()) {
     reading.signal?.throwIfAborted();
-    const [id, name] = [crypto.randomUUID(), nameOf(input)];
+    const [{ id, name }, input] = [source, inputs[index]];
     files.set(id, input);
-    const source = { kind: 'file', id, name, fileName: name, size: (await bytesOfNamed(input)).size } as const;
-    sources.push(source);
-    if (buffers.includes(input)) continue;
+    if (companions.has(id)) continue;
     const opened = await openInput(input, reading);
     justImported.set(source, { input, opened });
     kinds.set(id, holdsGrids(opened) ? 'grids' : opened.hasFaces ? 'mesh' : 'points');
@@ -69,8 +88,9 @@ export async function importFiles(
       inputs: [{ source: id, grid: index }],
     }));
     const taken = stored.filter(
-      (grid, index) => chosen?.some((word) => word === grid.name || word === String(index)) ?? true,
+      (grid, index) => chosen?.some((word) => [grid.name, `${index}`].includes(word)) ?? true,
     );
+    stored.forEach((grid, index) => [grid.name, `${index}`].forEach((word) => unmatched.delete(word)));
     if (taken.length === 0) {
       throw new InputError(
         `${name}: has no such grid. It has: ${stored.map((grid) => quote(grid.name)).join(', ') || 'none'}`,
@@ -78,6 +98,7 @@ export async function importFiles(
     }
     parts.push(...(separate || chosen ? taken : [{ name: taken[0].name, inputs: [{ source: id }] }]));
   }
+  for (const word of unmatched) throw new InputError(`No .nvdb or .vdb input has the grid ${quote(word)}.`);
   if (parts.length === 0) throw new InputError('There is nothing to open.');
   const wanted = separate ? parts : [{ name: parts[0].name, inputs: parts.flatMap((part) => part.inputs) }];
   const grids = wanted.map((part) => createGrid({ ...part, ...settings }));

@@ -10,6 +10,8 @@ export interface FileSource {
   /** With the size in bytes, this identifies a file that a project refers to but does not hold. */
   readonly fileName: string;
   readonly size: number;
+  /** The ids of the sources in which a mesh may find its buffers and materials. */
+  readonly companions?: readonly string[];
 }
 
 export interface SampleSource {
@@ -46,6 +48,10 @@ export const BUILD_MODES = {
 } as const;
 
 export type BuildMode = keyof typeof BUILD_MODES;
+
+export function isMeshMode(mode: BuildMode): mode is 'surface' | 'udf' | 'sdf' | 'solid' {
+  return mode === 'surface' || mode === 'udf' || mode === 'sdf' || mode === 'solid';
+}
 
 export type Resolution =
   | { readonly kind: 'auto' }

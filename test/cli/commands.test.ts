@@ -1,12 +1,30 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../../src/cli/output';
 import { readProject, writeProject } from '../../src/project/file/project-file';
 import { collect } from '../nvdb/support';
 import { blob, cellsOf, CUBE_OBJ, exportedAfresh, plyOf, useEngine } from '../project/support';
+import { dirtyAllocator } from '../support/dirty-allocator';
 import { commandLine, put, sameBytes, useFolder } from './support';
 
-const engine = useEngine();
+let onAllocate;
+const engine = useEngine({
+  allocator(device) {
+    const pool = dirtyAllocator(device);
+    return { ...pool, allocate: (size) => (onAllocate?.(), pool.allocate(size)) };
+  },
+});
 const { attempt, voxleaf, gridsOf } = commandLine(engine);
 const [left, right] = [blob(), blob(800, [8, 0, 0], 2)];
 const scans = () => put({ 'a.ply': plyOf(left), 'b.ply': plyOf(right), 'none.ply': plyOf([]) });
@@ -47,15 +65,6 @@ describe('build', () => {
     expect(sameBytes('again.nvdb', 'b.nvdb')).toBe(true);
   });
 
-  test('a step can name another file', async () => {
-    scans();
-    await voxleaf('build a.ply --voxel-size 1 --op difference:b.ply -o out.nvdb');
-    const removed = new Set(cellsOf(right).map(String));
-    expect((await gridsOf('out.nvdb'))[0].voxels).toBe(
-      cellsOf(left).filter((cell) => !removed.has(String(cell))).length,
-    );
-  });
-
   test('grids that do not line up are refused, or resampled to a size that is asked for', async () => {
     put({ 'a.ply': plyOf([[0, 0, 0]]) });
     await voxleaf('build a.ply --voxel-size 1 -o fine.nvdb');
@@ -65,17 +74,46 @@ describe('build', () => {
     expect((await gridsOf('out.nvdb'))[0].voxels).toBe(27);
   });
 
-  test('a file with faces is a mesh unless it is taken as points', async () => {
-    put({ 'cube.obj': CUBE_OBJ });
-    for (const [flags, voxels] of Object.entries({
-      '': 488,
-      '--as points': 8,
-      '--type points': 8,
-      '--as solid': 729,
-    })) {
-      await voxleaf(`build cube.obj --voxel-size 1 ${flags} -o out.nvdb`);
-      expect((await gridsOf('out.nvdb'))[0].voxels, flags).toBe(voxels);
-    }
+  test('an origin that is given is kept for grids from files, however far they reach', async () => {
+    put({ 'near.ply': plyOf([[0, 0, 0]]), 'far.ply': plyOf([[5e6, 0, 0]]) });
+    const flags = '--voxel-size 1 --origin=0,0,0';
+    for (const name of ['near', 'far']) await voxleaf(`build ${name}.ply ${flags} -o ${name}.nvdb`);
+    await voxleaf(`build near.nvdb far.nvdb ${flags} -o joined.nvdb`);
+    await voxleaf(`build near.ply far.ply ${flags} -o whole.nvdb`);
+    expect(sameBytes('joined.nvdb', 'whole.nvdb')).toBe(true);
+  });
+
+  test('a cloud past the memory budget is streamed, to the same bytes', async () => {
+    put({ 'a.ply': plyOf(blob(100_000)) });
+    await voxleaf('build a.ply --voxel-size 0.25 -o resident.nvdb');
+    const { stderr } = await voxleaf('build a.ply --voxel-size 0.25 --memory-budget 4M -o streamed.nvdb');
+    expect(stderr).toContain("100,000 points do not fit the GPU's memory");
+    expect(sameBytes('resident.nvdb', 'streamed.nvdb')).toBe(true);
+  });
+
+  test('a grid of 64 to 66 MiB is padded wherever it comes first, after split and merge too', async () => {
+    // Each point has an upper node to itself.
+    put({ 'a.ply': plyOf([[0, 0, 0]]), 'b.ply': plyOf(Array.from({ length: 222 }, (_, at) => [4096 * at, 0, 0])) });
+    const mebibytes = async (file) => (await gridsOf(file)).map(({ bytes }) => Math.floor(bytes / 2 ** 20));
+    await voxleaf('build a.ply b.ply --batch --voxel-size 1 --checksum partial -o batch.nvdb');
+    expect(await mebibytes('batch.nvdb')).toEqual([0, 64]);
+    await voxleaf('split batch.nvdb -o padded');
+    expect(await mebibytes('padded/1-b.nvdb')).toEqual([66]);
+    await voxleaf('split batch.nvdb --magic current -o parts');
+    expect(await mebibytes('parts/1-b.nvdb')).toEqual([64]);
+    await voxleaf('merge parts/1-b.nvdb parts/0-a.nvdb -o merged.nvdb');
+    expect(await mebibytes('merged.nvdb')).toEqual([66, 0]);
+    await voxleaf('validate merged.nvdb');
+  });
+
+  test.each(['', 'n'.repeat(255), 'n'.repeat(256), '点群 ñ'.repeat(60)])('name %# comes back whole', async (name) => {
+    put({ 'a.ply': plyOf([[0, 0, 0]]) });
+    await voxleaf(['build', 'a.ply', '--voxel-size', '1', '--name', name, '-o', 'out.nvdb']);
+    await voxleaf('build out.nvdb --op dual -o again.nvdb');
+    await voxleaf('split again.nvdb -o parts');
+    const part = `parts/${readdirSync('parts')[0]}`;
+    await voxleaf(['validate', part]);
+    expect((await gridsOf(part))[0].name).toBe(name);
   });
 
   test.each(['las', 'ply'])('a .%s holds the points that survive, or one a voxel', async (extension) => {
@@ -107,6 +145,19 @@ describe('build', () => {
   });
 });
 
+/** As people have saved it, so it never changes. Two points are padded, one's block is erased, and a voxel is added. */
+const FORMAT_1_PROJECT = zipSync({
+  'project.json': strToU8(`{"format":"voxleaf","version":1,
+"sources":[{"kind":"file","id":"a","name":"Street","fileName":"street.xyz","size":13}],
+"grids":[{"id":"g","name":"street","visible":true,"inputs":[{"source":"a"}],
+"resolution":{"kind":"size","voxelSize":[1,1,1]},"origin":null,"mode":"auto","band":3,"radius":null,
+"steps":[{"id":"1","op":"pad","enabled":true,"params":{"min":-1,"max":1}},
+{"id":"2","op":"edit","enabled":true,"params":{"edit":{"kind":"erase","shape":"cube","radius":1.5,"path":[[20,0,0]]}}},
+{"id":"3","op":"edit","enabled":true,"params":{"edit":{"kind":"add","shape":"cube","radius":0.5,"path":[[5,0,0]],"color":[255,0,0]}}}]}],
+"up":null,"export":{"format":"nvdb","type":"index","preset":"none","encoding":"auto","magic":"compatible","checksum":"none","codec":"none","up":"keep","points":"surviving"}}`),
+  'sources/0': strToU8('0 0 0\n20 0 0\n'),
+});
+
 describe('run', () => {
   const flags = 'a.ply b.ply --voxel-size 0.7 --op least-points:2 --op dual --checksum partial';
 
@@ -121,6 +172,31 @@ describe('run', () => {
     expect((await exportedAfresh(engine, recipe, files)).equals(readFileSync('run.nvdb'))).toBe(true);
     await voxleaf('run work.voxleaf --type mask -o mask.nvdb');
     expect(await gridsOf('mask.nvdb')).toMatchObject([{ type: 'Mask', checksum: 'partial' }]);
+  });
+
+  test('a project of format 1 still gives its voxels', async () => {
+    put({ 'work.voxleaf': FORMAT_1_PROJECT });
+    await voxleaf('run work.voxleaf -o run.nvdb');
+    expect(await gridsOf('run.nvdb')).toMatchObject([
+      { name: 'street', type: 'OnIndex', voxels: 28, indexBounds: { min: [-1, -1, -1], max: [5, 1, 1] } },
+    ]);
+  });
+
+  test('takes along the materials that lie beside each mesh', async () => {
+    for (const [folder, color] of Object.entries({ red: '1 0 0', blue: '0 0 1' })) {
+      mkdirSync(folder);
+      put({
+        [`${folder}/a.obj`]: `mtllib a.mtl\nusemtl m\n${CUBE_OBJ}`,
+        [`${folder}/a.mtl`]: `newmtl m\nKd ${color}\n`,
+      });
+    }
+    await voxleaf('build red/a.obj blue/a.obj --batch --voxel-size 4 -o work.voxleaf');
+    await voxleaf('run work.voxleaf -o out.ply');
+    using cloud = await engine.loadPoints('out.ply');
+    using voxels = await engine.voxelize(cloud, { voxelSize: 4 });
+    using colored = await engine.addChannels(voxels, cloud, { names: ['color'] });
+    // Each voxel has a point from each cube, so it is half red and half blue.
+    expect(new Set(await engine.readChannel(colored, 'color'))).toEqual(new Set([0xff800080]));
   });
 
   test('finds the sources that a project refers to, and only the right ones', async () => {
@@ -161,6 +237,12 @@ describe('failures are one line, and change no file', () => {
     ['build cut.ply -o old.nvdb', 1, 'cut.ply: '],
     ['build a.ply -o a.ply', 1, 'a.ply: is also an input'],
     ['build a.ply -o nowhere/out.nvdb', 1, 'nowhere/out.nvdb: cannot be written'],
+    ['build a.ply --grid density -o old.nvdb', 1, 'No .nvdb or .vdb input has the grid "density"'],
+    ['build a.ply --band 2 -o old.nvdb', 2, '--band needs a distance field'],
+    ['build a.ply --as nearest --radius 2 -o old.nvdb', 2, '--radius needs --as spheres'],
+    ['build a.ply --as solid -o old.nvdb', 1, 'a.ply: has no faces'],
+    ['build a.ply --op clip:1,1,1,0,0,0 -o old.nvdb', 1, 'A box cannot run from 1,1,1 to 0,0,0'],
+    ['merge old.nvdb -o ./old.nvdb', 1, 'is also an input'],
     ['inspect a.ply', 1, 'a.ply: is not a .nvdb file'],
     ['validate old.nvdb', 1, 'old.nvdb: '],
     ['split old.nvdb -o parts', 1, 'old.nvdb: '],
@@ -186,6 +268,33 @@ describe('failures are one line, and change no file', () => {
       expect.stringContaining('FAILED checksum'),
       expect.stringMatching(/^.*not valid.*\n$/),
     ]);
+  });
+
+  test('a command that is cancelled while it loads, builds or writes frees everything', async () => {
+    scans();
+    const command = 'build a.ply b.ply --voxel-size 1 --op least-points:2 --op dual --checksum full -o out.nvdb';
+    let total = 0;
+    onAllocate = () => total++;
+    await voxleaf(command);
+    put({ 'out.nvdb': 'old' });
+    for (const share of [0, 0.03, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 1]) {
+      const controller = new AbortController();
+      let left = Math.floor(share * (total - 1));
+      onAllocate = () => left-- === 0 && controller.abort(new Error('Cancelled.'));
+      const { stderr } = await attempt(command, { signal: controller.signal });
+      await engine.gpu.idle();
+      expect([stderr, engine.memory.liveBytes], `at ${share}`).toEqual(['voxleaf: Cancelled.\n', 0]);
+      expect([readdirSync('.').length, readFileSync('out.nvdb', 'utf8')]).toEqual([4, 'old']);
+    }
+  });
+
+  test.skipIf(!existsSync('/dev/full'))('a full disk is named', async () => {
+    scans();
+    symlinkSync('/dev/full', 'out.nvdb');
+    expect(await attempt('build a.ply --voxel-size 1 -o out.nvdb')).toMatchObject({
+      status: 1,
+      stderr: 'voxleaf: out.nvdb: cannot be written: no space left on device\n',
+    });
   });
 
   test('when one of several files fails, none is replaced', async () => {

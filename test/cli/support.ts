@@ -27,11 +27,11 @@ export const sameBytes = (a, b) => readFileSync(a).equals(readFileSync(b));
 
 /** Runs commands in this process, on one device. Words are a list, or text to split at spaces. */
 export function commandLine(device) {
-  async function attempt(words) {
+  async function attempt(words, host = {}) {
     const output = { stdout: '', stderr: '' };
     const stream = (name) => ({ write: (text) => (output[name] += text) });
     const args = typeof words === 'string' ? words.split(' ').filter(Boolean) : words;
-    const status = await runCli(args, { stdout: stream('stdout'), stderr: stream('stderr'), device });
+    const status = await runCli(args, { stdout: stream('stdout'), stderr: stream('stderr'), device, ...host });
     return { status, ...output };
   }
   async function voxleaf(words) {

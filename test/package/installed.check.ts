@@ -1,74 +1,108 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { chromium } from '@playwright/test';
 import { build, createServer, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { launchOptions } from '../../e2e/browser';
+import playwright from '../../playwright.config';
+import { PAGES, programOf } from '../docs/pages';
 
 const ROOT = join(import.meta.dirname, '../..');
 const scratch = mkdtempSync(join(tmpdir(), 'voxleaf-package-'));
-const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+const [checkout, packed, cloned] = ['checkout', 'packed', 'cloned'].map((name) => join(scratch, name));
+// Vitest's NODE_ENV would give a development build.
+const env = { ...process.env, NODE_ENV: undefined };
+
+async function run(cwd, words, ...more) {
+  const [program, ...args] = words.split(' ');
+  const failed = (error) => Promise.reject(new Error(`${error.message}${error.stdout.slice(-3000)}`));
+  return (await promisify(execFile)(program, [...args, ...more], { cwd, env }).catch(failed)).stdout;
+}
+
+/** A repository of the working tree as it is, with nothing built. */
+async function copyCheckout() {
+  const paths = (await run(ROOT, 'git ls-files --cached --others --exclude-standard -z')).split('\0');
+  for (const path of paths) if (path && existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(checkout, path));
+  await run(checkout, 'git init');
+  await run(checkout, 'git add .');
+  await run(checkout, 'git -c user.name=Test -c user.email=test@example.invalid commit --no-gpg-sign -m Copy');
+  symlinkSync(join(ROOT, 'node_modules'), join(checkout, 'node_modules'));
+}
+
+async function pack() {
+  await run(checkout, 'npm run prepare');
+  expect(existsSync(join(checkout, 'dist')), 'installing in a checkout builds nothing').toBe(false);
+  await run(checkout, 'npm pack');
+  const tarball = readdirSync(checkout).find((name) => name.endsWith('.tgz'));
+  return join(checkout, tarball);
+}
+
+async function install(folder, what) {
+  cpSync(join(import.meta.dirname, 'consumer'), folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{"private":true,"type":"module"}');
+  // Large enough to be read by workers.
+  const rows = Array.from({ length: 500_000 }, (_, index) => `${index % 20}.125 ${index % 21}.125 0.125\n`);
+  writeFileSync(join(folder, 'scan.xyz'), rows.join(''));
+  await run(folder, 'npm install --no-audit --no-fund --prefer-offline', what);
+}
+
+beforeAll(async () => {
+  await copyCheckout();
+  await Promise.all([
+    pack().then((tarball) => install(packed, tarball)),
+    install(cloned, `git+${pathToFileURL(checkout)}`),
+  ]);
+});
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-/** Each gives what `npm install` takes. The git URL has what is committed. */
-const WAYS = {
-  'npm pack'() {
-    run(ROOT, 'npm', 'pack', '--pack-destination', scratch);
-    return join(
-      scratch,
-      readdirSync(scratch).find((name) => name.endsWith('.tgz')),
-    );
-  },
-  'a git URL': () => `git+${pathToFileURL(ROOT)}`,
-};
+describe.concurrent.each([
+  ['npm pack', packed],
+  ['a git URL', cloned],
+])('installed from %s', (_, folder) => {
+  const bin = 'node_modules/.bin/voxleaf';
 
-describe.each(Object.keys(WAYS))('installed from %s', (way) => {
-  const folder = join(scratch, way);
-  const bin = join(folder, 'node_modules/.bin/voxleaf');
-  let browser;
-
-  beforeAll(async () => {
-    mkdirSync(folder);
-    cpSync(join(import.meta.dirname, 'consumer'), folder, { recursive: true });
-    writeFileSync(join(folder, 'package.json'), '{"private":true,"type":"module"}');
-    // Large enough to be read by workers.
-    const rows = Array.from({ length: 1_000_000 }, (_, index) => `${index % 20}.125 ${index % 21}.125 0.125\n`);
-    writeFileSync(join(folder, 'scan.xyz'), rows.join(''));
-    run(folder, 'npm', 'install', '--no-audit', '--no-fund', WAYS[way]());
-    browser = await chromium.launch(launchOptions());
-    return () => browser.close();
-  });
-
-  test('brings no React, and the command builds', () => {
+  test('brings no React, and the command builds', async () => {
     expect(readdirSync(join(folder, 'node_modules'))).not.toContain('react');
-    expect(run(folder, bin, 'build', 'scan.xyz', '--voxel-size', '1', '-o', 'scan.nvdb')).toContain('420 voxels');
+    expect(await run(folder, `${bin} build scan.xyz --voxel-size 1 -o scan.nvdb`)).toContain('420 voxels');
   });
 
   test('the command serves the editor on loopback', async () => {
-    const server = spawn(bin, ['open', '--port', '0', '--no-browser']);
+    const server = spawn(bin, ['open', '--port', '0', '--no-browser'], { cwd: folder });
     try {
       const [address] = /http:\/\/127\.0\.0\.1:\d+\//.exec(String(await once(server.stdout, 'data')));
-      const page = await browser.newPage({ viewport: { width: 1024, height: 500 } });
-      await page.goto(address);
-      await page.getByRole('button', { name: 'Download .nvdb' }).waitFor({ timeout: 120_000 });
-      await page.close();
+      const [, script] = /<script type="module".*? src="(.*?)"/.exec(await (await fetch(address)).text());
+      expect(await (await fetch(new URL(script, address))).text()).toContain('Download .');
       expect((await fetch(`${address}..%2f..%2fpackage.json`)).status).toBe(404);
     } finally {
       server.kill();
     }
   });
 
-  test('the library runs under Node, with types', () => {
-    const flags = '--strict --module nodenext --target es2022 --lib esnext,dom --outDir out node.ts page.ts';
-    run(folder, process.execPath, join(ROOT, 'node_modules/typescript/bin/tsc'), ...flags.split(' '));
-    expect(run(folder, process.execPath, 'out/node.js')).toBe('16\n');
+  test("the library runs under Node, with types that accept the manual's examples", async () => {
+    const examples = PAGES.filter(programOf).map((page) => [`${basename(page, '.md')}.example.ts`, programOf(page)]);
+    for (const [name, code] of examples) writeFileSync(join(folder, name), code);
+    const flags = '--strict --module nodenext --target es2022 --lib esnext,dom --types node --outDir out';
+    const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '--typeRoots', join(ROOT, 'node_modules/@types')];
+    await run(folder, 'node', ...tsc, ...flags.split(' '), 'node.ts', 'page.ts', ...examples.map(([name]) => name));
+    expect(await run(folder, 'node out/node.js')).toBe('16\n');
+  });
+});
+
+describe('in a Vite app', () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await chromium.launch(playwright.use.launchOptions);
+    return () => browser.close();
   });
 
-  test.each(['built', 'served'])('the library runs in a %s Vite app', async (kind) => {
+  test.each([
+    ['built', packed],
+    ['served', cloned],
+  ])('that is %s, the library gives the file that the command does', async (kind, folder) => {
     const address = { host: '127.0.0.1', port: 0 };
     const config = { root: folder, configFile: false, logLevel: 'error', server: address, preview: address };
     if (kind === 'built') await build(config);
@@ -79,6 +113,7 @@ describe.each(Object.keys(WAYS))('installed from %s', (way) => {
       await page.locator('input').setInputFiles(join(folder, 'scan.xyz'));
       const size = await page.locator('output').textContent({ timeout: 120_000 });
       expect(size).toBe(String(statSync(join(folder, 'scan.nvdb')).size));
+      expect(page.workers()).not.toEqual([]);
     } finally {
       await server.close();
     }

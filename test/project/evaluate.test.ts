@@ -1,25 +1,13 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { addStep, changeGrid, changeStep, moveStep, removeGrid } from '../../src/project/changes';
 import { openDevice } from '../../src/project/device';
+import { ResultCache } from '../../src/project/evaluate/cache';
 import { Evaluator } from '../../src/project/evaluate/evaluator';
 import { record, redo, startHistory, undo } from '../../src/project/history';
-import { importFiles } from '../../src/project/import';
-import { densityResolution, EMPTY_RECIPE, sampleRecipe } from '../../src/project/recipe';
-import { createStep, STEP_NAMES } from '../../src/project/steps/step';
+import { sampleRecipe } from '../../src/project/recipe';
+import { createStep } from '../../src/project/steps/step';
 import { parseStep } from '../../src/project/steps/text';
-import {
-  blob,
-  cellsOf,
-  CUBE_OBJ,
-  exported,
-  exportedAfresh,
-  plyOf,
-  projectOf,
-  setOf,
-  sized,
-  useEngine,
-  voxelSet,
-} from './support';
+import { blob, cellsOf, exported, exportedAfresh, projectOf, setOf, sized, useEngine, voxelSet } from './support';
 
 const engine = useEngine();
 const rows = blob();
@@ -46,95 +34,6 @@ describe('a recipe', () => {
     expect(await voxelsOf(recipe, files)).toEqual(new Set(['0,0,0', '1,0,0']));
     expect(await voxelsOf(moveStep(recipe, id, steps[1].id, 0), files)).toEqual(new Set(['0,0,0', '1,0,0', '2,0,0']));
     expect(await voxelsOf(changeStep(recipe, id, steps[0].id, { enabled: false }), files)).toEqual(new Set(['0,0,0']));
-  });
-
-  test('can use every step', async () => {
-    const cube = Array.from({ length: 216 }, (_, at) => [
-      at % 6,
-      Math.floor(at / 6) % 6,
-      Math.floor(at / 36),
-      0,
-      0,
-      0,
-      2,
-    ]);
-    const first = await projectOf([...cube, [0, 0, 0, 0, 0, 0, 2], [20, 20, 20, 0, 0, 0, 7]]);
-    const other = {
-      name: 'other.ply',
-      bytes: plyOf([
-        [0, 0, 0],
-        [30, 0, 0],
-      ]),
-    };
-    const second = await importFiles(first.recipe, [other], {
-      settings: { id: 'other', visible: false, resolution: sized(1) },
-    });
-    const expected = {
-      'pad:-1,0': 343 + 8,
-      'erode:0,1': 125,
-      dual: 343 + 8,
-      'dilate:6': 432 + 7,
-      'erode:6': 64,
-      open: 216,
-      close: 217,
-      hollow: 152 + 1,
-      'coarsen:2,3,1': 36 + 1,
-      refine: 217 * 8,
-      'resample:0.3333333333333333': 217 * 27,
-      'keep-classes:7': 1,
-      'drop-classes:7,18': 216,
-      'least-points:2': 1,
-      'remove-islands:2': 216,
-      'clip:0,0,0,1,1,1,index': 8,
-      'union:other': 218,
-      'prune:other': 1,
-      'difference:other': 216,
-      'edit:{"kind":"erase","shape":"cube","radius":1.5,"path":[[2,2,2]]}': 217 - 27,
-    };
-    expect(Object.keys(expected).map((text) => parseStep(text).op)).toEqual(STEP_NAMES);
-    await using evaluator = new Evaluator(engine);
-    const files = new Map([...first.files, ...second.files]);
-    for (const [text, voxels] of Object.entries(expected)) {
-      using evaluation = await evaluator.evaluate(addStep(second.recipe, first.id, parseStep(text)), files);
-      expect(
-        evaluation.grids.map(({ grid, steps }) => [grid.voxelCount, steps[0].voxels]),
-        text,
-      ).toEqual([[voxels, voxels]]);
-    }
-  });
-
-  test('builds in each mode', async () => {
-    const points = await projectOf([[2.25, 3.25, -4.25]]);
-    const cube = await importFiles(EMPTY_RECIPE, [{ name: 'cube.obj', bytes: Buffer.from(CUBE_OBJ) }]);
-    await using evaluator = new Evaluator(engine);
-    const build = async ({ recipe, files }, change) => {
-      const changed = changeGrid(recipe, recipe.grids[0].id, { resolution: sized(1), ...change });
-      using evaluation = await evaluator.evaluate(changed, files);
-      const { voxelCount, volume, worldBounds } = evaluation.grids[0].grid;
-      return { voxelCount, volume, worldBounds };
-    };
-    expect((await build(points, { mode: 'nearest' })).voxelCount).toBe(8);
-    expect((await build(points, { mode: 'coordinates', resolution: sized(10) })).worldBounds.min).toEqual([
-      15, 25, -45,
-    ]);
-    expect((await build(points, { mode: 'spheres', band: 2 })).volume).toEqual({
-      volumeClass: 'levelSet',
-      background: 2,
-    });
-    await expect(build(points, { mode: 'solid' })).rejects.toThrow('scan.ply: has no faces');
-    expect((await build(cube, {})).voxelCount).toBe(1000 - 512);
-    expect((await build(cube, { mode: 'points' })).voxelCount).toBe(8);
-    expect((await build(cube, { mode: 'solid' })).voxelCount).toBe(729);
-    expect((await build(cube, { mode: 'sdf' })).volume).toEqual({ volumeClass: 'levelSet', background: 3 });
-  });
-
-  test('searches for a density, and tells what it reached', async () => {
-    const { recipe, files } = await projectOf(rows, { resolution: densityResolution(20) });
-    await using evaluator = new Evaluator(engine);
-    using evaluation = await evaluator.evaluate(recipe, files, { channels: ['count'] });
-    const [{ grid, mostPointsInVoxel }] = evaluation.grids;
-    expect(Math.max(...(await engine.readChannel(grid, 'count')))).toBe(mostPointsInVoxel);
-    expect(Math.abs(mostPointsInVoxel - 20)).toBeLessThanOrEqual(1);
   });
 
   test('tells of skipped points and of empty results', async () => {
@@ -219,18 +118,37 @@ describe('the cache', () => {
     expect((await bytes()).equals(seen[1])).toBe(true);
   });
 
-  test('makes the thousandth stroke as much work as the first', async () => {
+  test('makes the thousandth stroke as much work as the first, on the GPU and on the host', async () => {
     const { recipe, files, id } = await projectOf(rows);
     await using evaluator = new Evaluator(engine);
     const evaluate = (next) => evaluator.evaluate(next, files).then((result) => result[Symbol.dispose]());
+    let looks = 0;
+    const watched = (step) => new Proxy(step, { get: (target, key) => (looks++, target[key]) });
     const costOfStroke = async (before) => {
       await evaluate(before);
-      return submissions(() => evaluate(addStep(before, id, dab([3, 3, 3]))));
+      using lookUps = vi.spyOn(ResultCache.prototype, 'child');
+      looks = 0;
+      const submitted = await submissions(() => evaluate(addStep(before, id, watched(dab([3, 3, 3])))));
+      return { submitted, looks, lookUps: lookUps.mock.calls.length };
     };
-    const steps = Array.from({ length: 999 }, (_, at) => dab([at % 12, 11, 11], 0.5));
+    const steps = Array.from({ length: 999 }, (_, at) => watched(dab([at % 12, 11, 11], 0.5)));
     const first = await costOfStroke(recipe);
-    expect(first).toBeGreaterThan(0);
-    expect(await costOfStroke(changeGrid(recipe, id, { steps }))).toBe(first);
+    expect(Math.min(...Object.values(first))).toBeGreaterThan(0);
+    expect(await costOfStroke(changeGrid(recipe, id, { steps }))).toEqual(first);
+  });
+
+  test('starts the steps again when the grid that one of them uses has changed', async () => {
+    const { recipe, files, id } = await projectOf(rows, { steps: [createStep('difference', { other: 'cutter' })] });
+    const cutter = { ...recipe.grids[0], id: 'cutter', visible: false, steps: [parseStep('clip:0,0,0,3,3,3')] };
+    const before = { ...recipe, grids: [...recipe.grids, cutter] };
+    const stroked = addStep(before, id, dab([9, 9, 9]));
+    const after = addStep(addStep(stroked, 'cutter', parseStep('pad:0,1')), id, dab([9, 2, 9]));
+    await using evaluator = new Evaluator(engine);
+    for (const next of [before, stroked, after]) {
+      using evaluation = await evaluator.evaluate(next, files);
+      expect(await voxelSet(engine, evaluation.grids[0].grid)).toEqual(await voxelsOf(next, files));
+      expect(evaluation.grids[0].steps.map(({ stepId }) => stepId)).toEqual(next.grids[0].steps.map((step) => step.id));
+    }
   });
 
   test('stays within its bytes', async () => {

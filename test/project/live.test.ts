@@ -1,5 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { DeviceLostError } from '../../src/gpu/faults';
+import * as binning from '../../src/grid/points/binned';
+import * as voxelizing from '../../src/grid/points/voxelize';
 import { addStep, changeGrid } from '../../src/project/changes';
 import { openDevice } from '../../src/project/device';
 import { LiveProject } from '../../src/project/evaluate/live';
@@ -7,7 +9,7 @@ import { MissingSourceError } from '../../src/project/evaluate/sources';
 import { importFiles } from '../../src/project/import';
 import { EMPTY_RECIPE } from '../../src/project/recipe';
 import { createStep } from '../../src/project/steps/step';
-import { blob, cellsOf, exported, plyOf, projectOf, sized, useEngine } from './support';
+import { blob, cellsOf, exported, exportedAfresh, plyOf, projectOf, sized, useEngine } from './support';
 
 const engine = useEngine();
 const rows = blob();
@@ -62,15 +64,39 @@ test('an error leaves the last good result, which still exports', async () => {
   expect((await exported(live.evaluator, recipe, files)).equals(before)).toBe(true);
 });
 
-test('a source that is replaced is freed', async () => {
-  const [large, small] = [await projectOf(blob(20_000)), await projectOf(rows)];
-  await using live = new LiveProject(engine, () => undefined, { cacheBytes: 0 });
-  for (const { recipe, files } of [large, small]) {
-    live.request(recipe, files);
+test('a source that leaves the project is freed, with all that was built from it', async () => {
+  const { recipe, files } = await projectOf(rows, { steps: [createStep('pad')] });
+  await using live = new LiveProject(engine, () => undefined);
+  const liveAfter = async (next) => {
+    live.request(next, files);
     await live.settled();
+    await engine.gpu.idle();
+    return engine.memory.liveBytes;
+  };
+  expect(await liveAfter(recipe)).toBeGreaterThan(0);
+  expect(await liveAfter(EMPTY_RECIPE)).toBe(0);
+});
+
+test('every voxel size is built from one binned copy, and a point grid from the points in their order', async () => {
+  const { recipe, files, id } = await projectOf(rows);
+  const { binnedCloud } = binning;
+  using binned = vi
+    .spyOn(binning, 'binnedCloud')
+    .mockImplementation((gpu, cloud) => binnedCloud(gpu, cloud, { minRecords: 0 }));
+  using voxelized = vi.spyOn(voxelizing, 'voxelize');
+  await using live = new LiveProject(engine, () => undefined);
+  for (const size of [2, 1]) {
+    live.request(changeGrid(recipe, id, { resolution: sized(size) }), files);
+    expect(voxelsIn(await live.settled())).toBe(cellsOf(rows, size).length);
   }
-  await engine.gpu.idle();
-  expect(engine.memory.liveBytes).toBeLessThan(20_000 * 24);
+  const positionsOf = (cloud) => cloud.chunks[0].positions.allocation.id;
+  const [{ cloud, points }] = live.state.evaluation.grids;
+  expect(binned).toHaveBeenCalledOnce();
+  expect(positionsOf(points.binned)).not.toBe(positionsOf(cloud));
+  expect(voxelized.mock.lastCall[1]).toBe(points.binned);
+  const settings = { type: 'points', encoding: 'id' };
+  const expected = await exportedAfresh(engine, recipe, files, settings);
+  expect((await exported(live.evaluator, recipe, files, settings)).equals(expected)).toBe(true);
 });
 
 test('a slow file fills in, keeps loading while the recipe changes, and can be cancelled', async () => {

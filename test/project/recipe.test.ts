@@ -1,7 +1,7 @@
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors';
-import { changeGrid, removeSource, renameSource } from '../../src/project/changes';
+import { changeGrid, removeGrid, removeSource, renameSource } from '../../src/project/changes';
 import { checkReplacement, readProject, writeProject } from '../../src/project/file/project-file';
 import { recipeFromJson, recipeToJson } from '../../src/project/file/schema';
 import { endGesture, record, redo, startHistory, undo } from '../../src/project/history';
@@ -10,7 +10,7 @@ import { EMPTY_RECIPE, sampleRecipe } from '../../src/project/recipe';
 import { parseStep } from '../../src/project/steps/text';
 import { collect } from '../nvdb/support';
 import { seeded } from '../support/random';
-import { blob, plyOf, projectOf } from './support';
+import { blob, CUBE_OBJ, plyOf, projectOf } from './support';
 
 /** Files that people have saved must keep opening, so this text never changes. */
 const VERSION_1 = `{"format":"voxleaf","version":1,
@@ -122,18 +122,46 @@ describe('the project file', () => {
     await expect(opened(VERSION_1.replace(from, to))).rejects.toThrow(message);
   });
 
-  test('any damage gives a project or a message', async () => {
-    const whole = zipSync({ 'project.json': strToU8(VERSION_1), 'sources/0': new Uint8Array(1234) });
+  test('any damage gives the same project or a message', async () => {
+    const { recipe, files } = await projectOf(blob(40));
+    const whole = await collect((await writeProject(recipe, files)).stream);
     const random = seeded(3);
     let refused = 0;
-    for (let round = 0; round < 400; round++) {
-      const bytes = whole.slice(0, round % 4 ? undefined : random.int(0, whole.length));
-      for (let hit = 0; hit < 3; hit++) bytes[random.int(0, bytes.length)] = random.int(0, 255);
-      await opened(bytes).catch((error) => {
-        expect(error).toBeInstanceOf(InputError);
+    for (let round = 0; round < 300; round++) {
+      const bytes = Uint8Array.from(whole.subarray(0, round % 4 ? undefined : random.int(0, whole.length)));
+      bytes[random.int(0, bytes.length)] = random.int(0, 255);
+      const outcome = await opened(bytes).catch((error) => error);
+      if (outcome instanceof InputError) {
+        expect(outcome.message).toMatch(/^work\.voxleaf: .+$/);
         refused++;
-      });
+      } else {
+        expect(outcome.recipe).toEqual(recipe);
+        for (const file of outcome.files.values()) expect(plyOf(blob(40)).equals(file.bytes)).toBe(true);
+      }
     }
     expect(refused).toBeGreaterThan(200);
   });
+
+  test('a source that cannot be read to its end fails the file', async () => {
+    const { recipe } = await projectOf(blob(10));
+    const gone = Object.assign(new File([plyOf(blob(10))], 'scan.ply'), { slice: () => ({}) });
+    const { stream } = await writeProject(recipe, new Map([[recipe.sources[0].id, gone]]));
+    await expect(collect(stream)).rejects.toThrow('cannot be read');
+  });
+
+  test('one that another program has zipped again opens', async () => {
+    const { recipe } = await opened(zipSync({ 'project.json': strToU8(VERSION_1) }));
+    expect(recipe).toEqual(recipeFromJson(VERSION_1));
+  });
+});
+
+test("a mesh's materials stay for as long as it does", async () => {
+  const inputs = [
+    { name: 'cube.obj', bytes: Buffer.from(CUBE_OBJ) },
+    { name: 'cube.mtl', bytes: Buffer.from('newmtl red') },
+    { name: 'scan.ply', bytes: plyOf(blob(10)) },
+  ];
+  const { recipe } = await importFiles(EMPTY_RECIPE, inputs, { separate: true });
+  const without = (index) => removeGrid(recipe, recipe.grids[index].id).sources.map(({ name }) => name);
+  expect([without(0), without(1)]).toEqual([['scan.ply'], ['cube.obj', 'cube.mtl']]);
 });

@@ -3,14 +3,14 @@ import { InputError } from '../../base/errors';
 import { AXES, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { type PointChannel, pointChannelsOf } from '../../grid/channels/from-points';
-import type { Grid } from '../../grid/grid';
+import { Grid } from '../../grid/grid';
 import { createLattice, type Lattice } from '../../grid/lattice';
 import type { GpuMesh } from '../../grid/mesh/load';
 import { union } from '../../grid/operations';
 import type { ReadOptions } from '../../readers/points';
-import type { GridRecipe } from '../recipe';
+import { type GridRecipe, isMeshMode } from '../recipe';
 import type { Stage, StageResult } from './chain';
-import { type GridInputs, isMeshMode } from './inputs';
+import type { GridInputs } from './inputs';
 import { addPointChannels, buildPoints } from './point-stages';
 
 export interface BaseBuild {
@@ -27,6 +27,11 @@ function suits({ resolution, origin }: GridRecipe, lattice: Lattice): boolean {
   const hasSize =
     resolution.kind === 'size' ? isEqual(resolution.voxelSize, lattice.voxelSize) : resolution.kind === 'auto';
   return hasSize && (origin === null || isEqual(origin, lattice.origin));
+}
+
+/** An origin that was given must not shift, although a file's own may. */
+function latticeKept({ origin }: GridRecipe, { lattice }: Grid): Lattice {
+  return origin ? { ...lattice, pinned: true } : lattice;
 }
 
 function latticeAskedFor({ resolution, origin }: GridRecipe, automaticSize: number | Vec3): Lattice {
@@ -46,7 +51,8 @@ async function buildMesh(build: BaseBuild, mesh: GpuMesh, given?: Lattice): Prom
 }
 
 function latticeOfFiles({ recipe, inputs }: BaseBuild): Lattice | undefined {
-  return inputs.grids.find(({ lattice }) => suits(recipe, lattice))?.lattice;
+  const grid = inputs.grids.find(({ lattice }) => suits(recipe, lattice));
+  return grid && latticeKept(recipe, grid);
 }
 
 /** Adds the meshes and the grids from files to the grid of the points, if there is one. */
@@ -59,7 +65,7 @@ async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise
   if (inputs.mesh) parts.push(stack.use(await buildMesh(build, inputs.mesh, lattice())));
   for (const grid of inputs.grids) {
     if (suits(recipe, grid.lattice)) {
-      parts.push(grid);
+      parts.push(stack.use(new Grid({ ...grid, lattice: latticeKept(recipe, grid) })));
       continue;
     }
     const { resample } = await import('../../grid/resample');

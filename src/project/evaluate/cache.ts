@@ -16,6 +16,8 @@ export interface CacheNode {
   readonly id: number;
   readonly key: string;
   readonly parent?: CacheNode;
+  /** The ids of the sources that the first stage read. */
+  readonly sources: readonly string[];
   readonly children: Map<string, CacheNode>;
   report?: StageReport;
 }
@@ -26,7 +28,7 @@ function bytesOf({ topology, channels }: Grid): number {
 
 /** Results in a tree of the stages that made them, so that recipes which start alike share their work. */
 export class ResultCache implements Disposable {
-  readonly root: CacheNode = { id: 0, key: '', children: new Map() };
+  private readonly roots = new Map<string, CacheNode>();
   /** Least recently used first. */
   private readonly grids = new Map<CacheNode, Grid>();
   private bytes = 0;
@@ -51,7 +53,7 @@ export class ResultCache implements Disposable {
 
   /** The node after `parent`. A new one joins the tree only when it or a descendant gets a grid. */
   child(parent: CacheNode, key: string): CacheNode {
-    return parent.children.get(key) ?? { id: ++this.lastId, key, parent, children: new Map() };
+    return parent.children.get(key) ?? { id: ++this.lastId, key, parent, sources: parent.sources, children: new Map() };
   }
 
   put(node: CacheNode, grid: Grid): void {
@@ -66,6 +68,21 @@ export class ResultCache implements Disposable {
       if (this.bytes <= this.maxBytes && this.grids.size <= MAX_GRIDS) break;
       this.evict(oldest);
     }
+  }
+
+  /** The node from which the results of these sources start. */
+  rootOf(sources: readonly string[]): CacheNode {
+    const key = JSON.stringify(sources);
+    const root = this.roots.get(key) ?? { id: ++this.lastId, key, sources, children: new Map() };
+    this.roots.set(key, root);
+    return root;
+  }
+
+  /** Frees the results that come from any source not named. */
+  retain(ids: ReadonlySet<string>): void {
+    const hasLeft = ({ sources }: CacheNode) => !sources.every((id) => ids.has(id));
+    for (const node of this.grids.keys()) if (hasLeft(node)) this.evict(node);
+    for (const root of this.roots.values()) if (hasLeft(root)) this.roots.delete(root.key);
   }
 
   clear(): void {

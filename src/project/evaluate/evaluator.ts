@@ -5,6 +5,7 @@ import { ResultCache } from './cache';
 import type { Evaluation, GridResult } from './evaluation';
 import { type EvaluateOptions, Run } from './run';
 import { type SourceEvents, SourceStore } from './sources';
+import { StepPlans } from './step-plan';
 
 const CACHE_SHARE = 0.25;
 
@@ -19,6 +20,7 @@ export interface EvaluatorOptions extends SourceEvents {
 export class Evaluator implements AsyncDisposable {
   readonly store: SourceStore;
   private readonly cache: ResultCache;
+  private readonly plans = new StepPlans();
 
   constructor(
     readonly device: Device,
@@ -29,19 +31,19 @@ export class Evaluator implements AsyncDisposable {
   }
 
   async evaluate(recipe: Recipe, files: SourceFiles, options: EvaluateOptions = {}): Promise<Evaluation> {
-    const { device, store, cache } = this;
+    const { device, store, cache, plans } = this;
     const { bins, onProgress } = this.options;
     using owned = new DisposableStack();
-    const run = new Run({ ...options, device, store, cache, bins, onProgress, files }, recipe, owned);
+    const run = new Run({ ...options, device, store, cache, plans, bins, onProgress, files }, recipe, owned);
     const results = [];
     for (const grid of recipe.grids) if (grid.visible) results.push((await run.build(grid)).result);
     return this.assemble(recipe, results, owned);
   }
 
-  /** Frees the sources that none of these recipes has, and stops loading them. */
+  /** Frees the sources that none of these recipes has, with their results, and stops loading them. */
   retain(recipes: readonly Recipe[]): void {
-    const ids = recipes.flatMap(({ sources, grids }) => [...sources, ...grids].map(({ id }) => id));
-    this.store.holdings.retain(new Set(ids));
+    const ids = new Set(recipes.flatMap(({ sources, grids }) => [...sources, ...grids].map(({ id }) => id)));
+    for (const keeper of [this.store.holdings, this.cache, this.plans]) keeper.retain(ids);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

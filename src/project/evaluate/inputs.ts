@@ -10,8 +10,8 @@ import { SHARD_RECORDS, type ShardOptions } from '../../grid/points/shards';
 import type { PointSource } from '../../readers/points';
 import { capacityOf, type Device } from '../device';
 import { holdsGrids } from '../grid-files';
-import { BUILD_MODES, type BuildMode, type GridRecipe, type Source, type SourceFiles } from '../recipe';
-import { definitionOf } from '../steps/step';
+import { BUILD_MODES, type GridRecipe, isMeshMode, type Source, type SourceFiles } from '../recipe';
+import { definitionOf, type Step } from '../steps/step';
 import { type BoundSource, cloudBytes, type SourceStore } from './sources';
 
 /** A second copy of the points is made only if GPU memory is then no fuller than this. */
@@ -48,16 +48,7 @@ export interface InputContext {
   readonly bins?: boolean;
 }
 
-export function isMeshMode(mode: BuildMode): mode is 'surface' | 'udf' | 'sdf' | 'solid' {
-  return mode === 'surface' || mode === 'udf' || mode === 'sdf' || mode === 'solid';
-}
-
-function pointSteps({ steps }: GridRecipe) {
-  return steps.filter(({ op, enabled }) => enabled && definitionOf(op).filterPoints);
-}
-
-function filterOf({ gpu }: Device, grid: GridRecipe): ShardOptions['filter'] {
-  const steps = pointSteps(grid);
+function filterOf({ gpu }: Device, steps: readonly Step[]): ShardOptions['filter'] {
   if (steps.length === 0) return undefined;
   return async (cloud) => {
     using stack = new DisposableStack();
@@ -113,6 +104,7 @@ async function binnedIfRoom(device: Device, cloud: PointCloud, signal: AbortSign
 async function loadGridPoints(
   context: InputContext,
   grid: GridRecipe,
+  filter: ShardOptions['filter'],
   bounds: readonly BoundSource[],
   version: string,
   owned: DisposableStack,
@@ -120,7 +112,6 @@ async function loadGridPoints(
   const { device, store } = context;
   const sources: PointSource[] = [];
   for (const bound of bounds) sources.push(await store.points(bound));
-  const filter = filterOf(device, grid);
   const shardRecords = Math.ceil(Math.min(SHARD_RECORDS, capacityOf(device) / BYTES_PER_SHARD_RECORD));
   const sharding = { filter, shardRecords };
   const all = owned.use(await residentCloud(context, bounds));
@@ -149,11 +140,16 @@ async function loadGridPoints(
   return { sources, sharding, overview };
 }
 
-export async function loadInputs(context: InputContext, grid: GridRecipe): Promise<GridInputs> {
+/** @param filters The steps that act on points. */
+export async function loadInputs(
+  context: InputContext,
+  grid: GridRecipe,
+  filters: readonly Step[],
+): Promise<GridInputs> {
   const { store, sources, files } = context;
   using owned = new DisposableStack();
   const [clouds, meshes, grids] = [[] as BoundSource[], [] as BoundSource[], [] as Grid[]];
-  const versions: unknown[] = pointSteps(grid).map(({ op, params }) => [op, params]);
+  const versions: unknown[] = filters.map(({ op, params }) => [op, params]);
   for (const input of grid.inputs) {
     const source = sources.get(input.source);
     if (!source) throw new InputError(`The grid "${grid.name}" uses a source that the project does not have.`);
@@ -171,11 +167,14 @@ export async function loadInputs(context: InputContext, grid: GridRecipe): Promi
       clouds.push(bound);
     }
   }
-  const idle = clouds.length === 0 && pointSteps(grid).at(0);
+  const idle = clouds.length === 0 && filters.at(0);
   if (idle)
     throw new InputError(`The step ${definitionOf(idle.op).label} acts on points, and "${grid.name}" has none.`);
   const version = JSON.stringify(versions);
-  const points = clouds.length > 0 ? await loadGridPoints(context, grid, clouds, version, owned) : undefined;
+  const points =
+    clouds.length > 0
+      ? await loadGridPoints(context, grid, filterOf(context.device, filters), clouds, version, owned)
+      : undefined;
   const mesh = meshes.length > 0 ? owned.use((await store.gpuMesh(meshes)).share()) : undefined;
   const kept = owned.move();
   return { version, points, mesh, grids, [Symbol.dispose]: () => kept.dispose() };

@@ -5,12 +5,13 @@ import type { Vec3 } from '../../base/vec3';
 import type { PointChannel } from '../../grid/channels/from-points';
 import { withSizeAdvice } from '../../grid/points/fitting-size';
 import type { GridRecipe, Recipe } from '../recipe';
-import { definitionOf, operandsOf, type Step } from '../steps/step';
 import { availableChannels, type BaseBuild, baseStages } from './base-stages';
-import { type ChainContext, type ChainResult, runChain, type Stage } from './chain';
-import type { GridResult } from './evaluation';
+import type { CacheNode } from './cache';
+import { type ChainContext, type ChainResult, runChain } from './chain';
+import type { GridResult, StepReport } from './evaluation';
 import { type GridInputs, type InputContext, loadInputs } from './inputs';
 import type { SourceEvents } from './sources';
+import type { StepPlan, StepPlans } from './step-plan';
 import { stepStages } from './step-stages';
 
 export interface EvaluateOptions {
@@ -19,11 +20,15 @@ export interface EvaluateOptions {
   readonly signal?: AbortSignal;
 }
 
-type RunContext = EvaluateOptions & ChainContext & Omit<InputContext, 'sources'> & Pick<SourceEvents, 'onProgress'>;
+type RunContext = EvaluateOptions &
+  ChainContext &
+  Omit<InputContext, 'sources'> &
+  Pick<SourceEvents, 'onProgress'> & { readonly plans: StepPlans };
 
 interface Chains extends Disposable {
   readonly base: ChainResult;
   readonly chain: ChainResult;
+  readonly steps: readonly StepReport[];
 }
 
 interface Built {
@@ -47,10 +52,6 @@ function unlessAborted<Value extends Disposable>(work: Promise<Value>, signal?: 
   });
 }
 
-function enabledSteps({ steps }: GridRecipe): Step[] {
-  return steps.filter(({ enabled }) => enabled);
-}
-
 /** One evaluation under way. It builds each grid once, after those that its steps use. */
 export class Run {
   private readonly context: RunContext & InputContext;
@@ -65,8 +66,7 @@ export class Run {
     private readonly owned: DisposableStack,
   ) {
     this.context = { ...context, sources: new Map(recipe.sources.map((source) => [source.id, source])) };
-    const steps = recipe.grids.flatMap(enabledSteps);
-    this.neededChannels = new Set(steps.flatMap(({ op, params }) => definitionOf(op).needs?.(params) ?? []));
+    this.neededChannels = new Set(recipe.grids.flatMap((grid) => context.plans.of(grid).channels));
   }
 
   async build(recipe: GridRecipe): Promise<Built> {
@@ -76,9 +76,10 @@ export class Run {
     if (known === null) throw new InputError(`The grid "${recipe.name}" is combined with itself.`);
     built.set(recipe.id, null);
 
-    const stages = await this.stepStages(recipe);
-    const inputs = owned.use(await unlessAborted(loadInputs(context, recipe), context.signal));
-    const chains = await this.withinCapacity(recipe, inputs, stages).catch((error: unknown) => {
+    const plan = context.plans.of(recipe);
+    for (const other of this.recipe.grids) if (plan.operands.includes(other.id)) await this.build(other);
+    const inputs = owned.use(await unlessAborted(loadInputs(context, recipe, plan.filters), context.signal));
+    const chains = await this.withinCapacity(recipe, inputs, plan).catch((error: unknown) => {
       const needsName = this.recipe.grids.length > 1 && error?.constructor === InputError;
       throw needsName ? withFileName(recipe.name, error) : error;
     });
@@ -87,30 +88,21 @@ export class Run {
     return finished;
   }
 
-  private async stepStages(recipe: GridRecipe): Promise<Stage[]> {
-    const steps = enabledSteps(recipe);
-    const operands = new Map<string, ChainResult>();
-    for (const id of steps.flatMap(operandsOf)) {
-      const other = this.recipe.grids.find((grid) => grid.id === id);
-      if (other) operands.set(id, (await this.build(other)).chain);
-    }
-    const { device, signal } = this.context;
-    return stepStages(steps, { gpu: device.gpu, signal }, (id) => {
-      const chain = operands.get(id);
-      if (!chain) throw new InputError(`A step of the grid "${recipe.name}" needs another grid to be chosen.`);
-      return chain;
-    });
+  private operand(id: string): ChainResult {
+    const chain = this.built.get(id)?.chain;
+    if (!chain) throw new InputError('A step needs another grid to be chosen.');
+    return chain;
   }
 
   /** Makes room if the grid is too large. If it still is, the error names a size at which all of it, steps too, fits. */
-  private async withinCapacity(recipe: GridRecipe, inputs: GridInputs, stages: readonly Stage[]): Promise<Chains> {
+  private async withinCapacity(recipe: GridRecipe, inputs: GridInputs, plan: StepPlan): Promise<Chains> {
     const { cache, signal } = this.context;
     const attempt = async (variant: GridRecipe) => {
       const hadResults = !cache.isEmpty;
-      return this.runChains(variant, inputs, stages).catch((error: unknown) => {
+      return this.runChains(variant, inputs, plan).catch((error: unknown) => {
         if (!(error instanceof CapacityError) || !hadResults) throw error;
         cache.clear();
-        return this.runChains(variant, inputs, stages);
+        return this.runChains(variant, inputs, plan);
       });
     };
     const { resolution } = recipe;
@@ -119,16 +111,35 @@ export class Run {
     return withSizeAdvice(resolution.voxelSize, atSize, { signal });
   }
 
-  private async runChains(recipe: GridRecipe, inputs: GridInputs, stages: readonly Stage[]): Promise<Chains> {
+  private async runChains(recipe: GridRecipe, inputs: GridInputs, plan: StepPlan): Promise<Chains> {
     const { context } = this;
     const onProgress = (fraction: number) => context.onProgress?.({ task: `Building ${recipe.name}`, fraction });
     const build = { gpu: context.device.gpu, recipe, inputs, reading: { signal: context.signal, onProgress } };
     using stack = new DisposableStack();
-    const start = { node: context.cache.root, grid: undefined };
+    const start = { node: this.rootOf(recipe), grid: undefined };
     const base = stack.use(await runChain(context, start, baseStages(build, this.channelsFor(build))));
-    const chain = stack.use(await runChain(context, base, stages));
+    const { chain, steps } = await this.runSteps(base, plan);
     const kept = stack.move();
-    return { base, chain, [Symbol.dispose]: () => kept.dispose() };
+    return { base, chain: kept.use(chain), steps, [Symbol.dispose]: () => kept.dispose() };
+  }
+
+  /** Goes on from where the plan got to before, if that result still applies and is cached. */
+  private async runSteps(base: ChainResult, plan: StepPlan): Promise<Pick<Chains, 'chain' | 'steps'>> {
+    const { cache, device, signal } = this.context;
+    const basis = [base, ...plan.operands.map((id) => this.operand(id))].map(({ node }) => node.id).join();
+    const applies = plan.reached?.basis === basis && cache.has(plan.reached.node);
+    const { count, node, reports } = (applies && plan.reached) || { count: 0, node: base.node, reports: [] };
+    using grid = cache.take(node) ?? base.grid.share();
+    const rest = plan.steps.slice(count).filter(({ enabled }) => enabled);
+    const stages = stepStages(rest, { gpu: device.gpu, signal }, (id) => this.operand(id));
+    const chain = await runChain(this.context, { node, grid }, stages);
+    const added = chain.reports.map(({ milliseconds, voxels }, at) => ({ stepId: rest[at].id, milliseconds, voxels }));
+    plan.reached = { count: plan.steps.length, basis, node: chain.node, reports: [...reports, ...added] };
+    return { chain, steps: plan.reached.reports };
+  }
+
+  private rootOf({ inputs }: GridRecipe): CacheNode {
+    return this.context.cache.rootOf(inputs.map(({ source }) => source));
   }
 
   private channelsFor(build: BaseBuild): PointChannel[] {
@@ -136,7 +147,8 @@ export class Run {
     const available = availableChannels(build.inputs);
     if (channels === 'all') return available;
     if (channels === 'cached') {
-      const node = baseStages(build, available).reduce((parent, { key }) => cache.child(parent, key), cache.root);
+      const root = this.rootOf(build.recipe);
+      const node = baseStages(build, available).reduce((parent, { key }) => cache.child(parent, key), root);
       if (cache.has(node)) return available;
     }
     return available.filter(
@@ -145,9 +157,8 @@ export class Run {
   }
 }
 
-function resultOf(recipe: GridRecipe, { points }: GridInputs, { base, chain }: Chains): GridResult {
+function resultOf(recipe: GridRecipe, { points }: GridInputs, { base, chain, steps }: Chains): GridResult {
   const { grid } = chain;
-  const steps = enabledSteps(recipe);
   const { reports } = base;
   const wasEmptied = grid.voxelCount === 0 && base.grid.voxelCount > 0;
   return {
@@ -161,7 +172,7 @@ function resultOf(recipe: GridRecipe, { points }: GridInputs, { base, chain }: C
     buildMilliseconds: reports[0].milliseconds,
     channelMilliseconds: reports.slice(1).reduce((total, { milliseconds }) => total + milliseconds, 0),
     scratchBytes: reports[0].scratchBytes,
-    steps: chain.reports.map(({ milliseconds, voxels }, index) => ({ stepId: steps[index].id, milliseconds, voxels })),
+    steps,
     notices: [...reports.flatMap(({ notices }) => notices), ...(wasEmptied ? ['The steps left no voxels.'] : [])],
   };
 }

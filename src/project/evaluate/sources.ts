@@ -45,7 +45,8 @@ export class SourceStore implements AsyncDisposable {
   residentBytes = 0;
   private readonly summaries = new Map<string, SourceSummary>();
   private readonly snapshots = new Map<string, () => PointCloud>();
-  private readonly serials = new Map<Input, number>();
+  /** Weak, so that the bytes of a file that has been closed can go. */
+  private readonly versions = new WeakMap<object, string>();
 
   constructor(
     private readonly device: Device,
@@ -55,8 +56,10 @@ export class SourceStore implements AsyncDisposable {
   bind(source: Source, files: SourceFiles): BoundSource {
     if (source.kind === 'sample') return { source, files, version: `sample ${source.seed}` };
     const input = inputOf({ source, files });
-    if (!this.serials.has(input)) this.serials.set(input, this.serials.size);
-    return { source, files, version: `file ${this.serials.get(input)}` };
+    if (typeof input === 'string') return { source, files, version: `path ${input}` };
+    const version = this.versions.get(input) ?? crypto.randomUUID();
+    this.versions.set(input, version);
+    return { source, files, version };
   }
 
   /** Undefined for the sample, which is no file. */
@@ -189,7 +192,7 @@ export class SourceStore implements AsyncDisposable {
     return this.hold('mesh', [bound], async (_, reading) => {
       const opened = await this.file(bound);
       const { readMesh } = await import('../../readers/mesh/read');
-      const mesh = await readMesh(opened, { ...reading, siblings: [...bound.files.values()] });
+      const mesh = await readMesh(opened, { ...reading, siblings: companionsOf(bound) });
       const { format, up, notices, positions, triangles } = mesh;
       const counts = { points: positions.length / 3, triangles: triangles.length / 3 };
       this.describe(bound.source, { kind: 'mesh', hasFaces: true, streamed: false, format, up, notices, ...counts });
@@ -208,6 +211,10 @@ function inputOf({ source, files }: Pick<BoundSource, 'source' | 'files'>): Inpu
   const input = files.get(source.id);
   if (input === undefined) throw new MissingSourceError(source);
   return input;
+}
+
+function companionsOf({ source, files }: BoundSource): Input[] {
+  return source.kind === 'file' ? (source.companions ?? []).flatMap((id) => files.get(id) ?? []) : [];
 }
 
 export function pointNotices(points: number, skipped: number): string[] {

@@ -2,10 +2,10 @@ import type { StepContext } from '../steps/definition';
 import { checkStep, definitionOf, operandsOf, type Step } from '../steps/step';
 import type { ChainResult, Stage } from './chain';
 
-/** A recipe of a thousand strokes is evaluated on every move of the next, so each is checked and spelt out once. */
+/** A recipe of a thousand strokes is evaluated on every move of a slider, so each is checked and spelt out once. */
 const keys = new WeakMap<Step, string>();
 
-function keyOf(step: Step): string {
+export function checkedKey(step: Step): string {
   const known = keys.get(step);
   if (known !== undefined) return known;
   checkStep(step);
@@ -25,7 +25,7 @@ export function stepStages(
     const definition = definitionOf(step.op);
     const used = operandsOf(step).map((id) => operands(id).node.id);
     const stage: Stage = {
-      key: used.length === 0 ? keyOf(step) : keyOf(step) + used.join(),
+      key: checkedKey(step) + used.join(),
       joins: (next) => definition.joins === true && stepOf.get(next)?.op === step.op,
       async run(grid, following) {
         const values = [stage, ...following].map((joined) => (stepOf.get(joined) ?? step).params);

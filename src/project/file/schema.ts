@@ -12,7 +12,14 @@ const vec3 = (component: z.ZodNumber) => z.tuple([component, component, componen
 const positive = z.number().positive();
 
 const source = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('file'), id, name: z.string(), fileName: z.string(), size: z.int().nonnegative() }),
+  z.strictObject({
+    kind: z.literal('file'),
+    id,
+    name: z.string(),
+    fileName: z.string(),
+    size: z.int().nonnegative(),
+    companions: z.array(id).optional(),
+  }),
   z.strictObject({ kind: z.literal('sample'), id, name: z.string(), seed: z.int() }),
 ]);
 
@@ -21,8 +28,8 @@ const resolution = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('size'), voxelSize: vec3(positive) }),
   z.strictObject({
     kind: z.literal('density'),
-    pointsPerVoxel: positive,
-    tolerance: z.number().nonnegative(),
+    pointsPerVoxel: z.int().positive(),
+    tolerance: z.int().nonnegative(),
     iterations: z.int().positive(),
   }),
 ]);

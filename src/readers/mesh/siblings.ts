@@ -7,22 +7,30 @@ import type { ReadOptions } from '../points';
 export interface MeshReadOptions extends ReadOptions {
   /** Files that the mesh may refer to by name: the buffers of a `.gltf`, or the materials of an `.obj`. */
   readonly siblings?: readonly Input[];
+  /** Told the path of each such file that is found in or below the mesh's folder. */
+  readonly onBeside?: (path: string) => void;
 }
 
 /**
- * A file that a mesh refers to: one that was given with it, or else one in or below its own folder. A mesh can name
+ * A file that a mesh refers to: one in or below its own folder, or else one that was given with it. A mesh can name
  * anything, so no address is fetched and no other folder is read.
  */
 export async function findSibling(
   { path }: OpenedInput,
   reference: string,
-  { siblings = [] }: MeshReadOptions,
+  { siblings = [], onBeside }: MeshReadOptions,
 ): Promise<ByteSource | undefined> {
-  const given = siblings.find((sibling) => nameOf(sibling) === nameOf(reference));
-  if (given) return bytesOf(given);
   const leavesFolder = /^[/\\]|:|\0|(^|[/\\])\.\.([/\\]|$)/.test(reference);
-  if (path === undefined || leavesFolder) return undefined;
-  return bytesOf(path.slice(0, -nameOf(path).length) + reference).catch((error: unknown) =>
-    error instanceof InputError ? undefined : Promise.reject(error),
-  );
+  if (path !== undefined && !leavesFolder) {
+    const beside = path.slice(0, -nameOf(path).length) + reference;
+    try {
+      const bytes = await bytesOf(beside);
+      onBeside?.(beside);
+      return bytes;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  const given = siblings.find((sibling) => nameOf(sibling) === nameOf(reference));
+  return given === undefined ? undefined : bytesOf(given);
 }

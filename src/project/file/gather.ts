@@ -1,0 +1,31 @@
+import { type Input, openInput } from '../../readers/open';
+import type { ReadOptions } from '../../readers/points';
+import { companionPattern } from '../companions';
+import { describeFile } from '../import';
+import type { FileSource, Recipe, SourceFiles } from '../recipe';
+
+/** A mesh that is read from a path finds its buffers and materials beside it. This makes them sources of the project. */
+export async function gatherCompanions(recipe: Recipe, given: SourceFiles, options: ReadOptions) {
+  const files = new Map<string, Input>(given);
+  const sources = [];
+  for (const source of recipe.sources) {
+    const path = files.get(source.id);
+    if (source.kind !== 'file' || typeof path !== 'string' || !companionPattern(source.fileName)) {
+      sources.push(source);
+      continue;
+    }
+    const { companions = [] } = source;
+    const { readMesh } = await import('../../readers/mesh/read');
+    const opened = await openInput(path, options);
+    const beside = new Set<string>();
+    const siblings = companions.flatMap((id) => files.get(id) ?? []);
+    if (opened.hasFaces) await readMesh(opened, { ...options, siblings, onBeside: (found) => beside.add(found) });
+    const added: FileSource[] = [];
+    for (const found of beside) {
+      added.push(await describeFile(found));
+      files.set(added[added.length - 1].id, found);
+    }
+    sources.push({ ...source, companions: [...added.map(({ id }) => id), ...companions] }, ...added);
+  }
+  return { recipe: { ...recipe, sources }, files };
+}

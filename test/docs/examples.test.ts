@@ -1,0 +1,81 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { openInput } from '../../src/readers/open';
+import { writeLas } from '../../src/writers/las';
+import { commandLine, put, ROOT, useFolder } from '../cli/support';
+import { collect } from '../nvdb/support';
+import { blob, CUBE_OBJ, plyOf, useEngine } from '../project/support';
+import { commandsOf, PAGES, programOf, textOf } from './pages';
+
+const engine = useEngine();
+const { voxleaf } = commandLine(engine);
+const hasParallel = spawnSync('parallel', ['--version']).status === 0;
+useFolder();
+
+const lasOf = async (rows) => collect(writeLas((await openInput({ name: 'rows.ply', bytes: plyOf(rows) })).points));
+
+function stlOf(obj) {
+  const statements = (keyword) => obj.match(new RegExp(`(?<=^${keyword} ).*`, 'gm'));
+  const vertex = (number) => `vertex ${statements('v')[number - 1]}`;
+  const facet = (corners) => ['facet normal 0 0 0', 'outer loop', ...corners.map(vertex), 'endloop', 'endfacet'];
+  const facets = statements('f').flatMap((face) => {
+    const [a, b, c, d] = face.split(' ');
+    return [...facet([a, b, c]), ...facet([a, c, d])];
+  });
+  return ['solid part', ...facets, 'endsolid part\n'].join('\n');
+}
+
+beforeEach(async () => {
+  const scan = await lasOf(blob(4000));
+  mkdirSync('tiles');
+  put({
+    'scan.las': scan,
+    'scan.laz': scan,
+    'scan.ply': plyOf(blob(4000)),
+    'part.obj': CUBE_OBJ,
+    'part.stl': stlOf(CUBE_OBJ),
+    'tiles/a.las': await lasOf(blob(500)),
+    'tiles/b.las': await lasOf(blob(500, [10, 0, 0])),
+  });
+});
+
+/** The words of each call that the shell makes of a line, for this process to run. */
+function callsOf(line) {
+  mkdirSync('.bin', { recursive: true });
+  writeFileSync('.bin/voxleaf', `#!/bin/sh\nprintf '%s\\0' "$@" >> .bin/call-$$\n`, { mode: 0o755 });
+  const env = { ...process.env, PATH: resolve('.bin') + delimiter + process.env.PATH };
+  const script = `${line}\nfor call in .bin/call-*; do cat $call; echo; rm $call; done`;
+  const calls = execFileSync('bash', ['-ec', script], { env, encoding: 'utf8' });
+  return calls.match(/.*(?=\0\n)/g).map((call) => call.split('\0'));
+}
+
+describe.skipIf(process.platform === 'win32' || !hasParallel)('the commands', () => {
+  test.each(PAGES.filter((page) => commandsOf(page).length > 0))('of %s succeed', async (page) => {
+    for (const line of commandsOf(page)) for (const words of callsOf(line)) await voxleaf(words);
+  });
+});
+
+test.each(PAGES.filter(programOf))('the code of %s runs, and writes valid files', async (page) => {
+  using _quiet = vi.spyOn(console, 'log').mockReturnValue();
+  put({ 'example.ts': programOf(page).replaceAll("'voxleaf'", JSON.stringify(join(ROOT, 'test/docs/library'))) });
+  await import(resolve('example.ts'));
+  for (const name of readdirSync('.')) {
+    expect(statSync(name).size, name).toBeGreaterThan(0);
+    if (name.endsWith('.nvdb')) await voxleaf(['validate', name]);
+  }
+});
+
+test('docs/cli.md has every option and step', async () => {
+  for (const command of ['build', 'run', 'inspect', 'merge', 'open']) {
+    const { stdout } = await voxleaf(`${command} --help`);
+    const steps = stdout.match(/(?<=Steps:\n.*?^ {2})[a-z-]+(?=[:[])/gms) ?? [];
+    for (const word of [...stdout.match(/--[a-z-]+/g), ...steps]) expect(textOf('docs/cli.md')).toContain(word);
+  }
+});
+
+test('docs/library.md has every method', () => {
+  const methods = Object.keys(engine).filter((name) => typeof engine[name] === 'function');
+  expect(methods.filter((name) => !new RegExp(`\`${name}[(\`]`).test(textOf('docs/library.md')))).toEqual([]);
+});
