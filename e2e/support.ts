@@ -2,6 +2,9 @@ import { execFile } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { test as base, expect, type Page } from '@playwright/test';
+import { decodeGrid } from '../src/nvdb/decode';
+import { openBytes, voxelsOf } from '../test/nvdb/support';
+import { installTaps } from './taps';
 
 export { expect };
 
@@ -33,6 +36,25 @@ export const test = base.extend<{ faults: string[] }>({
   ],
 });
 
+/**
+ * For tests that share one page, because a software GPU takes seconds to compile the kernels of each new one. Each
+ * starts by opening files, and leaves the view as it found it.
+ */
+export const sharedTest = test.extend<object, { editor: Page }>({
+  editor: [
+    async ({ browser }, use, { project }) => {
+      const { baseURL, viewport, reducedMotion } = project.use;
+      const page = await browser.newPage({ baseURL, viewport, reducedMotion, colorScheme: 'dark' });
+      await page.addInitScript(installTaps);
+      await openEditor(page, sphere());
+      await use(page);
+      await page.context().close();
+    },
+    { scope: 'worker', timeout: 240_000 },
+  ],
+  page: ({ editor }, use) => use(editor),
+});
+
 export async function settled(page: Page) {
   await page.locator('main[aria-busy="false"]').waitFor();
 }
@@ -62,6 +84,26 @@ export async function setField(page: Page, name: string, text: string) {
   await settled(page);
 }
 
+export async function choose(page: Page, name: string, value: string) {
+  await page.getByRole('combobox', { name, exact: true }).selectOption(value);
+  await settled(page);
+}
+
+export async function menu(page: Page, trigger: string, item: string | RegExp) {
+  await button(page, trigger).click();
+  await page.getByRole('menuitem', { name: item }).click();
+  await settled(page);
+}
+
+export async function shortcut(page: Page, ...keys: string[]) {
+  await page.locator('canvas').focus();
+  for (const key of keys) await page.keyboard.press(key);
+  await settled(page);
+}
+
+/** The value beside a label in the inspector or a dialog. */
+export const fact = (page: Page, label: string) => page.locator(`dt:text-is("${label}") + dd`);
+
 export async function download(page: Page, start = () => button(page, 'Download .nvdb').click()): Promise<Buffer> {
   const [saved] = await Promise.all([page.waitForEvent('download'), start()]);
   return readFile(await saved.path());
@@ -73,21 +115,70 @@ export async function activeVoxels(page: Page): Promise<number> {
   return Number(text.replaceAll(',', ''));
 }
 
+/** Each grid's name, and its voxels as `x,y,z` in the order of the file. */
+export async function gridsOf(bytes: Buffer) {
+  const decoded = await Promise.all((await openBytes(bytes)).grids.map((grid) => decodeGrid(grid)));
+  return decoded.map((grid) => ({ name: grid.name, voxels: Object.keys(voxelsOf(grid)) }));
+}
+
+export const PICTURE_SIZE = 128;
+
+/** A PNG as `PICTURE_SIZE` squared colours. */
+export function pixelsOf(page: Page, png: Buffer): Promise<number[][]> {
+  return page.evaluate(
+    async ([bytes, size]) => {
+      const context = new OffscreenCanvas(size, size).getContext('2d', { willReadFrequently: true })!;
+      context.imageSmoothingEnabled = false;
+      context.drawImage(await createImageBitmap(new Blob([bytes])), 0, 0, size, size);
+      const { data } = context.getImageData(0, 0, size, size);
+      return Array.from({ length: size * size }, (_, index) => [...data.subarray(4 * index, 4 * index + 3)]);
+    },
+    [new Uint8Array(png), PICTURE_SIZE] as const,
+  );
+}
+
+/** What the canvas shows, without the controls over it. */
+export async function picture(page: Page) {
+  const style = '.viewport > :not(canvas), .toasts { opacity: 0 } canvas { outline: none }';
+  return pixelsOf(page, await page.screenshot({ clip: (await page.locator('canvas').boundingBox())!, style }));
+}
+
+/** The sky and the ground are grey. */
+export const isColoured = (rgb: number[]) => Math.max(...rgb) - Math.min(...rgb) > 40;
+
+/** The share of the picture that is so. */
+export async function coverage(page: Page, isWanted = isColoured) {
+  return (await picture(page)).filter(isWanted).length / PICTURE_SIZE ** 2;
+}
+
 export function plyOf(points: readonly (readonly number[])[]): Buffer {
   const properties = ['x', 'y', 'z'].map((axis) => `property float ${axis}\n`).join('');
   const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${points.length}\n${properties}end_header\n`;
   return Buffer.concat([Buffer.from(header), Buffer.from(Float32Array.from(points.flat()).buffer)]);
 }
 
-/** Points spread evenly over a sphere. */
-export function sphere(name = 'ball.ply', { count = 6000, radius = 5, x = 0 } = {}): TestFile {
-  const points = Array.from({ length: count }, (_, index) => {
+/** Spread evenly. */
+export function spherePoints({ count = 6000, radius = 5, x = 0 } = {}): number[][] {
+  return Array.from({ length: count }, (_, index) => {
     const z = 1 - (2 * index + 1) / count;
     const [ring, angle] = [Math.sqrt(1 - z * z) * radius, index * 2.399963];
-    return [x + ring * Math.cos(angle), ring * Math.sin(angle), z * radius];
+    return [x + ring * Math.cos(angle), ring * Math.sin(angle), z * radius].map(Math.fround);
   });
-  return { name, buffer: plyOf(points) };
 }
+
+export function sphere(name = 'ball.ply', shape = {}): TestFile {
+  return { name, buffer: plyOf(spherePoints(shape)) };
+}
+
+export function textFile(name: string, rows: readonly unknown[]): TestFile {
+  return { name, buffer: Buffer.from(`${rows.join('\n')}\n`) };
+}
+
+/** From -4 to 4 on each axis. */
+export const CUBE = textFile('cube.obj', [
+  ...[-4, 4].flatMap((x) => [-4, 4].flatMap((y) => [-4, 4].map((z) => `v ${x} ${y} ${z}`))),
+  ...['1 2 4 3', '5 7 8 6', '1 5 6 2', '3 4 8 7', '1 3 7 5', '2 6 8 4'].map((face) => `f ${face}`),
+]);
 
 /** What the built command line makes of a file. */
 export async function cli(command: string, input: TestFile, output: string, ...options: string[]): Promise<Buffer> {

@@ -1,7 +1,8 @@
+import { test } from '@playwright/test';
 import { decodeGrid } from '../src/nvdb/decode';
 import { openBytes, worldVoxelsOf } from '../test/nvdb/support';
 import { offsetsIn } from '../test/support/reference';
-import { button, download, expect, field, openEditor, plyOf, press, setField, settled, test } from './support';
+import { button, download, expect, field, openEditor, plyOf, press, setField, settled, watch } from './support';
 
 // A street of unit voxels, centred on the origin, with a car over it.
 const STREET = offsetsIn([-20, -15, 0], [20, 15, 0]);
@@ -11,178 +12,267 @@ const SCENE = [...STREET, ...CAR];
 const keysOf = (voxels) => voxels.map((voxel) => voxel.join()).sort();
 const between = (value, min, max) => value >= min && value <= max;
 
-async function contents(bytes) {
-  return worldVoxelsOf(await decodeGrid((await openBytes(bytes)).grids[0]));
-}
+let page, faults, original, at;
 
-const exported = async (page) => Object.keys(await contents(await download(page))).sort();
+const voxelsIn = async (bytes) =>
+  Object.keys(worldVoxelsOf(await decodeGrid((await openBytes(bytes)).grids[0]))).sort();
+const exported = async () => voxelsIn(await download(page));
 
-async function exportedColors(page) {
+/** Each choice that it makes in the dialog is an undo entry. */
+async function exportedAs(target, choices = {}) {
   await press(page, 'Export…');
-  await page.getByRole('combobox', { name: 'Type' }).selectOption('color');
-  const colors = await contents(await download(page, () => button(page, 'Export .nvdb').click()));
-  return (color) =>
-    Object.keys(colors)
-      .filter(
-        (key) => colors[key].map((value) => value.toFixed(2)).join() === color.map((value) => value.toFixed(2)).join(),
-      )
-      .sort();
+  await page.getByRole('radio', { name: target, exact: true }).check();
+  for (const [name, value] of Object.entries(choices)) await page.getByRole('combobox', { name }).selectOption(value);
+  const bytes = await download(page, () => page.getByRole('button', { name: /^Export \./ }).click());
+  await undo(1 + Object.keys(choices).length);
+  return bytes;
 }
 
-async function key(page, ...names) {
+function recordsOf(bytes, start, size, coordinate) {
+  const length = (bytes.length - start) / size;
+  return Array.from({ length }, (_, record) =>
+    [0, 1, 2].map((axis) => coordinate(start + record * size + axis * 4, axis)),
+  );
+}
+
+const plyPoints = (ply) => recordsOf(ply, ply.indexOf('end_header\n') + 11, 12, (at) => ply.readFloatLE(at));
+const lasPoints = (las) =>
+  recordsOf(las, las.readUInt32LE(96), las.readUInt16LE(105), (at, axis) =>
+    Math.round(las.readInt32LE(at) * las.readDoubleLE(131 + axis * 8) + las.readDoubleLE(155 + axis * 8)),
+  );
+
+/** Gives the exported voxels that have a colour. */
+async function exportedColors() {
+  const grid = await decodeGrid((await openBytes(await exportedAs('Plain grid', { Type: 'color' }))).grids[0]);
+  const colors = worldVoxelsOf(grid);
+  const has = (color) => (key) => colors[key].every((value, channel) => Math.abs(value - color[channel]) < 0.01);
+  return (color) => Object.keys(colors).filter(has(color)).sort();
+}
+
+async function key(...names) {
   await page.locator('canvas').focus();
   for (const name of names) await page.keyboard.press(name);
   await settled(page);
 }
 
-/** Opens the scene as a map, and returns ways to point at it by world position. */
-async function openStreet(page) {
-  await openEditor(page, { name: 'street.ply', buffer: plyOf(SCENE) });
-  await setField(page, 'Voxel size', '1');
-  await key(page, 'Digit5', 'Digit7', 'd');
-  const canvas = await page.locator('canvas').boundingBox();
-  const [middleX, middleY] = [canvas.x + canvas.width / 2, canvas.y + canvas.height / 2];
-  const bar = page.locator('.scale-bar');
-  const pixels = Number(await bar.getAttribute('data-pixels')) / Number(await bar.innerText());
-  const at = ([x, y]) => [middleX + x * pixels, middleY - y * pixels];
-  const drag = async (...points) => {
-    await page.mouse.move(...at(points[0]));
-    await page.mouse.down();
-    for (const point of points.slice(1)) await page.mouse.move(...at(point));
-    await page.mouse.up();
-    await settled(page);
-  };
-  await key(page, 'Escape');
-  return { at, drag, click: drag };
+const undo = (entries) => key(...Array(entries).fill('Control+z'));
+
+async function expectUndoToRestore(entries) {
+  await undo(entries);
+  expect((await download(page)).equals(original)).toBe(true);
 }
 
-test('brushes erase, add and paint, a stroke is one undo entry, and it survives a new voxel size', async ({ page }) => {
-  const { at, drag, click } = await openStreet(page);
-  const original = await download(page);
-
-  await press(page, 'Erase');
-  await press(page, 'Cube');
-  await setField(page, 'Brush size', '3');
-  await page.mouse.move(...at([0, 5]));
+async function drag(...points) {
+  await page.mouse.move(...at(points[0]));
   await page.mouse.down();
-  await page.mouse.move(...at([6, 5]));
-  await settled(page);
-  await expect(page.getByRole('row', { name: 'Active voxels' })).toContainText(
-    (SCENE.length - 27).toLocaleString('en-US'),
-  );
-  await page.mouse.move(...at([12, 5]));
+  for (const point of points.slice(1)) await page.mouse.move(...at(point));
   await page.mouse.up();
   await settled(page);
-  const left = keysOf(SCENE.filter(([x, y]) => !(between(x, -1, 13) && between(y, 4, 6))));
-  expect(await exported(page)).toEqual(left);
-  await setField(page, 'Voxel size', '0.5');
-  expect(await exported(page)).toEqual(left);
-  await press(page, 'Undo');
-  await press(page, 'Undo');
-  expect((await download(page)).equals(original)).toBe(true);
+}
 
-  await key(page, 'b', '[', '[');
-  await expect(field(page, 'Brush size')).toHaveValue('1');
-  await page.getByLabel('Paint colour').fill('#ff0000');
-  await press(page, 'Mirror X');
-  await drag([5, 0], [15, 0], [5, 0]);
-  await press(page, 'Mirror X');
-  const added = keysOf([...offsetsIn([5, 0, 1], [15, 0, 1]), ...offsetsIn([-15, 0, 1], [-5, 0, 1])]);
+const click = drag;
 
-  await key(page, 'p');
-  await page.getByLabel('Paint colour').fill('#0000ff');
-  await press(page, 'Sphere');
-  await setField(page, 'Brush size', '3');
-  await click([10, -10]);
-  await key(page, 'i');
-  await click([8, 0]);
-  await expect(page.getByLabel('Paint colour')).toHaveValue('#ff0000');
-  await expect(button(page, 'Paint')).toHaveAttribute('aria-pressed', 'true');
+async function brush(tool, shape, size) {
+  await press(page, tool);
+  await press(page, shape);
+  await setField(page, 'Brush size', `${size}`);
+}
 
-  expect(await exported(page)).toEqual([...keysOf(SCENE), ...added].sort());
-  const colored = await exportedColors(page);
-  expect(colored([1, 0, 0])).toEqual(added);
-  expect(colored([0, 0, 1])).toEqual(keysOf(offsetsIn([9, -11, 0], [11, -9, 0])));
-});
-
-test('rectangles and lassos add, subtract and invert, and stop at the section plane', async ({ page }) => {
-  const { drag } = await openStreet(page);
-  const inRectangle = ([x, y]) => between(x, -12, 0) && between(y, -9, 2);
-  await press(page, 'Rectangle select');
-  await drag([-12.5, 2.5], [0.5, -9.5]);
-  await page.keyboard.down('Shift');
-  await drag([9.5, 0.5], [12.5, -0.5]);
-  await page.keyboard.up('Shift');
-  await press(page, 'Lasso select');
-  await page.keyboard.down('Control');
-  await drag([-6, -1.5], [-1.5, -6], [-6, -10.5], [-10.5, -6]);
-  await page.keyboard.up('Control');
-  const isSelected = ([x, y]) =>
-    (inRectangle([x, y]) && Math.abs(x + 6) + Math.abs(y + 6) > 4) || (between(x, 10, 12) && y === 0);
-  await expect(page.getByRole('group', { name: 'Selection', exact: true })).toContainText(
-    `${SCENE.filter(isSelected).length} selected`,
+/** The strongest of red, green and blue in the picture at a place. */
+async function tintAt(point) {
+  const [x, y] = at(point);
+  const png = await page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+  const rgb = await page.evaluate(
+    async (bytes) => {
+      const context = new OffscreenCanvas(1, 1).getContext('2d')!;
+      context.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+      return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+    },
+    [...png],
   );
-  await press(page, 'Invert');
-  await key(page, 'Delete');
-  expect(await exported(page)).toEqual(keysOf(SCENE.filter(isSelected)));
+  return ['red', 'green', 'blue'][rgb.indexOf(Math.max(...rgb))];
+}
 
-  await press(page, 'Undo');
-  await key(page, 'Shift+S', 'r');
-  await drag([-12.5, 2.5], [0.5, -9.5]);
-  await press(page, 'Keep');
-  expect(await exported(page)).toEqual(keysOf(SCENE.filter((voxel) => inRectangle(voxel) && voxel[2] <= 2)));
+// One page for all, since a load compiles every shader again. Each test undoes its work.
+test.describe.configure({ mode: 'serial' });
+
+test.beforeAll(async ({ browser }) => {
+  page = await browser.newPage();
+  faults = watch(page);
+  await openEditor(page, { name: 'street.ply', buffer: plyOf(SCENE) });
+  await setField(page, 'Voxel size', '1');
+  original = await download(page);
 });
 
-test('a connected region moves and goes, and a box is filled', async ({ page }) => {
-  const { drag, click } = await openStreet(page);
-  await press(page, 'Connected select');
-  await click([-6, -6]);
-  await press(page, 'Move');
-  await drag([-6, -6], [0, -6], [4, -3]);
-  await setField(page, 'Move by Z', '2');
-  expect(await exported(page)).toEqual(keysOf([...STREET, ...CAR.map(([x, y, z]) => [x + 10, y + 3, z + 2])]));
-  await press(page, 'Undo');
-  await press(page, 'Undo');
-  await press(page, 'Delete');
-  await setField(page, 'Voxel size', '0.5');
-  expect(await exported(page)).toEqual(keysOf(STREET));
+test.afterEach(() => expect(faults).toEqual([]));
+test.afterAll(() => page.close());
 
-  await press(page, 'Undo');
-  await press(page, 'Box select');
-  await drag([2, 2], [10, -6]);
-  await drag([10.5, -2], [13.5, -2]);
-  await page.getByLabel('Paint colour').fill('#00ff00');
-  await press(page, 'Fill');
-  expect((await exportedColors(page))([0, 1, 0])).toEqual(keysOf(offsetsIn([2, -6, 0], [13, 2, 0])));
-});
-
-test('the ruler measures, the crop box crops, and a finger erases', async ({ page }) => {
-  const { at, drag, click } = await openStreet(page);
-  await press(page, 'Measure');
-  await click([-6, -6]);
-  await click([-3, 6]);
-  await expect(page.getByLabel('Distance', { exact: true })).toHaveText('13 · ΔX 3 · ΔY 12 · ΔZ 4');
-
-  await press(page, 'Crop box');
-  await drag([20.5, 0], [5.5, 0]);
-  await setField(page, 'Crop box max Z', '3.5');
-  await press(page, 'Apply crop');
-  const cropped = SCENE.filter(([x, , z]) => x <= 5 && z <= 3);
-  expect(await exported(page)).toEqual(keysOf(cropped));
-
+test('Erase and a click erase at the default settings', async () => {
   await press(page, 'Erase');
-  await setField(page, 'Brush size', '1');
-  const device = await page.context().newCDPSession(page);
-  const touch = async (type, ...points) => {
-    await device.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(at).map(([x, y]) => ({ x, y })) });
+  await page.getByRole('region', { name: 'Viewport' }).click();
+  await settled(page);
+  expect((await exported()).length).toBeLessThan(SCENE.length);
+  await expectUndoToRestore(1);
+});
+
+test.describe('on a map of the street', () => {
+  test.beforeAll(async () => {
+    await key('Digit5', 'Digit7', 'f', '-');
+    const canvas = await page.locator('canvas').boundingBox();
+    const bar = page.locator('.scale-bar');
+    const pixels = (await bar.boundingBox()).width / Number(await bar.innerText());
+    at = ([x, y]) => [canvas.x + canvas.width / 2 + x * pixels, canvas.y + canvas.height / 2 - y * pixels];
+  });
+
+  test('an erased stroke has no gaps, and stays erased at another size and in files of points', async () => {
+    await brush('Erase', 'Cube', 3);
+    await drag([0, 5], [6, 5], [12, 5]);
+    const left = keysOf(SCENE.filter(([x, y]) => !(between(x, -1, 13) && between(y, 4, 6))));
+    expect(await exported()).toEqual(left);
+    await setField(page, 'Voxel size', '0.5');
+    expect(await exported()).toEqual(left);
+    expect(await voxelsIn(await exportedAs('Point grid'))).toEqual(left);
+    expect(keysOf(lasPoints(await exportedAs('LAS')))).toEqual(left);
+    expect(keysOf(plyPoints(await exportedAs('PLY')))).toEqual(left);
+    await expectUndoToRestore(2);
+  });
+
+  test('a click beside the model erases what the brush covers', async () => {
+    await brush('Erase', 'Cube', 7);
+    await click([0, -17]);
+    expect(await exported()).toEqual(keysOf(SCENE.filter(([x, y]) => !(between(x, -3, 3) && y <= -14))));
+    await expectUndoToRestore(1);
+  });
+
+  test('brushes add with a mirror and paint, and the eyedropper takes a colour', async () => {
+    await brush('Add', 'Sphere', 3);
+    await key('[', '[');
+    await expect(field(page, 'Brush size')).toHaveValue('1');
+    await page.getByLabel('Paint colour').fill('#ff0000');
+    await press(page, 'Mirror X');
+    await drag([5, 0], [15, 0], [5, 0]);
+    await press(page, 'Mirror X');
+    const added = keysOf([...offsetsIn([5, 0, 1], [15, 0, 1]), ...offsetsIn([-15, 0, 1], [-5, 0, 1])]);
+
+    await brush('Paint', 'Sphere', 3);
+    await page.getByLabel('Paint colour').fill('#0000ff');
+    await click([10, -10]);
+    await key('i');
+    await page.mouse.move(...at([8, 0]));
+    await expect(page.locator('.tool-overlay circle')).toHaveAttribute('fill', '#ff0000');
+    await click([8, 0]);
+    await expect(page.getByLabel('Paint colour')).toHaveValue('#ff0000');
+    await expect(button(page, 'Paint')).toHaveAttribute('aria-pressed', 'true');
+
+    expect(await exported()).toEqual([...keysOf(SCENE), ...added].sort());
+    const colored = await exportedColors();
+    expect(colored([1, 0, 0])).toEqual(added);
+    expect(colored([0, 0, 1])).toEqual(keysOf(offsetsIn([9, -11, 0], [11, -9, 0])));
+    await expectUndoToRestore(2);
+  });
+
+  test('a stroke under way is drawn without touching the steps, and Escape takes it back', async () => {
+    await brush('Paint', 'Cube', 5);
+    await page.getByLabel('Paint colour').fill('#ff0000');
+    await page.mouse.move(...at([2, 3]));
+    await page.mouse.down();
+    await page.mouse.move(...at([14, 3]));
     await settled(page);
-  };
-  await touch('touchStart', [-12, 3]);
-  await touch('touchMove', [-2, 3]);
-  await touch('touchEnd');
-  // A second finger means that the first one was for the camera too.
-  await touch('touchStart', [-12, 0]);
-  await touch('touchStart', [-12, 0], [0, 0]);
-  await touch('touchEnd');
-  expect(await exported(page)).toEqual(keysOf(cropped.filter(([x, y]) => !(between(x, -12, -2) && y === 3))));
+    expect(await tintAt([4, 3])).toBe('red');
+    await expect(page.getByRole('list', { name: 'Steps' })).toHaveCount(0);
+    await page.keyboard.press('Escape');
+    await page.mouse.up();
+    await settled(page);
+    expect(await tintAt([4, 3])).toBe('blue');
+    await expect(page.getByRole('list', { name: 'Steps' })).toHaveCount(0);
+  });
+
+  test('rectangles and lassos add, subtract and invert, and stop at the section plane', async () => {
+    const inRectangle = ([x, y]) => between(x, -12, 0) && between(y, -9, 2);
+    await press(page, 'Rectangle select');
+    await drag([-12.5, 2.5], [0.5, -9.5]);
+    await page.keyboard.down('Shift');
+    await drag([9.5, 0.5], [12.5, -0.5]);
+    await page.keyboard.up('Shift');
+    await press(page, 'Lasso select');
+    await page.keyboard.down('Control');
+    await drag([-6, -1.5], [-1.5, -6], [-6, -10.5], [-10.5, -6]);
+    await page.keyboard.up('Control');
+    const isSelected = ([x, y]) =>
+      (inRectangle([x, y]) && Math.abs(x + 6) + Math.abs(y + 6) > 4) || (between(x, 10, 12) && y === 0);
+    await expect(page.getByRole('group', { name: 'Selection', exact: true })).toContainText(
+      `${SCENE.filter(isSelected).length} selected`,
+    );
+    await press(page, 'Invert');
+    await key('Delete');
+    expect(await exported()).toEqual(keysOf(SCENE.filter(isSelected)));
+    await expectUndoToRestore(1);
+
+    await key('Shift+S', 'r');
+    await drag([-12.5, 2.5], [0.5, -9.5]);
+    await press(page, 'Keep');
+    await key('Shift+S');
+    expect(await exported()).toEqual(keysOf(SCENE.filter((voxel) => inRectangle(voxel) && voxel[2] <= 2)));
+    await expectUndoToRestore(1);
+  });
+
+  test('a connected car moves, and once deleted is gone at half the voxel size too', async () => {
+    await press(page, 'Connected select');
+    await click([-6, -6]);
+    await press(page, 'Move');
+    await drag([-6, -6], [0, -6], [4, -3]);
+    await setField(page, 'Move by Z', '2');
+    expect(await exported()).toEqual(keysOf([...STREET, ...CAR.map(([x, y, z]) => [x + 10, y + 3, z + 2])]));
+    await expectUndoToRestore(2);
+    await press(page, 'Delete');
+    await setField(page, 'Voxel size', '0.5');
+    expect(await exported()).toEqual(keysOf(STREET));
+    await expectUndoToRestore(2);
+  });
+
+  test('a box is drawn, resized and filled', async () => {
+    await press(page, 'Box select');
+    await drag([2, 2], [10, -6]);
+    await drag([10.5, -2], [13.5, -2]);
+    await page.getByLabel('Paint colour').fill('#00ff00');
+    await press(page, 'Fill');
+    expect((await exportedColors())([0, 1, 0])).toEqual(keysOf(offsetsIn([2, -6, 0], [13, 2, 0])));
+    await expectUndoToRestore(1);
+  });
+
+  test('the ruler measures between voxels', async () => {
+    await press(page, 'Measure');
+    await click([-6, -6]);
+    await click([-3, 6]);
+    await expect(page.getByLabel('Distance', { exact: true })).toHaveText('13 · ΔX 3 · ΔY 12 · ΔZ 4');
+  });
+
+  test('the crop box crops, a finger erases, and a reload restores both', async () => {
+    await press(page, 'Crop box');
+    await drag([20.5, 0], [5.5, 0]);
+    await setField(page, 'Crop box max Z', '3.5');
+    await press(page, 'Apply crop');
+    const cropped = SCENE.filter(([x, , z]) => x <= 5 && z <= 3);
+    expect(await exported()).toEqual(keysOf(cropped));
+
+    await brush('Erase', 'Sphere', 1);
+    const device = await page.context().newCDPSession(page);
+    const touch = async (type, ...points) => {
+      await device.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(at).map(([x, y]) => ({ x, y })) });
+      await settled(page);
+    };
+    await touch('touchStart', [-12, 3]);
+    await touch('touchMove', [-2, 3]);
+    await touch('touchEnd');
+    // A second finger means that the first one was for the camera too.
+    await touch('touchStart', [-12, 0]);
+    await touch('touchStart', [-12, 0], [0, 0]);
+    await touch('touchEnd');
+    const edited = await download(page);
+    expect(await voxelsIn(edited)).toEqual(keysOf(cropped.filter(([x, y]) => !(between(x, -12, -2) && y === 3))));
+
+    await page.reload();
+    await settled(page);
+    expect((await download(page)).equals(edited)).toBe(true);
+  });
 });

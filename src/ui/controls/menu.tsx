@@ -40,7 +40,7 @@ export function MenuItem({ icon: Icon, label, hint, ...item }: MenuItemProps) {
 
 export function MenuGroup({ label, children }: { label?: string; children: ReactNode }) {
   return (
-    <Dropdown.Group className="menu-group">
+    <Dropdown.Group className="menu-group" aria-label={label}>
       {label && <Dropdown.Label className="menu-label">{label}</Dropdown.Label>}
       {children}
     </Dropdown.Group>

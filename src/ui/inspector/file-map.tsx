@@ -1,6 +1,6 @@
 import { Lightbulb } from 'lucide-react';
 import { useState } from 'react';
-import { DEFAULT_EXPORT } from '../../project/export/settings';
+import { DEFAULT_EXPORT, writesPointGrid } from '../../project/export/settings';
 import { Segmented } from '../controls/segmented';
 import { EXPORT_PREVIEW } from '../export/preview';
 import { formatShare } from '../format';
@@ -62,12 +62,14 @@ const CHOICES = [
 
 export function FileMap() {
   const settings = useEditor((state) => recipeOf(state).export);
-  const [wantsExport, setWantsExport] = useState(true);
+  const [choice, setChoice] = useState<boolean>();
+  // Mapping an export prepares it after every change, which only a point grid's blind data is worth unasked.
+  const wantsExport = choice ?? writesPointGrid(settings);
   const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || settings.type !== 'index');
   const showsExport = differs && wantsExport;
   return (
     <>
-      {differs && <Segmented label="File to map" value={wantsExport} options={CHOICES} onChange={setWantsExport} />}
+      {differs && <Segmented label="File to map" value={wantsExport} options={CHOICES} onChange={setChoice} />}
       {showsExport ? <ExportMap /> : <IndexMap />}
       <Validation settings={settings.format === 'nvdb' && (showsExport || !differs) ? settings : DEFAULT_EXPORT} />
     </>

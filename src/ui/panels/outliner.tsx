@@ -84,7 +84,7 @@ function Item({ icon: Icon, name, detail, current, dimmed, menu, children, onCho
           onDoubleClick={() => setRenaming(true)}
         >
           <Icon size={14} aria-hidden />
-          <span className="item-name">{name}</span>
+          <span className="item-name">{name || <i>no name</i>}</span>
           <small>{detail}</small>
         </button>
       )}

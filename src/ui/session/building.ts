@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { unionOfBoxes } from '../../base/vec3';
 import { formatSize, VoxelSizeError } from '../../grid/points/fitting-size';
 import type { Evaluation } from '../../project/evaluate/evaluation';
@@ -89,7 +90,12 @@ function show(evaluation: Evaluation | undefined): void {
     const milliseconds = evaluation.grids.reduce((total, grid) => total + grid.channelMilliseconds, 0);
     channelsAreCheap = milliseconds < CHEAP_CHANNEL_MILLISECONDS;
   }
-  useEditor.setState({ summary: evaluation ? summarise(evaluation) : null });
+  const summary = evaluation ? summarise(evaluation) : null;
+  useEditor.setState(({ inspected, summary: earlier }) => {
+    const [before, now] = [earlier, summary].map((each) => each?.grids.find(({ id }) => id === inspected?.grid));
+    // On another lattice, the same ijk is another place.
+    return { summary, inspected: dequal(before?.result.lattice, now?.result.lattice) ? inspected : null };
+  });
   showScene();
   frameNewSources();
 }

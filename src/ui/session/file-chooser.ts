@@ -1,14 +1,14 @@
 import type { FileSource } from '../../project/recipe';
 
 /**
- * What to do with files. `auto` replaces the sample and adds to anything else, `separate` does that with one grid for
- * each file, and a source asks for the file that it has lost.
+ * What to do with files. `open` starts a new project, `add` puts one more grid in this one and `separate` one for each
+ * file. A source asks for the file that it has lost.
  */
-export type Intent = 'auto' | 'separate' | 'add' | 'replace' | FileSource;
+export type Intent = 'open' | 'add' | 'separate' | FileSource;
 
 export const FILE_INPUT_ID = 'file-input';
 
-let intent: Intent = 'auto';
+let intent: Intent = 'open';
 
 /** Shows the browser's dialog for the page's one file input. */
 export function chooseFiles(wanted: Intent): void {
@@ -18,6 +18,6 @@ export function chooseFiles(wanted: Intent): void {
 
 export function takeIntent(): Intent {
   const taken = intent;
-  intent = 'auto';
+  intent = 'open';
   return taken;
 }

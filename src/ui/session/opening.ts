@@ -2,15 +2,15 @@ import { create } from 'zustand';
 import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
 import { VoxelSizeError } from '../../grid/points/fitting-size';
-import { removeGrid, removeSource } from '../../project/changes';
+import { removeSource } from '../../project/changes';
 import { importFiles } from '../../project/import';
 import { EMPTY_RECIPE, type FileSource, type Recipe, type SourceFiles } from '../../project/recipe';
 import { busyDuring } from '../state/busy';
 import { change } from '../state/changes';
-import { runJob } from '../state/jobs';
+import { cancelJobs, runJob } from '../state/jobs';
 import { dismiss, showMessage } from '../state/messages';
 import { runtime } from '../state/runtime';
-import { changeView, chooseGrid, recipeOf, useEditor } from '../state/store';
+import { changeView, chooseGrid, inspect, recipeOf, useEditor } from '../state/store';
 import { build, built } from './building';
 import type { Intent } from './file-chooser';
 
@@ -18,6 +18,8 @@ import type { Intent } from './file-chooser';
 export const useOpening = create(() => 0);
 
 export const OPENING = 'Opening';
+
+let lastOpening: Promise<void> | undefined;
 
 const projectFile = () => import('../../project/file/project-file');
 
@@ -28,6 +30,7 @@ export function addFiles(files: SourceFiles): void {
 /** Undo brings back what was open, and so does its autosave. */
 export function replaceProject(recipe: Recipe, label: string): void {
   changeView({ section: null });
+  inspect(null);
   change(() => recipe, label);
 }
 
@@ -55,24 +58,30 @@ async function relinkByName(files: readonly File[]): Promise<File[]> {
   return [...others];
 }
 
-function offerReplacing(name: string, earlier: Recipe): void {
-  const run = () =>
-    change((recipe) => earlier.grids.reduce((rest, { id }) => removeGrid(rest, id), recipe), 'Remove grids');
-  const text = `Added ${name} beside what was open.`;
-  showMessage({ topic: 'general', kind: 'note', text, actions: [{ label: 'Keep only this', run }] });
+function joined(earlier: Recipe, { sources, grids }: Recipe): Recipe {
+  return { ...earlier, sources: [...earlier.sources, ...sources], grids: [...earlier.grids, ...grids] };
+}
+
+function offerKeeping(name: string, earlier: Recipe): void {
+  const run = () => {
+    const isBack = recipeOf().sources.some(({ id }) => earlier.sources.some((source) => source.id === id));
+    if (!isBack) change((recipe) => joined(earlier, recipe), 'Keep both');
+  };
+  const text = `Opened ${name} in place of the earlier project, which Undo brings back.`;
+  showMessage({ topic: 'general', kind: 'note', text, actions: [{ label: 'Keep both', run }] });
 }
 
 async function addSources(files: readonly File[], intent: Intent, signal: AbortSignal): Promise<void> {
   const imported = await importFiles(EMPTY_RECIPE, files, { separate: intent === 'separate', signal });
+  signal.throwIfAborted();
   const { sources, grids } = imported.recipe;
   const name = files.length === 1 ? files[0].name : counted(files.length, 'file');
-  const { history } = useEditor.getState();
+  const { history, chosenGrid } = useEditor.getState();
   const earlier = recipeOf();
-  const replaces = intent === 'replace' || (intent !== 'add' && isOnlySample(earlier));
+  const hasWork = !isOnlySample(earlier);
+  const replaces = intent === 'open' || !hasWork;
   addFiles(imported.files);
-  const recipe = replaces
-    ? imported.recipe
-    : { ...earlier, sources: [...earlier.sources, ...sources], grids: [...earlier.grids, ...grids] };
+  const recipe = replaces ? imported.recipe : joined(earlier, imported.recipe);
   replaceProject(recipe, `Open ${name}`);
   chooseGrid(grids[0].id);
 
@@ -80,11 +89,11 @@ async function addSources(files: readonly File[], intent: Intent, signal: AbortS
   const { error } = (await built()) ?? {};
   const isRead = sources.every((source) => runtime.evaluation?.recipe.sources.some(({ id }) => id === source.id));
   if (isRead || !(error || signal.aborted) || error instanceof VoxelSizeError) {
-    if (isRead && !replaces && intent !== 'add') offerReplacing(name, earlier);
+    if (isRead && replaces && hasWork) offerKeeping(name, earlier);
     return;
   }
   // A file can turn out bad long after its header, and what was open must then be as it was.
-  if (recipeOf() === recipe) useEditor.setState({ history });
+  if (recipeOf() === recipe) useEditor.setState({ history, chosenGrid });
   else change((now) => (replaces ? earlier : sources.reduce((rest, { id }) => removeSource(rest, id), now)), 'Close');
   if (error) throw error;
 }
@@ -104,9 +113,16 @@ async function open(files: readonly File[], intent: Intent, signal: AbortSignal)
   if (others.length > 0) await addSources(others, projects.length > 0 ? 'add' : intent, signal);
 }
 
+/** One set at a time, so that each knows what to go back to. A new project does not wait for what it would replace. */
 export function openFiles(files: readonly File[], intent: Intent): Promise<void> {
   dismiss('general');
+  if (intent === 'open') cancelJobs(OPENING);
   useOpening.setState((count) => count + 1);
-  const opening = runJob(OPENING, ({ signal }) => open(files, intent, signal));
-  return busyDuring(opening.finally(() => useOpening.setState((count) => count - 1)));
+  const before = lastOpening;
+  lastOpening = runJob(OPENING, async ({ signal }) => {
+    await before;
+    signal.throwIfAborted();
+    await open(files, intent, signal);
+  });
+  return busyDuring(lastOpening.finally(() => useOpening.setState((count) => count - 1)));
 }

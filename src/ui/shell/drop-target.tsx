@@ -1,5 +1,5 @@
 import { type FileWithPath, fromEvent } from 'file-selector';
-import { FileBox, Files, type LucideIcon, Replace } from 'lucide-react';
+import { FileBox, FilePlus, Files, type LucideIcon } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
@@ -10,23 +10,26 @@ import { busyDuring } from '../state/busy';
 import { reportError, showMessage } from '../state/messages';
 
 const ZONES: readonly { intent: Intent & string; icon: LucideIcon; label: string; help: string }[] = [
-  { intent: 'auto', icon: FileBox, label: 'Drop anywhere to open', help: 'Several files or a folder become one grid' },
-  { intent: 'separate', icon: Files, label: 'One grid each', help: 'Keep the files apart' },
-  { intent: 'replace', icon: Replace, label: 'Start a new project', help: 'This one stays in the autosaves' },
+  { intent: 'open', icon: FileBox, label: 'Drop anywhere to open', help: 'Several files or a folder become one grid' },
+  { intent: 'add', icon: FilePlus, label: 'Add as one grid', help: 'Beside what is open' },
+  { intent: 'separate', icon: Files, label: 'Add as one grid each', help: 'Beside what is open' },
 ];
 
 const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes('Files') ?? false;
 
 function zoneAt({ target }: DragEvent): Intent {
   const name = target instanceof Element && target.closest<HTMLElement>('[data-intent]')?.dataset.intent;
-  return ZONES.find(({ intent }) => intent === name)?.intent ?? 'auto';
+  return ZONES.find(({ intent }) => intent === name)?.intent ?? 'open';
 }
+
+/** Besides inputs, the materials that an `.obj` refers to. */
+const FOLDER_EXTENSIONS = [...INPUT_EXTENSIONS, 'mtl'];
 
 /** A folder has other things in it too. A file that was dropped by itself is always tried. */
 function isWanted({ path, name }: FileWithPath): boolean {
   const isInFolder = path.replace(/^\.?\//, '').includes('/');
   return (
-    !isInFolder || (!name.startsWith('.') && INPUT_EXTENSIONS.includes(name.toLowerCase().split('.').at(-1) ?? ''))
+    !isInFolder || (!name.startsWith('.') && FOLDER_EXTENSIONS.includes(name.toLowerCase().split('.').at(-1) ?? ''))
   );
 }
 

@@ -81,7 +81,7 @@ export function Header() {
         type="button"
         className="button quiet"
         title="Open a point cloud, mesh, grid or project"
-        onClick={() => chooseFiles('replace')}
+        onClick={() => chooseFiles('open')}
       >
         <FolderOpen size={14} aria-hidden />
         Open

@@ -28,7 +28,7 @@ export const SHORTCUTS: readonly Shortcut[] = [
   ...group('Project', [
     [['$mod+z'], 'Undo', undo],
     [['$mod+Shift+z', '$mod+y'], 'Redo', redo],
-    [['$mod+o'], 'Open files', () => chooseFiles('replace')],
+    [['$mod+o'], 'Open files', () => chooseFiles('open')],
     [['$mod+s'], 'Save the project', saveProject],
     [['$mod+d'], 'Download .nvdb', () => exportFile(DEFAULT_EXPORT)],
     [['$mod+e'], 'Export', () => showDialog('export')],

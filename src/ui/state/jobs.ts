@@ -12,6 +12,10 @@ export interface Job {
 
 export const useJobs = create<readonly Job[]>(() => []);
 
+export function cancelJobs(task: string): void {
+  for (const job of useJobs.getState()) if (job.task === task) job.cancel();
+}
+
 /** Shows `work` with its progress and a way to cancel it, and reports its failure. */
 export async function runJob(task: string, work: (options: Required<StreamOptions>) => Promise<void>): Promise<void> {
   const [id, controller] = [crypto.randomUUID(), new AbortController()];

@@ -141,7 +141,9 @@ export async function startAutosave(): Promise<void> {
   useEditor.subscribe(({ history }, earlier) => {
     if (history !== earlier.history && history.gesture === undefined) void saveRecipe();
   });
-  useOpening.subscribe(() => void busyDuring(saveRecipe()));
+  // Opening may also have brought a file that the autosave lacked.
+  useOpening.subscribe(() => void busyDuring(saveRecipe()).then(saveFiles));
+  void saveRecipe();
   addEventListener('beforeunload', (event) => {
     if (failed || writers > 0) event.preventDefault();
   });
