@@ -13,6 +13,8 @@ import { planarJobs, recordJobs, recordsAt, samplePlanes, type NamedColumn } fro
 const MAX_HEADER_BYTES = 2 ** 16;
 /** A wider array is hardly a list of points. */
 const MAX_COLUMNS = 64;
+/** Three rows of more values than this are x, y and z, rather than three points. */
+const USUAL_COLUMNS = 10;
 /** Fields of three values, and the names of those values. */
 const VECTORS = [
   { name: /^(xyz|pos|positions?|points?|coords?|coordinates|vertex|vertices)$/i, parts: ['x', 'y', 'z'] },
@@ -47,7 +49,7 @@ function structuredTable(description: string, shape: number[]): Table {
   )) {
     const { type, bytes, bigEndian } = parseType(format);
     const count = productOf(numbersIn(dimensions));
-    const parts = (count >= 3 && VECTORS.find((vector) => vector.name.test(name))?.parts) || (count > 0 ? [name] : []);
+    const parts = ((count === 3 || count === 4) && VECTORS.find((vector) => vector.name.test(name))?.parts) || (count === 1 ? [name] : []);
     if (type) columns.push(...parts.map((part, i) => ({ name: part, type, offset: stride + i * bytes, bigEndian })));
     stride += bytes * count;
   }
@@ -59,8 +61,11 @@ function plainTable(description: string, shape: number[], fortranOrder: boolean)
   const { type, bigEndian } = parseType(description);
   if (!type) throw new InputError(`holds NumPy values of type ${quote(description)}, not real numbers`);
   const size = SCALAR_BYTES[type];
+  // `np.array([])` has lost its columns.
+  if (shape.length === 1 && shape[0] === 0) shape = [0, 3];
   const last = shape.at(-1) ?? 0;
-  const transposed = shape.length === 2 && shape[0] >= 3 && (last > MAX_COLUMNS || (last < 3 && shape[0] === 3));
+  const transposed =
+    shape.length === 2 && (shape[0] === 3 ? last < 3 || last > USUAL_COLUMNS : shape[0] > 3 && last > MAX_COLUMNS);
   const width = transposed ? shape[0] : last;
   if (width < 3 || width > MAX_COLUMNS || (shape.length === 1 && width !== 3)) {
     throw new InputError(

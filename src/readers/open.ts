@@ -3,6 +3,7 @@ import { InputError } from '../base/errors';
 import { withFileName } from '../base/naming';
 import { byteText, readUpTo } from './bytes/read';
 import { bytesOf, nameOf, type Input } from './bytes/sources';
+import { unwrapped } from './bytes/wrapping';
 import { pointSource, type PointFile } from './pipeline';
 import type { PointSource, ReadOptions } from './points';
 
@@ -14,7 +15,7 @@ export interface OpenedInput {
   readonly kind: 'points' | 'mesh' | 'nvdb' | 'vdb';
   /** In lower case, without the dot and without `.gz`. */
   readonly extension: string;
-  /** The content, unpacked if it was gzipped. */
+  /** The content, unpacked if it was gzipped, and in UTF-8 if it was UTF-16. */
   readonly bytes: ByteSource;
   /** Present for a mesh that was given as a path, whose other files lie beside it. */
   readonly path?: string;
@@ -63,6 +64,7 @@ function detect(head: string, extension: string): Format {
   if (head === '') throw new InputError('is empty');
   if (head.startsWith('PK\x03\x04'))
     throw new InputError('is a ZIP archive or a workbook; unpack it, or save it as CSV');
+  if (head.startsWith('ustar', 257)) throw new InputError('is a tar archive; unpack it');
   const format =
     FORMATS.find(({ magic }) => magic?.test(head)) ??
     FORMATS.find(({ extensions }) => extensions.includes(extension)) ??
@@ -72,24 +74,18 @@ function detect(head: string, extension: string): Format {
   return format;
 }
 
-async function unpacked(bytes: ByteSource, options: ReadOptions): Promise<ByteSource> {
-  const [first, second, method] = await readUpTo(bytes, 0, 3);
-  const isGzip = first === 0x1f && second === 0x8b && method === 8;
-  return isGzip ? (await import('./bytes/gzip')).gunzipped(bytes, options) : bytes;
-}
-
 /** Finds an input's format, by its first bytes or else its extension, and reads its header. */
 export async function openInput(input: Input, options: ReadOptions = {}): Promise<OpenedInput> {
   const name = nameOf(input);
   const rename = (error: unknown) => Promise.reject(withFileName(name, error));
   try {
-    const content = await unpacked(await bytesOf(input), options);
+    const stem = name.toLowerCase().replace(/\.gz$/, '');
+    const extension = /\.([^.]*)$/.exec(stem)?.[1] ?? '';
+    const content = await unwrapped(await bytesOf(input), extension, options);
     const bytes: ByteSource = {
       size: content.size,
       read: (offset, length) => content.read(offset, length).catch(rename),
     };
-    const stem = name.toLowerCase().replace(/\.gz$/, '');
-    const extension = /\.([^.]*)$/.exec(stem)?.[1] ?? '';
     const { reader } = detect(byteText(await readUpTo(bytes, 0, HEAD_BYTES)), extension);
     const path = typeof input === 'string' ? input : undefined;
     if (typeof reader === 'string') return { name, kind: reader, extension, bytes, path, hasFaces: reader === 'mesh' };
@@ -105,10 +101,4 @@ export async function openInput(input: Input, options: ReadOptions = {}): Promis
   } catch (error) {
     return rename(error);
   }
-}
-
-/** The triangles of a PLY, as three record numbers of its `points` each. */
-export async function readPlyFaces({ name, bytes }: OpenedInput, { signal }: ReadOptions = {}): Promise<Uint32Array> {
-  const { readFaces } = await import('./ply/faces');
-  return readFaces(bytes, signal).catch((error: unknown) => Promise.reject(withFileName(name, error)));
 }

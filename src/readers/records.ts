@@ -1,5 +1,6 @@
 import { concatBytes, viewOf } from '../base/binary';
 import type { ByteSource } from '../base/bytes';
+import { formatCount } from '../base/format';
 import { requireRange } from './bytes/read';
 import type { ByRole } from './decode/batch';
 import { mapRoles, shapeOf, type TypedField } from './decode/fields';
@@ -23,6 +24,15 @@ export type NamedColumn = Column & TypedField;
 export function recordsAt(source: ByteSource, offset: number, count: number, stride: number): Records {
   requireRange(source, offset, count * stride, `its ${count} points`);
   return { count, stride, read: (first, length) => source.read(offset + first * stride, length * stride) };
+}
+
+/** For records that should fill `room` bytes. A header that counts too few would lose points without a word. */
+export function surplusNotices({ count, stride }: Records, room: number): string[] {
+  const surplus = Math.floor(room / stride) - count;
+  if (surplus < 1) return [];
+  return [
+    `The header counts ${formatCount(count)} points, but the file has room for ${formatCount(surplus)} more, which were not read.`,
+  ];
 }
 
 export function sampleColumns(bytes: Uint8Array, columns: readonly Column[], count: number): number[] {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { unionOfBoxes } from '../../src/base/vec3';
-import { openInput, readPlyFaces } from '../../src/readers/open';
+import { readMesh } from '../../src/readers/mesh/read';
+import { openInput } from '../../src/readers/open';
 import { hasShared, sharedPath } from '../support/shared';
 import { read } from './support';
 
@@ -46,7 +47,7 @@ describe.skipIf(!hasShared)('public files', () => {
   test.each(clouds.filter((entry) => entry.triangles))('the faces of $file', async (truth) => {
     const opened = await openInput(sharedPath('corpus', truth.file));
     expect(opened.hasFaces).toBe(true);
-    expect((await readPlyFaces(opened)).length).toBe(3 * truth.triangles);
+    expect((await readMesh(opened)).triangles.length).toBe(3 * truth.triangles);
   });
 
   test.each(manifest.filter((entry) => entry.points === undefined))('$file is told from points', async (truth) => {

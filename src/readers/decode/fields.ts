@@ -12,14 +12,16 @@ import {
 } from './batch';
 import { SCALAR_BYTES, type ScalarType } from './scalars';
 
-const axisNames = (axis: string) =>
-  new RegExp(`^(pos|position|point|points|coord|coords|cartesian|p)${axis}$|^${axis}(pos|coord|coordinate)$`);
+const PLACE = '(pos|position|points?|coords?|coordinates?|cartesian|loc|location|vertex|world|global|utm)';
+/** Such as `px`, `POINT_X`, `pose.position.x`, `field.x` and `X_coord`. */
+const axisNames = (axis: string) => new RegExp(`(^p|^field|${PLACE})${axis}$|^${axis}${PLACE}$`);
+const UNIT_SUFFIX = /[_ /]([mck]?m|met(er|re)s?|(us)?ft|feet|deg|degrees)$/;
 
 /** For each role, the names that it goes by, the surest first. Names are compared in lower case, without punctuation. */
 const NAMES: Record<Role, readonly RegExp[]> = {
   x: [/^x$/, axisNames('x'), /^(easting|east|e|rechtswert)$/, /^(longitude|long|lon|lng)$/, /^points0$/],
   y: [/^y$/, axisNames('y'), /^(northing|north|n|hochwert)$/, /^(latitude|lat)$/, /^points1$/],
-  z: [/^z$/, axisNames('z'), /^(elevation|elev|height|altitude|alt|h|höhe)$/, /^points2$/],
+  z: [/^z$/, axisNames('z'), /^(elevation|elev|height|altitude|alt|h|h(ö|oe)?he)$/, /^points2$/],
   red: [/^red$/, /^(diffusered|colou?rred|colou?rr|r|rf)$/, /^fdc0$/],
   green: [/^green$/, /^(diffusegreen|colou?rgreen|colou?rg|g|gf)$/, /^fdc1$/],
   blue: [/^blue$/, /^(diffuseblue|colou?rblue|colou?rb|b|bf)$/, /^fdc2$/],
@@ -27,9 +29,9 @@ const NAMES: Record<Role, readonly RegExp[]> = {
   classification: [/^(scalar)?classification$/, /^(scalar)?(class|label|semantic)$/],
 };
 
-/** Drops a unit in brackets too: `X (m)` is `x`. */
+/** Drops a unit too: `X (m)` and `x_m` are `x`. */
 export function plainName(name: string): string {
-  return name.toLowerCase().replace(/[([][^()[\]]*[)\]]|[^\p{L}\d]/gu, '');
+  return name.toLowerCase().replace(UNIT_SUFFIX, '').replace(/[([][^()[\]]*[)\]]|[^\p{L}\d]/gu, '');
 }
 
 /** Picks the field for each role by its name. Colour needs all three of its fields. */

@@ -41,7 +41,8 @@ function describeGeoKeys({ geoKeys, geoDoubles, geoText }: LasRecords): Coordina
           .trim(),
       );
   }
-  const geographic = codes.get(KEY.modelType) === GEOGRAPHIC_MODEL && !codes.has(KEY.projectedCode);
+  const model = codes.get(KEY.modelType) ?? (codes.has(KEY.geographicCode) && !codes.has(KEY.linearUnit) && GEOGRAPHIC_MODEL);
+  const geographic = model === GEOGRAPHIC_MODEL && !codes.has(KEY.projectedCode);
   const citations = [geographic ? KEY.geographicCitation : KEY.projectedCitation, KEY.citation];
   return {
     name: citations.map((key) => texts.get(key)).find(Boolean),

@@ -5,6 +5,8 @@ import { vec3, type Box, type Vec3 } from '../../base/vec3';
 import { byteText, readExactly, readUpTo, truncated } from '../bytes/read';
 
 const HEADER_BYTES = { base: 227, extended: 375 };
+/** Bits of the header's global encoding. */
+const ENCODING = { waveformsWithin: 2, wkt: 16 };
 /** The least record length of each point format. */
 const RECORD_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
 /** Files have a handful of variable-length records. Any further ones are not looked at. */
@@ -80,7 +82,8 @@ export async function readLasHeader(source: ByteSource): Promise<LasHeader> {
   }
 
   const isExtended = minor >= 4 && headerBytes >= HEADER_BYTES.extended;
-  const waveformsStart = minor >= 3 && headerBytes >= 235 ? getUint64(view, 227) : 0;
+  const encoding = view.getUint16(6, true);
+  const waveformsStart = minor >= 3 && headerBytes >= 235 && encoding & ENCODING.waveformsWithin ? getUint64(view, 227) : 0;
   const extendedStart = isExtended ? getUint64(view, 235) : 0;
   const extendedCount = extendedStart >= pointsStart ? view.getUint32(243, true) : 0;
   const ends = [waveformsStart, extendedCount && extendedStart].filter((end) => end >= pointsStart);
@@ -95,7 +98,7 @@ export async function readLasHeader(source: ByteSource): Promise<LasHeader> {
     scale,
     offset,
     bounds: { min: triple(187, 16), max: triple(179, 16) },
-    prefersWkt: (view.getUint16(6, true) & 16) !== 0,
+    prefersWkt: (encoding & ENCODING.wkt) !== 0,
     records: {
       ...(await readRecords(source, headerBytes, pointsStart, view.getUint32(100, true), false)),
       ...(await readRecords(source, extendedStart, source.size, extendedCount, true)),

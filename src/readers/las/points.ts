@@ -4,7 +4,7 @@ import { attributesOf } from '../decode/fields';
 import type { ScalarType } from '../decode/scalars';
 import type { TableLayout } from '../decode/table';
 import type { PointFile } from '../pipeline';
-import { recordJobs, recordsAt } from '../records';
+import { recordJobs, recordsAt, surplusNotices } from '../records';
 import { coordinateSystemOf, unitNotices } from './crs';
 import { readLasHeader, type LasHeader } from './header';
 
@@ -51,5 +51,6 @@ export async function openLas(source: ByteSource): Promise<PointFile> {
   const records = recordsAt(source, header.pointsStart, header.points || room, header.recordBytes);
   if (records.count !== header.points)
     info.notices.push(`The header counts no points; the ${room} that follow it were read.`);
+  info.notices.push(...surplusNotices(records, header.pointsEnd - header.pointsStart));
   return { info: { ...info, records: records.count }, jobs: () => recordJobs(records, layout) };
 }

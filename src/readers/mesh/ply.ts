@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors';
-import { type OpenedInput, readPlyFaces } from '../open';
+import type { OpenedInput } from '../open';
+import { readFaces } from '../ply/faces';
 import { ATTRIBUTE_WORDS, type ReadOptions } from '../points';
 import { type MeshData, packColor } from './mesh';
 import { Triples } from './triples';
@@ -23,6 +24,7 @@ export async function readPly(opened: OpenedInput, options: ReadOptions): Promis
   const colors = new Uint32Array(rgb.count).map((_, vertex) =>
     packColor(component(vertex * 3), component(vertex * 3 + 1), component(vertex * 3 + 2)),
   );
-  const triangles = await readPlyFaces(opened, options);
-  return { format, up, notices, positions: positions.toArray(), triangles, colors: hasColor ? colors : undefined };
+  const vertices = positions.toArray();
+  const triangles = await readFaces(opened.bytes, vertices, options.signal);
+  return { format, up, notices, positions: vertices, triangles, colors: hasColor ? colors : undefined };
 }

@@ -6,7 +6,7 @@ import type { TypedField } from '../decode/fields';
 import { scalarType } from '../decode/scalars';
 
 const MAX_HEADER_BYTES = 2 ** 16;
-const MAX_FIELD_VALUES = 2 ** 16;
+const MAX_POINT_VALUES = 2 ** 16;
 const ENCODINGS = ['ascii', 'binary', 'binary_compressed'] as const;
 
 export interface PcdField extends TypedField {
@@ -50,10 +50,12 @@ export async function readPcdHeader(source: ByteSource): Promise<PcdHeader> {
   const fields = names.map((name, i) => {
     const type = scalarType(letters[i], Number(sizes[i]));
     const count = Number(counts[i]);
-    if (!type || count >>> 0 !== count || count > MAX_FIELD_VALUES)
+    if (!type || count >>> 0 !== count)
       throw damaged(`gives ${quote(name)} no valid TYPE, SIZE and COUNT`);
     return { name, type, count };
   });
+  if (fields.reduce((sum, { count }) => sum + count, 0) > MAX_POINT_VALUES)
+    throw damaged(`gives a point more than ${MAX_POINT_VALUES} values`);
 
   const number = (key: string) => (entries.has(key) ? Number(entries.get(key)?.[0]) : undefined);
   const points = number('POINTS') ?? (number('WIDTH') ?? NaN) * (number('HEIGHT') ?? 1);

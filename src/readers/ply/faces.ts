@@ -1,37 +1,49 @@
-import { concatBytes, viewOf } from '../../base/binary';
+import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import { readColumn, SCALAR_BYTES } from '../decode/scalars';
+import { checkMeshSize } from '../mesh/mesh';
+import { cutPolygon } from '../mesh/polygon';
+import { Triples } from '../mesh/triples';
 import { PLAIN, RowScanner } from '../text/scanner';
 import { asciiStart, binaryStart, walkElement } from './elements';
 import { faceElements, readPlyHeader, type PlyHeader } from './header';
-import { vertexElement } from './points';
 
 type Faces = ReturnType<typeof faceElements>[number];
 
 /** Collects the triangles of polygons and strips. */
 class Triangles {
+  readonly #triples = new Triples(Uint32Array, 'triangles');
+  readonly #add = (a: number, b: number, c: number) => this.#triples.push(a, b, c);
   /** The vertex numbers of the current polygon or strip. */
   #list = new Float64Array(16);
-  readonly #full: Uint8Array[] = [];
-  #part = new Uint32Array(3 * 2 ** 16);
-  #used = 0;
 
-  constructor(readonly vertices: number) {}
+  constructor(private readonly positions: Float64Array) {}
 
   listOf(length: number): Float64Array {
-    if (length > this.#list.length) this.#list = new Float64Array(2 * length);
+    if (length > this.#list.length) {
+      checkMeshSize(length - 2, 'triangles');
+      this.#list = new Float64Array(length);
+    }
     return this.#list;
   }
 
   addList(length: number, { element }: Faces): void {
     const list = this.#list;
-    if (element.name === 'face') {
-      for (let i = 2; i < length; i++) this.#add(list[0], list[i - 1], list[i]);
-      return;
+    const isStrip = element.name !== 'face';
+    const vertices = this.positions.length / 3;
+    for (let i = 0; i < length; i++) {
+      if ((list[i] >>> 0 === list[i] && list[i] < vertices) || (isStrip && list[i] === -1)) continue;
+      throw new InputError(`a face uses vertex ${list[i]}, but there are ${vertices} vertices`);
     }
-    // -1 starts a new strip, and a repeated vertex joins two.
+    if (isStrip) this.#addStrips(length);
+    else cutPolygon(this.positions, list, length, this.#add);
+  }
+
+  /** -1 starts a new strip, and a repeated vertex joins two. */
+  #addStrips(length: number): void {
+    const list = this.#list;
     for (let i = 0, start = 0; i < length; i++) {
       if (list[i] === -1) start = i + 1;
       if (i - start < 2 || list[i] === list[i - 1] || list[i] === list[i - 2] || list[i - 1] === list[i - 2]) continue;
@@ -40,24 +52,8 @@ class Triangles {
     }
   }
 
-  #add(a: number, b: number, c: number): void {
-    if (this.#used === this.#part.length) {
-      this.#full.push(new Uint8Array(this.#part.buffer));
-      this.#part = new Uint32Array(this.#used);
-      this.#used = 0;
-    }
-    this.#part[this.#used++] = this.#checked(a);
-    this.#part[this.#used++] = this.#checked(b);
-    this.#part[this.#used++] = this.#checked(c);
-  }
-
-  #checked(vertex: number): number {
-    if (vertex >>> 0 === vertex && vertex < this.vertices) return vertex;
-    throw new InputError(`a face uses vertex ${vertex}, but there are ${this.vertices} vertices`);
-  }
-
   indices(): Uint32Array {
-    return new Uint32Array(concatBytes([...this.#full, new Uint8Array(this.#part.buffer, 0, this.#used * 4)]).buffer);
+    return this.#triples.toArray();
   }
 }
 
@@ -114,10 +110,10 @@ async function readAscii(
   }
 }
 
-/** Three vertex numbers a triangle. Polygons are cut into fans, and strips keep their winding. */
-export async function readFaces(source: ByteSource, signal?: AbortSignal): Promise<Uint32Array> {
+/** Three vertex numbers a triangle. Polygons and strips keep their winding. */
+export async function readFaces(source: ByteSource, positions: Float64Array, signal?: AbortSignal): Promise<Uint32Array> {
   const header = await readPlyHeader(source);
-  const triangles = new Triangles(vertexElement(header).count);
+  const triangles = new Triangles(positions);
   for (const faces of faceElements(header)) {
     await (header.encoding === 'ascii' ? readAscii : readBinary)(source, header, faces, triangles, signal);
   }

@@ -1,10 +1,11 @@
 import type { ByteSource } from '../../base/bytes';
-import { InputError } from '../../base/errors';
+import { CapacityError, InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import { byteText, readUpTo } from '../bytes/read';
 import type { ScalarType } from '../decode/scalars';
 
 const MAX_HEADER_BYTES = 2 ** 20;
+const MAX_ELEMENTS = 64;
 const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'] as const;
 const TYPE_NAMES: Record<ScalarType, string[]> = {
   i8: ['char', 'int8'],
@@ -78,7 +79,8 @@ export async function readPlyHeader(source: ByteSource): Promise<PlyHeader> {
     }
   }
   if (!encoding) throw new InputError(`its PLY header names none of the formats ${ENCODINGS.join(', ')}`);
-  return { encoding, elements, bytes: text.length, lines: lines.length - 1 };
+  if (elements.length > MAX_ELEMENTS) throw new CapacityError(`its PLY header has more than ${MAX_ELEMENTS} elements`);
+  return { encoding, elements, bytes: Math.min(text.length, source.size), lines: lines.length - 1 };
 }
 
 /** The element of polygons or triangle strips, with its list of vertex numbers. */

@@ -4,16 +4,20 @@ import { requireRange } from '../bytes/read';
 import { attributesOf, isSplatColor, requireRoles, shapeOf } from '../decode/fields';
 import { SCALAR_BYTES } from '../decode/scalars';
 import type { PointFile } from '../pipeline';
-import { layoutOf, recordJobs, recordsAt, sampleColumns } from '../records';
+import { layoutOf, recordJobs, recordsAt, sampleColumns, surplusNotices } from '../records';
 import { declaredLayout } from '../text/declared';
 import { rowJobs } from '../text/rows';
 import { openCompressedSplat } from './compressed-splat';
 import { asciiStart, binaryStart, hasLists, scalarColumns, walkElement, type WalkedBlock } from './elements';
 import { faceElements, readPlyHeader, type PlyElement, type PlyHeader } from './header';
 
-type Jobs = PointFile['jobs'];
+interface Body extends Pick<PointFile, 'jobs'> {
+  readonly notices?: string[];
+}
 
-async function asciiJobs(source: ByteSource, header: PlyHeader, vertex: PlyElement): Promise<Jobs> {
+const isLast = ({ elements }: PlyHeader, element: PlyElement) => elements.slice(elements.indexOf(element) + 1).every(({ count }) => count === 0);
+
+async function asciiBody(source: ByteSource, header: PlyHeader, vertex: PlyElement): Promise<Body> {
   const fields = vertex.properties.map((property, position) => ({ ...property, position }));
   const start = await asciiStart(source, header, vertex);
   requireRange(source, start.offset, vertex.count * 5, `its ${vertex.count} points`);
@@ -21,12 +25,12 @@ async function asciiJobs(source: ByteSource, header: PlyHeader, vertex: PlyEleme
     ...(await declaredLayout(start, requireRoles(fields.filter((field) => !field.lengthType)), vertex.count)),
     lists: fields.filter((field) => field.lengthType).map((field) => field.position),
   };
-  const isLast = header.elements.findLast(({ count }) => count > 0) === vertex;
-  return async function* () {
+  async function* jobs() {
     const cursor = start.clone();
     yield* rowJobs(cursor, layout, vertex.count);
-    if (isLast) await cursor.requireEnd(`the ${vertex.count} points`);
-  };
+    if (isLast(header, vertex)) await cursor.requireEnd(`the ${vertex.count} points`);
+  }
+  return { jobs };
 }
 
 function withoutLists({ bytes, records, spans }: WalkedBlock, { properties }: PlyElement, stride: number): Uint8Array {
@@ -38,14 +42,15 @@ function withoutLists({ bytes, records, spans }: WalkedBlock, { properties }: Pl
   return packed;
 }
 
-async function binaryJobs(source: ByteSource, header: PlyHeader, vertex: PlyElement): Promise<Jobs> {
+async function binaryBody(source: ByteSource, header: PlyHeader, vertex: PlyElement): Promise<Body> {
   const { columns: all, stride } = scalarColumns(header, vertex);
   const columns = requireRoles(all);
   const start = await binaryStart(source, header, vertex);
   const records = recordsAt(source, start, vertex.count, stride);
   if (!hasLists(vertex)) {
     const layout = await layoutOf(records, columns);
-    return () => recordJobs(records, layout);
+    const notices = isLast(header, vertex) ? surplusNotices(records, source.size - start) : [];
+    return { jobs: () => recordJobs(records, layout), notices };
   }
 
   const blocks = () => walkElement(source, header, vertex, start);
@@ -53,16 +58,17 @@ async function binaryJobs(source: ByteSource, header: PlyHeader, vertex: PlyElem
     const { value } = await blocks().next();
     return value ? sampleColumns(withoutLists(value, vertex, stride), colors, value.records) : [];
   });
-  return async function* () {
+  async function* jobs() {
     for await (const block of blocks()) {
       const bytes = withoutLists(block, vertex, stride);
       const task = { decoder: 'table', bytes, records: block.records, layout: { ...shape, columns } } as const;
       yield { task, progress: block.end / source.size };
     }
-  };
+  }
+  return { jobs };
 }
 
-export function vertexElement(header: PlyHeader): PlyElement {
+function vertexElement(header: PlyHeader): PlyElement {
   const vertex = header.elements.find(({ name }) => name === 'vertex');
   if (!vertex) throw new InputError('is a PLY file without a vertex element');
   return vertex;
@@ -76,9 +82,10 @@ export async function openPly(source: ByteSource): Promise<PointFile> {
 
   const roles = requireRoles(vertex.properties.filter((property) => !property.lengthType));
   const format = `PLY, ${isSplatColor(roles.red) ? 'Gaussian splat' : header.encoding.replace('_', ' ').replace('_', '-')}`;
+  const { jobs, notices = [] } = await (header.encoding === 'ascii' ? asciiBody : binaryBody)(source, header, vertex);
   return {
-    info: { format, records: vertex.count, ...attributesOf(roles), notices: [] },
+    info: { format, records: vertex.count, ...attributesOf(roles), notices },
     hasFaces: faceElements(header).length > 0,
-    jobs: await (header.encoding === 'ascii' ? asciiJobs : binaryJobs)(source, header, vertex),
+    jobs,
   };
 }

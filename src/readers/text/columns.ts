@@ -116,11 +116,11 @@ function fromValues({ rows, data }: Sample): TextColumns {
     const coordinates = [0, 1, 2].filter((axis) => row.fields[first + axis] && row.values[first + axis] !== undefined);
     return !(isNumbering && row === data[0]) && coordinates.length >= (row.fields.length === width ? 2 : 3);
   });
+  const header = rows.findLast((row) => row.line < (firstRow?.line ?? 0) && !row.isComment);
   const notices =
-    first > 0
+    first > 0 || (header?.fields.length === width && header.numbers === 0)
       ? [`The columns have no known names, so x, y and z were taken from columns ${first + 1} to ${first + 3}.`]
       : [];
-  const header = rows.findLast((row) => row.line < (firstRow?.line ?? 0) && !row.isComment);
   return { columns: guessColumns(samples, first), header, firstRow, samples, notices };
 }
 

@@ -88,7 +88,5 @@ export class LineCursor {
 
 /** A cursor at the first line, after any byte-order mark. */
 export async function startOfText(source: ByteSource): Promise<LineCursor> {
-  const head = byteText(await readUpTo(source, 0, 3));
-  if (/^(ÿþ|þÿ)/.test(head)) throw new InputError('is UTF-16 text; save it as UTF-8');
-  return new LineCursor(source, head === 'ï»¿' ? 3 : 0);
+  return new LineCursor(source, byteText(await readUpTo(source, 0, 3)) === 'ï»¿' ? 3 : 0);
 }

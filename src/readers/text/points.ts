@@ -40,7 +40,7 @@ function noticesFor({ dialect, data }: Sample, { columns, samples, notices }: Te
 export async function openText(source: ByteSource, name: string): Promise<PointFile> {
   const start = await startOfText(source);
   const head = await start.clone().next(Infinity, SAMPLE_BYTES);
-  if (head.bytes.includes(0)) throw new InputError('is not text: it holds zero bytes');
+  if (head.bytes.includes(0)) throw new InputError('holds zero bytes, so it is binary, or UTF-16 without a byte-order mark');
   const sample = sampleText(head);
   const isPts = name.endsWith('.pts');
   const countLine = sample.rows.find((row) => !row.isComment);

@@ -40,12 +40,21 @@ async function readScanHeader(cursor: LineCursor): Promise<{ records: number; po
   return { records: rows[0].values[0] * rows[1].values[0], pose: { axes: [u, v, w], origin } };
 }
 
+/** Some writers give a missing return no colour, and a scan may begin with much sky. */
+async function showsColor(cursor: LineCursor): Promise<boolean> {
+  for (let round = 0; round < 100 && !cursor.atEnd; round++) {
+    const rows = await readRows(cursor, 2000);
+    if (rows.some(({ values }) => values.length >= 7)) return true;
+    if (rows.some(({ values: [x, y, z] }) => x || y || z)) break;
+  }
+  return false;
+}
+
 export async function openPtx(source: ByteSource): Promise<PointFile> {
   const start = await startOfText(source);
   const probe = start.clone();
   await readScanHeader(probe);
-  // Some writers give a missing return no colour.
-  const hasColor = (await readRows(probe, 2000)).some(({ values }) => values.length >= 7);
+  const hasColor = await showsColor(probe);
   const columns: ByRole<number> = { x: 0, y: 1, z: 2, intensity: 3, ...(hasColor && { red: 4, green: 5, blue: 6 }) };
   const layout: RowLayout = {
     storage: { format: 'f64' },
