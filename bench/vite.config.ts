@@ -1,16 +1,17 @@
 import { defineConfig } from 'vite';
+import { nodeWorker } from '../tools/node-worker-plugin.ts';
 import { wgsl } from '../tools/wgsl-plugin.ts';
 
 export default defineConfig({
   publicDir: false,
-  plugins: [wgsl()],
+  plugins: [wgsl(), nodeWorker()],
   build: {
     target: 'es2022',
     outDir: 'dist/bench',
     ssr: true,
     minify: false,
-    rolldownOptions: { input: { main: 'bench/main.ts', page: 'bench/page/main.ts' } },
+    rolldownOptions: { input: { main: 'bench/main.ts', page: 'bench/page/main.ts', readers: 'bench/readers.ts' } },
   },
-  // One folder that runs wherever `webgpu` is installed.
-  ssr: { noExternal: true, external: ['webgpu', '@playwright/test'] },
+  // One folder that runs wherever `webgpu` is installed; laz-perf finds its WebAssembly beside itself.
+  ssr: { noExternal: true, external: ['webgpu', 'laz-perf', '@playwright/test'] },
 });
