@@ -7,6 +7,7 @@ const COLOR_BYTES = 3u;
 const CONSTANT = 4u;
 const POINT_COUNT = 5u;
 const COVERAGE = 6u;
+const MAGNITUDE = 7u;
 
 struct Field {
   encoding: u32,
@@ -34,6 +35,7 @@ fn decode(word: u32, component: u32) -> u32 {
   var value = field.fallback;
   switch (field.encoding) {
     case AS_STORED: { return word; }
+    case MAGNITUDE: { return word & 0x7fffffffu; }
     case UNSIGNED: { value = f32(word); }
     case SIGNED: { value = f32(i32(word)); }
     case COLOR_BYTES: { value = levels[(word >> (8u * component)) & 255u]; }

@@ -29,7 +29,8 @@ fn endIsInside(level: u32, node: u32, isLast: bool) -> bool {
   for (var bits = level; bits >= LEAF; bits--) {
     child = childFrom(bits, child, u32(isLast) << (3u * bits)) - u32(isLast);
   }
-  return bitcast<f32>(storedAt(child, 0u)) < 0.0;
+  // By the bits, because a GPU may take a tiny negative number for zero. -0 is not inside.
+  return storedAt(child, 0u) > 0x80000000u;
 }
 
 fn slotIsInside(level: u32, node: u32, slot: u32) -> bool {

@@ -28,7 +28,7 @@ export interface LeafGrid {
   /** Sixteen words a leaf. Voxel x,y,z is bit `x * 64 + y * 8 + z`. */
   readonly masks: Uint32Array;
   readonly channels: readonly LeafChannel[];
-  /** What a `.vdb` file records about the grid. */
+  /** What the file records about the grid. An origin shift in it has been undone. */
   readonly metadata?: Metadata;
   /** What the user should know about the conversion, such as values narrowed to 32 bits. */
   readonly notices: readonly string[];

@@ -48,6 +48,7 @@ export function exportSettings(base: ExportSettings, options: ExportOptions): Ex
   const idle = Object.entries(FORMATS_OF).find(([name, formats]) => name in options && !formats.includes(format));
   if (idle) throw new UsageError(`--${idle[0]} applies to .${idle[1].join(' and .')} files, not to .${format}.`);
   const settings = { ...base, ...(options.type && { preset: 'none' as const }), ...Object.fromEntries(given), format };
+  if (format === 'vdb' && options.type === 'index') throw new UsageError('--type index needs a .nvdb file.');
   if (options.encoding && !writesPointGrid(settings)) throw new UsageError('--encoding needs --type points.');
   return settings;
 }

@@ -22,7 +22,7 @@ function withExportOptions(command: Command): Command {
   command
     .optionsGroup('Output:')
     .requiredOption('-o, --output <file>', 'the extension picks .nvdb, .vdb, .las, .ply, .glb or a .voxleaf project')
-    .addOption(choice('type', 'what a grid holds (default: index, and density in a .vdb)'))
+    .addOption(choice('type', 'what a grid holds (default: index, and in a .vdb the volume that suits)'))
     .addOption(choice('preset', 'the grids that a consumer needs, around a local origin').conflicts('type'))
     .addOption(choice('encoding', 'of the points in a point grid (default: auto, which loses nothing)'))
     .addOption(choice('up', 'turn a .vdb so that this axis points up'))

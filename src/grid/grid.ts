@@ -1,6 +1,6 @@
 import { dispose } from '../base/disposable';
 import type { VolumeClass } from '../base/leaf-grid';
-import { AXES, type Box, vec3 } from '../base/vec3';
+import { AXES, type Box, type Vec3, vec3 } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 import { type Lattice, shiftFor, withPlacement, worldBounds } from './lattice';
@@ -42,9 +42,13 @@ export class Grid implements GridParts, Disposable {
   }
 
   /** Like the constructor, for a new topology: shifts the indices to the data where the lattice asks for that. */
-  static async place(gpu: Gpu, parts: GridParts, options: Cancellable = {}): Promise<Grid> {
+  static place(gpu: Gpu, parts: GridParts, options: Cancellable = {}): Promise<Grid> {
+    return Grid.shifted(gpu, parts, shiftFor(parts.lattice, parts.topology.bounds), options);
+  }
+
+  /** The same voxels in the world, with indices by another `Lattice.shift`. */
+  static async shifted(gpu: Gpu, parts: GridParts, shift: Vec3, options: Cancellable = {}): Promise<Grid> {
     const { topology, lattice } = parts;
-    const shift = shiftFor(lattice, topology.bounds);
     if (AXES.every((axis) => shift[axis] === lattice.shift[axis])) return new Grid(parts);
     const offset = vec3((axis) => lattice.shift[axis] - shift[axis]);
     // Moving by whole root tiles keeps the order of the voxels, so the channels still apply.

@@ -35,14 +35,26 @@ export function createLattice(size: number | Vec3, origin?: Vec3): Lattice {
   return withPlacement({ voxelSize, anchor: origin ?? ZERO, shift: ZERO, pinned: origin !== undefined }, {});
 }
 
+/** The shift that brings the middle of these indices nearest to zero. */
+export function shiftToCentre({ shift }: Lattice, bounds: Box | null): Vec3 {
+  if (!bounds) return shift;
+  const centre = vec3((axis) => (bounds.min[axis] + bounds.max[axis]) / 2 + shift[axis]);
+  return vec3((axis) => Math.floor(centre[axis] / SHIFT_STEP + 0.5) * SHIFT_STEP);
+}
+
 /** The shift that suits voxels with these indices. It depends only on where they are, not on how they were made. */
 export function shiftFor(lattice: Lattice, bounds: Box | null): Vec3 {
   if (lattice.pinned || !bounds) return lattice.shift;
   const { min, max } = mapBox(bounds, (index, axis) => index + lattice.shift[axis]);
-  return vec3((axis) => {
-    const isFar = Math.max(-min[axis], max[axis]) > FAR_INDEX;
-    return isFar ? Math.floor((min[axis] + max[axis]) / 2 / SHIFT_STEP + 0.5) * SHIFT_STEP : 0;
-  });
+  const centred = shiftToCentre(lattice, bounds);
+  return vec3((axis) => (Math.max(-min[axis], max[axis]) > FAR_INDEX ? centred[axis] : 0));
+}
+
+/** The lattice of a grid that was exported around a local origin, and whose origin has been put back to within rounding. */
+export function latticeOfExport(voxelSize: Vec3, origin: Vec3): Lattice {
+  const [given, unshifted] = [createLattice(voxelSize, origin), createLattice(voxelSize)];
+  const shift = offsetBetween(given, unshifted);
+  return shift?.every((steps) => steps % SHIFT_STEP === 0) ? withPlacement(unshifted, { shift }) : given;
 }
 
 /** The lattice of a grid from a file. One that Voxleaf shifted is recognised, so that tiles join as one build would. */

@@ -1,10 +1,11 @@
 import { getInt64, viewOf } from '../base/binary';
 import { alignUp, type ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
-import type { LeafChannel } from '../base/leaf-grid';
+import type { LeafChannel, Metadata } from '../base/leaf-grid';
 import { quote } from '../base/naming';
 import type { GridHeader, StoredBlindBlock } from './header';
 import { allocateNumbers, channelOf, readNumbers, type Numbers } from './leaf-collector';
+import { METADATA_BLOCK, readMetadata } from './metadata';
 import { ALIGNMENT } from './structs';
 import { SCALAR_BYTES, TYPE_INFO, valueBytes, type Scalar, type ValueFormat } from './types';
 import { windows } from './windows';
@@ -66,9 +67,20 @@ function arrayTable(block: StoredBlindBlock, header: GridHeader): Table | undefi
   return { name: block.name, scalar, components, offset: block.offset, rows: block.valueCount, firstIndex: 0 };
 }
 
-/** Blocks other than the grid's name and the bare tensor shape that fVDB adds to value grids. */
+/** Blocks other than the grid's name, its metadata and the bare tensor shape that fVDB adds to value grids. */
 export function dataBlocks({ blind }: GridHeader): StoredBlindBlock[] {
-  return blind.filter(({ dataClass, name }) => dataClass !== 'GridName' && name !== TENSOR_PREFIX);
+  return blind.filter(
+    ({ dataClass, name }) => dataClass !== 'GridName' && ![TENSOR_PREFIX, METADATA_BLOCK].includes(name),
+  );
+}
+
+/** The metadata has a block of its own, or else follows the rows of an fVDB tensor. */
+export async function findMetadata(grid: ByteSource, { blind }: GridHeader): Promise<Metadata | undefined> {
+  const block = blind.findLast(({ name }) => name === METADATA_BLOCK || name.startsWith(TENSOR_PREFIX));
+  if (!block) return undefined;
+  const tensor = block.name === METADATA_BLOCK ? undefined : await tensorTable(grid, block);
+  const start = tensor ? tensor.offset + tensor.rows * valueBytes(tensor) : block.offset;
+  return readMetadata(grid, start, block.offset + block.valueCount * block.valueSize);
 }
 
 export function leftOut({ name }: StoredBlindBlock): string {

@@ -2,11 +2,12 @@ import type { ByteSource } from '../base/bytes';
 import type { LeafChannel, LeafGrid, VolumeClass } from '../base/leaf-grid';
 import { withFileName } from '../base/naming';
 import { GET_SCALAR } from './binary';
-import { dataBlocks, findTables, leftOut, readChannel, readTable } from './blind-channels';
+import { dataBlocks, findMetadata, findTables, leftOut, readChannel, readTable } from './blind-channels';
 import type { GridBytes } from './container';
 import { readGridHeader, type GridHeader } from './header';
 import { channelOf, LeafCollector, readNumbers } from './leaf-collector';
 import { isPointGrid, leafReader } from './leaf-values';
+import { restored } from './placement';
 import type { StreamOptions } from './streams';
 import { LEAF, LEAF_VOXELS } from './structs';
 import { affineOf, orientationOf, reoriented } from './transform';
@@ -80,12 +81,13 @@ async function decodeValues(grid: ByteSource, header: GridHeader, notices: strin
 export async function decodeGrid(grid: GridBytes, options: StreamOptions = {}): Promise<LeafGrid> {
   try {
     const header = await readGridHeader(grid);
-    const orientation = orientationOf(affineOf(header));
+    const metadata = await findMetadata(grid, header);
+    const orientation = orientationOf(restored(affineOf(header), metadata));
     const notices: string[] = [];
     const content = await (isIndexType(header.type) ? decodeIndexed : decodeValues)(grid, header, notices, options);
     const { voxelSize, origin } = orientation;
     return reoriented(
-      { name: header.name, voxelSize, origin, volumeClass: volumeClassOf(header), notices, ...content },
+      { name: header.name, voxelSize, origin, volumeClass: volumeClassOf(header), metadata, notices, ...content },
       orientation,
     );
   } catch (error) {

@@ -6,9 +6,9 @@ import { linearOfByte } from '../base/srgb';
 import { AXES, vec3, ZERO, type Vec3 } from '../base/vec3';
 import { Progress, streamOf, type StreamOptions } from '../nvdb/streams';
 import { homogeneous, scaled } from '../nvdb/transform';
+import { turnedUp, type UpAxis } from '../nvdb/up-axis';
 import { ByteWriter } from './byte-writer';
 import { Surface, type FaceVisitor } from './surface';
-import { turnedUp, type UpAxis } from './up-axis';
 
 export interface GlbOptions extends StreamOptions {
   /** The grid's up axis. glTF's is y, so a grid with z up is turned. */

@@ -55,7 +55,7 @@ test('leaves may come in any order, but not twice', async () => {
 
 test.each([
   ['anything', 'value', Uint32Array.of(1, 2, 3, 4), { color: 0x04030201 }],
-  ['Cd', 'value', Float32Array.of(0.21586, 7, -1), { value: [Math.fround(0.21586), 7, -1], color: 0xff00ff80 }],
+  ['Cd', 'value', Float32Array.of(0.21586, 7, -1), { Cd: [Math.fround(0.21586), 7, -1], color: 0xff00ff80 }],
   ['velocity', 'value', Float32Array.of(0.5, 7, -1), { value: [0.5, 7, -1] }],
   ['index', 'color', Float32Array.of(0.25, 1, 0), { Cd: [0.25, 1, 0], color: 0xff00ff40 }],
   ['index', 'RGB', Float32Array.of(200, 1, 0), { RGB: [200, 1, 0], color: 0xff0001c8 }],

@@ -44,7 +44,7 @@ const read = (bytes) => readVdb(sourceOf(bytes), 'in.vdb');
 
 describe.each(['none', 'zip'])('with codec %s', (codec) => {
   test('what we write opens again', async () => {
-    const [surface, color, empty] = await read(await collect(writeVdb(grids, { codec, metadata })));
+    const [surface, color, empty] = await read(await collect(writeVdb(grids, { codec, metadata: [metadata] })));
     expect(surface).toMatchObject({
       name: 'surface',
       volumeClass: 'levelSet',
@@ -59,7 +59,7 @@ describe.each(['none', 'zip'])('with codec %s', (codec) => {
   });
 
   test.skipIf(!hasOpenVdb)('OpenVDB reads the same voxels, inactive values, transform and metadata', async () => {
-    using file = temporaryFile('out.vdb', await collect(writeVdb(grids, { codec, metadata })));
+    using file = temporaryFile('out.vdb', await collect(writeVdb(grids, { codec, metadata: [metadata] })));
     const probes = [
       [...distances, inside([64, 0, 1], 1, 3), inside([80, 0, 2], 1, 3), inside([9999, 0, 0], 1, 3)],
       colors,

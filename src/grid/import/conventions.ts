@@ -1,4 +1,6 @@
+import { asBytes } from '../../base/binary';
 import type { LeafChannel, LeafGrid } from '../../base/leaf-grid';
+import { COLOR_LEVELS } from '../../base/srgb';
 import type { ChannelFormat, ChannelValues } from '../channels/channel';
 
 /** A channel in host memory, in the order of the file's leaves. */
@@ -64,23 +66,35 @@ function typeOf({ name, values }: LeafChannel): ChannelFormat['type'] {
   return isUnsigned ? 'u32' : 'i32';
 }
 
+/** Whether three floats a voxel say no more than their bytes, as in Voxleaf's own exports. */
+function isLevels({ name, components, values }: LeafChannel, packed: HostChannel): boolean {
+  const [levels, bytes] = [COLOR_LEVELS[name === 'value' ? 'linear' : 'srgb'], asBytes(packed.values)];
+  return components === 3 && values.every((value, at) => value === levels[bytes[at + Math.floor(at / 3)]]);
+}
+
 /**
  * The file's channels under distinct names, with a `color` channel if one of them holds colours. The original stays
- * beside it unless it is four bytes a voxel, and is called `Cd` if it had that name.
+ * beside it unless that holds it exactly, and is called `Cd` if it or its grid had a colour's name.
  */
 export function conventionalChannels({ name: gridName, channels }: LeafGrid): HostChannel[] {
   const colors = channels.filter((channel) => isColor(channel, gridName));
   const color = colors.find(({ name }) => name === 'color') ?? colors.at(0);
-  const isReplaced = color?.components === 4 && color.values instanceof Uint32Array && isBytes(color);
+  const packed = color && packedColors(color);
+  const isNamed = COLOR_NAME.test(color?.name === 'value' ? gridName : (color?.name ?? ''));
+  const isReplaced =
+    color?.values instanceof Uint32Array
+      ? color.components === 4 && isBytes(color)
+      : isNamed && color && packed && isLevels(color, packed);
   const taken = new Set<string>();
   const kept = channels
     .filter((channel) => !(isReplaced && channel === color))
     .map((channel): HostChannel => {
-      const wanted = channel.name === 'color' ? 'Cd' : channel.name;
+      const wanted =
+        channel.name === 'color' || (isNamed && channel === color && channel.name === 'value') ? 'Cd' : channel.name;
       let name = wanted;
       for (let copy = 2; taken.has(name); copy++) name = `${wanted} ${copy}`;
       taken.add(name);
       return { ...channel, name, type: typeOf(channel) };
     });
-  return color ? [...kept, packedColors(color)] : kept;
+  return packed ? [...kept, packed] : kept;
 }

@@ -8,9 +8,10 @@ import { type Axis, type Box, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { popCount } from '../../nvdb/bits';
+import { placementOf } from '../../nvdb/placement';
 import { allocateChannel } from '../channels/channel';
 import { type Channel, Grid } from '../grid';
-import { latticeOfFile } from '../lattice';
+import { latticeOfExport, latticeOfFile } from '../lattice';
 import { buildTopology } from '../tree/build';
 import { leafListSource } from '../tree/leaf-list';
 import type { Cancellable } from '../tree/source';
@@ -81,5 +82,8 @@ export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable 
   }
   const { volumeClass, background } = file;
   const volume = channels.some(({ name }) => name === 'value') ? { volumeClass, background } : undefined;
-  return new Grid({ topology, lattice: latticeOfFile(file.voxelSize, file.origin, topology.bounds), channels, volume });
+  const lattice = placementOf(file.metadata).originShift.some(Boolean)
+    ? latticeOfExport(file.voxelSize, file.origin)
+    : latticeOfFile(file.voxelSize, file.origin, topology.bounds);
+  return await Grid.place(gpu, { topology, lattice, channels, volume }, options);
 }

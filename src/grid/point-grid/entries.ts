@@ -7,7 +7,7 @@ import { type Gpu, GROUP } from '../../gpu/gpu';
 import type { Lattice } from '../lattice';
 import type { PointCloud } from '../points/cloud';
 import { eachChunk } from '../points/each-chunk';
-import type { Span } from '../serialise/image';
+import type { Span } from '../serialise/span';
 import { type Buckets, type BucketTally, MAX_LEAF_POINTS, SMALL_BUCKET } from './buckets';
 import { encoderFor } from './encoder';
 import { POINT_BLOCKS, POINT_ENCODINGS, type PointGridEncoding } from './encodings';

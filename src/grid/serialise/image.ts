@@ -13,22 +13,15 @@ import { type BlindBlock, type GridLayout, nodeLayout } from '../../nvdb/layout'
 import type { Grid } from '../grid';
 import type { Topology } from '../tree/topology';
 import { tailChecksumOnGpu } from './checksum';
+import { type Span, withinSpan, writeBytes } from './span';
 
 const QUAD = 16;
 /** Kernels address a grid in quads, with 32 bits. */
 const MAX_GRID_BYTES = 2 ** 32 * QUAD;
 const MAX_READ_BYTES = 2 ** 26;
 
-/** Bytes `start` to `start + length` of some part of a grid, to be written at `offset` of `window`. Multiples of 32. */
-export interface Span {
-  readonly window: OwnedBuffer;
-  readonly offset: number;
-  readonly start: number;
-  readonly length: number;
-}
-
 export interface BlindPayload extends BlindBlock {
-  /** Records the writing of a span of the payload. The padding at its end is zero already and must stay so. */
+  /** Records the writing of a span of the payload, in multiples of 32 bytes. The padding at its end is zero already and must stay so. */
   write(span: Span): void;
 }
 
@@ -37,7 +30,13 @@ export interface ImageParts extends Pick<
   'name' | 'type' | 'gridClass' | 'points' | 'background' | 'stats' | 'rootValueTiles'
 > {
   /** A shader that includes shaders/nvdb/nodes.wgsl, and what it needs besides the tree. */
-  readonly nodes: { readonly shader: Shader; readonly resources?: Resources; readonly constants?: Constants };
+  readonly nodes: {
+    readonly shader: Shader;
+    readonly resources?: Resources;
+    readonly constants?: Constants;
+    /** The most that a thread takes, as in `Work`. */
+    readonly steps?: number;
+  };
   readonly blind?: readonly BlindPayload[];
   /** The root's statistics as stored, to be written over `stats`. That saves reading them back first. */
   readonly rootStats?: OwnedBuffer;
@@ -93,16 +92,10 @@ export class GridImage implements GridBytes, Disposable {
   window(start: number, length: number): OwnedBuffer {
     const { gpu, layout } = this;
     using window = gpu.allocate(length);
-    const overlap = (offset: number, size: number, write: (span: Span) => void) => {
-      const [from, to] = [Math.max(start, offset), Math.min(start + length, offset + size)];
-      if (from < to) write({ window, offset: from - start, start: from - offset, length: to - from });
-    };
+    const whole = { window, offset: 0, start, length };
+    const overlap = withinSpan.bind(null, whole);
     const clear = (span: Span) => gpu.clear(window, span.offset, span.length);
-    for (const { offset, bytes } of this.pieces) {
-      overlap(offset, bytes.length, (span) =>
-        gpu.write(window, span.offset, bytes.subarray(span.start, span.start + span.length)),
-      );
-    }
+    for (const { offset, bytes } of this.pieces) writeBytes(gpu, whole, offset, bytes);
     const { rootStats, type } = this.parts;
     if (rootStats) {
       const { min, deviation } = nodeLayout(type).rootStats;
@@ -163,7 +156,7 @@ export class GridImage implements GridBytes, Disposable {
   }
 
   private writeNodes({ window, offset, start, length }: Span): void {
-    const { shader, resources, constants } = this.parts.nodes;
+    const { shader, resources, constants, steps = 1 } = this.parts.nodes;
     const { upper, lower, leaf } = this.layout;
     const { leafBytes, tableEntryBytes } = nodeLayout(this.parts.type);
     const span = {
@@ -178,7 +171,7 @@ export class GridImage implements GridBytes, Disposable {
     this.gpu.forEach(
       shader,
       'writeNodes',
-      span.count,
+      { count: span.count, steps },
       { ...resources, ...this.topology.bind('grid'), span, window },
       { ...constants, ...sizes },
     );

@@ -1,55 +1,65 @@
 import shader from '../../../shaders/values/columns.wgsl';
 import { asBytes } from '../../base/binary';
-import { alignUp } from '../../base/bytes';
+import type { Metadata } from '../../base/leaf-grid';
 import type { Gpu } from '../../gpu/gpu';
 import type { BlindBlock } from '../../nvdb/layout';
-import type { BlindPayload, Span } from '../serialise/image';
+import { encodeMetadata, METADATA_BLOCK } from '../../nvdb/metadata';
+import type { BlindPayload } from '../serialise/image';
+import { type Span, withinSpan, writeBytes } from '../serialise/span';
 import { bindField, type Field } from './field';
 
-/** Bytes from the host, then one row for each voxel with the fields side by side. */
+/** Bytes from the host, then one row for each voxel with the fields side by side, then more bytes. All are whole words. */
 export interface Table {
-  readonly head: ArrayBufferView;
+  readonly head?: ArrayBufferView;
   readonly rows?: number;
   readonly fields?: readonly Field[];
+  readonly tail?: ArrayBufferView;
 }
+
+const NO_BYTES = new Uint8Array();
 
 export function rowWordsOf(fields: readonly Field[]): number {
   return fields.reduce((sum, { components }) => sum + components, 0);
 }
 
 /** A block of blind data that holds a table. The handles that it needs go to `owner`. */
-export function tablePayload(gpu: Gpu, block: BlindBlock, table: Table, owner: DisposableStack): BlindPayload {
-  const { rows = 0, fields = [] } = table;
-  const head = new Uint8Array(alignUp(table.head.byteLength, 4));
-  head.set(asBytes(table.head));
+export function tablePayload(
+  gpu: Gpu,
+  block: Omit<BlindBlock, 'valueCount'>,
+  { head = NO_BYTES, rows = 0, fields = [], tail = NO_BYTES }: Table,
+  owner: DisposableStack,
+): BlindPayload {
   const rowWords = rowWordsOf(fields);
+  const tailStart = head.byteLength + 4 * rows * rowWords;
   const bound = fields.map((field) => bindField(gpu, field, owner));
 
-  function write({ window, offset, start, length }: Span): void {
-    if (start < head.length) gpu.write(window, offset, head.subarray(start, start + length));
-    const skipped = Math.max(head.length - start, 0);
-    const first = (start + skipped - head.length) / 4;
-    const words = Math.min((length - skipped) / 4, rows * rowWords - first);
-    if (words <= 0) return;
-    const destination = (offset + skipped) / 4;
-    const span = {
-      firstRow: Math.floor(first / rowWords),
-      firstColumn: first % rowWords,
-      words,
-      destination,
-      rowWords,
-    };
+  function writeRows({ window, offset, start, length }: Span): void {
+    const [first, words] = [start / 4, length / 4];
+    const span = { firstRow: Math.floor(first / rowWords), firstColumn: first % rowWords, destination: offset / 4 };
     let fieldColumn = 0;
     fields.forEach(({ components }, index) => {
-      const params = { ...span, fieldColumn, components };
+      const params = { ...span, words, rowWords, fieldColumn, components };
       gpu.forEach(shader, 'writeColumns', words, { ...bound[index], params, window });
       fieldColumn += components;
     });
   }
-  return { ...block, write };
+
+  function write(span: Span): void {
+    writeBytes(gpu, span, 0, asBytes(head));
+    writeBytes(gpu, span, tailStart, asBytes(tail));
+    withinSpan(span, head.byteLength, tailStart - head.byteLength, writeRows);
+  }
+  return { ...block, valueCount: (tailStart + tail.byteLength) / block.valueSize, write };
 }
 
 /** A block that NanoVDB takes as plain bytes. */
-export function opaqueBlock(name: string, bytes: number): BlindBlock {
-  return { name, valueCount: bytes, valueSize: 1, semantic: 'Unknown', dataClass: 'Unknown', dataType: 'Unknown' };
+export function opaqueBlock(name: string): Omit<BlindBlock, 'valueCount'> {
+  return { name, valueSize: 1, semantic: 'Unknown', dataClass: 'Unknown', dataType: 'Unknown' };
+}
+
+/** The block that records the metadata, unless there is none. */
+export function metadataPayloads(gpu: Gpu, metadata: Metadata): BlindPayload[] {
+  const bytes = encodeMetadata(metadata);
+  const write = (span: Span) => writeBytes(gpu, span, 0, bytes);
+  return bytes.length > 0 ? [{ ...opaqueBlock(METADATA_BLOCK), valueCount: bytes.length, write }] : [];
 }

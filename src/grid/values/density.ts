@@ -4,6 +4,7 @@ import type { Channel, Grid } from '../grid';
 import { pointsPerVoxel } from '../probe/histograms';
 import { constantField, type Field, floatField } from './field';
 import type { Volume } from './value-image';
+import { distanceKind, scalarValues } from './volumes';
 
 /** A few crowded voxels, as at a scanner's foot, must not make all the others faint. */
 const UNCLIPPED_SHARE = 0.9;
@@ -22,18 +23,12 @@ async function pointDensity(gpu: Gpu, grid: Grid, channel: Channel): Promise<Fie
   return { type: 'f32', components: 1, encoding: 'pointCount', channel, scale, fullCount: full.to, fallback };
 }
 
-/** The `value` channel if it holds one number a voxel. */
-export function scalarValues(grid: Grid): Channel | undefined {
-  const channel = grid.channel('value');
-  return channel?.components === 1 && channel.type !== 'rgba8' ? channel : undefined;
-}
-
 /** How much matter each voxel holds, by the rules of docs/exporting.md. */
 export async function densityOf(gpu: Gpu, grid: Grid): Promise<Volume> {
   const gridClass = 'FogVolume';
   const channel = scalarValues(grid);
   const { volumeClass, background = 0 } = grid.volume ?? {};
-  if (channel?.type === 'f32' && volumeClass === 'levelSet') {
+  if (distanceKind(grid) === 'sdf') {
     const scale = 1 / Math.min(...grid.lattice.voxelSize);
     const field: Field = { type: 'f32', components: 1, encoding: 'coverage', channel, scale };
     return { field, gridClass, enclosed: background > 0 ? 1 : undefined };

@@ -1,12 +1,21 @@
 import '../../base/disposable';
-import { linearOfByte } from '../../base/srgb';
+import { COLOR_LEVELS } from '../../base/srgb';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Resources } from '../../gpu/commands';
 import type { Gpu } from '../../gpu/gpu';
 import type { Channel } from '../grid';
 
 /** In the order of shaders/values/field.wgsl. */
-const ENCODINGS = ['asStored', 'unsigned', 'signed', 'colorBytes', 'constant', 'pointCount', 'coverage'] as const;
+const ENCODINGS = [
+  'asStored',
+  'unsigned',
+  'signed',
+  'colorBytes',
+  'constant',
+  'pointCount',
+  'coverage',
+  'magnitude',
+] as const;
 
 /** Values for each voxel, which kernels work out from a channel as they read it. It owns nothing. */
 export interface Field {
@@ -30,16 +39,11 @@ export function constantField(value: number, components = 1): Field {
   return { type: 'f32', components, encoding: 'constant', fallback: value };
 }
 
-const LEVELS = {
-  linear: Float32Array.from({ length: 256 }, (_, byte) => linearOfByte(byte)),
-  srgb: Float32Array.from({ length: 256 }, (_, byte) => byte / 255),
-};
-
 /** The channel's numbers as floats. A colour becomes red, green and blue from 0 to 1. */
-export function floatField(channel: Channel, colorSpace: keyof typeof LEVELS = 'linear'): Field {
+export function floatField(channel: Channel, colorSpace: keyof typeof COLOR_LEVELS = 'linear'): Field {
   const { type, components } = channel;
   if (type === 'rgba8')
-    return { type: 'f32', components: 3, encoding: 'colorBytes', channel, levels: LEVELS[colorSpace] };
+    return { type: 'f32', components: 3, encoding: 'colorBytes', channel, levels: COLOR_LEVELS[colorSpace] };
   const encoding = ({ f32: 'asStored', u32: 'unsigned', i32: 'signed' } as const)[type];
   return { type: 'f32', components, encoding, channel };
 }

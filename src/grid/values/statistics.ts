@@ -1,9 +1,10 @@
 import shader from '../../../shaders/values/statistics.wgsl';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Resources } from '../../gpu/commands';
-import type { Gpu } from '../../gpu/gpu';
+import { type Gpu, GROUP } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
 import type { StructValue } from '../../gpu/shader';
+import { LOWER_SLOTS, UPPER_SLOTS } from '../../nvdb/structs';
 import type { Tree } from '../tree/topology';
 
 const ROOT_STATS_BYTES = 32;
@@ -30,8 +31,14 @@ export function summarise(
   const rootStats = owner.use(gpu.allocate(ROOT_STATS_BYTES));
   const resources = { ...field, ...tree.bind('grid'), starts, summaries, rootStats };
   gpu.forEach(shader, 'summariseLeaves', { count: leafCount, steps: 64 }, resources, constants);
-  [lowerCount, upperCount, Math.min(upperCount, 1)].forEach((nodes, level) =>
-    gpu.run(shader, 'summariseNodes', nodes, { ...resources, params: { level, nodes } }, constants),
-  );
+  const levels = [
+    { nodes: lowerCount, children: leafCount, slots: LOWER_SLOTS },
+    { nodes: upperCount, children: lowerCount, slots: UPPER_SLOTS },
+    { nodes: Math.min(upperCount, 1), children: upperCount, slots: upperCount },
+  ];
+  levels.forEach(({ nodes, children, slots }, level) => {
+    const work = { count: nodes, steps: slots + GROUP, total: children + nodes * GROUP };
+    gpu.run(shader, 'summariseNodes', work, { ...resources, params: { level, nodes } }, constants);
+  });
   return { summaries, starts, rootStats };
 }

@@ -11,6 +11,9 @@ import { bindField, type Field } from './field';
 import { enclosedTiles } from './root-tiles';
 import { summarise } from './statistics';
 
+/** Each of a thread's four slots may look through three levels for its side. */
+const FLOOD_STEPS = 8;
+
 /** What a Float, Vec3f or RGBA8 grid holds. */
 export interface Volume {
   readonly field: Field;
@@ -29,7 +32,7 @@ export interface ValueImageOptions extends Volume, Cancellable {
   readonly blind?: readonly BlindPayload[];
 }
 
-export function gridTypeOf({ type, components }: Field): 'Float' | 'Vec3f' | 'RGBA8' | undefined {
+function gridTypeOf({ type, components }: Field): 'Float' | 'Vec3f' | 'RGBA8' | undefined {
   if (type === 'rgba8') return components === 1 ? 'RGBA8' : undefined;
   if (type !== 'f32') return undefined;
   return components === 1 ? 'Float' : components === 3 ? 'Vec3f' : undefined;
@@ -71,6 +74,7 @@ export async function valueImage(gpu: Gpu, grid: Grid, options: ValueImageOption
         shader: nodes,
         resources: { ...bound, ...statistics, inactive },
         constants: { ...constants, HAS_INSIDE: Number(enclosed !== undefined) },
+        steps: enclosed === undefined ? 1 : FLOOD_STEPS,
       },
       blind,
       owns: [owned.move()],

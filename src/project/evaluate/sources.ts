@@ -5,6 +5,7 @@ import type { Grid } from '../../grid/grid';
 import type { GpuMesh } from '../../grid/mesh/load';
 import type { PointCloud } from '../../grid/points/cloud';
 import { loadPoints } from '../../grid/points/load';
+import { frameOf } from '../../readers/crs-metadata';
 import type { Mesh } from '../../readers/mesh/mesh';
 import type { Input, OpenedInput } from '../../readers/open';
 import type { PointSource, ReadOptions } from '../../readers/points';
@@ -140,15 +141,17 @@ export class SourceStore implements AsyncDisposable {
       if (index !== undefined && index >= all.length) throw new InputError(`${source.name}: has no grid ${index}`);
       const { importGrid } = await import('../../grid/import/upload');
       const [grids, notices] = [[] as Grid[], new Set<string>()];
+      const frames = [];
       for (const stored of index === undefined ? all : [all[index]]) {
         const leaves = await stored.read(reading);
         grids.push(owned.use(await this.device.gpu.confirmed(() => importGrid(this.device.gpu, leaves))));
+        frames.push(frameOf(leaves.metadata));
         for (const notice of leaves.notices) notices.add(notice);
       }
       if (grids.length > 1) notices.add(`Its ${grids.length} grids were joined into one.`);
       const format = opened.kind === 'vdb' ? 'OpenVDB' : 'NanoVDB';
       const bounds = unionOfBoxes(grids.map((grid) => grid.worldBounds));
-      this.describe(source, { kind: 'grids', format, bounds, notices: [...notices] });
+      this.describe(source, { kind: 'grids', format, bounds, ...frames[0], notices: [...notices] });
       return grids;
     });
   }

@@ -1,10 +1,13 @@
 import type { Vec3 } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
 import type { Grid } from '../../grid/grid';
 import type { PointCloud } from '../../grid/points/cloud';
 import type { GridImage } from '../../grid/serialise/image';
+import type { Cancellable } from '../../grid/tree/source';
 import type { StreamOptions } from '../../nvdb/streams';
 import type { CoordinateSystem } from '../../readers/points';
 import type { GridPoints } from '../evaluate/inputs';
+import type { ExportSettings } from './settings';
 
 export interface ExportedGrid {
   readonly name: string;
@@ -13,6 +16,8 @@ export interface ExportedGrid {
   readonly cloud?: PointCloud;
   /** Where they can be read again, if they are too many for `cloud`. */
   readonly points?: GridPoints;
+  /** Earlier states of the grid. A point outside one of them was removed, whatever voxels came later. */
+  readonly sieves?: readonly Grid[];
   readonly up?: 'y' | 'z';
   readonly crs?: CoordinateSystem;
 }
@@ -21,10 +26,22 @@ export interface ExportedGrid {
 export interface Export extends Disposable {
   /** In bytes, where that is known before writing. */
   readonly size?: number;
-  /** What to add to the file's coordinates to get those of the source. */
+  /** Where `size` is not known: about how many bytes, before any compression. */
+  readonly estimatedSize?: number;
+  /** Of a point grid that stores positions: the farthest that one moves along an axis, in world units. */
+  readonly quantisationError?: number;
+  /** What to add to the file's coordinates, along the file's axes, to get those of the source. */
   readonly originShift: Vec3;
   readonly notices: readonly string[];
-  /** The grids of a `.nvdb` file, with their layouts. */
+  /** The grids of a `.nvdb` or `.vdb` file, as NanoVDB lays them out. */
   readonly images?: readonly GridImage[];
   stream(options?: StreamOptions): ReadableStream<Uint8Array>;
 }
+
+/** Prepares one format. What the file needs until it is disposed goes to `owned`. */
+export type Exporter = (
+  gpu: Gpu,
+  grids: readonly ExportedGrid[],
+  settings: ExportSettings & Cancellable,
+  owned: DisposableStack,
+) => Promise<Partial<Export> & Pick<Export, 'stream'>>;

@@ -3,31 +3,9 @@ import { InputError } from '../../base/errors';
 import { ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import type { Cancellable } from '../../grid/tree/source';
-import { containerSize, writeContainer } from '../../nvdb/container';
-import type { Export, ExportedGrid } from './exported';
-import { topologyImage } from './images';
+import type { Export, ExportedGrid, Exporter } from './exported';
+import { nvdb, vdb } from './volume-files';
 import { checkSettings, type ExportSettings } from './settings';
-
-type Exporter = (
-  gpu: Gpu,
-  grids: readonly ExportedGrid[],
-  settings: ExportSettings & Cancellable,
-  owned: DisposableStack,
-) => Promise<Partial<Export> & Pick<Export, 'stream'>>;
-
-const nvdb: Exporter = async (gpu, grids, settings, owned) => {
-  const { magic, checksum, codec } = settings;
-  const notices: string[] = [];
-  const images = [] as Awaited<ReturnType<typeof topologyImage>>[];
-  for (const grid of grids) images.push(owned.use(await topologyImage(gpu, grid, settings, notices)));
-  const directory = images.map(({ description, size }) => ({ name: description.name, size }));
-  return {
-    size: codec === 'none' ? containerSize(directory, { magic }) : undefined,
-    notices,
-    images,
-    stream: (options) => writeContainer(images, { magic, checksum, codec, ...options }),
-  };
-};
 
 const pointFile: Exporter = async (gpu, grids, settings, owned) => {
   const write =
@@ -54,7 +32,7 @@ const glb: Exporter = async (gpu, grids) => {
   return { stream: (options) => writeGlb(leaves, { up, ...options }) };
 };
 
-const EXPORTERS: Record<ExportSettings['format'], Exporter> = { nvdb, vdb: nvdb, las: pointFile, ply: pointFile, glb };
+const EXPORTERS: Record<ExportSettings['format'], Exporter> = { nvdb, vdb, las: pointFile, ply: pointFile, glb };
 
 /** Prepares a file of these grids, which must stay alive for as long as the result does. */
 export async function exportGrids(

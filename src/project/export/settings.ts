@@ -2,8 +2,11 @@ import { InputError } from '../../base/errors';
 
 export const EXPORT_CHOICES = {
   format: ['nvdb', 'vdb', 'las', 'ply', 'glb'],
-  /** What a `.nvdb` or `.vdb` grid holds. `udf` and `sdf` need a grid that was built as a distance field. */
-  type: ['index', 'mask', 'points', 'density', 'color', 'udf', 'sdf'],
+  /**
+   * What a `.nvdb` or `.vdb` grid holds. `udf` and `sdf` need a grid that was built as a distance field.
+   * A `.vdb` has no index grids, and takes `index` for the volume that suits the grid.
+   */
+  type: ['index', 'mask', 'points', 'density', 'color', 'rgba8', 'udf', 'sdf'],
   /** The grids that a consumer needs, around a local origin. It takes the place of `type`. */
   preset: ['none', 'renderer', 'fvdb', 'channels'],
   /** Of a point grid. `auto` loses nothing of the source. */
@@ -37,6 +40,12 @@ export function checkSettings(settings: ExportSettings): void {
     if (!choices.includes(value))
       throw new InputError(`The ${name} must be one of ${choices.join(', ')}, not ${value}.`);
   }
+  const { format, preset, type } = settings;
+  if (format !== 'vdb') return;
+  if (preset !== 'none' && preset !== 'renderer')
+    throw new InputError(`The ${preset} preset is an index grid, which only a .nvdb file can hold.`);
+  if (preset === 'none' && ['mask', 'points', 'rgba8'].includes(type))
+    throw new InputError(`A .vdb file holds the type density, color, udf or sdf, not ${type}.`);
 }
 
 export function writesPointGrid({ format, preset, type }: ExportSettings): boolean {

@@ -7,6 +7,7 @@ import { type GpuMesh, loadMesh as uploadMeshes } from '../../grid/mesh/load';
 import { PointCloud } from '../../grid/points/cloud';
 import { loadPoints as uploadPoints } from '../../grid/points/load';
 import { readingOneOf } from '../../grid/points/shards';
+import { frameOf } from '../../readers/crs-metadata';
 import { meshFromArrays, meshVertices } from '../../readers/mesh/mesh';
 import { readMesh } from '../../readers/mesh/read';
 import { type Input, openInput, pointsFromArray } from '../../readers/open';
@@ -23,7 +24,8 @@ export interface Triangles {
   readonly triangles: Uint32Array;
 }
 
-export interface LoadedGrids extends ReadonlyArray<{ readonly name: string; readonly grid: Grid }>, Disposable {}
+export interface LoadedGrids
+  extends ReadonlyArray<{ readonly name: string; readonly grid: Grid } & ReturnType<typeof frameOf>>, Disposable {}
 
 async function pointSourceOf(input: PointInput, options: ReadOptions): Promise<PointSource> {
   if (ArrayBuffer.isView(input)) return pointsFromArray(input);
@@ -75,7 +77,8 @@ export async function loadGrids(gpu: Gpu, input: Input, options: ReadOptions = {
   using stack = new DisposableStack();
   const grids = [];
   for (const { name, read } of await gridsIn(await openInput(input, options), options)) {
-    grids.push({ name, grid: stack.use(await importGrid(gpu, await read(options))) });
+    const leaves = await read(options);
+    grids.push({ name, grid: stack.use(await importGrid(gpu, leaves, options)), ...frameOf(leaves.metadata) });
   }
   const owner = stack.move();
   return Object.assign(grids, { [Symbol.dispose]: () => owner.dispose() });

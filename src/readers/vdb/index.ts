@@ -5,6 +5,7 @@ import type { LeafGrid } from '../../base/leaf-grid';
 import { quote, withFileName } from '../../base/naming';
 import { MAX_GRIDS } from '../../nvdb/container';
 import { channelOf, MAX_NUMBERS } from '../../nvdb/leaf-collector';
+import { restored } from '../../nvdb/placement';
 import { orientationOf, reoriented } from '../../nvdb/transform';
 import type { ReadOptions } from '../points';
 import { Cursor } from './cursor';
@@ -70,7 +71,7 @@ async function readGrids(cursor: Cursor): Promise<LeafGrid[]> {
 
     const compression = await cursor.uint32();
     const metadata = await readMetadata(cursor);
-    const orientation = orientationOf(await readTransform(cursor));
+    const orientation = orientationOf(restored(await readTransform(cursor), metadata));
     // An instance shares the tree of an earlier grid.
     const content = parent ? contents.get(parent) : await readContent(cursor, type, compression);
     if (!content) throw new InputError(`is damaged: grid ${quote(name)} is an instance of a grid that is missing`);

@@ -18,7 +18,8 @@ const WORDS: Partial<Record<string, string>> = {
   index: 'Index (OnIndex)',
   mask: 'Mask',
   density: 'Density',
-  color: 'Colour',
+  color: 'Colour (Vec3f)',
+  rgba8: 'Colour (RGBA8)',
   udf: 'Unsigned distance',
   sdf: 'Level set',
   auto: 'Lossless',
@@ -62,7 +63,11 @@ function Options({ settings }: { settings: ExportSettings }) {
       ) : (
         isVolume &&
         preset === 'none' && (
-          <Choice name="type" label="Type" without={format === 'vdb' ? ['index', 'mask', 'points'] : ['points']} />
+          <Choice
+            name="type"
+            label="Type"
+            without={format === 'vdb' ? ['index', 'mask', 'points', 'rgba8'] : ['points']}
+          />
         )
       )}
       {format === 'vdb' && preset === 'none' && <Choice name="up" label="Up axis" />}
@@ -82,12 +87,8 @@ function Options({ settings }: { settings: ExportSettings }) {
 
 function Outcome({ settings }: { settings: ExportSettings }) {
   const { value, failure, pending } = useQuery(EXPORT_PREVIEW);
-  const unpacked = value?.grids.reduce((total, { layout }) => total + layout.size, 0);
-  const size = value?.size
-    ? formatBytes(value.size)
-    : unpacked
-      ? `under ${formatBytes(unpacked)}`
-      : 'known once written';
+  const estimate = `${settings.codec === 'zip' && value?.grids.length ? 'under' : 'about'} ${formatBytes(value?.estimatedSize ?? 0)}`;
+  const size = value?.size === undefined ? estimate : formatBytes(value.size);
 
   function save() {
     showDialog(null);
@@ -111,8 +112,10 @@ function Outcome({ settings }: { settings: ExportSettings }) {
             <Fact label="Origin shift" help="Add this to the file's coordinates to get those of the source">
               {value?.originShift.some(Boolean) ? formatVector(value.originShift) : value ? 'none' : '…'}
             </Fact>
-            {value?.notices.length === 0 && writesPointGrid(settings) && settings.encoding !== 'id' && (
-              <Fact label="Quantisation error">none</Fact>
+            {value?.quantisationError !== undefined && (
+              <Fact label="Quantisation error" help="The farthest that a point moves along an axis, in world units">
+                {value.quantisationError ? value.quantisationError.toPrecision(2) : 'none'}
+              </Fact>
             )}
           </Facts>
         )}

@@ -4,20 +4,22 @@ import { quote } from '../../base/naming';
 import { vec3 } from '../../base/vec3';
 import type { GridBytes } from '../../nvdb/container';
 import { crc32 } from '../../nvdb/crc32';
+import type { GridDescription } from '../../nvdb/head';
 import { readGridHeader, type GridHeader } from '../../nvdb/header';
 import { Progress, streamOf, type StreamOptions } from '../../nvdb/streams';
+import { LEAF_VOXELS, LOWER_SLOTS, UPPER_SLOTS } from '../../nvdb/structs';
 import { affineOf, homogeneous, type Affine } from '../../nvdb/transform';
 import { treeBytes } from '../../nvdb/tree';
-import type { GridClass, GridType } from '../../nvdb/types';
+import { type GridClass, type GridType, TYPE_INFO, valueBytes } from '../../nvdb/types';
+import { turnedUp, type UpConversion } from '../../nvdb/up-axis';
 import { CLASS_NAMES, COMPRESSION, NAME_SEPARATOR, VDB_MAGIC } from '../../readers/vdb/format';
 import { ByteWriter } from '../byte-writer';
-import { turnedUp, type UpConversion } from '../up-axis';
 import { encodeTree } from './tree';
 
 export interface VdbOptions extends StreamOptions {
   readonly codec?: 'none' | 'zip';
-  /** Stored with every grid, such as an origin shift or a coordinate system. */
-  readonly metadata?: Metadata;
+  /** For each grid, such as an origin shift or a coordinate system. */
+  readonly metadata?: readonly Metadata[];
   /** Turns the transform. Voxel indices and values stay as they are. */
   readonly upAxis?: UpConversion;
 }
@@ -25,6 +27,9 @@ export interface VdbOptions extends StreamOptions {
 /** What OpenVDB 4 to 12 write, and every later release reads. */
 const FILE_VERSION = 224;
 const LIBRARY_VERSION = [10, 0];
+
+/** About what a grid's name, metadata and transform take. */
+const PROPERTY_BYTES = 600;
 
 const TREE_TYPES: Partial<Record<GridType, string>> = { Float: 'Tree_float_5_4_3', Vec3f: 'Tree_vec3s_5_4_3' };
 const GRID_CLASS_NAMES: Partial<Record<GridClass, string>> = {
@@ -115,7 +120,7 @@ async function* vdbChunks(grids: readonly GridBytes[], options: VdbOptions): Asy
   for (const [index, header] of headers.entries()) {
     const tree = await encodeTree(grids[index], header, zip, progress, options.signal);
     const properties = new ByteWriter().int32(COMPRESSION.activeMask | (zip ? COMPRESSION.zip : 0));
-    writeMetadata(properties, header, options.metadata);
+    writeMetadata(properties, header, options.metadata?.[index]);
     writeTransform(properties, turnedUp(affineOf(header), options.upAxis));
 
     const instanceParent = '';
@@ -127,6 +132,16 @@ async function* vdbChunks(grids: readonly GridBytes[], options: VdbOptions): Asy
     yield* tree.chunks();
   }
   if (out.length) yield out.take();
+}
+
+/** About the size of the file without a codec. It is more where inactive values differ, as in a level set. */
+export function estimateVdbSize(grids: readonly GridDescription[]): number {
+  const gridBytes = ({ type, gridClass, upperOrigins, lowers, leaves, voxels }: GridDescription) => {
+    const branchMasks = 2 * (upperOrigins.length * UPPER_SLOTS + lowers * LOWER_SLOTS);
+    const leafMasks = (gridClass === 'LevelSet' ? 3 : 2) * leaves * LEAF_VOXELS;
+    return PROPERTY_BYTES + (branchMasks + leafMasks) / 8 + leaves + voxels * valueBytes(TYPE_INFO[type]);
+  };
+  return grids.reduce((sum, grid) => sum + gridBytes(grid), 0);
 }
 
 /** Converts NanoVDB float and Vec3f grids to an OpenVDB file, with their tiles and inactive values. */

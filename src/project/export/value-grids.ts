@@ -1,0 +1,83 @@
+import type { Metadata } from '../../base/leaf-grid';
+import { type Vec3, ZERO } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
+import type { Grid } from '../../grid/grid';
+import type { GridImage } from '../../grid/serialise/image';
+import type { Cancellable } from '../../grid/tree/source';
+import { metadataPayloads } from '../../grid/values/blind';
+import { channelImage } from '../../grid/values/channel-image';
+import { densityOf } from '../../grid/values/density';
+import { localOrigin, movedTo } from '../../grid/values/local-origin';
+import { columnNames, featuresOf, tensorImage } from '../../grid/values/tensor-image';
+import { valueImage, type Volume } from '../../grid/values/value-image';
+import { colorChannel, colorOf, distanceKind, distanceOf } from '../../grid/values/volumes';
+import { placementMetadata } from '../../nvdb/placement';
+import { turned, type UpConversion } from '../../nvdb/up-axis';
+import { crsMetadata } from '../../readers/crs-metadata';
+import type { ExportedGrid } from './exported';
+import type { ExportSettings } from './settings';
+
+type ValueType = Exclude<ExportSettings['type'], 'index' | 'mask' | 'points'>;
+
+export interface ValueGrids {
+  readonly grids: readonly { readonly image: GridImage; readonly metadata: Metadata }[];
+  readonly up: UpConversion;
+  readonly originShift: Vec3;
+  readonly notices: readonly string[];
+}
+
+/** The names that renderers and Houdini's nodes look for. */
+const CONVENTIONAL_NAMES = { density: 'density', color: 'color', rgba8: 'color', udf: 'distance', sdf: 'surface' };
+
+function isValueType(type: ExportSettings['type']): type is ValueType {
+  return type in CONVENTIONAL_NAMES;
+}
+
+async function volumeOf(gpu: Gpu, grid: Grid, name: string, type: ValueType): Promise<Volume> {
+  if (type === 'density') return densityOf(gpu, grid);
+  return type === 'udf' || type === 'sdf' ? distanceOf(grid, name, type) : colorOf(grid, name, type);
+}
+
+/** The volumes to make of the file's `index`th grid, each with its name. */
+function volumesFor({ name, grid }: ExportedGrid, index: number, { preset, type }: ExportSettings) {
+  if (preset === 'none' && isValueType(type)) return [{ name, type }];
+  const shape = (preset === 'none' && distanceKind(grid)) || 'density';
+  const types: ValueType[] = colorChannel(grid) ? [shape, 'color'] : [shape];
+  return types.map((type) => ({ name: CONVENTIONAL_NAMES[type] + (index > 0 ? `_${index + 1}` : ''), type }));
+}
+
+/** The grids of a preset, or of a type that holds values. */
+export async function valueGrids(
+  gpu: Gpu,
+  exported: readonly ExportedGrid[],
+  settings: ExportSettings & Cancellable,
+  owned: DisposableStack,
+): Promise<ValueGrids> {
+  const { format, preset, type, signal } = settings;
+  const sources = exported.map(({ grid }) => grid);
+  const origin = preset === 'none' && isValueType(type) ? ZERO : localOrigin(sources);
+  const from = exported[0].up ?? 'z';
+  const up = { from, to: format === 'vdb' && settings.up !== 'keep' ? settings.up : from };
+  const originShift = turned(origin, up);
+  const features = preset === 'fvdb' ? featuresOf(sources) : undefined;
+  const notices = features ? [`The tensor's columns are ${columnNames(features).join(', ')}.`] : [];
+
+  const grids: ValueGrids['grids'][number][] = [];
+  for (const [index, item] of exported.entries()) {
+    const metadata = { ...placementMetadata({ originShift, up }), ...crsMetadata(item.crs) };
+    const add = (image: GridImage) => grids.push({ image: owned.use(image), metadata });
+    using grid = await movedTo(gpu, item.grid, origin, { signal });
+    if (features) add(tensorImage(gpu, grid, item.name, features, metadata));
+    else if (preset === 'channels') add(channelImage(gpu, grid, item.name, metadata));
+    else {
+      const volumes = volumesFor(item, index, settings);
+      for (const { name, type } of volumes) {
+        const volume = await volumeOf(gpu, grid, item.name, type);
+        add(await valueImage(gpu, grid, { ...volume, name, blind: metadataPayloads(gpu, metadata), signal }));
+      }
+      if (index > 0 && volumes[0].name !== item.name)
+        notices.push(`${item.name}: Its volume is named ${volumes[0].name}. Most renderers show only the first.`);
+    }
+  }
+  return { grids, up, originShift, notices };
+}

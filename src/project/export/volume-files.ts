@@ -1,0 +1,40 @@
+import { containerSize, writeContainer } from '../../nvdb/container';
+import type { Exporter } from './exported';
+import { type Contents, pointGrids, topologyGrids } from './plain-grids';
+
+async function nvdbContents(...[gpu, exported, settings, owned]: Parameters<Exporter>): Promise<Contents> {
+  const type = settings.preset === 'none' ? settings.type : undefined;
+  if (type === 'index' || type === 'mask') return topologyGrids(gpu, exported, type, owned);
+  if (type === 'points') return pointGrids(gpu, exported, settings, owned);
+  const { valueGrids } = await import('./value-grids');
+  const { grids, originShift, notices } = await valueGrids(gpu, exported, settings, owned);
+  return { originShift, notices, images: grids.map(({ image }) => image) };
+}
+
+export const nvdb: Exporter = async (gpu, grids, settings, owned) => {
+  const { magic, checksum, codec } = settings;
+  const contents = await nvdbContents(gpu, grids, settings, owned);
+  const directory = contents.images.map(({ description, size }) => ({ name: description.name, size }));
+  const size = containerSize(directory, { magic });
+  return {
+    ...contents,
+    ...(codec === 'none' ? { size } : { estimatedSize: size }),
+    stream: (options) => writeContainer(contents.images, { magic, checksum, codec, ...options }),
+  };
+};
+
+export const vdb: Exporter = async (gpu, exported, settings, owned) => {
+  const [{ valueGrids }, { estimateVdbSize, writeVdb }] = await Promise.all([
+    import('./value-grids'),
+    import('../../writers/vdb/index'),
+  ]);
+  const { grids, up, ...facts } = await valueGrids(gpu, exported, settings, owned);
+  const images = grids.map(({ image }) => image);
+  const metadata = grids.map((grid) => grid.metadata);
+  return {
+    ...facts,
+    images,
+    estimatedSize: estimateVdbSize(images.map(({ description }) => description)),
+    stream: (options) => writeVdb(images, { codec: settings.codec, metadata, upAxis: up, ...options }),
+  };
+};
