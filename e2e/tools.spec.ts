@@ -45,7 +45,7 @@ const lasPoints = (las) =>
 async function exportedColors() {
   const grid = await decodeGrid((await openBytes(await exportedAs('Plain grid', { Type: 'color' }))).grids[0]);
   const colors = worldVoxelsOf(grid);
-  const has = (color) => (key) => colors[key].every((value, channel) => Math.abs(value - color[channel]) < 0.01);
+  const has = (color) => (key) => color.every((value, channel) => Math.abs(value - colors[key][channel]) < 0.01);
   return (color) => Object.keys(colors).filter(has(color)).sort();
 }
 
@@ -232,12 +232,25 @@ test.describe('on a map of the street', () => {
 
   test('a box is drawn, resized and filled', async () => {
     await press(page, 'Box select');
-    await drag([2, 2], [10, -6]);
+    await drag([1.5, 2.5], [10.5, -6.5]);
     await drag([10.5, -2], [13.5, -2]);
+    await setField(page, 'Box min Y', '-8');
     await page.getByLabel('Paint colour').fill('#00ff00');
     await press(page, 'Fill');
-    expect((await exportedColors())([0, 1, 0])).toEqual(keysOf(offsetsIn([2, -6, 0], [13, 2, 0])));
+    expect((await exportedColors())([0, 1, 0])).toEqual(keysOf(offsetsIn([2, -8, 0], [13, 2, 0])));
     await expectUndoToRestore(1);
+  });
+
+  test('the keyboard alone types a box, chooses a tool from a field, and erases at the middle', async () => {
+    await key('x');
+    await setField(page, 'Box min Z', '1');
+    await key('Delete', 'e');
+    await setField(page, 'Brush size', '1');
+    await page.keyboard.press('v');
+    await expect(button(page, 'Orbit and inspect')).toHaveAttribute('aria-pressed', 'true');
+    await key('e', 'Enter');
+    expect(await exported()).toEqual(keysOf(STREET.filter(([x, y]) => x !== 0 || y !== 0)));
+    await expectUndoToRestore(2);
   });
 
   test('the ruler measures between voxels', async () => {

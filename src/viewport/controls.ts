@@ -89,6 +89,11 @@ export class Controls implements Disposable {
     return surface && (lens.orthographic || dot(lens.toView(surface), lens.forward) > 1e-6) ? surface : undefined;
   }
 
+  /** The tool that takes this press, if any does. */
+  private offer(pointer: ToolPointer): PointerTool | undefined {
+    return this.host.tools().find((tool) => tool.down && tool.down(pointer) !== false);
+  }
+
   private press(event: PointerEvent): void {
     const point = this.pointOf(event);
     this.canvas.setPointerCapture(event.pointerId);
@@ -98,8 +103,7 @@ export class Controls implements Disposable {
       this.drag = { kind: 'pan', start: point, moved: true };
       return this.anchorAt(this.pinch().middle);
     }
-    const takes = (tool: PointerTool) => tool.down && tool.down({ ...point, event }) !== false;
-    const tool = event.button === 0 && !event.altKey ? this.host.tools().find(takes) : undefined;
+    const tool = event.button === 0 && !event.altKey ? this.offer({ ...point, event }) : undefined;
     if (tool) {
       this.drag = { kind: 'tool', tool };
       return;
@@ -170,10 +174,20 @@ export class Controls implements Disposable {
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     const arrow = ARROWS[event.key];
     const factor = ZOOM_KEYS[event.key];
+    // The keyboard's pointer is the middle of the picture.
+    const middle = { x: this.canvas.clientWidth / 2, y: this.canvas.clientHeight / 2, event };
     if (arrow) this.dragBy(event.shiftKey ? 'pan' : 'orbit', arrow[0] * KEY_PIXELS, arrow[1] * KEY_PIXELS);
     else if (factor) this.host.move(zoom(this.host.lens(), factor, this.host.bounds()));
+    else if (event.key === 'Enter' && !this.drag) this.tap(middle);
     else return;
     event.preventDefault();
+    if (!this.drag) this.host.tools().forEach((tool) => tool.hover?.(middle));
+  }
+
+  private tap(pointer: ToolPointer): void {
+    const tool = this.offer(pointer);
+    if (tool) tool.up?.(pointer);
+    else this.host.click(pointer);
   }
 
   private async centreOn(point: ScreenPoint): Promise<void> {

@@ -172,7 +172,7 @@ export interface ViewInfo {
 }
 
 export interface ToolPointer extends ScreenPoint {
-  readonly event: PointerEvent;
+  readonly event: PointerEvent | KeyboardEvent;
 }
 
 /** Takes the left button and one finger from the camera, which keeps the other buttons, Alt and two fingers. */

@@ -53,6 +53,7 @@ export function ParsedField({ label, text, apply, onKeyDown, ...input }: ParsedF
     <input
       className="field"
       aria-label={label}
+      data-typing={draft && true}
       aria-invalid={draft?.refused}
       autoComplete="off"
       spellCheck={false}

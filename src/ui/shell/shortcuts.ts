@@ -59,7 +59,9 @@ export const SHORTCUTS: readonly Shortcut[] = [
 function onKey({ run }: Shortcut, event: KeyboardEvent): void {
   const field = event.target instanceof Element && event.target.closest<HTMLElement>('.field, select, [role=menu]');
   const hasModifier = event.ctrlKey || event.metaKey;
-  if (event.defaultPrevented || useEditor.getState().dialog || (field && !hasModifier)) return;
+  // No number starts with a letter, so a tool's key works straight after a value has been entered.
+  const isStrayLetter = field && field.matches('[role=spinbutton]:not([data-typing])') && /^[a-z]$/i.test(event.key);
+  if (event.defaultPrevented || useEditor.getState().dialog || (field && !hasModifier && !isStrayLetter)) return;
   event.preventDefault();
   // What was typed takes effect first, so that it is what gets saved or undone.
   if (field) field.blur();

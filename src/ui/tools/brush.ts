@@ -40,7 +40,8 @@ function strokeOn(kind: Kind, gridId: string, lattice: Lattice): Stroke {
     shape,
     radius: (size * Math.min(...lattice.voxelSize)) / 2,
     path: [],
-    mirror,
+    // Choosing another grid switches the mirror off.
+    mirror: gridId === activeGridOf()?.id ? mirror : {},
     frame: frameOf(lattice),
   };
   return kind === 'erase' ? { kind, ...sweep } : { kind, color, ...sweep };

@@ -6,7 +6,7 @@ import type { Viewport } from '../../viewport/viewport';
 import { activeResult } from '../state/runtime';
 import { pixelsBetween } from './aim';
 import { CombineOptions } from './options/combine-options';
-import { enqueue } from './queue';
+import { enqueueWhenBuilt } from './queue';
 import { combineOf, select } from './selection';
 import { type Combine, useTools } from './store';
 import type { Tool, ToolSession } from './tool';
@@ -33,29 +33,39 @@ function regionOf(viewport: Viewport, outline: readonly ScreenPoint[], { event }
   return { shape: 'polygon', viewProjection: viewport.viewProjection(), points, within: visibleSide(viewport) };
 }
 
-function outlining(grow: (outline: readonly ScreenPoint[], to: ScreenPoint) => readonly ScreenPoint[]) {
-  return (viewport: Viewport): ToolSession => {
-    let combine: Combine = 'new';
-    const drag = ({ x, y }: ScreenPoint) =>
-      useTools.setState(({ outline }) => ({ outline: outline && grow(outline, { x, y }) }));
-    const cancel = () => useTools.setState({ outline: null });
-    return {
-      down({ x, y, event }) {
-        combine = combineOf(event);
-        useTools.setState({ outline: [{ x, y }] });
-        return true;
-      },
-      drag,
-      up(pointer) {
-        drag(pointer);
-        const [outline, how] = [useTools.getState().outline ?? [], combine];
-        const hasArea = outline.length > 2 && outline.some((point) => pixelsBetween(point, outline[0]) >= LEAST_PIXELS);
-        const region = hasArea ? regionOf(viewport, outline, pointer) : undefined;
-        cancel();
-        enqueue(() => select(how, region));
-      },
-      cancel,
-    };
+type Grow = (outline: readonly ScreenPoint[], to: ScreenPoint) => readonly ScreenPoint[];
+
+export const growRectangle: Grow = ([from], to) => [from, { x: to.x, y: from.y }, to, { x: from.x, y: to.y }];
+
+const growLasso: Grow = (outline, to) =>
+  pixelsBetween(outline[outline.length - 1], to) < LEAST_PIXELS ? outline : [...outline, to];
+
+/** Draws an outline on the screen, and hands over what lies behind it. A click gives no region. */
+export function startOutline(
+  viewport: Viewport,
+  grow: Grow,
+  finish: (combine: Combine, region: PolygonRegion | undefined) => void | Promise<void>,
+): ToolSession {
+  let combine: Combine = 'new';
+  const drag = ({ x, y }: ScreenPoint) =>
+    useTools.setState(({ outline }) => ({ outline: outline && grow(outline, { x, y }) }));
+  const cancel = () => useTools.setState({ outline: null });
+  return {
+    down({ x, y, event }) {
+      combine = combineOf(event);
+      useTools.setState({ outline: [{ x, y }] });
+      return true;
+    },
+    drag,
+    up(pointer) {
+      drag(pointer);
+      const [outline, how] = [useTools.getState().outline ?? [], combine];
+      const hasArea = outline.length > 2 && outline.some((point) => pixelsBetween(point, outline[0]) >= LEAST_PIXELS);
+      const region = hasArea ? regionOf(viewport, outline, pointer) : undefined;
+      cancel();
+      enqueueWhenBuilt(() => finish(how, region));
+    },
+    cancel,
   };
 }
 
@@ -65,7 +75,7 @@ export const rectangle: Tool = {
   key: 'r',
   help: 'Drag to select right through the model',
   Options: CombineOptions,
-  start: outlining(([from], to) => [from, { x: to.x, y: from.y }, to, { x: from.x, y: to.y }]),
+  start: (viewport) => startOutline(viewport, growRectangle, select),
 };
 
 export const lasso: Tool = {
@@ -74,7 +84,5 @@ export const lasso: Tool = {
   key: 'l',
   help: 'Draw around voxels to select right through the model',
   Options: CombineOptions,
-  start: outlining((outline, to) =>
-    pixelsBetween(outline[outline.length - 1], to) < LEAST_PIXELS ? outline : [...outline, to],
-  ),
+  start: (viewport) => startOutline(viewport, growLasso, select),
 };
