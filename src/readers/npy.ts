@@ -49,7 +49,9 @@ function structuredTable(description: string, shape: number[]): Table {
   )) {
     const { type, bytes, bigEndian } = parseType(format);
     const count = productOf(numbersIn(dimensions));
-    const parts = ((count === 3 || count === 4) && VECTORS.find((vector) => vector.name.test(name))?.parts) || (count === 1 ? [name] : []);
+    const parts =
+      ((count === 3 || count === 4) && VECTORS.find((vector) => vector.name.test(name))?.parts) ||
+      (count === 1 ? [name] : []);
     if (type) columns.push(...parts.map((part, i) => ({ name: part, type, offset: stride + i * bytes, bigEndian })));
     stride += bytes * count;
   }

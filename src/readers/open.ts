@@ -62,6 +62,8 @@ export const INPUT_EXTENSIONS = [...FORMATS.flatMap((format) => format.extension
 
 function detect(head: string, extension: string): Format {
   if (head === '') throw new InputError('is empty');
+  if (extension === 'voxleaf')
+    throw new InputError('is a project. Export it with "voxleaf run", or open it in the editor');
   if (head.startsWith('PK\x03\x04'))
     throw new InputError('is a ZIP archive or a workbook; unpack it, or save it as CSV');
   if (head.startsWith('ustar', 257)) throw new InputError('is a tar archive; unpack it');

@@ -1,3 +1,5 @@
+import { expect } from 'vitest';
+import { InputError } from '../../src/base/errors';
 import { openInput } from '../../src/readers/open';
 
 /** Reads a whole source into plain arrays: world positions, with null for a skipped record, and attributes as stored. */
@@ -51,4 +53,26 @@ export function pack(types, rows, little = true) {
     });
   }
   return Buffer.from(view.buffer);
+}
+
+/** Coordinates that float32 and short decimals both hold exactly. */
+export const POINTS = [
+  [1.5, -2.25, 3],
+  [-40.5, 50.125, 0.75],
+  [7, 8, -9.5],
+];
+export const COLORS = [
+  [255, 0, 10],
+  [1, 128, 2],
+  [30, 40, 250],
+];
+export const widened = (colors) => colors.map((color) => color.map((value) => value * 257));
+export const near = (rows, digits = 9) => rows.map((row) => row?.map((value) => expect.closeTo(value, digits)) ?? null);
+
+/** Expects an `InputError` of one line that starts with the file's name and holds the cause. */
+export async function expectRefusal(input, cause) {
+  const error = await read(input).catch((reason) => reason);
+  expect(error).toBeInstanceOf(InputError);
+  expect(error.message).toMatch(new RegExp(`^${input.name}: .+$`));
+  expect(error.message).toMatch(cause);
 }

@@ -72,7 +72,7 @@ export async function converted(
   const trim = (before: number) => {
     if (pass.end - pass.start > keptBytes && pass.start < before) pass.forgetBefore(before);
   };
-  for (let reported = 0; await pass.advance(); ) {
+  for (let reported = 0; await pass.advance();) {
     signal?.throwIfAborted();
     if (pass.end > Math.max(keptBytes, source.size * MAX_RATIO)) {
       throw new CapacityError(`unpacks to more than ${MAX_RATIO} times its size; if that is right, gunzip it first`);

@@ -17,8 +17,11 @@ export function createStrip(): Strip {
 export type Storage =
   { readonly format: 'f32' | 'f64' } | { readonly format: 'i32'; readonly scale: Vec3; readonly offset: Vec3 };
 
-/** The stored values of black and full brightness. `integer` is 0 to 255 or 0 to 65535: only the whole file tells. */
-export type ColorRange = readonly [number, number] | 'integer';
+/**
+ * The stored values of black and full brightness. `integer` is 0 to 255 or 0 to 65535: only the whole file tells.
+ * `open` may also be 0 to 1, which each strip settles for itself.
+ */
+export type ColorRange = readonly [number, number] | 'integer' | 'open';
 
 export interface BatchShape {
   readonly storage: Storage;
@@ -27,9 +30,9 @@ export interface BatchShape {
 }
 
 /** For colours whose type does not give their range: a sample tells 0 to 1 from the integer ranges. */
-export function guessColorRange(sample: readonly number[], declaredFloat: boolean): ColorRange {
+export function guessColorRange(sample: readonly number[]): ColorRange {
   const brightest = sample.reduce((max, value) => (value > max ? value : max), 0);
-  return brightest < 2 && (declaredFloat || brightest > 0) ? [0, 1] : 'integer';
+  return brightest === 0 ? 'open' : brightest < 2 ? [0, 1] : 'integer';
 }
 
 /** Measures the bounds, and marks each record that has a non-finite coordinate as skipped. */
@@ -100,8 +103,10 @@ export class BatchBuilder {
 
   #packAttributes(words: Uint32Array, count: number): void {
     const { red, green, blue, intensity, classification } = this.strip;
-    const { colorRange = 'integer' } = this.#shape;
-    const [black, white] = colorRange === 'integer' ? [0, 65535] : colorRange;
+    let { colorRange = 'integer' } = this.#shape;
+    if (colorRange === 'open')
+      colorRange = guessColorRange([red, green, blue].map((values) => Math.max(...values.subarray(0, count))));
+    const [black, white] = typeof colorRange === 'string' ? [0, 65535] : colorRange;
     const gain = 65535 / (white - black);
     const floats = new Float32Array(words.buffer);
     let colorBits = 0;
@@ -123,7 +128,7 @@ export class BatchBuilder {
     return {
       ...batch,
       attributes: this.#attributes.subarray(0, this.#records * ATTRIBUTE_WORDS),
-      mayBeEightBitColor: this.#shape.colorRange === 'integer' && this.#colorBits < 256,
+      mayBeEightBitColor: typeof this.#shape.colorRange === 'string' && this.#colorBits < 256,
     };
   }
 }

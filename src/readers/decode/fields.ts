@@ -31,7 +31,10 @@ const NAMES: Record<Role, readonly RegExp[]> = {
 
 /** Drops a unit too: `X (m)` and `x_m` are `x`. */
 export function plainName(name: string): string {
-  return name.toLowerCase().replace(UNIT_SUFFIX, '').replace(/[([][^()[\]]*[)\]]|[^\p{L}\d]/gu, '');
+  return name
+    .toLowerCase()
+    .replace(UNIT_SUFFIX, '')
+    .replace(/[([][^()[\]]*[)\]]|[^\p{L}\d]/gu, '');
 }
 
 /** Picks the field for each role by its name. Colour needs all three of its fields. */
@@ -97,7 +100,7 @@ export async function shapeOf<Field extends TypedField>(
   let colorRange: ColorRange | undefined;
   if (red && green && blue) {
     if (isSplatColor(red)) colorRange = SPLAT_COLOR_RANGE;
-    else if (red.type.startsWith('f')) colorRange = guessColorRange(await sample([red, green, blue]), true);
+    else if (red.type.startsWith('f')) colorRange = guessColorRange(await sample([red, green, blue]));
     else colorRange = red.type === 'u8' ? [0, 255] : 'integer';
   }
   const storage = storageFor([x, y, z].map((field) => field?.type ?? 'f64'));

@@ -38,8 +38,5 @@ export function guessColumns(samples: Samples, first = 0): ByRole<number> {
 
 export function sampledColorRange(samples: Samples, { red, green, blue }: ByRole<number>): ColorRange | undefined {
   if (red === undefined) return undefined;
-  return guessColorRange(
-    [red, green, blue].flatMap((column) => samples[column ?? red] ?? []),
-    false,
-  );
+  return guessColorRange([red, green, blue].flatMap((column) => samples[column ?? red] ?? []));
 }

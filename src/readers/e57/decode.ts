@@ -3,7 +3,7 @@ import { BatchBuilder, STRIP_RECORDS, type BatchShape, type Strip } from '../dec
 import { applyPose } from '../decode/pose';
 import { readColumn } from '../decode/scalars';
 import type { PointBatch } from '../points';
-import type { Encoding, Scan } from './scans';
+import { FLAGS, type Encoding, type Flag, type Scan } from './scans';
 
 /** Bytes after the last stream, so that a value can be fetched in whole words. */
 export const STREAM_SLACK = 12;
@@ -57,21 +57,29 @@ function toCartesian({ x, y, z }: Strip, count: number): void {
   }
 }
 
+const isFlag = (role: string): role is Flag => role in FLAGS;
+
+function applyFlags(strip: Strip, count: number, flag: Flag, flags: Float64Array): void {
+  const { roles, value } = FLAGS[flag];
+  for (let i = 0; i < count; i++) if (flags[i] !== 0) for (const role of roles) strip[role][i] = value;
+}
+
 export function decodeE57({ bytes, records, scan, shape }: E57Task): PointBatch {
   const builder = new BatchBuilder(shape, records);
   const { strip } = builder;
-  const invalid = new Float64Array(STRIP_RECORDS);
+  const flags = new Float64Array(STRIP_RECORDS);
   const view = viewOf(bytes);
   for (let first = 0; first < records; first += STRIP_RECORDS) {
     const count = Math.min(STRIP_RECORDS, records - first);
     let start = 0;
     for (const field of scan.fields) {
-      readStream(view, start, field, first, count, field.role === 'invalid' ? invalid : strip[field.role]);
+      const { role } = field;
+      readStream(view, start, field, first, count, isFlag(role) ? flags : strip[role]);
+      if (isFlag(role)) applyFlags(strip, count, role, flags);
       start += streamBytes(field, records);
     }
     if (scan.spherical) toCartesian(strip, count);
     if (scan.pose) applyPose(strip, count, scan.pose);
-    for (let i = 0; i < count; i++) if (invalid[i] !== 0) strip.x[i] = NaN;
     builder.flush(count);
   }
   return builder.finish();

@@ -10,6 +10,8 @@ const COMPRESSED_VECTOR_SECTION = 1;
 const [DATA_PACKET, LAST_PACKET_TYPE] = [1, 2];
 const BLOCK_BYTES = 2 ** 22;
 const MAX_RUN_RECORDS = 2 ** 19;
+/** Writers keep their streams within a packet or two of each other. */
+const MAX_WAITING_BYTES = 2 ** 27;
 
 const damaged = () => new InputError('its E57 point data is damaged');
 
@@ -72,6 +74,7 @@ export async function* runsOfScan(payload: ByteSource, scan: Scan) {
       left -= records;
       yield { bytes: concatBytes([...pieces, new Uint8Array(STREAM_SLACK)]), records };
     } else {
+      if (queues.some((_, field) => queued(field) > MAX_WAITING_BYTES)) throw damaged();
       const used = at < end ? sortPackets(await payload.read(at, Math.min(BLOCK_BYTES, end - at)), scan, queues) : 0;
       if (used === 0) throw truncated(`a scan of ${scan.records} points`);
       at += used;

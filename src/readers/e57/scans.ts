@@ -14,9 +14,17 @@ export interface Encoding {
   readonly offset: number;
 }
 
+/** The fields that flag a record's values as meaningless, and what then stands in their place. */
+export const FLAGS = {
+  invalidPosition: { roles: ['x'], value: NaN },
+  invalidColor: { roles: ['red', 'green', 'blue'], value: 0 },
+  invalidIntensity: { roles: ['intensity'], value: 0 },
+} as const;
+export type Flag = keyof typeof FLAGS;
+
 export interface Field extends Encoding {
   /** A spherical scan has range, azimuth and elevation as its x, y and z. */
-  readonly role: Role | 'invalid';
+  readonly role: Role | Flag;
   /** Its position among the byte streams of each packet. */
   readonly stream: number;
 }
@@ -25,18 +33,24 @@ export interface Scan {
   readonly records: number;
   /** Where its binary section starts in the file. */
   readonly fileOffset: number;
+  /** The coordinates come first, and each flag after the values that it concerns. */
   readonly fields: readonly Field[];
   readonly spherical: boolean;
   readonly pose?: Pose;
   readonly colorRange?: ColorRange;
 }
 
-const CARTESIAN = { cartesianX: 'x', cartesianY: 'y', cartesianZ: 'z', cartesianInvalidState: 'invalid' } as const;
+const CARTESIAN = {
+  cartesianX: 'x',
+  cartesianY: 'y',
+  cartesianZ: 'z',
+  cartesianInvalidState: 'invalidPosition',
+} as const;
 const SPHERICAL = {
   sphericalRange: 'x',
   sphericalAzimuth: 'y',
   sphericalElevation: 'z',
-  sphericalInvalidState: 'invalid',
+  sphericalInvalidState: 'invalidPosition',
 } as const;
 const ATTRIBUTES = {
   colorRed: 'red',
@@ -44,6 +58,8 @@ const ATTRIBUTES = {
   colorBlue: 'blue',
   intensity: 'intensity',
   classification: 'classification',
+  isColorInvalid: 'invalidColor',
+  isIntensityInvalid: 'invalidIntensity',
 } as const;
 
 const damaged = (cause: string) => new InputError(`its E57 description is damaged: ${cause}`);

@@ -41,7 +41,8 @@ function describeGeoKeys({ geoKeys, geoDoubles, geoText }: LasRecords): Coordina
           .trim(),
       );
   }
-  const model = codes.get(KEY.modelType) ?? (codes.has(KEY.geographicCode) && !codes.has(KEY.linearUnit) && GEOGRAPHIC_MODEL);
+  const model =
+    codes.get(KEY.modelType) ?? (codes.has(KEY.geographicCode) && !codes.has(KEY.linearUnit) && GEOGRAPHIC_MODEL);
   const geographic = model === GEOGRAPHIC_MODEL && !codes.has(KEY.projectedCode);
   const citations = [geographic ? KEY.geographicCitation : KEY.projectedCitation, KEY.citation];
   return {

@@ -83,7 +83,8 @@ export async function readLasHeader(source: ByteSource): Promise<LasHeader> {
 
   const isExtended = minor >= 4 && headerBytes >= HEADER_BYTES.extended;
   const encoding = view.getUint16(6, true);
-  const waveformsStart = minor >= 3 && headerBytes >= 235 && encoding & ENCODING.waveformsWithin ? getUint64(view, 227) : 0;
+  const waveformsStart =
+    minor >= 3 && headerBytes >= 235 && encoding & ENCODING.waveformsWithin ? getUint64(view, 227) : 0;
   const extendedStart = isExtended ? getUint64(view, 235) : 0;
   const extendedCount = extendedStart >= pointsStart ? view.getUint32(243, true) : 0;
   const ends = [waveformsStart, extendedCount && extendedStart].filter((end) => end >= pointsStart);

@@ -50,8 +50,7 @@ export async function readPcdHeader(source: ByteSource): Promise<PcdHeader> {
   const fields = names.map((name, i) => {
     const type = scalarType(letters[i], Number(sizes[i]));
     const count = Number(counts[i]);
-    if (!type || count >>> 0 !== count)
-      throw damaged(`gives ${quote(name)} no valid TYPE, SIZE and COUNT`);
+    if (!type || count >>> 0 !== count) throw damaged(`gives ${quote(name)} no valid TYPE, SIZE and COUNT`);
     return { name, type, count };
   });
   if (fields.reduce((sum, { count }) => sum + count, 0) > MAX_POINT_VALUES)

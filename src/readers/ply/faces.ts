@@ -111,7 +111,11 @@ async function readAscii(
 }
 
 /** Three vertex numbers a triangle. Polygons and strips keep their winding. */
-export async function readFaces(source: ByteSource, positions: Float64Array, signal?: AbortSignal): Promise<Uint32Array> {
+export async function readFaces(
+  source: ByteSource,
+  positions: Float64Array,
+  signal?: AbortSignal,
+): Promise<Uint32Array> {
   const header = await readPlyHeader(source);
   const triangles = new Triangles(positions);
   for (const faces of faceElements(header)) {

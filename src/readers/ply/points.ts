@@ -15,7 +15,8 @@ interface Body extends Pick<PointFile, 'jobs'> {
   readonly notices?: string[];
 }
 
-const isLast = ({ elements }: PlyHeader, element: PlyElement) => elements.slice(elements.indexOf(element) + 1).every(({ count }) => count === 0);
+const isLast = ({ elements }: PlyHeader, element: PlyElement) =>
+  elements.slice(elements.indexOf(element) + 1).every(({ count }) => count === 0);
 
 async function asciiBody(source: ByteSource, header: PlyHeader, vertex: PlyElement): Promise<Body> {
   const fields = vertex.properties.map((property, position) => ({ ...property, position }));

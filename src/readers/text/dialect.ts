@@ -1,3 +1,4 @@
+import { byteText } from '../bytes/read';
 import type { LineBlock } from './lines';
 import { hasThousandsMarks, parseUnusual } from './number';
 import { RowScanner, type Dialect } from './scanner';
@@ -60,17 +61,18 @@ export function usualWidth(rows: readonly SampleRow[]): { width: number; rows: n
   return { width, rows: most };
 }
 
-function merits({ rows, data }: Sample): number[] {
+function merits({ dialect: { separator, decimalMark }, rows, data }: Sample, text: string): number[] {
   const numbers = (among: readonly SampleRow[]) => among.reduce((sum, row) => sum + row.numbers, 0);
-  return [data.length, numbers(data), usualWidth(data).rows, numbers(rows)];
+  // The sampled rows may all be whole numbers.
+  const showsMark = decimalMark !== separator && new RegExp(`\\d[${decimalMark}]\\d`).test(text);
+  return [data.length, numbers(data), usualWidth(data).rows, numbers(rows), Number(showsMark)];
 }
 
 /** Reads the start of a text in the dialect that finds the most points in it. */
 export function sampleText(block: LineBlock): Sample {
-  const candidates = DIALECTS.filter(
-    ({ separator }) => separator === ' ' || block.bytes.includes(separator.charCodeAt(0)),
-  )
-    .filter(({ decimalMark }) => decimalMark === '.' || block.bytes.includes(decimalMark.charCodeAt(0)))
+  const text = byteText(block.bytes);
+  const candidates = DIALECTS.filter(({ separator }) => separator === ' ' || text.includes(separator))
+    .filter(({ decimalMark }) => decimalMark === '.' || text.includes(decimalMark))
     .map((dialect) => {
       const sample = sampleAs(block, dialect);
       const grouped = sample.rows.some(({ fields }) =>
@@ -79,8 +81,8 @@ export function sampleText(block: LineBlock): Sample {
       return grouped ? sampleAs(block, { ...dialect, grouped }) : sample;
     });
   return candidates.reduce((best, sample) => {
-    const bestMerits = merits(best);
-    const lead = merits(sample)
+    const bestMerits = merits(best, text);
+    const lead = merits(sample, text)
       .map((merit, rank) => merit - bestMerits[rank])
       .find((difference) => difference !== 0);
     return (lead ?? 0) > 0 ? sample : best;

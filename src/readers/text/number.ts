@@ -76,7 +76,12 @@ export function scanNumber(
   return at;
 }
 
-const MISSING = /^([+-]?(nan(\(\w*\))?|inf|infinity|1[.,]#(qnan|snan|ind|inf)\d*)|#?n\/?a|null|none|)$/i;
+/** What a spreadsheet saves for a formula that failed, such as `#VALUE!`, `#DIV/0!` or `#N/A`. */
+export const CELL_ERROR = /#(N\/A|NV|[A-Z/0]{3,9}[!?])/;
+const MISSING = new RegExp(
+  `^([+-]?(nan(\\(\\w*\\))?|inf|infinity|1[.,]#(qnan|snan|ind|inf)\\d*)|n/?a|null|none|${CELL_ERROR.source}|)$`,
+  'i',
+);
 const GROUPED = {
   '.': /^[+-]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?$/,
   ',': /^[+-]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d*)?$/,

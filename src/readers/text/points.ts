@@ -7,7 +7,7 @@ import { sampledColorRange } from '../decode/guess';
 import { DEGREES_NOTICE, looksLikeDegrees } from '../degrees';
 import type { PointFile } from '../pipeline';
 import { findColumns, type TextColumns } from './columns';
-import { sampleText, type Sample } from './dialect';
+import { sampleText, usualWidth, type Sample } from './dialect';
 import { LineCursor, startOfText } from './lines';
 import { rowJobs, type RowLayout } from './rows';
 
@@ -40,7 +40,8 @@ function noticesFor({ dialect, data }: Sample, { columns, samples, notices }: Te
 export async function openText(source: ByteSource, name: string): Promise<PointFile> {
   const start = await startOfText(source);
   const head = await start.clone().next(Infinity, SAMPLE_BYTES);
-  if (head.bytes.includes(0)) throw new InputError('holds zero bytes, so it is binary, or UTF-16 without a byte-order mark');
+  if (head.bytes.includes(0))
+    throw new InputError('holds zero bytes, so it is binary, or UTF-16 without a byte-order mark');
   const sample = sampleText(head);
   const isPts = name.endsWith('.pts');
   const countLine = sample.rows.find((row) => !row.isComment);
@@ -61,7 +62,7 @@ export async function openText(source: ByteSource, name: string): Promise<PointF
       countLines: declared !== undefined,
       maxFields:
         dialect.separator === ',' && samples.length < 256
-          ? Math.max(samples.length, ...sample.data.map((row) => row.fields.length))
+          ? Math.max(samples.length, usualWidth(sample.data).width)
           : undefined,
     },
   };

@@ -25,7 +25,7 @@ export interface RowLayout extends BatchShape {
     readonly header?: string;
     /** PTS: a line of one number starts another scan. */
     readonly countLines?: boolean;
-    /** With commas between the fields, a longer row means that a number holds a comma. */
+    /** With commas between the fields, a number past this many means that a number holds a comma. */
     readonly maxFields?: number;
   };
 }
@@ -85,9 +85,9 @@ function readRow(scanner: RowScanner, targets: readonly Target[], index: number)
 function requireFieldsAtMost(scanner: RowScanner, read: number, most: number): void {
   for (; read < most && scanner.hasField(); read++) scanner.skip();
   while (scanner.hasField()) {
-    if (scanner.text() === '') continue;
+    if (!Number.isFinite(scanner.parse(scanner.text()))) continue;
     throw new InputError(
-      `line ${scanner.line} has more than the ${most} values of the first rows: ${quote(scanner.lineText())}`,
+      `line ${scanner.line} has more than the ${most} values of most rows: ${quote(scanner.lineText())}`,
     );
   }
 }

@@ -1,5 +1,5 @@
 import { CR, LF, SPACE } from './lines';
-import { parseUnusual, scanNumber, type NumberStyle } from './number';
+import { CELL_ERROR, parseUnusual, scanNumber, type NumberStyle } from './number';
 
 export interface Dialect extends NumberStyle {
   /** A space stands for any run of spaces and tabs. */
@@ -9,7 +9,11 @@ export interface Dialect extends NumberStyle {
 export const PLAIN: Dialect = { separator: ' ', decimalMark: '.' };
 
 const QUOTE = 34;
+const COMMENT_OR_EMPTY = new RegExp(`^"?(?!${CELL_ERROR.source}"?[\\s,;|])(#|//|%|!)|^[\\s",;|]*$`);
 const utf8 = new TextDecoder();
+
+/** A minus, a point, a digit or a letter. */
+const startsValue = (byte: number) => (byte >= 45 && byte <= 57 && byte !== 47) || (byte >= 65 && byte <= 122);
 
 /** Reads the fields of a block of lines without making strings of those that are plain numbers. */
 export class RowScanner {
@@ -61,10 +65,8 @@ export class RowScanner {
   /** A comment, a spreadsheet's row of empty cells, or the end-of-file mark of DOS. */
   isCommentOrEmpty(): boolean {
     const first = this.#bytes[this.#at];
-    if (first >= 45 && first <= 57 && first !== 47) return false;
-    const afterQuote = this.#bytes[this.#at + 1];
-    if (first === QUOTE && afterQuote >= 48 && afterQuote <= 57) return false;
-    return /^"?(#(?!n\/a)|\/\/|%|!)|^[\s",;|]*$/i.test(this.lineText());
+    if (startsValue(first === QUOTE ? this.#bytes[this.#at + 1] : first)) return false;
+    return COMMENT_OR_EMPTY.test(this.lineText());
   }
 
   hasField(): boolean {

@@ -9,6 +9,9 @@ import {
 } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
 import { InputError } from '../../../base/errors';
+import { ZERO } from '../../../base/vec3';
+import { placementOf, restored } from '../../../nvdb/placement';
+import { homogeneous, scaled } from '../../../nvdb/transform';
 import type { OpenedInput } from '../../open';
 import { checkMeshSize, joinMeshes, type MeshArrays, type MeshData } from '../mesh';
 import type { MeshReadOptions } from '../siblings';
@@ -27,12 +30,17 @@ function isMirror(m: mat4): boolean {
   );
 }
 
+/** Undoes the shift and the turn that one of Voxleaf's exports records. */
+function restoration(node: Node): mat4 {
+  return homogeneous(restored(scaled([1, 1, 1], ZERO), node.getExtras())) as mat4;
+}
+
 /** The nodes of the default scene, parents first, with their world matrices. */
 function worldMatrices(document: Document): Map<Node, mat4> {
   const root = document.getRoot();
   const scene = root.getDefaultScene() ?? root.listScenes().at(0);
   const tops = scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode());
-  const worlds = new Map(tops.map((node) => [node, node.getMatrix()]));
+  const worlds = new Map(tops.map((node) => [node, multiply(restoration(node), node.getMatrix())]));
   for (const [node, world] of worlds) {
     for (const child of node.listChildren()) worlds.set(child, multiply(world, child.getMatrix()));
   }
@@ -102,7 +110,13 @@ function sceneMesh(document: Document): MeshArrays {
 
 export async function readGltf(opened: OpenedInput, options: MeshReadOptions): Promise<MeshData> {
   try {
-    return { ...sceneMesh(await readDocument(opened, options)), format: 'glTF 2.0', up: 'y' };
+    const document = await readDocument(opened, options);
+    const turn = document
+      .getRoot()
+      .listNodes()
+      .map((node) => placementOf(node.getExtras()).up)
+      .find(Boolean);
+    return { ...sceneMesh(document), format: 'glTF 2.0', up: turn?.from ?? 'y' };
   } catch (error) {
     // The library fails on a damaged file wherever it first trips, with a message about its own variables.
     throw error instanceof InputError ? error : new InputError('is damaged, or is not glTF 2.0', { cause: error });
