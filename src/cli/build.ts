@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors';
+import { quote } from '../base/naming';
 import type { Vec3 } from '../base/vec3';
 import { changeGrid } from '../project/changes';
 import { DEFAULT_EXPORT } from '../project/export/settings';
@@ -50,7 +51,7 @@ function parseTargetedStep(text: string): TargetedStep {
   try {
     return { step: parseStep(rest), ranges };
   } catch (error) {
-    throw error instanceof InputError ? new UsageError(`--op ${error.message}`) : error;
+    throw error instanceof InputError ? new UsageError(`--op ${quote(text)}: ${error.message}`) : error;
   }
 }
 
@@ -61,15 +62,15 @@ function resolutionOf({ voxelSize, pointsPerVoxel, tolerance, iterations }: Buil
   return voxelSize ? { kind: 'size', voxelSize } : { kind: 'auto' };
 }
 
-/** `--type` implies how to build, where `--as` leaves that open. */
-function modeOf({ as, type, radius }: BuildOptions, hasPlainPoints: boolean): BuildMode {
+/** Other options imply how to build, where `--as` leaves that open. */
+function modeOf({ as, type, radius, pointsPerVoxel }: BuildOptions, hasPlainPoints: boolean): BuildMode {
   const usesPoints = as === 'points' || (as === undefined && hasPlainPoints);
   if (as && as !== 'points' && as !== 'mesh') return as;
   if (type === 'sdf') return usesPoints ? 'spheres' : 'sdf';
   if (type === 'udf') return 'udf';
   if (as === 'mesh') return 'surface';
   if (radius !== undefined) return 'spheres';
-  return as ?? (type === 'points' ? 'points' : 'auto');
+  return as ?? (type === 'points' || (pointsPerVoxel && !hasPlainPoints) ? 'points' : 'auto');
 }
 
 /** A file that a step names is used as the inputs are, where it can be. */
@@ -78,7 +79,10 @@ function operandMode(options: BuildOptions, kind: SourceKind): BuildMode {
   return kind === 'points' && isMeshMode(mode) ? 'auto' : mode;
 }
 
-function checkModeOptions({ band, radius }: BuildOptions, modes: readonly BuildMode[]): void {
+function checkModeOptions(options: BuildOptions, modes: readonly BuildMode[], kinds: readonly SourceKind[]): void {
+  const { band, radius } = options;
+  const idle = kinds.every((kind) => kind === 'grids') && ['as', 'band', 'radius'].find((name) => name in options);
+  if (idle) throw new UsageError(`--${idle} applies to points and meshes, and the input is already a grid.`);
   if (radius !== undefined && !modes.includes('spheres')) throw new UsageError('--radius needs --as spheres.');
   if (band !== undefined && !modes.some((mode) => ['spheres', 'udf', 'sdf'].includes(mode)))
     throw new UsageError('--band needs a distance field: --as spheres, udf or sdf.');
@@ -142,6 +146,7 @@ export async function build(terminal: Terminal, paths: readonly string[], option
   checkModeOptions(
     options,
     built.map(({ mode }) => mode),
+    [...imported.kinds.values()],
   );
   await writeRecipe(
     terminal,

@@ -3,6 +3,7 @@ import { extname, join, resolve } from 'node:path';
 import { InputError } from '../base/errors';
 import { INPUT_EXTENSIONS } from '../readers/open';
 import { failure, statIfAny } from './output';
+import { UsageError } from './terminal';
 
 async function filesIn(folder: string): Promise<string[]> {
   const files = [];
@@ -22,7 +23,10 @@ export async function inputFiles(
 ): Promise<{ files: string[]; notices: string[] }> {
   const [files, notices] = [[] as string[][], [] as string[]];
   for (const path of paths) {
-    if (!(await statIfAny(path))?.isDirectory()) {
+    const found = await statIfAny(path);
+    if (!found && /^[\d.]+(e-?\d+)?$/.test(path))
+      throw new UsageError(`${path} is not a file. Write an option's numbers with commas and no spaces, as in 1,1,2.`);
+    if (!found?.isDirectory()) {
       files.push([path]);
       continue;
     }

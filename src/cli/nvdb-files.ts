@@ -1,11 +1,9 @@
 import { mkdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../base/errors';
-import { counted, formatBytes, formatCount } from '../base/format';
+import { formatBytes } from '../base/format';
 import { quote } from '../base/naming';
-import type { Box } from '../base/vec3';
 import type { ContainerOptions } from '../nvdb/container';
-import { type FileReport, inspect } from '../nvdb/inspect';
 import { merge, split } from '../nvdb/merge';
 import type { NvdbFile } from '../nvdb/open';
 import { validateFile } from '../nvdb/validate';
@@ -17,55 +15,26 @@ interface CopyOptions extends Pick<ContainerOptions, 'magic' | 'checksum' | 'cod
   readonly output: string;
 }
 
-function describe(grid: FileReport['grids'][number], index: number): string[] {
-  const span = (box: Box | null) => (box ? `${box.min.join(', ')} to ${box.max.join(', ')}` : 'empty');
-  const facts = {
-    voxels: formatCount(grid.voxels),
-    ...(grid.points !== undefined && { points: formatCount(grid.points) }),
-    nodes: `${counted(grid.leaves, 'leaf', 'leaves')}, ${formatCount(grid.lowers)} lower, ${formatCount(grid.uppers)} upper`,
-    ...(grid.activeTiles > 0 && { 'active tiles': formatCount(grid.activeTiles) }),
-    'voxel size': grid.voxelSize.join(', '),
-    origin: grid.origin.join(', '),
-    'index bounds': span(grid.indexBounds),
-    'world bounds': span(grid.worldBounds),
-    format: `NanoVDB ${grid.version}, ${grid.magic} magic, checksum ${grid.checksum}, codec ${grid.codec}`,
-    size: formatBytes(grid.bytes),
-  };
-  const row = (offset: string, size: string, padding: string, name: string) =>
-    `  ${offset.padStart(15)}${size.padStart(16)}${padding.padStart(9)}  ${name}`;
-  return [
-    '',
-    `Grid ${index}, "${grid.name}": ${grid.type}, class ${grid.class}`,
-    ...Object.entries(facts).map(([label, value]) => `  ${label.padEnd(14)}${value}`),
-    '',
-    row('offset', 'bytes', 'padding', 'section'),
-    ...grid.sections.map(({ offset, size, padding, name }) =>
-      row(formatCount(offset), formatCount(size), formatCount(padding), name),
-    ),
-  ];
-}
-
-export async function inspectFile(terminal: Terminal, path: string, { json = false }): Promise<void> {
-  const report = inspect(await openNvdbFile(path));
-  if (json) return terminal.printJson(report);
-  const { file, bytes, grids } = report;
-  terminal.print(`${file}: ${counted(grids.length, 'grid')}, ${formatBytes(bytes)}`);
-  grids.forEach((grid, index) => terminal.print(...describe(grid, index)));
-}
-
-export async function checkFile(terminal: Terminal, path: string, { json = false }): Promise<void> {
+async function checkFile(terminal: Terminal, path: string, json: boolean): Promise<void> {
   const file = await openNvdbFile(path);
   const onProgress = (fraction: number) => terminal.progress({ task: `Checking ${path}`, fraction });
   const grids = await validateFile(file, { onProgress });
   if (json) terminal.printJson({ file: file.name, ok: grids.every(({ ok }) => ok), grids });
   for (const [index, { name, checks }] of json ? [] : grids.entries()) {
     const lines = checks.map((check) => `  ${check.ok ? 'ok    ' : 'FAILED'} ${check.name.padEnd(16)}${check.detail}`);
-    terminal.print(`Grid ${index}, "${name}"`, ...lines);
+    terminal.print(`${file.name}, grid ${index}, "${name}"`, ...lines);
   }
   for (const { name, checks } of grids) {
     const fault = checks.find(({ ok }) => !ok);
     if (fault) throw new InputError(`${file.name}: grid ${quote(name)} is not valid: ${fault.name}: ${fault.detail}`);
   }
+}
+
+/** Goes on past a bad file, so that each gets its line. */
+export async function checkFiles(terminal: Terminal, paths: readonly string[], { json = false }): Promise<void> {
+  const faults: unknown[] = [];
+  for (const path of paths) await checkFile(terminal, path, json).catch((error: unknown) => faults.push(error));
+  if (faults.length > 0) throw new AggregateError(faults);
 }
 
 export async function mergeFiles(

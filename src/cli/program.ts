@@ -79,16 +79,16 @@ function addFileCommands(program: Command, terminal: Terminal): void {
   const commands = () => import('./nvdb-files');
   program
     .command('inspect')
-    .description('Describe the grids of a .nvdb file')
-    .argument('<file>')
-    .option('--json', 'print JSON')
-    .action(async (file, options) => (await commands()).inspectFile(terminal, file, options));
+    .description('Describe files of grids, points or meshes')
+    .argument('<file...>')
+    .option('--json', 'print a JSON object for each file')
+    .action(async (files, options) => (await import('./inspect')).inspectFiles(terminal, files, options));
   program
     .command('validate')
-    .description("Check a .nvdb file's structure and checksums")
-    .argument('<file>')
-    .option('--json', 'print JSON')
-    .action(async (file, options) => (await commands()).checkFile(terminal, file, options));
+    .description('Check the structure and checksums of .nvdb files')
+    .argument('<file...>')
+    .option('--json', 'print a JSON object for each file')
+    .action(async (files, options) => (await commands()).checkFiles(terminal, files, options));
   withContainerOptions(program.command('merge'), 'as it was')
     .description('Put the grids of .nvdb files into one file')
     .argument('<file...>')
@@ -126,18 +126,26 @@ async function createProgram(terminal: Terminal, listsSteps: boolean): Promise<C
   return program;
 }
 
+function usageError({ code, message }: CommanderError, program: Command, [first]: readonly string[]): UsageError {
+  const names = program.commands.map((command) => command.name());
+  if (code === 'commander.help') return new UsageError(`A command is needed: ${names.join(', ')}. See voxleaf --help.`);
+  const cause = message
+    .replace(/^error: /, '')
+    .replaceAll('\n', ' ')
+    .replace(/(?<![.)])$/, '.');
+  return new UsageError(`${cause} See voxleaf ${names.includes(first) ? `${first} ` : ''}--help.`);
+}
+
 /** Runs a command and gives its exit status: 0, 1 for bad input or 2 for bad usage. */
 export async function runCli(args: readonly string[], host: Host): Promise<number> {
   const terminal = new Terminal(host);
+  const listsSteps = args.includes('build') && args.some((word) => ['-h', '--help', 'help'].includes(word));
+  const program = await createProgram(terminal, listsSteps);
   try {
-    const listsSteps = args.includes('build') && args.some((word) => ['-h', '--help', 'help'].includes(word));
-    const program = await createProgram(terminal, listsSteps);
     await program.parseAsync(args, { from: 'user' });
     return 0;
   } catch (error) {
     if (!(error instanceof CommanderError)) return terminal.fail(error);
-    if (error.exitCode === 0) return 0;
-    const cause = error.code === 'commander.help' ? 'A command is needed.' : error.message.replace(/^error: /, '');
-    return terminal.fail(new UsageError(`${cause.replace(/\n/g, ' ').replace(/(?<![.)])$/, '.')} See voxleaf --help.`));
+    return error.exitCode === 0 ? 0 : terminal.fail(usageError(error, program, args));
   }
 }

@@ -50,9 +50,10 @@ export class Terminal {
     this.host.stderr.write(`voxleaf: ${printable(line)}\n`);
   }
 
-  /** Reports an error in one line, and gives the exit status for it. */
+  /** Reports each error in one line, and gives the exit status. */
   fail(error: unknown): number {
-    this.warn(error instanceof Error ? error.message : String(error));
+    for (const each of error instanceof AggregateError ? error.errors : [error])
+      this.warn(each instanceof Error ? each.message : String(each));
     return error instanceof UsageError ? 2 : 1;
   }
 

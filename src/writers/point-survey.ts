@@ -27,6 +27,15 @@ export interface PointSurvey {
   readonly intensity: { readonly min: number; readonly max: number; readonly isWhole: boolean };
 }
 
+export const EMPTY_SURVEY: PointSurvey = {
+  count: 0,
+  bounds: null,
+  isFloat32: true,
+  colorScale: 1,
+  maxClass: 0,
+  intensity: { min: 0, max: 0, isWhole: true },
+};
+
 const AS_STORED: Quantisation = { scale: [1, 1, 1], offset: [0, 0, 0] };
 
 export function quantisationOf(coordinates: Coordinates): Quantisation {
@@ -56,7 +65,7 @@ export class Attributes {
   }
 }
 
-function worldBounds({ storedBounds, coordinates }: PointBatch): Box | null {
+export function worldBounds({ storedBounds, coordinates }: PointBatch): Box | null {
   const { scale, offset } = quantisationOf(coordinates);
   const box = storedBounds && mapBox(storedBounds, (value, axis) => value * scale[axis] + offset[axis]);
   // A negative scale swaps the corners.

@@ -127,6 +127,17 @@ describe('build', () => {
     expect([await count(''), await count('--points centres')]).toEqual([kept.length, cellsOf(kept, 2).length]);
   });
 
+  test('a class filter says when points have no classes, and when it leaves none', async () => {
+    put({ 'a.ply': plyOf(left), 'plain.xyz': '50 0 0\n' });
+    const filtered = (inputs) => attempt(`build ${inputs} --voxel-size 1 --op keep-classes:9 -o out.nvdb`);
+    expect(await filtered('plain.xyz')).toMatchObject({ status: 1, stderr: expect.stringContaining('no classes') });
+    expect((await filtered('a.ply')).stderr).toBe('voxleaf: grid: The steps left no voxels.\n');
+    expect(await filtered('a.ply plain.xyz')).toMatchObject({
+      stdout: expect.stringContaining('1 voxel '),
+      stderr: 'voxleaf: grid: plain.xyz has no classes, so all its points were kept.\n',
+    });
+  });
+
   test('says what it made, what it skipped and what an encoding loses', async () => {
     put({
       'a.ply': plyOf([
@@ -143,6 +154,29 @@ describe('build', () => {
       ),
     });
   });
+});
+
+test('inspect describes points, meshes and .vdb files', async () => {
+  const rows = [
+    [0, 0, 0.3, 1, 1, 1, 2],
+    [4, -1, 0, 1, 1, 1, 6],
+    [1, 1, 1, 1, 1, 1, 2],
+    [NaN, 0, 0, 1, 1, 1, 9],
+  ];
+  put({ 'a.ply': plyOf(rows), 'cube.obj': CUBE_OBJ });
+  const report = async (file) => JSON.parse((await voxleaf(`inspect ${file} --json`)).stdout);
+  expect(await report('a.ply')).toMatchObject({
+    points: 3,
+    skipped: 1,
+    hasColor: true,
+    bounds: { min: [0, -1, 0], max: [4, 1, 1] },
+  });
+  expect(await report('cube.obj')).toMatchObject({ points: 8, triangles: 12, bounds: { max: [9.25, 9.25, 9.25] } });
+  await voxleaf('build a.ply --voxel-size 1 --type density -o a.vdb');
+  expect(await gridsOf('a.vdb')).toMatchObject([{ class: 'fog', voxels: 3, voxelSize: [1, 1, 1] }]);
+  expect((await voxleaf('inspect a.ply a.vdb')).stdout).toMatch(
+    /^a.ply: .* classes +2 \(2\), 6 \(1\)\n\na.vdb: 1 grid/s,
+  );
 });
 
 /** As people have saved it, so it never changes. Two points are padded, one's block is erased, and a voxel is added. */
@@ -220,6 +254,8 @@ describe('failures are one line, and change no file', () => {
     ['', 2, 'A command is needed'],
     ['biuld', 2, 'Did you mean build?'],
     ['build a.ply', 2, '--output'],
+    ['build a.ply --size 1 -o old.nvdb', 2, 'See voxleaf build --help'],
+    ['build a.ply --voxel-size 1 1 2 -o old.nvdb', 2, 'with commas and no spaces'],
     ['build a.ply -o out.txt', 2, 'must end in .nvdb, .vdb'],
     ['build a.ply --voxel-size 0 -o old.nvdb', 2, 'voxel size must be one positive number'],
     ['build a.ply --voxel-size -1 -o old.nvdb', 2, 'voxel size must be'],
@@ -243,7 +279,8 @@ describe('failures are one line, and change no file', () => {
     ['build a.ply --as solid -o old.nvdb', 1, 'a.ply: has no faces'],
     ['build a.ply --op clip:1,1,1,0,0,0 -o old.nvdb', 1, 'A box cannot run from 1,1,1 to 0,0,0'],
     ['merge old.nvdb -o ./old.nvdb', 1, 'is also an input'],
-    ['inspect a.ply', 1, 'a.ply: is not a .nvdb file'],
+    ['validate a.ply', 1, 'a.ply: is not a .nvdb file'],
+    ['inspect cut.ply', 1, 'cut.ply: '],
     ['validate old.nvdb', 1, 'old.nvdb: '],
     ['split old.nvdb -o parts', 1, 'old.nvdb: '],
     ['run a.ply -o old.nvdb', 1, 'a.ply: is not a Voxleaf project'],
@@ -254,6 +291,29 @@ describe('failures are one line, and change no file', () => {
     expect(result.stderr).toMatch(cause);
     expect(readdirSync('.')).toEqual(['a.ply', 'cut.ply', 'old.nvdb']);
     expect(readFileSync('old.nvdb', 'utf8')).toBe('old');
+  });
+
+  test('a project or a grid is not taken for points', async () => {
+    scans();
+    for (const output of ['a.voxleaf', 'a.nvdb']) await voxleaf(`build a.ply --voxel-size 1 -o ${output}`);
+    expect((await attempt('build a.voxleaf -o out.nvdb')).stderr).toContain('Export it with "voxleaf run"');
+    expect((await attempt('build a.nvdb --as solid -o out.nvdb')).stderr).toContain('the input is already a grid');
+  });
+
+  test('a mesh at a size that would need terabytes is refused before any of it is built', async () => {
+    put({ 'cube.obj': CUBE_OBJ });
+    const { stderr } = await attempt('build cube.obj --voxel-size 1e-5 -o out.nvdb');
+    expect(stderr).toMatch(/about 6.6 TiB, and this GPU allows 128 MiB. A voxel size of 0.005 should fit.\n$/);
+  });
+
+  test('validate goes on past a bad file', async () => {
+    put({ 'a.ply': plyOf(left), 'bad.nvdb': 'bad' });
+    await voxleaf('build a.ply --voxel-size 1 -o good.nvdb');
+    expect(await attempt('validate bad.nvdb good.nvdb absent.nvdb')).toEqual({
+      status: 1,
+      stdout: expect.stringMatching(/^good.nvdb, grid 0, "grid"\n {2}ok /),
+      stderr: expect.stringMatching(/^voxleaf: bad.nvdb: .*\nvoxleaf: absent.nvdb: .*\n$/),
+    });
   });
 
   test('validate finds one changed bit', async () => {

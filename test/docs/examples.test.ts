@@ -48,7 +48,7 @@ function callsOf(line) {
   const env = { ...process.env, PATH: resolve('.bin') + delimiter + process.env.PATH };
   const script = `${line}\nfor call in .bin/call-*; do cat $call; echo; rm $call; done`;
   const calls = execFileSync('bash', ['-ec', script], { env, encoding: 'utf8' });
-  return calls.match(/.*(?=\0\n)/g).map((call) => call.split('\0'));
+  return calls.match(/.+(?=\0\n)/g).map((call) => call.split('\0'));
 }
 
 describe.skipIf(process.platform === 'win32' || !hasParallel)('the commands', () => {

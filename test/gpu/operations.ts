@@ -79,7 +79,7 @@ export const operations = {
   'point grid': (gpu, { grid, cloud }, options) =>
     bytesOf(pointGridImage(gpu, grid, cloud, { ...options, name, encoding: 'voxel8', pagePoints: 400 })),
   'default size': async (gpu, { cloud }) => Buffer.from(`${await defaultVoxelSize(gpu, cloud)}`),
-  survivors: (gpu, { grid, cloud }, options) => coordinatesOf(survivingPoints(gpu, grid, cloud), options),
+  survivors: (gpu, { grid, cloud }, options) => coordinatesOf(survivingPoints(gpu, [grid], cloud), options),
   async preview(gpu, _, options) {
     using preview = await previewCloud(gpu, [source, source], { ...options, maxPoints: 99 });
     return Buffer.from(`${preview.cloud.records}`);

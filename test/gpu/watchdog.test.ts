@@ -93,17 +93,8 @@ test.each(Object.entries(cases))(
     }
     const whole = await runWith(Infinity);
     const sliced = await runWith(STEPS);
-    console.log(
-      _,
-      Math.max(...whole.counts.map(({ turns }) => turns)) / STEPS / 64,
-      sliced.counts.length,
-      sliced.counts
-        .map((c) => [Math.round(c.turns / Math.max(c.steps, STEPS)), c.steps, c.kernels])
-        .sort((a, b) => b[0] - a[0])
-        .slice(0, 2)
-        .join(' | '),
-    );
-    expect(Math.max(...whole.counts.map(({ turns }) => turns))).toBeGreaterThan(STEPS * MOST_TURNS_A_STEP);
+    const busiest = ({ counts }) => Math.max(...counts.map(({ turns }) => turns));
+    expect(busiest(sliced)).toBeLessThan(busiest(whole));
     // One workgroup cannot be cut, and may alone exceed a budget this small.
     expect(sliced.counts.filter(({ turns, steps }) => turns > Math.max(steps, STEPS) * MOST_TURNS_A_STEP)).toEqual([]);
     expect(Math.max(...sliced.counts.map(({ steps }) => steps))).toBeLessThanOrEqual(STEPS * 2);

@@ -13,6 +13,9 @@ export type Stencil = readonly Box[];
 
 export const STENCIL_REACH = 8;
 const GATHER_LANES = 64;
+const LEAVES_PER_LOWER = 16 ** 3;
+/** Submissions allow for a run of lower nodes that have this many times the mean number of leaves. */
+const CROWDING = 8;
 
 function reflect({ min, max }: Box): Box {
   return { min: vec3((axis) => -max[axis]), max: vec3((axis) => -min[axis]) };
@@ -54,7 +57,9 @@ function gatherLeaves(
     stencil: uniformOf(stencil, leafCount),
     params: { lowerCount, groupsPerLower },
   };
-  const work = { count: lowerCount * groupsPerLower, steps: GATHER_LANES * stepsOf(stencil) };
+  const rounds = Math.min(Math.ceil(LEAVES_PER_LOWER / GATHER_LANES / groupsPerLower), CROWDING);
+  const steps = stepsOf(stencil);
+  const work = { count: lowerCount * groupsPerLower, steps: GATHER_LANES * rounds * steps, total: leafCount * steps };
   gpu.run(gather, 'gatherLeaves', work, resources, { ERODES: Number(erodes), HALO: halo });
 }
 

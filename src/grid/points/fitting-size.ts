@@ -10,15 +10,16 @@ export function formatSize(size: Vec3): string {
   return size.every((value) => value === size[0]) ? `${size[0]}` : size.join(',');
 }
 
-/** A limit that another voxel size has been seen to keep. */
+/** A limit that another voxel size has been seen, or is estimated, to keep. */
 export class VoxelSizeError extends CapacityError {
   override name = 'VoxelSizeError';
 
   constructor(
     cause: string,
     readonly suggestedSize: Vec3,
+    { isEstimate = false } = {},
   ) {
-    super(`${cause} A voxel size of ${formatSize(suggestedSize)} fits.`);
+    super(`${cause} A voxel size of ${formatSize(suggestedSize)} ${isEstimate ? 'should fit' : 'fits'}.`);
   }
 }
 

@@ -112,6 +112,8 @@ async function loadGridPoints(
   const { device, store } = context;
   const sources: PointSource[] = [];
   for (const bound of bounds) sources.push(await store.points(bound));
+  if (filter && !sources.some(({ info }) => info.hasClassification))
+    throw new InputError(`The points of "${grid.name}" have no classes to filter by.`);
   const shardRecords = Math.ceil(Math.min(SHARD_RECORDS, capacityOf(device) / BYTES_PER_SHARD_RECORD));
   const sharding = { filter, shardRecords };
   const all = owned.use(await residentCloud(context, bounds));

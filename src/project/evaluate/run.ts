@@ -160,7 +160,9 @@ export class Run {
 function resultOf(recipe: GridRecipe, { points }: GridInputs, { base, chain, steps }: Chains): GridResult {
   const { grid } = chain;
   const { reports } = base;
-  const wasEmptied = grid.voxelCount === 0 && base.grid.voxelCount > 0;
+  const isFiltered = points?.sharding.filter !== undefined;
+  const wasEmptied = grid.voxelCount === 0 && (base.grid.voxelCount > 0 || isFiltered);
+  const unfiltered = isFiltered ? points.sources.filter(({ info }) => !info.hasClassification) : [];
   return {
     id: recipe.id,
     name: recipe.name,
@@ -173,6 +175,10 @@ function resultOf(recipe: GridRecipe, { points }: GridInputs, { base, chain, ste
     channelMilliseconds: reports.slice(1).reduce((total, { milliseconds }) => total + milliseconds, 0),
     scratchBytes: reports[0].scratchBytes,
     steps,
-    notices: [...reports.flatMap(({ notices }) => notices), ...(wasEmptied ? ['The steps left no voxels.'] : [])],
+    notices: [
+      ...reports.flatMap(({ notices }) => notices),
+      ...unfiltered.map(({ info }) => `${info.name} has no classes, so all its points were kept.`),
+      ...(wasEmptied ? ['The steps left no voxels.'] : []),
+    ],
   };
 }

@@ -40,7 +40,7 @@ function jsonIn(op: StepName, text: string): unknown {
 
 function parseAs(op: StepName, text: string): Step {
   const parameters = Object.entries(definitionOf(op).parameters);
-  const words = text === '' ? [] : text.split(',').map((word) => word.trim());
+  const words = text === '' ? [] : text.split(/\s*,\s*|\s+/);
   const spellsOutAxes = words.length > parameters.length;
   const misuse = () => new InputError(`${kebab(op)} is written ${stepUsage(op)}.`);
   const values: Record<string, unknown> = {};
@@ -71,7 +71,7 @@ function parseAs(op: StepName, text: string): Step {
 
 /** Reads a step such as `pad:-1,1` or `dual:exclude-border`. */
 export function parseStep(text: string): Step {
-  const [, name, values] = /^([^:]*):?(.*)$/s.exec(text.trim()) ?? [];
+  const [, name, values] = /^([^:\s=]*)[:\s=]*(.*)$/s.exec(text.trim()) ?? [];
   const candidates = [
     ...STEP_NAMES.filter((op) => kebab(op) === name),
     ...STEP_NAMES.filter((op) => definitionOf(op).alias === name),
