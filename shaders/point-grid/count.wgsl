@@ -1,5 +1,6 @@
 // Counts the points of each bucket, and notes for each point its bucket and its turn among that bucket's points.
 #include "point-grid/buckets.wgsl"
+#include "point-grid/numbered.wgsl"
 #include "points/rank.wgsl"
 
 // The host assumes that a bucket may hold this many.
@@ -23,12 +24,13 @@ var<storage, read> starts: array<u32>;
 fn countPoints(@builtin(global_invocation_id) id: vec3u) {
   let index = threadIndex(id);
   if (index >= chunk.count) { return; }
-  let rank = rankOfPoint(loadPoint(index));
+  let numbered = loadNumbered(index);
+  let rank = rankOfPoint(numbered.point);
   if (rank == NONE) {
     places[index] = vec2u(NONE);
     return;
   }
-  let bucket = rank * buckets.slices + (chunk.firstRecord - buckets.firstRecord + index) / buckets.sliceRecords;
+  let bucket = rank * buckets.slices + (numbered.record - buckets.firstRecord) / buckets.sliceRecords;
   let turn = atomicAdd(&counts[bucket], 1u);
   places[index] = vec2u(bucket, turn);
   if (turn < UNREPORTED_BUCKET || countOneBits(turn) != 1u) { return; }

@@ -2,6 +2,7 @@
 // so that one or two aligned stores carry it.
 #include "point-grid/buckets.wgsl"
 #include "point-grid/encode.wgsl"
+#include "point-grid/numbered.wgsl"
 #include "tree/nodes.wgsl"
 
 override ENTRY_WORDS: u32;
@@ -32,8 +33,9 @@ fn entryOf(index: u32) -> Entry {
   if (place.x == NONE) { return none; }
   let position = starts[place.x] + place.y - page.first;
   if (position >= page.count) { return none; }
-  let record = chunk.firstRecord + index;
-  return Entry(position, record | select(0u, STARTS_BUCKET, place.y == 0u), encodePoint(loadPoint(index), record));
+  let numbered = loadNumbered(index);
+  let key = numbered.record | select(0u, STARTS_BUCKET, place.y == 0u);
+  return Entry(position, key, encodePoint(numbered.point, numbered.record));
 }
 
 @compute @workgroup_size(GROUP)

@@ -1,12 +1,9 @@
 // A counting sort of one chunk by coarse cell. The order within a cell depends on thread timing.
-#include "common/dispatch.wgsl"
-#include "points/points.wgsl"
-#include "tree/nodes.wgsl"
+#include "points/bin-cell.wgsl"
 
-const BIN_BITS = 7u;
 const ATTRIBUTE_WORDS = 3u;
 
-override HAS_ATTRIBUTES: bool;
+override HAS_ATTRIBUTES = false;
 
 var<storage, read_write> bins: array<atomic<u32>>;
 var<storage, read_write> jumps: atomic<u32>;
@@ -14,15 +11,10 @@ var<storage, read> attributes: array<u32>;
 var<storage, read_write> binnedPositions: array<u32>;
 var<storage, read_write> binnedAttributes: array<u32>;
 
-fn binCell(point: StoredPoint) -> vec3i {
-  if (isSkipped(point)) { return vec3i(); }
-  return clamp(chunk.centreVoxel + vec3i(floor(approximatePosition(point))), vec3i(0), vec3i(1 << BIN_BITS) - 1);
-}
-
-// Counts, among every 256th point, those that lie far from the point before.
+// Counts, among every 4,096th point, those that lie far from the point before.
 @compute @workgroup_size(GROUP)
 fn countJumps(@builtin(global_invocation_id) id: vec3u) {
-  let index = threadIndex(id) * 256u + 1u;
+  let index = threadIndex(id) * 4096u + 1u;
   if (index >= chunk.count) { return; }
   if (any(abs(binCell(loadPoint(index)) - binCell(loadPoint(index - 1u))) > vec3i(8))) { atomicAdd(&jumps, 1u); }
 }

@@ -4,6 +4,7 @@ import { createLattice } from '../../src/grid/lattice';
 import { clip } from '../../src/grid/operations';
 import { losslessEncoding, POINT_ENCODINGS, quantisationError } from '../../src/grid/point-grid/encodings';
 import { pointGridImage } from '../../src/grid/point-grid/image';
+import { binningOf } from '../../src/grid/points/binned';
 import { PointCloud } from '../../src/grid/points/cloud';
 import { loadPoints } from '../../src/grid/points/load';
 import { voxelize } from '../../src/grid/points/voxelize';
@@ -138,6 +139,15 @@ test.each([
     }
   },
 );
+
+test('regrouping a cloud in random order changes no byte', async () => {
+  using mixed = await mixedCloud([3, -2, 1], 0.5);
+  using grid = await voxelize(context.gpu, mixed.cloud, createLattice(0.5));
+  const binnings = await Promise.all(mixed.cloud.chunks.map((chunk) => binningOf(context.gpu, chunk)));
+  expect(binnings).not.toContain(null);
+  for (const encoding of ['id', 'world64', 'voxel8'])
+    await expectPointGrid(grid, mixed.cloud, mixed.points, { encoding, regroupRecords: 1 });
+});
 
 test('points of removed voxels are dropped, and ids stay record numbers', async () => {
   const { gpu } = context;

@@ -9,7 +9,7 @@ import { exclusiveScan } from '../../gpu/scan';
 import { LEAF_VOXELS } from '../../nvdb/structs';
 import type { Grid } from '../grid';
 import type { PointChunk, PointCloud } from '../points/cloud';
-import { eachChunk } from '../points/each-chunk';
+import type { RegroupedCloud } from './regrouped';
 
 /** A leaf numbers its points in 16 bits. */
 export const MAX_LEAF_POINTS = 65_535;
@@ -45,6 +45,7 @@ export class Buckets implements Disposable {
   readonly places = new Map<PointChunk, OwnedBuffer>();
   /** Lists the large buckets. */
   readonly report: OwnedBuffer;
+  private readonly cloud: PointCloud;
   private readonly total: OwnedBuffer;
   private readonly resources: Resources;
   private readonly owned: OwnedBuffer[] = [];
@@ -52,8 +53,9 @@ export class Buckets implements Disposable {
   constructor(
     private readonly gpu: Gpu,
     { topology, lattice }: Grid,
-    private readonly cloud: PointCloud,
+    points: RegroupedCloud,
   ) {
+    const cloud = (this.cloud = points.cloud);
     const firstRecord = cloud.chunks[0]?.firstRecord ?? 0;
     if (firstRecord + cloud.records > MAX_RECORDS) {
       throw new InputError(`A point grid takes up to ${formatCount(MAX_RECORDS)} records. Split the input.`);
@@ -69,7 +71,7 @@ export class Buckets implements Disposable {
         gpu.zeroed(REPORT_HEADER_BYTES + Math.ceil(cloud.records / SMALL_BUCKET + 1) * 4),
       ));
       this.resources = { ...topology.bind('grid'), buckets: this.uniform, counts: starts, starts, report };
-      eachChunk(cloud, lattice, (chunk, resources, constants) => {
+      points.eachChunk(lattice, (chunk, resources, constants) => {
         const places = this.own(gpu.allocate(chunk.records * 8));
         this.places.set(chunk, places);
         gpu.forEach(shader, 'countPoints', chunk.records, { ...this.resources, ...resources, places }, constants);

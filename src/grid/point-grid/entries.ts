@@ -5,12 +5,11 @@ import { dispose } from '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import { type Gpu, GROUP } from '../../gpu/gpu';
 import type { Lattice } from '../lattice';
-import type { PointCloud } from '../points/cloud';
-import { eachChunk } from '../points/each-chunk';
 import type { Span } from '../serialise/span';
 import { type Buckets, type BucketTally, MAX_LEAF_POINTS, SMALL_BUCKET } from './buckets';
 import { encoderFor } from './encoder';
 import { POINT_BLOCKS, POINT_ENCODINGS, type PointGridEncoding } from './encodings';
+import type { RegroupedCloud } from './regrouped';
 
 /** The constants of the same names in shaders/point-grid/payload.wgsl. */
 const TILE_ENTRIES = 512;
@@ -26,7 +25,7 @@ interface Page {
 }
 
 export interface EntrySource {
-  readonly cloud: PointCloud;
+  readonly points: RegroupedCloud;
   readonly lattice: Lattice;
   readonly buckets: Buckets;
   readonly encoding: PointGridEncoding;
@@ -57,7 +56,7 @@ export class PointEntries implements Disposable {
   /** Makes room for every point of the cloud, because it runs before the buckets are tallied. */
   async scatter(): Promise<void> {
     const { gpu, overlap, pagePoints } = this;
-    const { pointCount } = this.source.cloud;
+    const { pointCount } = this.source.points.cloud;
     for (let start = 0; start < pointCount; start += pagePoints) {
       const first = Math.max(start - overlap, 0);
       const count = Math.min(start + pagePoints + overlap, pointCount) - first;
@@ -103,11 +102,11 @@ export class PointEntries implements Disposable {
   }
 
   private fill({ entries, first, count }: Page): void {
-    const { cloud, lattice, buckets, encoding } = this.source;
+    const { points, lattice, buckets, encoding } = this.source;
     const shared = { page: { first, count }, starts: buckets.starts, pairs: entries, quads: entries };
     const sizes = { ENCODING: POINT_ENCODINGS.indexOf(encoding), ENTRY_WORDS: this.entryWords };
     const entry = this.entryWords === 2 ? 'scatterPairs' : 'scatterQuads';
-    eachChunk(cloud, lattice, (chunk, resources, constants) => {
+    points.eachChunk(lattice, (chunk, resources, constants) => {
       const places = buckets.places.get(chunk);
       if (!places || !chunk.storedBounds) return;
       const encoder = encoderFor(chunk, chunk.storedBounds, lattice, encoding);

@@ -9,6 +9,7 @@ import { Buckets, type BucketTally } from './buckets';
 import { checkEncoding, losslessEncoding, POINT_BLOCKS, type PointGridEncoding } from './encodings';
 import { PointEntries } from './entries';
 import { leafOverflowError } from './overflow';
+import { RegroupedCloud } from './regrouped';
 
 export interface PointGridOptions extends Cancellable {
   readonly name: string;
@@ -16,6 +17,8 @@ export interface PointGridOptions extends Cancellable {
   readonly encoding?: PointGridEncoding;
   /** The most points in one GPU buffer. Results do not depend on it. */
   readonly pagePoints?: number;
+  /** The smallest chunk that is worth regrouping. Results do not depend on it. */
+  readonly regroupRecords?: number;
 }
 
 /**
@@ -34,8 +37,10 @@ export async function pointGridImage(
   signal?.throwIfAborted();
   using grid = source.share();
   using cloud = points.share();
-  using buckets = new Buckets(gpu, grid, cloud);
-  const entries = new PointEntries(gpu, { cloud, lattice, buckets, encoding, pagePoints });
+  using regrouped = new RegroupedCloud(cloud);
+  await regrouped.regroup(gpu, options.regroupRecords);
+  using buckets = new Buckets(gpu, grid, regrouped);
+  const entries = new PointEntries(gpu, { points: regrouped, lattice, buckets, encoding, pagePoints });
   let tally: BucketTally;
   try {
     // The GPU scatters the points while the host waits for their counts and lays out the grid.
@@ -43,7 +48,7 @@ export async function pointGridImage(
     signal?.throwIfAborted();
     if (tally.overflow > 0) {
       // The search for a better size needs the memory.
-      [buckets, entries].forEach(dispose);
+      [regrouped, buckets, entries].forEach(dispose);
       throw await leafOverflowError(gpu, cloud, lattice, tally.overflow, options);
     }
     entries.finish(tally);

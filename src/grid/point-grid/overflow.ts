@@ -9,6 +9,7 @@ import { fullestVoxel } from '../points/occupancy';
 import { voxelize } from '../points/voxelize';
 import type { Cancellable } from '../tree/source';
 import { Buckets, MAX_LEAF_POINTS } from './buckets';
+import { RegroupedCloud } from './regrouped';
 
 const MAX_TRIES = 40;
 
@@ -21,16 +22,18 @@ async function sizeThatWorks(
   options: Cancellable,
 ): Promise<Vec3 | string> {
   let { voxelSize } = lattice;
+  using points = new RegroupedCloud(cloud);
   try {
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       // The points in a leaf of a surface go with the square of the size. Rounding up undoes part of the step.
       voxelSize = scaledSize(voxelSize, 0.39 * Math.min(1, 1.6 * Math.sqrt(MAX_LEAF_POINTS / overflow)));
       using grid = await voxelize(gpu, cloud, withPlacement(lattice, { voxelSize }), options);
-      using buckets = new Buckets(gpu, grid, cloud);
+      using buckets = new Buckets(gpu, grid, points);
       ({ overflow } = await buckets.tally());
       if (overflow === 0) return voxelSize;
-      const { points, coincide } = await fullestVoxel(gpu, grid, cloud, MAX_LEAF_POINTS);
-      if (coincide) return `No voxel size helps, because ${formatCount(points)} points are at one position.`;
+      const fullest = await fullestVoxel(gpu, grid, cloud, MAX_LEAF_POINTS);
+      if (fullest.coincide)
+        return `No voxel size helps, because ${formatCount(fullest.points)} points are at one position.`;
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

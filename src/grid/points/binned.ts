@@ -1,30 +1,34 @@
 import shader from '../../../shaders/points/bin.wgsl';
 import '../../base/disposable';
-import { AXES } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
 import { createLattice } from '../lattice';
 import type { Cancellable } from '../tree/source';
 import { boundsOfChunk, type PointChunk, PointCloud } from './cloud';
+import { extentOf } from './default-size';
 import { bindPoints } from './quantiser';
 
 const BINS_ACROSS = 128;
-const JUMP_SAMPLING = 256;
+const JUMP_SAMPLING = 4096;
 /** A smaller chunk is voxelised within the GPU's caches in any order. */
 const MIN_RECORDS = 2 ** 20;
 
-async function binChunk(gpu: Gpu, chunk: PointChunk, stack: DisposableStack): Promise<PointChunk> {
+/** What a kernel that includes shaders/points/bin-cell.wgsl must be run with. Null if the chunk is in scan order. */
+export async function binningOf(gpu: Gpu, chunk: PointChunk): Promise<ReturnType<typeof bindPoints>> {
   const bounds = boundsOfChunk(chunk);
-  const binSize = bounds ? Math.max(...AXES.map((axis) => bounds.max[axis] - bounds.min[axis])) / (BINS_ACROSS - 1) : 0;
+  const binSize = bounds ? extentOf(bounds) / (BINS_ACROSS - 1) : 0;
   const bound = bounds && binSize > 1e-30 && binSize < 1e30 && bindPoints(chunk, createLattice(binSize, bounds.min));
-  if (!bound) return chunk;
-  const constants = { ...bound.constants, HAS_ATTRIBUTES: Number(Boolean(chunk.attributes)) };
-
+  if (!bound) return null;
   using jumps = gpu.zeroed(4);
   const samples = Math.ceil(chunk.records / JUMP_SAMPLING);
-  gpu.forEach(shader, 'countJumps', samples, { ...bound.resources, jumps }, constants);
-  if (new Uint32Array(await gpu.read(jumps))[0] < samples / 2) return chunk;
+  gpu.forEach(shader, 'countJumps', samples, { ...bound.resources, jumps }, bound.constants);
+  return new Uint32Array(await gpu.read(jumps))[0] < samples / 2 ? null : bound;
+}
 
+async function binChunk(gpu: Gpu, chunk: PointChunk, stack: DisposableStack): Promise<PointChunk> {
+  const bound = await binningOf(gpu, chunk);
+  if (!bound) return chunk;
+  const constants = { ...bound.constants, HAS_ATTRIBUTES: Number(Boolean(chunk.attributes)) };
   using bins = gpu.zeroed(BINS_ACROSS ** 3 * 4);
   gpu.forEach(shader, 'countPoints', chunk.records, { ...bound.resources, bins }, constants);
   using total = exclusiveScan(gpu, bins, BINS_ACROSS ** 3);
@@ -33,7 +37,7 @@ async function binChunk(gpu: Gpu, chunk: PointChunk, stack: DisposableStack): Pr
   // Without attributes, any buffers will do for the bindings that the kernel then ignores.
   const targets = {
     binnedPositions: positions,
-    attributes: chunk.attributes ?? jumps,
+    attributes: chunk.attributes ?? chunk.positions,
     binnedAttributes: attributes ?? total,
   };
   gpu.forEach(shader, 'movePoints', chunk.records, { ...bound.resources, ...targets, bins }, constants);

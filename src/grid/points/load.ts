@@ -19,7 +19,7 @@ export interface LoadOptions extends ReadOptions {
   readonly onGrow?: (snapshot: () => PointCloud) => void;
 }
 
-const CHUNK_RECORDS = 2 ** 24;
+const CHUNK_RECORDS = 2 ** 25;
 const ATTRIBUTE_BYTES = ATTRIBUTE_WORDS * 4;
 
 export function encodingOf(coordinates: Coordinates): PointEncoding {

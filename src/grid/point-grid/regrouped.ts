@@ -1,0 +1,61 @@
+import shader from '../../../shaders/point-grid/regroup.wgsl';
+import { dispose } from '../../base/disposable';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import { type Gpu, GROUP } from '../../gpu/gpu';
+import { exclusiveScan } from '../../gpu/scan';
+import type { Lattice } from '../lattice';
+import { binningOf } from '../points/binned';
+import type { PointChunk, PointCloud } from '../points/cloud';
+import { eachChunk } from '../points/each-chunk';
+
+/** The constants of the same names in shaders/point-grid/regroup.wgsl. */
+const REGIONS = 2 * GROUP;
+const POINTS_PER_THREAD = 8;
+/** Fewer points are scattered within the GPU's caches in any order. */
+const MIN_RECORDS = 2 ** 22;
+
+/**
+ * A cloud as the kernels of a point grid read it: chunks in random order are copied with neighbours together. The
+ * caller keeps the cloud alive for as long as it uses this.
+ */
+export class RegroupedCloud implements Disposable {
+  private readonly copies = new Map<PointChunk, OwnedBuffer>();
+
+  constructor(readonly cloud: PointCloud) {}
+
+  async regroup(gpu: Gpu, minRecords = MIN_RECORDS): Promise<void> {
+    const bytesOf = ({ records, format }: PointChunk) => records * (format === 'f64' ? 32 : 16);
+    const chunks = this.cloud.chunks.filter(
+      (chunk) => chunk.records >= minRecords && bytesOf(chunk) <= gpu.maxBufferBytes,
+    );
+    const binnings = await Promise.all(chunks.map((chunk) => binningOf(gpu, chunk)));
+    for (const [index, chunk] of chunks.entries()) {
+      const binning = binnings[index];
+      if (!binning) continue;
+      using regions = gpu.zeroed(REGIONS * 4);
+      const regrouped = gpu.allocate(bytesOf(chunk));
+      this.copies.set(chunk, regrouped);
+      const resources = { ...binning.resources, regions, regrouped };
+      const groups = { count: Math.ceil(chunk.records / GROUP / POINTS_PER_THREAD), steps: GROUP * 2 };
+      gpu.run(shader, 'countRegions', groups, resources, binning.constants);
+      dispose(exclusiveScan(gpu, regions, REGIONS));
+      gpu.run(shader, 'dealPoints', groups, resources, binning.constants);
+    }
+  }
+
+  /** For kernels that include shaders/point-grid/numbered.wgsl. */
+  eachChunk(lattice: Lattice, record: Parameters<typeof eachChunk>[2]): void {
+    eachChunk(this.cloud, lattice, (chunk, resources, constants) => {
+      const copy = this.copies.get(chunk);
+      record(
+        chunk,
+        { ...resources, positions: copy ?? chunk.positions },
+        { ...constants, REGROUPED: Number(Boolean(copy)) },
+      );
+    });
+  }
+
+  [Symbol.dispose](): void {
+    this.copies.forEach(dispose);
+  }
+}
