@@ -2,7 +2,21 @@ import { test } from '@playwright/test';
 import { decodeGrid } from '../src/nvdb/decode';
 import { openBytes, worldVoxelsOf } from '../test/nvdb/support';
 import { offsetsIn } from '../test/support/reference';
-import { button, download, expect, field, openEditor, plyOf, press, setField, settled, watch } from './support';
+import {
+  button,
+  download,
+  expect,
+  field,
+  gridsOf,
+  openEditor,
+  openFiles,
+  plyOf,
+  press,
+  setField,
+  settled,
+  shortcut,
+  watch,
+} from './support';
 
 // A street of unit voxels, centred on the origin, with a car over it.
 const STREET = offsetsIn([-20, -15, 0], [20, 15, 0]);
@@ -21,10 +35,12 @@ const exported = async () => voxelsIn(await download(page));
 /** Each choice that it makes in the dialog is an undo entry. */
 async function exportedAs(target, choices = {}) {
   await press(page, 'Export…');
-  await page.getByRole('radio', { name: target, exact: true }).check();
+  const radio = page.getByRole('radio', { name: target, exact: true });
+  const entries = Number(!(await radio.isChecked())) + Object.keys(choices).length;
+  await radio.check();
   for (const [name, value] of Object.entries(choices)) await page.getByRole('combobox', { name }).selectOption(value);
   const bytes = await download(page, () => page.getByRole('button', { name: /^Export \./ }).click());
-  await undo(1 + Object.keys(choices).length);
+  await undo(entries);
   return bytes;
 }
 
@@ -49,17 +65,27 @@ async function exportedColors() {
   return (color) => Object.keys(colors).filter(has(color)).sort();
 }
 
-async function key(...names) {
-  await page.locator('canvas').focus();
-  for (const name of names) await page.keyboard.press(name);
-  await settled(page);
-}
-
+const key = (...names) => shortcut(page, ...names);
 const undo = (entries) => key(...Array(entries).fill('Control+z'));
 
 async function expectUndoToRestore(entries) {
   await undo(entries);
   expect((await download(page)).equals(original)).toBe(true);
+}
+
+/** Gives `at` the place on the screen of a world position, in an orthographic view. */
+async function aimFromAbove() {
+  await key('Digit7', 'f', '-');
+  const canvas = await page.locator('canvas').boundingBox();
+  const bar = page.locator('.scale-bar');
+  const pixels = (await bar.boundingBox()).width / Number(await bar.innerText());
+  at = ([x, y]) => [canvas.x + canvas.width / 2 + x * pixels, canvas.y + canvas.height / 2 - y * pixels];
+}
+
+async function openMap(points) {
+  await openFiles(page, { name: 'map.ply', buffer: plyOf(points) });
+  await setField(page, 'Voxel size', '1');
+  await aimFromAbove();
 }
 
 async function drag(...points) {
@@ -93,7 +119,7 @@ async function tintAt(point) {
   return ['red', 'green', 'blue'][rgb.indexOf(Math.max(...rgb))];
 }
 
-// One page for all, since a load compiles every shader again. Each test undoes its work.
+// One page for all, since a load compiles every shader again. A test undoes its work, or the next opens a file.
 test.describe.configure({ mode: 'serial' });
 
 test.beforeAll(async ({ browser }) => {
@@ -117,11 +143,8 @@ test('Erase and a click erase at the default settings', async () => {
 
 test.describe('on a map of the street', () => {
   test.beforeAll(async () => {
-    await key('Digit5', 'Digit7', 'f', '-');
-    const canvas = await page.locator('canvas').boundingBox();
-    const bar = page.locator('.scale-bar');
-    const pixels = (await bar.boundingBox()).width / Number(await bar.innerText());
-    at = ([x, y]) => [canvas.x + canvas.width / 2 + x * pixels, canvas.y + canvas.height / 2 - y * pixels];
+    await key('Digit5');
+    await aimFromAbove();
   });
 
   test('an erased stroke has no gaps, and stays erased at another size and in files of points', async () => {
@@ -209,6 +232,7 @@ test.describe('on a map of the street', () => {
     await expectUndoToRestore(1);
 
     await key('Shift+S', 'r');
+    await page.getByRole('group', { name: 'Section axis' }).getByRole('button', { name: 'Z' }).click();
     await drag([-12.5, 2.5], [0.5, -9.5]);
     await press(page, 'Keep');
     await key('Shift+S');
@@ -260,7 +284,39 @@ test.describe('on a map of the street', () => {
     await expect(page.getByLabel('Distance', { exact: true })).toHaveText('13 · ΔX 3 · ΔY 12 · ΔZ 4');
   });
 
+  test('a stroke on another grid goes to that grid', async () => {
+    const shed = offsetsIn([8, 6, 3], [12, 10, 3]);
+    await openFiles(page, { name: 'shed.ply', buffer: plyOf(shed) });
+    await press(page, 'Keep both');
+    await setField(page, 'Voxel size', '1');
+    await aimFromAbove();
+    await brush('Erase', 'Cube', 1);
+    await click([10, 8]);
+    await drag([0, 0], [2, 0]);
+    const counts = (await gridsOf(await download(page))).map(({ name, voxels }) => [name, voxels.length]);
+    expect(Object.fromEntries(counts)).toEqual({ street: SCENE.length - 3, shed: shed.length - 1 });
+  });
+
+  test('no erased point of a dense scan returns at half the voxel size, and redo gives the same bytes', async () => {
+    // Four points a voxel, near its corners, so that the finer voxels straddle the edge of what was erased.
+    const corners = [-0.375, 0.375].flatMap((x) => [-0.375, 0.375].map((y) => [x, y, 0]));
+    const scan = SCENE.flatMap((voxel) => corners.map((corner) => voxel.map((value, axis) => value + corner[axis])));
+    await openMap(scan);
+    await brush('Erase', 'Cube', 3);
+    await drag([0, 5], [12, 5]);
+    const outside = (margin) =>
+      keysOf(scan.filter(([x, y]) => Math.abs(x - 6) > 7.5 + margin || Math.abs(y - 5) > 1.5 + margin));
+    expect(keysOf(plyPoints(await exportedAs('PLY')))).toEqual(outside(0));
+    await setField(page, 'Voxel size', '0.5');
+    expect(keysOf(plyPoints(await exportedAs('PLY')))).toEqual(outside(0.25));
+    const edited = await download(page);
+    await undo(2);
+    await key('Control+y', 'Control+y');
+    expect((await download(page)).equals(edited)).toBe(true);
+  });
+
   test('the crop box crops, a finger erases, and a reload restores both', async () => {
+    await openMap(SCENE);
     await press(page, 'Crop box');
     await drag([20.5, 0], [5.5, 0]);
     await setField(page, 'Crop box max Z', '3.5');

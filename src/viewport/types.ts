@@ -80,8 +80,10 @@ export interface ViewOptions {
   readonly shadows: boolean;
   readonly section: Section | null;
   readonly highlight: NodeHighlight | null;
-  /** A box in world units with draggable handles. What lies outside it is dimmed. */
+  /** A box in world units with draggable handles. */
   readonly crop: Box | null;
+  /** Whether what lies outside `crop` is dimmed. */
+  readonly dimsCropped: boolean;
   readonly markedVoxel: VoxelHighlight | null;
   readonly brush: BrushPreview | null;
   /** World positions joined by a line. */
@@ -104,6 +106,7 @@ export const DEFAULT_OPTIONS: ViewOptions = {
   section: null,
   highlight: null,
   crop: null,
+  dimsCropped: true,
   markedVoxel: null,
   brush: null,
   measure: null,

@@ -91,7 +91,7 @@ export function groundUniform(lens: Lens, bounds: Box | null): StructValue {
 }
 
 /** `Params` of shaders/view/light.wgsl. */
-export function lightUniform(lens: Lens, { theme, crop }: ViewOptions, taps: number): StructValue {
+export function lightUniform(lens: Lens, { theme, crop, dimsCropped }: ViewOptions, taps: number): StructValue {
   const { skyCentre, skyEdge, line, lineOpacity, shadow } = THEMES[theme];
   return {
     taps,
@@ -99,7 +99,7 @@ export function lightUniform(lens: Lens, { theme, crop }: ViewOptions, taps: num
     skyEdge: rgbOf(skyEdge),
     lineColor: [...rgbOf(line), lineOpacity],
     groundShadow: shadow,
-    cropMin: crop ? lens.toView(crop.min) : [-1e30, -1e30, -1e30],
-    cropMax: crop ? lens.toView(crop.max) : [1e30, 1e30, 1e30],
+    cropMin: crop && dimsCropped ? lens.toView(crop.min) : [-1e30, -1e30, -1e30],
+    cropMax: crop && dimsCropped ? lens.toView(crop.max) : [1e30, 1e30, 1e30],
   };
 }

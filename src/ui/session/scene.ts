@@ -34,13 +34,15 @@ export function showScene(): void {
   const results = evaluation?.grids ?? [];
   viewport.setScene({
     grids: results.map(({ id, grid, base }) => {
-      const draft = overlayOn(id, 'draft');
-      const isCompared = !draft && showsChanges(evaluation?.recipe.grids.find((recipe) => recipe.id === id));
+      const [draft, selection] = [overlayOn(id, 'draft'), overlayOn(id, 'selection')];
+      // A comparison draws added voxels as ghosts, which show neither paint nor tint.
+      const isCompared =
+        !draft && !selection && showsChanges(evaluation?.recipe.grids.find((recipe) => recipe.id === id));
       return {
         id,
         grid: draft ?? grid,
         reference: isCompared ? base : undefined,
-        selection: overlayOn(id, 'selection'),
+        selection,
       };
     }),
     clouds: results.flatMap(({ cloud }) => cloud ?? []),

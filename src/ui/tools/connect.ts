@@ -28,8 +28,9 @@ export function connectTools(viewport: Viewport): () => void {
         stopTool();
         startTool();
       }
-      const { brush, box, measure } = useTools.getState();
-      viewport.setOptions({ brush, crop: box, measure });
+      const { tool, brush, box, measure } = useTools.getState();
+      // Dimming would hide the parts of a selection that lie outside its last box.
+      viewport.setOptions({ brush, measure, crop: box, dimsCropped: tool !== 'box' });
     }),
     useEditor.subscribe((state, before) => {
       if (activeGridOf(state)?.id === activeGridOf(before)?.id) return;

@@ -1,12 +1,13 @@
 import type { Vec3 } from '../../base/vec3';
 import { minus } from '../../viewport/vectors';
-import { formatNumber, unitSymbol } from '../format';
-import { useEditor } from '../state/store';
+import { formatPosition, unitSymbol } from '../format';
+import { activeSummaryOf, useEditor } from '../state/store';
 
-/** Such as `12.5 m`. A distance has no unit where heights have another one than the map. */
+/** Such as `12.5 m`, with no more digits than the voxels justify. A distance has no unit where heights have another one than the map. */
 export function useDistanceText(from: Vec3, to: Vec3): string {
   const crs = useEditor(({ summary }) => summary?.sources.at(0)?.crs);
   const hasOneUnit = (crs?.verticalUnit ?? crs?.horizontalUnit) === crs?.horizontalUnit;
   const unit = hasOneUnit || from[2] === to[2] ? unitSymbol(crs?.horizontalUnit) : '';
-  return `${formatNumber(Math.hypot(...minus(to, from)))} ${unit}`.trim();
+  const step = useEditor((state) => Math.min(...(activeSummaryOf(state)?.result.lattice.voxelSize ?? [1])));
+  return `${formatPosition(Math.hypot(...minus(to, from)), step)} ${unit}`.trim();
 }
