@@ -11,6 +11,17 @@ const LEAF = 3u;
 const LOWER = 4u;
 const UPPER = 5u;
 
+// The empty words of an upper node's mask hold no index, but its children are in the order of their slots.
+fn searchLowers(upper: u32, slot: u32) -> u32 {
+  var low = gridRoot.uppers[upper].firstLower;
+  var high = low + gridRoot.uppers[upper].lowerCount;
+  while (low < high) {
+    let middle = (low + high) / 2u;
+    if (slotOf(gridLowers[middle].origin >> vec3u(7u), UPPER) < slot) { low = middle + 1u; } else { high = middle; }
+  }
+  return low;
+}
+
 // The index of the first child at or after `slot`, which may be one past the last slot. A leaf's children are voxels.
 fn childFrom(level: u32, node: u32, slot: u32) -> u32 {
   let inside = min(slot, (1u << (3u * level)) - 1u);
@@ -18,7 +29,7 @@ fn childFrom(level: u32, node: u32, slot: u32) -> u32 {
   switch (level) {
     case LEAF: { word = gridVoxelWord(node, inside); }
     case LOWER: { word = gridLowers[node].children[inside >> 5u]; }
-    default: { word = gridRoot.uppers[node].children[inside >> 5u]; }
+    default: { return searchLowers(node, slot); }
   }
   return word.y + countOneBits(word.x & select((1u << (slot & 31u)) - 1u, ~0u, slot > inside));
 }

@@ -18,6 +18,10 @@ export function toVec3(value: number | Vec3): Vec3 {
   return typeof value === 'number' ? [value, value, value] : value;
 }
 
+export function isVec3(value: unknown): value is Vec3 {
+  return Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);
+}
+
 export function product(value: Vec3): number {
   return value[0] * value[1] * value[2];
 }

@@ -2,6 +2,7 @@
 import { alignUp, type ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
 import type { Metadata } from '../base/leaf-grid';
+import { isVec3 } from '../base/vec3';
 
 export const METADATA_BLOCK = 'voxleaf_metadata';
 
@@ -18,8 +19,7 @@ export function encodeMetadata(metadata: Metadata): Uint8Array {
 }
 
 function isEntry([, value]: [string, unknown]): boolean {
-  if (Array.isArray(value)) return value.length === 3 && value.every(Number.isFinite);
-  return typeof value === 'string' || typeof value === 'number';
+  return typeof value === 'string' || typeof value === 'number' || isVec3(value);
 }
 
 /** The metadata in these bytes of a grid, if that is what they hold. */

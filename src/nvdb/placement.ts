@@ -1,5 +1,5 @@
 import type { Metadata } from '../base/leaf-grid';
-import { vec3, type Vec3, ZERO } from '../base/vec3';
+import { isVec3, vec3, type Vec3, ZERO } from '../base/vec3';
 import type { Affine } from './transform';
 import { turnedUp, type UpAxis, type UpConversion } from './up-axis';
 
@@ -22,14 +22,15 @@ function axisOf(value: unknown): UpAxis | undefined {
   return value === 'y' || value === 'z' ? value : undefined;
 }
 
-export function placementOf(metadata: Metadata = {}): Placement {
+/** Anything that is not what Voxleaf writes there is ignored. */
+export function placementOf(metadata: Readonly<Record<string, unknown>> = {}): Placement {
   const shift = metadata.origin_shift;
   const [from, to] = [axisOf(metadata.source_up_axis), axisOf(metadata.up_axis)];
-  return { originShift: typeof shift === 'object' ? shift : ZERO, up: from && to && { from, to } };
+  return { originShift: isVec3(shift) ? shift : ZERO, up: from && to && { from, to } };
 }
 
 /** A file's transform with its recorded placement undone. */
-export function restored({ matrix, translation }: Affine, metadata?: Metadata): Affine {
+export function restored({ matrix, translation }: Affine, metadata?: Readonly<Record<string, unknown>>): Affine {
   const { originShift, up } = placementOf(metadata);
   const moved = { matrix, translation: vec3((axis) => translation[axis] + originShift[axis]) };
   return turnedUp(moved, up && { from: up.to, to: up.from });

@@ -1,20 +1,23 @@
 import { alignUp } from '../base/bytes';
 import { CapacityError } from '../base/errors';
 import { formatCount } from '../base/format';
-import type { LeafChannel, LeafGrid } from '../base/leaf-grid';
+import type { LeafChannel, LeafGrid, Metadata } from '../base/leaf-grid';
 import { linearOfByte } from '../base/srgb';
 import { AXES, vec3, ZERO, type Vec3 } from '../base/vec3';
+import { placementMetadata } from '../nvdb/placement';
 import { Progress, streamOf, type StreamOptions } from '../nvdb/streams';
 import { homogeneous, scaled } from '../nvdb/transform';
-import { turnedUp, type UpAxis } from '../nvdb/up-axis';
+import { turned, turnedUp, type UpAxis } from '../nvdb/up-axis';
 import { ByteWriter } from './byte-writer';
 import { Surface, type FaceVisitor } from './surface';
 
 export interface GlbOptions extends StreamOptions {
   /** The grid's up axis. glTF's is y, so a grid with z up is turned. */
   readonly up?: UpAxis;
-  /** Taken from every position and recorded in the node's `extras`. By default, only a far-off grid is shifted. */
-  readonly originShift?: Vec3;
+  /** Taken from every position, and recorded in the node's `extras`. */
+  readonly origin?: Vec3;
+  /** More for the `extras`, such as a coordinate system. */
+  readonly metadata?: Metadata;
 }
 
 const GL = { uint16: 5123, uint32: 5125, float32: 5126, vertices: 34962, indices: 34963 } as const;
@@ -26,8 +29,8 @@ const INDEX_BYTES_A_FACE = 4 * QUAD_INDICES.length;
 /** A GLB states its size in 32 bits. This leaves room for the JSON. */
 const MAX_BINARY_BYTES = 2 ** 32 - 2 ** 24;
 
-/** Beyond this many voxels from the origin, float32 is coarser than a hundredth of a voxel. */
-const FAR_VOXELS = 2 ** 17;
+/** About what the headers and the JSON take. */
+const HEAD_BYTES = 1000;
 
 /** The corners of each face of the unit cube, anticlockwise from outside, by `2 * axis + side`. */
 const CORNERS = AXES.flatMap((axis) =>
@@ -50,6 +53,23 @@ interface Mesh {
   readonly vertexBytes: number;
 }
 
+function vertexBytesOf(hasColor: boolean): number {
+  return POSITION_BYTES + (hasColor ? COLOR_BYTES : 0);
+}
+
+function binaryBytesOf(faces: number, hasColor: boolean): number {
+  const faceBytes = 4 * vertexBytesOf(hasColor) + INDEX_BYTES_A_FACE;
+  const limit = Math.floor(MAX_BINARY_BYTES / faceBytes);
+  if (faces <= limit) return faces * faceBytes;
+  const message = `The surface has ${formatCount(faces)} faces, and a GLB file can hold ${formatCount(limit)}. Use larger voxels.`;
+  throw new CapacityError(message, faces / limit);
+}
+
+/** Refuses more faces than the format can hold. */
+export function estimateGlbSize(faces: number, hasColor: boolean): number {
+  return HEAD_BYTES + binaryBytesOf(faces, hasColor);
+}
+
 function measureMesh(grid: LeafGrid, surface: Surface): Mesh {
   const [min, max] = [Infinity, -Infinity].map((start) => new Float64Array(3).fill(start));
   let faces = 0;
@@ -60,36 +80,29 @@ function measureMesh(grid: LeafGrid, surface: Surface): Mesh {
     faces++;
   };
   const color = grid.channels.find(({ name, components }) => name === 'color' && components >= 3);
-  const vertexBytes = POSITION_BYTES + (color ? COLOR_BYTES : 0);
-  const limit = Math.floor(MAX_BINARY_BYTES / (4 * vertexBytes + INDEX_BYTES_A_FACE));
-  for (let leaf = 0; leaf < surface.leaves; leaf++) {
-    surface.visitLeaf(leaf, visit);
-    if (faces <= limit) continue;
-    const message = `The surface has more than the ${formatCount(limit)} faces that a GLB file can hold. Use larger voxels.`;
-    throw new CapacityError(message, surface.leaves / (leaf + 1));
-  }
+  for (let leaf = 0; leaf < surface.leaves; leaf++) surface.visitLeaf(leaf, visit);
   return {
     faces,
     base: vec3((axis) => min[axis]),
     extent: vec3((axis) => max[axis] - min[axis] + 1),
     color,
-    vertexBytes,
+    vertexBytes: vertexBytesOf(color !== undefined),
   };
 }
 
 function meshNode({ name, origin, voxelSize }: LeafGrid, { base }: Mesh, options: GlbOptions): object {
   const corner = vec3((axis) => origin[axis] + (base[axis] - 0.5) * voxelSize[axis]);
-  const isFar = AXES.some((axis) => Math.abs(corner[axis]) > FAR_VOXELS * voxelSize[axis]);
-  const originShift = options.originShift ?? (isFar ? corner : ZERO);
+  const shift = options.origin ?? ZERO;
+  const up = { from: options.up ?? 'y', to: 'y' } as const;
   const placement = scaled(
     [1, 1, 1],
-    vec3((axis) => corner[axis] - originShift[axis]),
+    vec3((axis) => corner[axis] - shift[axis]),
   );
   return {
     name,
     mesh: 0,
-    matrix: homogeneous(turnedUp(placement, { from: options.up ?? 'y', to: 'y' })),
-    extras: { originShift },
+    matrix: homogeneous(turnedUp(placement, up)),
+    extras: { ...options.metadata, ...placementMetadata({ originShift: turned(shift, up), up }) },
   };
 }
 
@@ -166,7 +179,7 @@ function vertexWriter(out: ByteWriter, { voxelSize }: LeafGrid, { base, color, v
 async function* glbChunks(grid: LeafGrid, options: GlbOptions): AsyncGenerator<Uint8Array> {
   const surface = new Surface(grid);
   const mesh = measureMesh(grid, surface);
-  const binaryBytes = mesh.faces * (4 * mesh.vertexBytes + INDEX_BYTES_A_FACE);
+  const binaryBytes = binaryBytesOf(mesh.faces, mesh.color !== undefined);
   yield fileHead(gltfDocument(grid, mesh, options), binaryBytes);
 
   const progress = new Progress(binaryBytes, options);

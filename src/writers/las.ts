@@ -5,6 +5,7 @@ import type { CoordinateSystem, PointBatch, PointInfo, PointSource, ReadOptions 
 import { ByteWriter } from './byte-writer';
 import {
   Attributes,
+  EMPTY_SURVEY,
   pointRecords,
   quantisationOf,
   surveyPoints,
@@ -143,6 +144,12 @@ async function* lasChunks(source: PointSource, options: ReadOptions): AsyncGener
   const plan = planOf(source.info, await surveyPoints(source, options));
   yield header(plan);
   yield* pointRecords(source, plan.survey, plan.recordBytes, (batch) => recordWriter(batch, plan), options);
+}
+
+/** Exact, unless a class above 31 rules out the point format that goes with GeoTIFF keys. */
+export function estimateLasSize(info: PointInfo, count: number): number {
+  const plan = planOf(info, { ...EMPTY_SURVEY, count });
+  return header(plan).length + count * plan.recordBytes;
 }
 
 /** LAS 1.4. Coordinates that came from LAS keep their integers, scale and offset. The source is read twice. */

@@ -145,7 +145,7 @@ describe('a streamed build', () => {
     using cloud = await joined(sourcesIn(Infinity));
     expect(preview).toMatchObject({ stride: 8, points: 1400, skipped: 200, bounds: cloud.bounds });
     using grid = await voxelize(gpu, preview.cloud, createLattice(4));
-    using shown = survivingPoints(gpu, grid, preview.cloud);
+    using shown = survivingPoints(gpu, [grid], preview.cloud);
     const wanted = [first, second].flatMap(worldPoints).filter(([x], record) => record % 8 === 0 && !Number.isNaN(x));
     expect((await contentsOf(shown)).points).toEqual(wanted);
   });
@@ -185,8 +185,8 @@ test('surviving points keep their coordinates, attributes and order, resident or
     points: records.map((record) => all[record]),
     attributes: records.flatMap((record) => (record < 300 ? stored(record, 257) : [0, 0, 0])),
   };
-  using resident = survivingPoints(gpu, half, cloud);
-  using streamed = survivingStream(gpu, half, sources, { shardRecords: 128 });
+  using resident = survivingPoints(gpu, [half], cloud);
+  using streamed = survivingStream(gpu, [half], sources, { shardRecords: 128 });
   for (const source of [resident, resident, streamed]) expect(await contentsOf(source)).toEqual(wanted);
 });
 

@@ -52,8 +52,11 @@ test("each exposed face appears once, facing outwards, in its voxel's colour", a
 
 test('survey coordinates move to a recorded local origin, z turns up, and colours become linear', async () => {
   const entries = [{ ijk: [0, 0, 0], value: [128 / 255, 0, 1] }];
-  const mesh = await load({ entries, voxelSize: [1, 2, 4], origin: [637000.5, 4851001, 402] }, { up: 'z' });
-  expect(mesh.userData.originShift).toEqual([637000, 4851000, 400]);
+  const mesh = await load(
+    { entries, voxelSize: [1, 2, 4], origin: [637000.5, 4851001, 402] },
+    { up: 'z', origin: [637000, 4851000, 400] },
+  );
+  expect(mesh.userData.origin_shift).toEqual([637000, 400, -4851000]);
   const { min, max } = mesh.geometry.boundingBox.applyMatrix4(mesh.matrixWorld);
   expect([...min, ...max]).toEqual([0, 0, -2, 1, 4, 0].map((value) => expect.closeTo(value, 9)));
   expect([...triangles(mesh)][0].color).toEqual([expect.closeTo(0.2159, 4), 0, 1]);

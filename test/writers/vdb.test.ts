@@ -1,22 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readVdb } from '../../src/readers/vdb';
 import { writeVdb } from '../../src/writers/vdb';
 import { buildGrid, expectedVoxels, scatteredEntries } from '../nvdb/build-grid';
 import { collect, countVoxels, sharedFile, sourceOf, temporaryFile, voxelsOf, worldVoxelsOf } from '../nvdb/support';
+import { hasOpenVdb, python } from '../support/openvdb';
 import { seeded } from '../support/random';
 import { hasShared } from '../support/shared';
-
-const runPython = (script, ...args) =>
-  spawnSync('/usr/bin/python3', ['-c', `import json, sys, pyopenvdb as vdb\n${script}`, ...args], { encoding: 'utf8' });
-const hasOpenVdb = runPython('').status === 0;
-
-function python(script, ...args) {
-  const { status, stdout, stderr } = runPython(script, ...args);
-  expect(status, stderr).toBe(0);
-  return stdout;
-}
 
 const random = seeded(5);
 const eighths = () => random.int(-16, 16) / 8;

@@ -1,8 +1,11 @@
 import shader from '../../../shaders/points/surviving.wgsl';
+import setBits from '../../../shaders/probe/set-bits.wgsl';
 import { dispose } from '../../base/disposable';
+import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { coordinatesIn } from '../../readers/decode/batch';
 import { ATTRIBUTE_WORDS, type PointInfo, type PointSource, type ReadOptions } from '../../readers/points';
+import { sumItems } from '../channels/histogram';
 import type { Grid } from '../grid';
 import type { PointChunk, PointCloud } from './cloud';
 import { bindPoints } from './quantiser';
@@ -27,20 +30,32 @@ export function joinedInfo(sources: readonly PointInfo[]): PointInfo {
   };
 }
 
-/** A bit for each record of the chunk, or null if it has no points. */
-async function survivorBits(gpu: Gpu, grid: Grid, chunk: PointChunk): Promise<Uint32Array | null> {
-  const bound = bindPoints(chunk, grid.lattice);
-  if (!bound) return null;
-  using survives = gpu.zeroed(Math.ceil(chunk.records / 32) * 4);
-  const resources = { ...bound.resources, ...grid.topology.bind('grid'), survives };
-  gpu.forEach(shader, 'markSurvivors', chunk.records, resources, bound.constants);
-  return new Uint32Array(await gpu.read(survives));
+/** A bit for each record of the chunk that is not a point of all the grids, or null if it has no points. */
+function markRemoved(gpu: Gpu, grids: readonly Grid[], chunk: PointChunk): OwnedBuffer | null {
+  using removed = gpu.zeroed(Math.ceil(chunk.records / 32) * 4);
+  for (const { lattice, topology } of grids) {
+    const bound = bindPoints(chunk, lattice);
+    if (!bound) return null;
+    const resources = { ...bound.resources, ...topology.bind('grid'), removed };
+    gpu.forEach(shader, 'markRemoved', chunk.records, resources, bound.constants);
+  }
+  return removed.share();
 }
 
-function setBitsFrom(bits: Uint32Array, first: number, count: number): Uint32Array {
+/** How many points `survivingPoints` gives. */
+export async function countSurvivors(gpu: Gpu, grids: readonly Grid[], cloud: PointCloud): Promise<number> {
+  let count = 0;
+  for (const chunk of cloud.chunks) {
+    using words = markRemoved(gpu, grids, chunk);
+    if (words) count += chunk.records - (await sumItems(gpu, setBits, words.size / 4, 32, { words }));
+  }
+  return count;
+}
+
+function clearBitsFrom(bits: Uint32Array, first: number, count: number): Uint32Array {
   const indices = new Uint32Array(count);
   let found = 0;
-  for (let i = 0; i < count; i++) if ((bits[(first + i) >>> 5] >>> (first + i)) & 1) indices[found++] = i;
+  for (let i = 0; i < count; i++) if (!((bits[(first + i) >>> 5] >>> (first + i)) & 1)) indices[found++] = i;
   return indices.subarray(0, found);
 }
 
@@ -66,16 +81,23 @@ function scaleColors(attributes: Uint32Array, scale: number): void {
   }
 }
 
-async function* survivorsOf(gpu: Gpu, grid: Grid, cloud: PointCloud, info: PointInfo, options: ReadOptions) {
+async function* survivorsOf(
+  gpu: Gpu,
+  grids: readonly Grid[],
+  cloud: PointCloud,
+  info: PointInfo,
+  options: ReadOptions,
+) {
   const hasAttributes = info.hasColor || info.hasIntensity || info.hasClassification;
   let done = 0;
   for (const chunk of cloud.chunks) {
-    const bits = await survivorBits(gpu, grid, chunk);
+    using removed = markRemoved(gpu, grids, chunk);
+    const bits = removed && new Uint32Array(await gpu.read(removed));
     for (let first = 0; bits && first < chunk.records; first += BATCH_RECORDS) {
       options.signal?.throwIfAborted();
       options.onProgress?.((done + first) / cloud.records);
       const count = Math.min(BATCH_RECORDS, chunk.records - first);
-      const indices = setBitsFrom(bits, first, count);
+      const indices = clearBitsFrom(bits, first, count);
       if (indices.length === 0) continue;
       const batch = await readRecords(gpu, chunk, first, count, indices);
       if (batch.attributes && chunk.colorScale !== 1) scaleColors(batch.attributes, chunk.colorScale);
@@ -87,33 +109,33 @@ async function* survivorsOf(gpu: Gpu, grid: Grid, cloud: PointCloud, info: Point
   options.onProgress?.(1);
 }
 
-/** The points whose voxel is in the grid, as the sources gave them and in their order. */
-export function survivingPoints(gpu: Gpu, source: Grid, points: PointCloud): PointSource & Disposable {
-  const [grid, cloud] = [source.share(), points.share()];
+/** The points whose voxel is in every one of the grids, as the sources gave them and in their order. */
+export function survivingPoints(gpu: Gpu, sieves: readonly Grid[], points: PointCloud): PointSource & Disposable {
+  const [grids, cloud] = [sieves.map((grid) => grid.share()), points.share()];
   const info = joinedInfo(cloud.sources);
   return {
     info,
-    batches: (options = {}) => survivorsOf(gpu, grid, cloud, info, options),
-    [Symbol.dispose]: () => [grid, cloud].forEach(dispose),
+    batches: (options = {}) => survivorsOf(gpu, grids, cloud, info, options),
+    [Symbol.dispose]: () => [...grids, cloud].forEach(dispose),
   };
 }
 
 /** Like `survivingPoints`, for sources that are read shard by shard each time that the result is. */
 export function survivingStream(
   gpu: Gpu,
-  source: Grid,
+  sieves: readonly Grid[],
   sources: readonly PointSource[],
   sharding: Pick<ShardOptions, 'shardRecords' | 'filter'> = {},
 ): PointSource & Disposable {
-  const grid = source.share();
+  const grids = sieves.map((grid) => grid.share());
   const info = joinedInfo(sources.map((each) => each.info));
   return {
     info,
     async *batches({ signal, onProgress } = {}) {
       for await (const shard of shardsOf(gpu, sources, { ...sharding, attributes: true, signal, onProgress })) {
-        yield* survivorsOf(gpu, grid, shard, info, { signal });
+        yield* survivorsOf(gpu, grids, shard, info, { signal });
       }
     },
-    [Symbol.dispose]: () => dispose(grid),
+    [Symbol.dispose]: () => grids.forEach(dispose),
   };
 }

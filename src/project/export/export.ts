@@ -6,9 +6,10 @@ import type { Evaluator } from '../evaluate/evaluator';
 import type { EvaluateOptions } from '../evaluate/run';
 import { BUILD_MODES, type GridRecipe, type Recipe, type SourceFiles } from '../recipe';
 import { definitionOf } from '../steps/step';
-import type { Export } from './exported';
+import type { Export, ExportedGrid } from './exported';
 import { exportGrids } from './formats';
-import { type ExportSettings, writesPointGrid } from './settings';
+import { type ExportSettings, writesPointGrid, writesSurvivors } from './settings';
+import { sievesOf } from './sieves';
 
 const OBSTACLES = {
   addsVoxels: 'adds voxels that have no points',
@@ -31,7 +32,9 @@ export function pointGridObstacle({ mode, steps }: GridRecipe): string | undefin
 function channelsFor({ format, preset, type, points }: ExportSettings): EvaluateOptions['channels'] {
   if (format === 'glb') return ['color'];
   if (format === 'las' || format === 'ply') return points === 'centres' ? 'all' : [];
-  return format === 'nvdb' && preset === 'none' && ['index', 'mask', 'points'].includes(type) ? [] : 'all';
+  if (preset === 'fvdb' || preset === 'channels') return 'all';
+  if (preset === 'renderer' || (format === 'vdb' && type === 'index')) return ['count', 'color'];
+  return type === 'density' ? ['count'] : type === 'color' || type === 'rgba8' ? ['color'] : [];
 }
 
 /** The file that a recipe's export settings make of its visible grids. */
@@ -48,10 +51,14 @@ export async function prepareExport(
   using owned = new DisposableStack();
   const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels: channelsFor(settings), signal }));
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
-  const grids = evaluation.grids.map((result, index) => {
+  const context = { evaluator, recipe, files, signal };
+  const grids: ExportedGrid[] = [];
+  for (const [index, result] of evaluation.grids.entries()) {
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
-    return { ...result, up: evaluation.up, crs };
-  });
+    const needsSieves = writesSurvivors(settings) && result.points;
+    const sieves = needsSieves ? await sievesOf(context, visible[index], result.base, owned) : [];
+    grids.push({ ...result, up: evaluation.up, crs, sieves });
+  }
   const file = owned.use(await exportGrids(evaluator.device.gpu, grids, { ...settings, signal }));
   const kept = owned.move();
   return { ...file, evaluation, [Symbol.dispose]: () => kept.dispose() };

@@ -7,30 +7,8 @@ import type { Export, ExportedGrid, Exporter } from './exported';
 import { nvdb, vdb } from './volume-files';
 import { checkSettings, type ExportSettings } from './settings';
 
-const pointFile: Exporter = async (gpu, grids, settings, owned) => {
-  const write =
-    settings.format === 'las'
-      ? (await import('../../writers/las')).writeLas
-      : (await import('../../writers/ply')).writePly;
-  const { oneAfterAnother, pointsOf } = await import('./point-files');
-  const source = oneAfterAnother(grids.map((grid) => owned.use(pointsOf(gpu, grid, settings.points))));
-  const notices = grids
-    .filter(({ cloud, points }) => settings.points === 'surviving' && !cloud && !points)
-    .map(({ name }) => `${name}: It was not built from points, so the file has the centres of its voxels.`);
-  return { notices, stream: (options) => write(source, options) };
-};
-
-const glb: Exporter = async (gpu, grids) => {
-  if (grids.length > 1)
-    throw new InputError(`A .glb file takes one grid, not ${grids.length}. Join them, or hide the others.`);
-  const [{ name, grid, up = 'z' }] = grids;
-  const [{ downloadGrid }, { writeGlb }] = await Promise.all([
-    import('../../grid/import/download'),
-    import('../../writers/glb'),
-  ]);
-  const leaves = await downloadGrid(gpu, grid, name);
-  return { stream: (options) => writeGlb(leaves, { up, ...options }) };
-};
+const pointFile: Exporter = async (...parameters) => (await import('./point-files')).pointFile(...parameters);
+const glb: Exporter = async (...parameters) => (await import('./surface-file')).surfaceFile(...parameters);
 
 const EXPORTERS: Record<ExportSettings['format'], Exporter> = { nvdb, vdb, las: pointFile, ply: pointFile, glb };
 

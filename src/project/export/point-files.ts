@@ -1,19 +1,35 @@
 import type { Gpu } from '../../gpu/gpu';
-import { joinedInfo, survivingPoints, survivingStream } from '../../grid/points/surviving';
+import { countSurvivors, joinedInfo, survivingPoints, survivingStream } from '../../grid/points/surviving';
 import { voxelPoints } from '../../grid/points/voxel-points';
 import type { PointSource } from '../../readers/points';
-import type { ExportedGrid } from './exported';
+import { estimateLasSize, writeLas } from '../../writers/las';
+import { estimatePlySize, writePly } from '../../writers/ply';
+import type { ExportedGrid, Exporter } from './exported';
 import type { ExportSettings } from './settings';
 
-/** The points that lie in the grid's voxels or, on request and where it has no points, the voxels' centres. */
-export function pointsOf(gpu: Gpu, exported: ExportedGrid, which: ExportSettings['points']): PointSource & Disposable {
-  const { name, grid, cloud, points, up, crs } = exported;
-  if (which === 'surviving' && cloud) return survivingPoints(gpu, grid, cloud);
-  if (which === 'surviving' && points) return survivingStream(gpu, grid, points.sources, points.sharding);
-  return voxelPoints(gpu, grid, { name, up, crs });
+interface Points {
+  readonly source: PointSource & Disposable;
+  readonly isFloat32: boolean;
+  /** For points that are read again as they are written, how many the sources claim. */
+  count(): Promise<number> | number;
 }
 
-export function oneAfterAnother(sources: readonly PointSource[]): PointSource {
+/** The points that lie in the grid's voxels or, on request and where it has no points, the voxels' centres. */
+function pointsOf(gpu: Gpu, exported: ExportedGrid, which: ExportSettings['points']): Points {
+  const { name, grid, cloud, points, sieves = [], up, crs } = exported;
+  const grids = [grid, ...sieves];
+  if (which === 'surviving' && cloud) {
+    const isFloat32 = cloud.chunks.every(({ format }) => format === 'f32');
+    return { source: survivingPoints(gpu, grids, cloud), isFloat32, count: () => countSurvivors(gpu, grids, cloud) };
+  }
+  if (which === 'surviving' && points) {
+    const count = () => points.sources.reduce((sum, { info }) => sum + (info.records ?? grid.voxelCount), 0);
+    return { source: survivingStream(gpu, grids, points.sources, points.sharding), isFloat32: false, count };
+  }
+  return { source: voxelPoints(gpu, grid, { name, up, crs }), isFloat32: false, count: () => grid.voxelCount };
+}
+
+function oneAfterAnother(sources: readonly PointSource[]): PointSource {
   return {
     info: joinedInfo(sources.map(({ info }) => info)),
     async *batches({ signal, onProgress } = {}) {
@@ -23,3 +39,19 @@ export function oneAfterAnother(sources: readonly PointSource[]): PointSource {
     },
   };
 }
+
+export const pointFile: Exporter = async (gpu, grids, settings, owned) => {
+  const parts = grids.map((grid) => pointsOf(gpu, grid, settings.points));
+  const source = oneAfterAnother(parts.map((part) => owned.use(part.source)));
+  let count = 0;
+  for (const part of parts) count += await part.count();
+  const isFloat32 = parts.every((part) => part.isFloat32);
+  const isLas = settings.format === 'las';
+  return {
+    estimatedSize: isLas ? estimateLasSize(source.info, count) : estimatePlySize(source.info, count, isFloat32),
+    notices: grids
+      .filter(({ cloud, points }) => settings.points === 'surviving' && !cloud && !points)
+      .map(({ name }) => `${name}: It was not built from points, so the file has the centres of its voxels.`),
+    stream: (options) => (isLas ? writeLas : writePly)(source, options),
+  };
+};

@@ -51,3 +51,7 @@ export function checkSettings(settings: ExportSettings): void {
 export function writesPointGrid({ format, preset, type }: ExportSettings): boolean {
   return format === 'nvdb' && preset === 'none' && type === 'points';
 }
+
+export function writesSurvivors({ format, points }: ExportSettings): boolean {
+  return (format === 'las' || format === 'ply') && points === 'surviving';
+}

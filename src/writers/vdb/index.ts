@@ -45,8 +45,8 @@ function fileId(headers: readonly GridHeader[]): string {
   return digits.replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
 
-function writeMetadata(out: ByteWriter, header: GridHeader, extra: Metadata = {}): void {
-  const { name, gridClass, indexBounds, voxels } = header;
+function writeMetadata(out: ByteWriter, header: GridHeader, voxels: number, extra: Metadata = {}): void {
+  const { name, gridClass, indexBounds } = header;
   const entries = new Map<string, [type: string, value: ByteWriter]>();
   const own = { name, class: GRID_CLASS_NAMES[gridClass] ?? CLASS_NAMES.unknown, creator: 'Voxleaf' };
   for (const [key, value] of Object.entries<Metadata[string]>({ ...extra, ...own })) {
@@ -120,7 +120,7 @@ async function* vdbChunks(grids: readonly GridBytes[], options: VdbOptions): Asy
   for (const [index, header] of headers.entries()) {
     const tree = await encodeTree(grids[index], header, zip, progress, options.signal);
     const properties = new ByteWriter().int32(COMPRESSION.activeMask | (zip ? COMPRESSION.zip : 0));
-    writeMetadata(properties, header, options.metadata?.[index]);
+    writeMetadata(properties, header, tree.voxels, options.metadata?.[index]);
     writeTransform(properties, turnedUp(affineOf(header), options.upAxis));
 
     const instanceParent = '';

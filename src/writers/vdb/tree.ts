@@ -1,11 +1,11 @@
 import { asBytes, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
-import { countBits } from '../../nvdb/bits';
+import { countBits, popCount } from '../../nvdb/bits';
 import type { GridHeader } from '../../nvdb/header';
 import { nodeLayout } from '../../nvdb/layout';
 import { UPPER } from '../../nvdb/levels';
 import { measure, type Progress } from '../../nvdb/streams';
-import { LEAF, LEAF_VOXELS } from '../../nvdb/structs';
+import { LEAF, LEAF_VOXELS, LEAF_WORDS } from '../../nvdb/structs';
 import { readBackground, walkBranches, type Branch, type Root } from '../../nvdb/tree';
 import { LEAF_MASK_BYTES } from '../../readers/vdb/format';
 import { ByteWriter } from '../byte-writer';
@@ -17,6 +17,8 @@ interface EncodedBranch {
 }
 
 export interface EncodedTree {
+  /** How many are active. */
+  readonly voxels: number;
   readonly topologyBytes: number;
   readonly bufferBytes: number;
   /** The topology, then the buffers. */
@@ -45,11 +47,18 @@ export async function encodeTree(
   signal?: AbortSignal,
 ): Promise<EncodedTree> {
   const layout = nodeLayout(header.type);
-  const encoder = new ValueEncoder(await readBackground(grid, header), layout.valueBytes / 4, zip);
+  const encoder = new ValueEncoder(
+    await readBackground(grid, header),
+    layout.valueBytes / 4,
+    zip,
+    header.gridClass === 'FogVolume',
+  );
   const out = new ByteWriter();
   const rootOut = new ByteWriter();
   const uppers: EncodedBranch[] = [];
   const lowers: EncodedBranch[] = [];
+  const activeIn = (mask: Int32Array) => countBits(viewOf(mask), 0, 32 * mask.length);
+  let tileVoxels = 0;
 
   function root({ background, tiles }: Root): void {
     const buffersALeaf = 1;
@@ -57,7 +66,9 @@ export async function encodeTree(
     rootOut.int32(tiles.length, header.rootTiles - tiles.length);
     for (const tile of tiles) {
       encoder.writeValue(rootOut.int32(...tile.origin), tile);
-      rootOut.bytes([Number(tile.active)]);
+      const isActive = tile.active || encoder.activates(tile);
+      rootOut.bytes([Number(isActive)]);
+      if (isActive) tileVoxels += tile.span ** 3;
     }
   }
 
@@ -65,28 +76,34 @@ export async function encodeTree(
     const { slots } = level;
     if (level === UPPER) out.int32(...origin);
     out.bytes(asBytes(view).subarray(childMask, childMask + slots / 8));
-    encoder.write(out, { view, slots, values: table, stride: layout.tableEntryBytes, valueMask, childMask });
+    const active = encoder.write(out, {
+      view,
+      slots,
+      values: table,
+      stride: layout.tableEntryBytes,
+      valueMask,
+      childMask,
+    });
+    tileVoxels += activeIn(active) * level.slotSpan ** 3;
     (level === UPPER ? uppers : lowers).push({ bytes: out.take(), children: countBits(view, childMask, slots) });
   }
 
   const leaves = await walkBranches(grid, header, { root, branch }, progress, signal);
-  const leafMasks = new Uint8Array(leaves.length * LEAF_MASK_BYTES);
-  const maskView = viewOf(leafMasks);
+  const leafMasks = new Int32Array(leaves.length * LEAF_WORDS);
 
   async function* leafBuffers(): AsyncGenerator<Uint8Array> {
     for await (const batch of leaves.read(grid, signal)) {
       let bytes = 0;
       for (const { view, at, index, size } of batch) {
         const valueMask = at + LEAF.valueMask;
-        for (let byte = 0; byte < LEAF_MASK_BYTES; byte += 4)
-          maskView.setInt32(index * LEAF_MASK_BYTES + byte, view.getInt32(valueMask + byte));
-        encoder.write(out, {
+        const active = encoder.write(out, {
           view,
           slots: LEAF_VOXELS,
           values: at + layout.leafValuesOffset,
           stride: layout.valueBytes,
           valueMask,
         });
+        leafMasks.set(active, index * LEAF_WORDS);
         bytes += size;
       }
       yield out.take();
@@ -95,8 +112,9 @@ export async function encodeTree(
   }
 
   const [buffers] = await measure([leafBuffers]);
-  const topology = [rootOut.take(), ...depthFirst(uppers, lowers, leafMasks)];
+  const topology = [rootOut.take(), ...depthFirst(uppers, lowers, asBytes(leafMasks))];
   return {
+    voxels: leafMasks.reduce((sum, word) => sum + popCount(word), tileVoxels),
     topologyBytes: topology.reduce((sum, { length }) => sum + length, 0),
     bufferBytes: buffers.size,
     async *chunks() {

@@ -28,20 +28,29 @@ export class ValueEncoder {
     private readonly background: Stored,
     private readonly words: number,
     private readonly zip: boolean,
+    private readonly isFog: boolean,
   ) {
     this.#array = new Int32Array(UPPER_SLOTS * words);
   }
 
-  /** Writes the value mask, then the values. */
-  write(out: ByteWriter, node: NodeValues): void {
+  /** Writes the value mask, then the values. Gives that mask, which holds until the next call. */
+  write(out: ByteWriter, node: NodeValues): Int32Array {
     const { view, slots, values, stride, valueMask, childMask } = node;
     const active = this.#active.subarray(0, slots / 32);
     const hasChild = (word: number) => (childMask === undefined ? 0 : view.getInt32(childMask + 4 * word, true));
     for (let word = 0; word < active.length; word++)
       active[word] = view.getInt32(valueMask + 4 * word, true) & ~hasChild(word);
-    out.bytes(asBytes(active));
 
-    const inactive = this.#inactiveValues(node, (word) => ~(active[word] | hasChild(word)));
+    const inactiveWord = (word: number) => ~(active[word] | hasChild(word));
+    let inactive = this.#inactiveValues(node, inactiveWord);
+    if (this.isFog && (inactive?.some((at) => this.activates({ view, at })) ?? true)) {
+      for (let slot = 0; slot < slots; slot++) {
+        const isInactive = (inactiveWord(slot >> 5) >>> slot) & 1;
+        if (isInactive && this.activates({ view, at: values + slot * stride })) active[slot >> 5] |= 1 << slot;
+      }
+      inactive = this.#inactiveValues(node, inactiveWord);
+    }
+    out.bytes(asBytes(active));
     const array = this.#array;
     const { words } = this;
     let length = 0;
@@ -59,6 +68,12 @@ export class ValueEncoder {
       }
     }
     this.#writeArray(out, asBytes(array.subarray(0, length)));
+    return active;
+  }
+
+  /** OpenVDB's tools see only a fog's active values, so any that is not the background becomes active. */
+  activates({ view, at }: Stored): boolean {
+    return this.isFog && !this.#equal(view, at, this.background.view, this.background.at);
   }
 
   #equal(a: DataView, atA: number, b: DataView, atB: number): boolean {
