@@ -59,6 +59,13 @@ function describe({ name, grid, mostPointsInVoxel }: GridResult): string {
   return `${name}: ${counts}, voxel size ${formatSize(grid.lattice.voxelSize)}${density}`;
 }
 
+/** An index grid is the default, and whoever built or read a volume may not expect that. */
+function unwrittenValues(grids: readonly GridResult[], { format, preset, type }: ExportSettings): string[] {
+  const valued =
+    format === 'nvdb' && preset === 'none' && type === 'index' && grids.find(({ grid }) => grid.channel('value'));
+  return valued ? [`${valued.name}: An index grid leaves out its values. Keep them with --type or --preset.`] : [];
+}
+
 interface Written {
   readonly size: number;
   readonly lines: readonly string[];
@@ -102,7 +109,8 @@ async function exportFile(
   const shift = file.originShift.some(Boolean)
     ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
     : [];
-  return { size, lines: [...grids.map(describe), ...shift], notices: [...notices, ...file.notices] };
+  const unwritten = options.type ? [] : unwrittenValues(grids, recipe.export);
+  return { size, lines: [...grids.map(describe), ...shift], notices: [...notices, ...unwritten, ...file.notices] };
 }
 
 /** Notices wait for success, so that a failure is one line. */

@@ -111,10 +111,11 @@ describe('builders', () => {
     ['cube.obj --as points', 'index', { voxels: 8 }, async () => (await cellsOf('cube.obj')).share()],
     ['cube.obj --as solid', 'index', { voxels: 729 }, () => meshAs({ mode: 'solid' })],
     ['cube.obj --band 2', 'udf', { type: 'float' }, () => meshAs({ mode: 'udf', band: 2 })],
-    ['cube.obj', 'sdf', { type: 'float', class: 'LevelSet' }, () => meshAs({ mode: 'sdf' })],
-    ['point.xyz --radius 3 --band 2', 'sdf', { class: 'LevelSet', voxels: inBand.length }, spheres],
+    ['cube.obj', 'sdf', { type: 'float', class: 'SDF' }, () => meshAs({ mode: 'sdf' })],
+    ['point.xyz --radius 3 --band 2', 'sdf', { class: 'SDF', voxels: inBand.length }, spheres],
   ])('%s --type %s', async (words, type, report, build) => {
-    const grids = await expectSameFile(`${words} --voxel-size 1 --type ${type}`, await keep(build()), { type });
+    const item = { grid: await keep(build()), up: words.includes('.obj') ? 'y' : 'z' };
+    const grids = await expectSameFile(`${words} --voxel-size 1 --type ${type}`, item, { type });
     expect(grids).toMatchObject([report]);
   });
 
@@ -168,6 +169,23 @@ describe('files of grids', () => {
     const [{ grid, name }] = await keep(engine.loadGrids(`field.${format}`));
     const built = await keep(meshAs({ mode: 'sdf' }));
     expect(await engine.readChannel(grid, 'value')).toEqual(await engine.readChannel(built, 'value'));
-    await expectSameFile(`field.${format} --type sdf`, { name, grid }, { type: 'sdf' });
+    await expectSameFile(`field.${format} --type sdf`, { name, grid, up: 'y' }, { type: 'sdf' });
+    expect((await voxleaf(`build field.${format} -o out.nvdb`)).stderr).toContain('leaves out its values');
+  });
+
+  test.each(['renderer', 'fvdb', 'channels'])('the %s preset tells its shift of origin', async (preset) => {
+    put({ 'far.ply': plyOf(blob(50, [500_000, 5_400_000, 0])) });
+    const cloud = await cloudOf('far.ply');
+    const grid = await keep(engine.addChannels(await cellsOf('far.ply'), cloud));
+    const { originShift } = await keep(engine.prepareFile({ grid, cloud }, { preset }));
+    const [{ worldBounds }] = await expectSameFile(
+      `far.ply --voxel-size 1 --preset ${preset}`,
+      { grid, cloud },
+      { preset },
+    );
+    expect(worldBounds.min.map((value, axis) => value + originShift[axis])).toEqual(grid.worldBounds.min);
+    expect(Math.max(...worldBounds.max)).toBeLessThan(1e4);
+    const { stdout } = await voxleaf(`build far.ply --voxel-size 1 --preset ${preset} -o out.nvdb`);
+    expect(stdout).toContain(`Add ${originShift.join(', ')} to get the source's coordinates`);
   });
 });

@@ -33,6 +33,7 @@ describe('steps as text', () => {
   test.each([
     ['pad:-1,2', 'pad', { min: -1, max: 2 }],
     [' pad: -1, -2, 0, +1, 2, 0', 'pad', { min: [-1, -2, 0], max: [1, 2, 0] }],
+    ['pad -1 2', 'pad', { min: -1, max: 2 }],
     ['dual:exclude-border', 'dual', { excludeBorder: true }],
     ['erode:18,2', 'shrink', { neighbours: 18, steps: 2 }],
     ['coarsen', 'coarsen', { factor: 2 }],

@@ -6,8 +6,8 @@ import { exportGrids } from '../export/formats';
 import { DEFAULT_EXPORT, type ExportSettings } from '../export/settings';
 import { GRID_DEFAULTS } from '../recipe';
 
-/** A grid, or a grid with its name and, for a point grid or a file of points, its cloud. */
-export type GridToWrite = Grid | (Omit<ExportedGrid, 'name' | 'points'> & { readonly name?: string });
+/** A grid, or a grid with its name and cloud. The cloud gives `up` and `crs` where they are left out. */
+export type GridToWrite = Grid | (Omit<ExportedGrid, 'name' | 'points' | 'sieves'> & { readonly name?: string });
 
 export interface WriteOptions extends Partial<Omit<ExportSettings, 'format'>>, StreamOptions {}
 
@@ -18,8 +18,14 @@ export function prepareFile(
   options: Partial<ExportSettings> & Pick<StreamOptions, 'signal'> = {},
 ): Promise<Export> {
   const named = [grids].flat().map((item) => {
-    const { name = GRID_DEFAULTS.name, ...rest } = item instanceof Grid ? { grid: item } : item;
-    return { name, ...rest };
+    const parts: Exclude<GridToWrite, Grid> = item instanceof Grid ? { grid: item } : item;
+    const sources = parts.cloud?.sources ?? [];
+    const {
+      name = GRID_DEFAULTS.name,
+      up = sources.find(({ up }) => up)?.up,
+      crs = sources.find(({ crs }) => crs)?.crs,
+    } = parts;
+    return { ...parts, name, up, crs };
   });
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return exportGrids(gpu, named, { ...DEFAULT_EXPORT, ...Object.fromEntries(given) });
