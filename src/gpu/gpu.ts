@@ -181,15 +181,16 @@ export class Gpu implements Disposable {
     try {
       parts.reduce((offset, part) => offset + this.copyOut(part, staging, offset), 0);
       this.flush();
-      await this.faults.guard(hastened(this.device, staging.mapAsync(GPUMapMode.READ, 0, size)));
+      const mapped = hastened(this.device, staging.mapAsync(GPUMapMode.READ, 0, size));
+      // Losing the device also unmaps what was mapped.
+      const bytes = await this.faults.guard(mapped.then(() => staging.getMappedRange(0, size).slice(0)));
+      staging.unmap();
+      this.readbacks.giveBack(staging);
+      return bytes;
     } catch (error) {
       staging.destroy();
       throw error;
     }
-    const bytes = staging.getMappedRange(0, size).slice(0);
-    staging.unmap();
-    this.readbacks.giveBack(staging);
-    return bytes;
   }
 
   flush(): void {

@@ -1,4 +1,4 @@
-import { InputError } from '../../base/errors';
+import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import type { Box } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
@@ -12,8 +12,10 @@ import { Topology } from './topology';
 function checkIndexRange({ min, max }: Box): void {
   const outside = [...min, ...max].find((index) => !(index >= -(2 ** 31) && index < 2 ** 31));
   if (outside === undefined) return;
-  throw new InputError(
+  throw new CapacityError(
     `Voxel index ${formatCount(outside)} is outside the 32-bit range. Use a larger voxel size or an origin nearer the data.`,
+    // An index falls with the size itself, where memory falls with its cube.
+    (Math.abs(outside) / 2 ** 31) ** 3 || Infinity,
   );
 }
 
