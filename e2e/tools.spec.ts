@@ -240,6 +240,16 @@ test.describe('on a map of the street', () => {
     await expectUndoToRestore(1);
   });
 
+  test('keys that are pressed while the GPU is busy act on the selection that they follow', async () => {
+    await page.locator('canvas').evaluate((canvas) => {
+      for (const key of ['n', 'Delete'])
+        canvas.dispatchEvent(new KeyboardEvent('keydown', { key, code: key, bubbles: true }));
+    });
+    await settled(page);
+    expect(await exported()).toEqual([]);
+    await expectUndoToRestore(1);
+  });
+
   test('a connected car moves, and once deleted is gone at half the voxel size too', async () => {
     await press(page, 'Connected select');
     await click([-6, -6]);
@@ -284,7 +294,7 @@ test.describe('on a map of the street', () => {
     await expect(page.getByLabel('Distance', { exact: true })).toHaveText('13 · ΔX 3 · ΔY 12 · ΔZ 4');
   });
 
-  test('a stroke on another grid goes to that grid', async () => {
+  test('a stroke goes to the grid under it, even if the active one is hidden', async () => {
     const shed = offsetsIn([8, 6, 3], [12, 10, 3]);
     await openFiles(page, { name: 'shed.ply', buffer: plyOf(shed) });
     await press(page, 'Keep both');
@@ -293,8 +303,11 @@ test.describe('on a map of the street', () => {
     await brush('Erase', 'Cube', 1);
     await click([10, 8]);
     await drag([0, 0], [2, 0]);
+    await press(page, 'Hide street');
+    await click([11, 8]);
+    await press(page, 'Show street');
     const counts = (await gridsOf(await download(page))).map(({ name, voxels }) => [name, voxels.length]);
-    expect(Object.fromEntries(counts)).toEqual({ street: SCENE.length - 3, shed: shed.length - 1 });
+    expect(Object.fromEntries(counts)).toEqual({ street: SCENE.length - 3, shed: shed.length - 2 });
   });
 
   test('no erased point of a dense scan returns at half the voxel size, and redo gives the same bytes', async () => {

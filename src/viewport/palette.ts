@@ -9,7 +9,8 @@ export const LAYER_COLORS = {
   uppers: '#e255c8',
   added: '#38d9a0',
   removed: '#ff5470',
-  selection: '#ff9d1e',
+  // No ramp of heights or values comes near it.
+  selection: '#f23df0',
   highlight: '#ffe14d',
   section: '#ff7a59',
   cut: '#fff4e2',

@@ -3,7 +3,7 @@ import type { GridResult } from '../../project/evaluate/evaluation';
 import type { Pick, ScreenPoint } from '../../viewport/types';
 import { along, dot, minus, unit } from '../../viewport/vectors';
 import type { Viewport } from '../../viewport/viewport';
-import { runtime } from '../state/runtime';
+import { activeResult, runtime } from '../state/runtime';
 import { chooseGrid } from '../state/store';
 
 /** From this pitch on, in radians, the user is looking down on the model. */
@@ -51,6 +51,16 @@ export function onPlane(viewport: Viewport, at: ScreenPoint, { point, normal }: 
 /** The grid that a pick is in. */
 export function resultOf(pick: Pick | null): GridResult | undefined {
   return runtime.evaluation?.grids.find(({ id }) => id === pick?.grid);
+}
+
+/** The active grid or, while that is hidden, the first one in the picture. */
+export function shownResult(): GridResult | undefined {
+  return activeResult() ?? runtime.evaluation?.grids.at(0);
+}
+
+export function chooseShownGrid(): void {
+  const shown = shownResult();
+  if (shown && shown !== activeResult()) chooseGrid(shown.id);
 }
 
 /** The voxel at or near a point. Its grid becomes the one that tools act on. */

@@ -11,7 +11,7 @@ import type { Viewport } from '../../viewport/viewport';
 import { built } from '../session/building';
 import { activeResult, runtime } from '../state/runtime';
 import { activeGridOf, chooseGrid, useEditor } from '../state/store';
-import { resultOf } from './aim';
+import { chooseShownGrid, resultOf, shownResult } from './aim';
 import { brushSize } from './brush-size';
 import { Draft } from './draft';
 import { hexOf } from './hex';
@@ -64,7 +64,7 @@ function previewOf(stroke: Stroke, { lattice, position }: Aim): BrushPreview {
 
 /** Where the brush would start, on whichever grid is under the pointer. */
 async function aimAt(viewport: Viewport, kind: Kind, point: ScreenPoint): Promise<Aim | undefined> {
-  const active = activeResult();
+  const active = shownResult();
   if (!active) return undefined;
   const reach = reachOf(viewport, strokeOn(kind, active.id, active.grid.lattice));
   const pick = await viewport.pick(point, { reach });
@@ -85,6 +85,7 @@ function startStroke(viewport: Viewport, kind: Kind, start: ScreenPoint, onMove:
   enqueueWhenBuilt(async () => {
     const aim = runtime.evaluation?.grids.length === 1 ? undefined : await aimAt(viewport, kind, start);
     if (aim) chooseGrid(aim.gridId);
+    else chooseShownGrid();
     const [result, gpu] = [activeResult(), runtime.device?.gpu];
     if (!result || !gpu) return;
     const { id, grid } = result;

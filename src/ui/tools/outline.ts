@@ -4,7 +4,7 @@ import type { ScreenPoint, ToolPointer } from '../../viewport/types';
 import { unit } from '../../viewport/vectors';
 import type { Viewport } from '../../viewport/viewport';
 import { activeResult } from '../state/runtime';
-import { pixelsBetween } from './aim';
+import { chooseShownGrid, pixelsBetween } from './aim';
 import { CombineOptions } from './options/combine-options';
 import { enqueueWhenBuilt } from './queue';
 import { combineOf, select } from './selection';
@@ -52,6 +52,7 @@ export function startOutline(
   const cancel = () => useTools.setState({ outline: null });
   return {
     down({ x, y, event }) {
+      chooseShownGrid();
       combine = combineOf(event);
       useTools.setState({ outline: [{ x, y }] });
       return true;

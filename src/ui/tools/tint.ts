@@ -6,7 +6,7 @@ import { offsetBetween, withPlacement } from '../../grid/lattice';
 import { showSelection } from '../session/scene';
 import { activeResult, runtime } from '../state/runtime';
 import { useEditor } from '../state/store';
-import { newestOnly } from './queue';
+import { enqueueFirst } from './queue';
 import { clearSelection, moveOfSelection } from './selection';
 import { useTools } from './store';
 
@@ -21,7 +21,7 @@ export function followSelection(): () => void {
     useTools.setState({ selectedCount: next?.voxels.voxelCount ?? 0 });
   }
 
-  const refresh = newestOnly(async () => {
+  async function update(): Promise<void> {
     const { selection } = useTools.getState();
     const { selectVoxels } = await import('../../grid/edits/select');
     const [result, gpu, move] = [activeResult(), runtime.device?.gpu, moveOfSelection()];
@@ -41,8 +41,10 @@ export function followSelection(): () => void {
     if (isStopped) return;
     keep({ selection, voxels: voxels.share() });
     showSelection({ gridId: result.id, voxels });
-  });
+  }
 
+  // An action that waits in the queue must see the count of the selection that it acts on.
+  const refresh = () => enqueueFirst(update);
   const hasSelection = () => useTools.getState().selection.length > 0;
   const stops = [
     useTools.subscribe((state, before) => state.selection !== before.selection && refresh()),

@@ -1,4 +1,4 @@
-import { X } from 'lucide-react';
+import { Contrast, Focus, Move, PaintBucket, Trash2, X } from 'lucide-react';
 import { formatCount } from '../../../base/format';
 import { IconButton } from '../../controls/icon-button';
 import { useEditor } from '../../state/store';
@@ -7,10 +7,11 @@ import { chooseTool, useTools } from '../store';
 import { ColorWell } from './color-well';
 
 const ACTIONS = [
-  { text: 'Delete', title: 'Delete the selected voxels (Delete)', run: () => actOnSelection('delete') },
-  { text: 'Keep', title: 'Delete all the others (K)', run: () => actOnSelection('keep') },
-  { text: 'Move', title: 'Move them by whole voxels (M)', run: () => chooseTool('move') },
-  { text: 'Fill', title: 'Paint them in this colour', run: () => actOnSelection('fill') },
+  { text: 'Invert', icon: Contrast, title: 'Select all the others (N)', run: invertSelection },
+  { text: 'Delete', icon: Trash2, title: 'Delete the selected voxels (Delete)', run: () => actOnSelection('delete') },
+  { text: 'Keep', icon: Focus, title: 'Delete all the others (K)', run: () => actOnSelection('keep') },
+  { text: 'Move', icon: Move, title: 'Move them by whole voxels (M)', run: () => chooseTool('move') },
+  { text: 'Fill', icon: PaintBucket, title: 'Paint them in this colour', run: () => actOnSelection('fill') },
 ];
 
 export function SelectionActions() {
@@ -23,12 +24,18 @@ export function SelectionActions() {
       </output>
       {!isMoved && (
         <>
-          <button type="button" className="button" title="Select all the others (N)" onClick={invertSelection}>
-            Invert
-          </button>
-          {ACTIONS.map(({ text, title, run }) => (
-            <button key={text} type="button" className="button" title={title} disabled={count === 0} onClick={run}>
-              {text}
+          {ACTIONS.map(({ text, icon: Icon, title, run }) => (
+            <button
+              key={text}
+              type="button"
+              className="button selection-action"
+              aria-label={text}
+              title={title}
+              disabled={count === 0 && run !== invertSelection}
+              onClick={run}
+            >
+              <Icon size={14} aria-hidden />
+              <span>{text}</span>
             </button>
           ))}
           <ColorWell />
