@@ -77,8 +77,8 @@ test('an absurd voxel size leaves the last grid, and names a size that fits', as
 });
 
 test('running out of GPU memory leaves the last grid, and names a size that fits', async ({ page }) => {
-  await tap(page, { largestBuffer: 2 ** 22 });
-  await setField(page, 'Voxel size', '0.0002');
+  await tap(page, { largestBuffer: 2 ** 20 });
+  await setField(page, 'Voxel size', '0.004');
   await expect(alert(page)).toContainText(/out of memory.*voxel size of \S+ fits/);
   await tap(page, { largestBuffer: Infinity });
   expect(await activeVoxels(page)).toBe(before.voxels);

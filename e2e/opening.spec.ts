@@ -89,6 +89,9 @@ test('files become one grid each, to hide, rename, combine and remove', async ({
     ['rest', 10],
     ['c', 3],
   ]);
+
+  await openFiles(page, { name: 'batch.nvdb', buffer: await download(page) });
+  await expect(names(page, 'Grids')).toHaveText(['rest', 'c']);
 });
 
 test('skipped points and a file without points are pointed out', async ({ page }) => {

@@ -24,8 +24,12 @@ export function watch(page: Page): string[] {
   return faults;
 }
 
+/** A software GPU's time goes by the pixel. */
+const deviceScaleFactor = 0.5;
+
 /** Fails on any fault that a test has not taken out of `faults`. */
 export const test = base.extend<{ faults: string[] }>({
+  deviceScaleFactor,
   faults: [
     async ({ page }, use) => {
       const faults = watch(page);
@@ -44,7 +48,7 @@ export const sharedTest = test.extend<object, { editor: Page }>({
   editor: [
     async ({ browser }, use, { project }) => {
       const { baseURL, viewport, reducedMotion } = project.use;
-      const page = await browser.newPage({ baseURL, viewport, reducedMotion, colorScheme: 'dark' });
+      const page = await browser.newPage({ baseURL, viewport, reducedMotion, deviceScaleFactor, colorScheme: 'dark' });
       await page.addInitScript(installTaps);
       await openEditor(page, sphere());
       await use(page);

@@ -1,4 +1,4 @@
-/** Runs in the page before its scripts, so that a test can watch and disturb the real GPU and the real workers. */
+/** Runs in the page before its scripts, so that a test can watch and disturb the real GPU, workers and storage. */
 export function installTaps() {
   const taps = {
     device: undefined,
@@ -11,6 +11,7 @@ export function installTaps() {
     tasksAllowed: Infinity,
     heldTasks: [],
     crashesWorkers: false,
+    isStorageFull: false,
     release() {
       const held = [...(taps.heldReads ?? []), ...taps.heldTasks];
       Object.assign(taps, { heldReads: undefined, heldTasks: [], tasksAllowed: Infinity });
@@ -43,6 +44,10 @@ export function installTaps() {
   wrap(GPUBuffer.prototype, 'mapAsync', async (map, _, mode) => {
     await map();
     if (mode === GPUMapMode.READ && taps.heldReads) await new Promise((resume) => taps.heldReads.push(resume));
+  });
+  wrap(IDBObjectStore.prototype, 'put', (put) => {
+    if (taps.isStorageFull) throw new DOMException('', 'QuotaExceededError');
+    return put();
   });
   wrap(Worker.prototype, 'postMessage', (post, worker) => {
     if (taps.crashesWorkers) setTimeout(() => worker.dispatchEvent(new ErrorEvent('error', { message: 'Killed' })));

@@ -80,7 +80,7 @@ function Path({ probe }: { probe: Probe }) {
             >
               <th scope="row">{level}</th>
               <td>{node?.index}</td>
-              <td>{node?.origin.join(', ')}</td>
+              <td className="wraps">{node?.origin.join(', ')}</td>
               <td>{node ? formatCount(layout[level] + node.index * sizes[`${level}Bytes`]) : 'none'}</td>
             </tr>
           );

@@ -4,10 +4,10 @@ import { IconButton } from '../controls/icon-button';
 import { Row } from '../controls/layout';
 import { NumberField } from '../controls/number-field';
 import { Slider } from '../controls/slider';
-import { formatNumber } from '../format';
+import { formatNumber, unitSymbol } from '../format';
 import { endGesture } from '../state/changes';
 import { setOnActiveGrid, setVoxelSize } from '../state/grid-changes';
-import { activeGridOf, activeSummaryOf, type EditorState, useEditor } from '../state/store';
+import { activeGridOf, activeSummaryOf, type EditorState, unitOf, useEditor } from '../state/store';
 
 /** The slider runs from about this many voxels across the data to `SLIDER_DECADES` powers of ten more. */
 const COARSEST_VOXELS_ACROSS = 16;
@@ -29,6 +29,7 @@ export function VoxelSize() {
   const size = useEditor(voxelSizeOf);
   const isAutomatic = useEditor((state) => activeGridOf(state)?.resolution.kind === 'auto');
   const coarsest = useEditor((state) => coarsestFor(activeSummaryOf(state)?.base.worldBounds));
+  const unit = unitSymbol(useEditor(unitOf));
   const power = size ? Math.log10(size[0]) : coarsest - SLIDER_DECADES / 2;
 
   function set(x: number) {
@@ -49,6 +50,7 @@ export function VoxelSize() {
           }
         />
         <NumberField label="Voxel size" positive value={size?.[0]} onChange={set} onDone={endGesture} />
+        {unit && <small>{unit}</small>}
       </Row>
       <Slider
         label="Voxel size slider"

@@ -72,7 +72,9 @@ function offerKeeping(name: string, earlier: Recipe): void {
 }
 
 async function addSources(files: readonly File[], intent: Intent, signal: AbortSignal): Promise<void> {
-  const imported = await importFiles(EMPTY_RECIPE, files, { separate: intent === 'separate', signal });
+  // The grids of one file stay apart, as they were saved.
+  const separate = intent === 'separate' || (intent === 'open' && files.length === 1);
+  const imported = await importFiles(EMPTY_RECIPE, files, { separate, signal });
   signal.throwIfAborted();
   const { sources, grids } = imported.recipe;
   const name = files.length === 1 ? files[0].name : counted(files.length, 'file');

@@ -13,6 +13,7 @@ const GESTURES = [
   { label: 'Centre on a voxel', keys: ['Double click'] },
   { label: 'Inspect a voxel', keys: ['Click'] },
   { label: 'Orbit by keyboard', keys: ['Arrows'] },
+  { label: 'Click the middle of the view', keys: ['Enter'] },
 ].map((gesture) => ({ ...gesture, group: 'Pointer' }));
 
 function keyNames(binding: string): string[] {

@@ -62,6 +62,11 @@ export function activeSummaryOf(state: EditorState = useEditor.getState()): Grid
   return state.summary?.grids.find(({ id }) => id === active?.id);
 }
 
+/** Of the coordinates, where the first source says. */
+export function unitOf({ summary }: EditorState): string | undefined {
+  return summary?.sources.at(0)?.crs?.horizontalUnit;
+}
+
 export function chooseGrid(chosenGrid: string): void {
   useEditor.setState({ chosenGrid });
 }

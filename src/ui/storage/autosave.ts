@@ -34,7 +34,8 @@ function causeOf(error: unknown): string {
 
 function showStatus(): void {
   const lacksFiles = recipeOf().sources.some(({ id }) => unkept.has(id));
-  useAutosaveStatus.setState(writers > 0 ? 'saving' : failed ? 'failed' : lacksFiles ? 'partly' : 'saved');
+  const kept = lacksFiles ? 'partly' : slot ? 'saved' : 'untouched';
+  useAutosaveStatus.setState(writers > 0 ? 'saving' : failed ? 'failed' : kept);
 }
 
 /** Runs `write` now, or once more after the run that is under way. */
@@ -136,7 +137,6 @@ async function lastRecipe(): Promise<Recipe | undefined> {
 export async function startAutosave(): Promise<void> {
   const restored = await lastRecipe();
   saved = restored ?? sampleRecipe();
-  if (restored) showStatus();
   if (useEditor.getState().history.past.length === 0) useEditor.setState({ history: startHistory(saved) });
   useEditor.subscribe(({ history }, earlier) => {
     if (history !== earlier.history && history.gesture === undefined) void saveRecipe();

@@ -10,7 +10,8 @@ export interface Slot extends Disposable {
 
 function lock(id: string, options: LockOptions): Promise<Slot | undefined> {
   return new Promise((resolve) => {
-    const hold = () => new Promise<void>((release) => resolve({ id, [Symbol.dispose]: release }));
+    const hold = (granted: Lock | null) =>
+      granted ? new Promise<void>((release) => resolve({ id, [Symbol.dispose]: release })) : resolve(undefined);
     navigator.locks.request(LOCK_PREFIX + id, options, hold).catch(() => resolve(undefined));
   });
 }
@@ -18,6 +19,7 @@ function lock(id: string, options: LockOptions): Promise<Slot | undefined> {
 /** That autosave if no other tab has it, and otherwise a new one. */
 export async function claimSlot(id?: string): Promise<Slot> {
   const slot =
+    (id && (await lock(id, { ifAvailable: true }))) ||
     (id && (await lock(id, { signal: AbortSignal.timeout(LOCK_WAIT_MILLISECONDS) }))) ||
     (await lock(crypto.randomUUID(), {}));
   if (!slot) throw new Error('The browser does not let this page store anything.');

@@ -2,7 +2,7 @@ import { LAYER_COLORS } from '../../viewport/palette';
 import type { Legend } from '../../viewport/types';
 import { formatNumber, unitSymbol } from '../format';
 import { useShowsChanges } from '../session/scene';
-import { useEditor } from '../state/store';
+import { unitOf, useEditor } from '../state/store';
 import { useLegends, useViewInfo } from './use-viewport-value';
 
 const CHANGES: Legend = {
@@ -50,7 +50,7 @@ function Legends() {
 
 function ScaleBar() {
   const bar = useViewInfo()?.scaleBar;
-  const unit = useEditor(({ summary }) => summary?.sources.at(0)?.crs?.horizontalUnit);
+  const unit = useEditor(unitOf);
   if (!bar) return null;
   return (
     <p className="scale-bar" style={{ width: bar.pixels }} title="At the centre of the view">

@@ -15,7 +15,11 @@ export function Stage() {
   return (
     <div className="stage">
       <section className="viewport" aria-label="Viewport">
-        <canvas ref={attach} role="img" aria-label="The grid in 3D. Arrow keys orbit, and plus and minus zoom." />
+        <canvas
+          ref={attach}
+          role="img"
+          aria-label="The grid in 3D. Arrow keys orbit, plus and minus zoom, and Enter clicks the middle."
+        />
         <ToolOverlay />
         <Toolbar />
         <div className="tool-settings">

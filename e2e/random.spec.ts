@@ -1,0 +1,83 @@
+import { CUBE, expect, fact, openFiles, settled, sharedTest as test, sphere } from './support';
+
+const ACTIONS = 500;
+/** Most actions overtake the work of those before them. */
+const ACTIONS_BETWEEN_RESTS = 50;
+
+/** Runs in the page, where an action costs no round trip. It uses whatever controls are there, as events. */
+async function actAtRandom({ seed, count, files }) {
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const oneOf = (choices) => choices[Math.floor(random() * choices.length)];
+  const control = (selector) => oneOf([...document.querySelectorAll(selector)].filter(({ disabled }) => !disabled));
+  const named = (...names) => control(names.map((name) => `[aria-label^="${name}"]`).join());
+  const send = (target, event, type, init = {}) => target.dispatchEvent(new event(type, { bubbles: true, ...init }));
+  const pause = () => new Promise((resolve) => setTimeout(resolve, random() * 12));
+
+  function set(input, value) {
+    if (!input) return;
+    input.value = value;
+    for (const type of ['input', 'change']) send(input, Event, type);
+  }
+
+  const canvas = document.querySelector('canvas');
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  const point = (type) =>
+    send(canvas, PointerEvent, type, {
+      pointerId: 1,
+      clientX: left + width * (0.3 + 0.4 * random()),
+      clientY: top + height * (0.3 + 0.4 * random()),
+    });
+
+  const actions = [
+    () => set(named('Voxel size'), oneOf([0.4, 0.55, 0.7, 1, 2, 0, 'x'])),
+    () => set(named('Pad max'), oneOf([0, 1, 2])),
+    () => set(named('Pad min'), oneOf([0, -1, 1])),
+    () => set(named('Colour by'), oneOf(['auto', 'leaf', 'height'])),
+    () => control('.side .checkbox input')?.click(),
+    () => control('.side .item-main, .side [role=switch]')?.click(),
+    () => named('Undo', 'Redo')?.click(),
+    () => named('Move up', 'Move down', 'Delete step', 'Hide ', 'Show ')?.click(),
+    () => named('Leaf boxes', 'Source points', 'Section plane', 'Orthographic', 'Frame all', 'View from').click(),
+    () => control('.tool-strip button').click(),
+    () => control('.toast.task button, .tool-settings button')?.click(),
+    async () => {
+      const trigger = named('Add step');
+      if (!trigger) return;
+      send(trigger, KeyboardEvent, 'keydown', { key: 'Enter' });
+      await pause();
+      const items = [...document.querySelectorAll('[role=menuitem]')];
+      oneOf(items.filter((item) => /^(Dilate|Shrink|Erode|Coarsen|Hollow|Least|Crop)/.test(item.textContent)))?.click();
+    },
+    async () => {
+      for (const type of ['pointerdown', 'pointermove', 'pointermove', 'pointerup']) await pause(point(type));
+    },
+    () => {
+      if (random() > 0.3) return void send(canvas, WheelEvent, 'wheel', { deltaY: 200 * random() - 100 });
+      const [{ name, bytes }, transfer] = [oneOf(files), new DataTransfer()];
+      transfer.items.add(new File([bytes], name));
+      const input = Object.assign(document.querySelector('input[type=file]'), { files: transfer.files });
+      send(input, Event, 'change');
+    },
+  ];
+  for (let done = 0; done < count; done++) await pause(await oneOf(actions)());
+}
+
+test(`${ACTIONS} random actions leave no validation error, and GPU memory at its baseline`, async ({ page }) => {
+  async function liveBytesOfNewProject() {
+    await openFiles(page, sphere());
+    await page.getByRole('button', { name: 'Orbit and inspect' }).click();
+    await page.getByRole('button', { name: 'Save screenshot' }).click();
+    await page.waitForEvent('download');
+    await page.getByRole('button', { name: 'Frame all' }).click();
+    await settled(page);
+    return fact(page, 'Live').locator('data').getAttribute('value');
+  }
+  const baseline = await liveBytesOfNewProject();
+  const files = [sphere(), CUBE].map(({ name, buffer }) => ({ name, bytes: new Uint8Array(buffer) }));
+  for (let done = 0; done < ACTIONS; done += ACTIONS_BETWEEN_RESTS) {
+    await page.evaluate(actAtRandom, { seed: 7919 * (done + 1), count: ACTIONS_BETWEEN_RESTS, files });
+    await settled(page);
+  }
+  expect(await liveBytesOfNewProject()).toBe(baseline);
+  expect(await page.evaluate(() => taps.validationErrors)).toEqual([]);
+});
