@@ -23,6 +23,8 @@ export interface ContainerOptions extends StreamOptions {
   /** `keep` gives each grid the kind of checksum that it already has. */
   readonly checksum?: ChecksumMode | 'keep';
   readonly codec?: 'none' | 'zip';
+  /** Numbers every grid 0 of 1. NanoVDB 32.4 reads only such grids, and later releases renumber them as they read. */
+  readonly standalone?: boolean;
 }
 
 export const MAX_GRIDS = 65535;
@@ -132,8 +134,8 @@ async function placedHead(entry: Entry, count: number, options: ContainerOptions
   const current = options.magic === 'current';
   view.setBigUint64(GRID.magic, current ? MAGIC.grid : MAGIC.shared, true);
   view.setBigUint64(GRID.data2, current ? 0n : MAGIC.grid, true);
-  view.setUint32(GRID.index, index, true);
-  view.setUint32(GRID.count, count, true);
+  view.setUint32(GRID.index, options.standalone ? 0 : index, true);
+  view.setUint32(GRID.count, options.standalone ? 1 : count, true);
   setInt64(view, GRID.size, size);
   if (header.blind.length === 0 && getInt64(view, GRID.blindOffset) === header.size)
     setInt64(view, GRID.blindOffset, size);

@@ -10,6 +10,7 @@ import { isPointGrid, leafReader } from './leaf-values';
 import { restored } from './placement';
 import type { StreamOptions } from './streams';
 import { LEAF, LEAF_VOXELS } from './structs';
+import { splitTensor } from './tensor-columns';
 import { affineOf, orientationOf, reoriented } from './transform';
 import { walkTree, type TreeVisitor } from './tree';
 import { isIndexType, TYPE_INFO, type ValueFormat } from './types';
@@ -85,9 +86,19 @@ export async function decodeGrid(grid: GridBytes, options: StreamOptions = {}): 
     const orientation = orientationOf(restored(affineOf(header), metadata));
     const notices: string[] = [];
     const content = await (isIndexType(header.type) ? decodeIndexed : decodeValues)(grid, header, notices, options);
+    const channels = content.channels.flatMap((channel) => splitTensor(channel, metadata));
     const { voxelSize, origin } = orientation;
     return reoriented(
-      { name: header.name, voxelSize, origin, volumeClass: volumeClassOf(header), metadata, notices, ...content },
+      {
+        name: header.name,
+        voxelSize,
+        origin,
+        volumeClass: volumeClassOf(header),
+        metadata,
+        notices,
+        ...content,
+        channels,
+      },
       orientation,
     );
   } catch (error) {

@@ -65,7 +65,7 @@ describe('survey coordinates', () => {
   test.each([
     ['nvdb', { preset: 'renderer' }, SHIFT, ['color']],
     ['nvdb', { preset: 'channels', codec: 'zip' }, SHIFT, ['color', 'count', 'class', 'intensity']],
-    ['nvdb', { preset: 'fvdb', checksum: 'full' }, SHIFT, []],
+    ['nvdb', { preset: 'fvdb', checksum: 'full' }, SHIFT, ['color', 'count', 'class', 'intensity']],
     ['nvdb', { type: 'rgba8' }, [0, 0, 0], ['color']],
     ['vdb', {}, SHIFT, ['color']],
     ['vdb', { preset: 'renderer', up: 'y' }, [SHIFT[0], SHIFT[2], -SHIFT[1]], ['color']],
@@ -161,6 +161,14 @@ describe('presets', () => {
     ]);
   });
 
+  test.each([{ preset: 'renderer' }, { preset: 'fvdb' }, { preset: 'channels' }, { format: 'vdb' }])(
+    'with %j, a grid that the steps emptied opens again',
+    async (settings) => {
+      const { bytes } = await exported(withSteps(await projectOf(coloured), ['erode:-1,1']), settings);
+      expect((await contentOf(await opened('empty', bytes))).rows).toEqual([]);
+    },
+  );
+
   test('a level set opens again as one from its channels', async () => {
     const { bytes } = await exported(await cube('sdf'), { preset: 'channels' });
     using grids = await engine.loadGrids({ name: 'cube.nvdb', bytes });
@@ -253,13 +261,13 @@ describe.skipIf(spawnSync('nanovdb_validate', ['--version']).error)("NanoVDB's o
     ['cube', () => cube('sdf'), { type: 'sdf', codec: 'zip' }],
   ])('validate %s, and convert it to the .vdb that Voxleaf writes', async (name, project, settings) => {
     using file = temporaryFile('out.nvdb', (await exported(await project(), settings)).bytes);
-    expect(run('nanovdb_validate', '-v', '-g', name, file.path)).toContain('passed');
+    expect(run('nanovdb_validate', '-v', file.path)).toContain(`"${name}": passed`);
     const converted = `${file.path}.vdb`;
-    run('nanovdb_convert', '-f', '-g', name, file.path, converted);
+    run('nanovdb_convert', '-f', file.path, converted);
     const theirs = await readVdb(sourceOf(readFileSync(converted)), converted);
     const { bytes, originShift } = await exported(await project(), { ...settings, format: 'vdb' });
     const unshifted = (grid) => ({ ...grid, origin: grid.origin.map((at, axis) => at - originShift[axis]) });
-    const ours = (await readVdb(sourceOf(bytes), 'out.vdb')).slice(0, 1).map(unshifted);
+    const ours = (await readVdb(sourceOf(bytes), 'out.vdb')).map(unshifted);
     const text = (grid) => JSON.stringify([grid.name, grid.volumeClass, grid.background, worldVoxelsOf(grid)]);
     expect(theirs.map(text).join() === ours.map(text).join()).toBe(true);
   });

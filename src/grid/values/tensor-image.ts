@@ -2,18 +2,13 @@ import '../../base/disposable';
 import type { Metadata } from '../../base/leaf-grid';
 import type { Gpu } from '../../gpu/gpu';
 import { encodeMetadata } from '../../nvdb/metadata';
+import { columnNames, type Feature } from '../../nvdb/tensor-columns';
 import { formatsOf } from '../channels/formats';
 import type { Grid } from '../grid';
 import type { GridImage } from '../serialise/image';
 import { indexImage } from '../serialise/index-image';
 import { opaqueBlock, rowWordsOf, tablePayload } from './blind';
 import { constantField, floatField } from './field';
-
-/** A channel's place in a row of features. */
-export interface Feature {
-  readonly name: string;
-  readonly columns: number;
-}
 
 const OCCUPANCY: Feature = { name: 'occupancy', columns: 1 };
 
@@ -24,12 +19,6 @@ export function featuresOf(grids: readonly Grid[]): Feature[] {
     columns: type === 'rgba8' ? 3 : components,
   }));
   return features.length > 0 ? features : [OCCUPANCY];
-}
-
-export function columnNames(features: readonly Feature[]): string[] {
-  return features.flatMap(({ name, columns }) =>
-    Array.from({ length: columns }, (_, column) => (columns > 1 ? `${name}.${column}` : name)),
-  );
 }
 
 /** An index grid with a float32 tensor, as fVDB saves one. A feature that the grid lacks is zero. */

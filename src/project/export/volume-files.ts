@@ -13,13 +13,14 @@ async function nvdbContents(...[gpu, exported, settings, owned]: Parameters<Expo
 
 export const nvdb: Exporter = async (gpu, grids, settings, owned) => {
   const { magic, checksum, codec } = settings;
+  const standalone = settings.preset === 'renderer';
   const contents = await nvdbContents(gpu, grids, settings, owned);
   const directory = contents.images.map(({ description, size }) => ({ name: description.name, size }));
   const size = containerSize(directory, { magic });
   return {
     ...contents,
     ...(codec === 'none' ? { size } : { estimatedSize: size }),
-    stream: (options) => writeContainer(contents.images, { magic, checksum, codec, ...options }),
+    stream: (options) => writeContainer(contents.images, { magic, checksum, codec, standalone, ...options }),
   };
 };
 
