@@ -1,0 +1,86 @@
+import { formatBytes } from '../src/base/format';
+import { openBytes } from '../test/nvdb/support';
+import {
+  activeVoxels,
+  button,
+  choose,
+  cli,
+  download,
+  expect,
+  fact,
+  menu,
+  openFiles,
+  press,
+  setField,
+  settled,
+  sharedTest as test,
+  spherePoints,
+  textFile,
+} from './support';
+
+/** Red, and at survey coordinates. */
+const SCAN = textFile('scan.csv', [
+  'x,y,z,red,green,blue',
+  ...spherePoints({ count: 2000 }).map(([x, y, z]) => [x + 500_020, y + 4_000_020, z + 20, 200, 30, 30]),
+]);
+
+async function aimAt(page, target) {
+  await press(page, 'Export…');
+  await page.getByRole('radio', { name: target, exact: true }).check();
+  await settled(page);
+}
+
+const exported = (page) => download(page, () => page.getByRole('button', { name: /^Export \./ }).click());
+
+test.beforeEach(async ({ page }) => {
+  await openFiles(page, SCAN);
+  await setField(page, 'Voxel size', '1');
+});
+
+test('each preset tells its size, grids and shift before it is written', async ({ page }) => {
+  for (const [target, grids] of Object.entries({
+    Renderer: ['density (Float)', 'color (Vec3f)'],
+    fVDB: ['scan (OnIndex)'],
+    'Warp, with channels': ['scan (OnIndex)'],
+  })) {
+    await aimAt(page, target);
+    await expect(fact(page, 'Grids')).toHaveText(grids.join(', '));
+    await expect(fact(page, 'Origin shift')).toHaveText(/^5000\d\d, 40000\d\d, /);
+    const size = await fact(page, 'Size').innerText();
+    const bytes = await exported(page);
+    expect(size).toBe(formatBytes(bytes.length));
+    expect((await openBytes(bytes)).grids.map(({ header }) => `${header.name} (${header.type})`)).toEqual(grids);
+  }
+});
+
+test('the other formats start as they should, and a zipped .vdb is that of the command line', async ({ page }) => {
+  for (const [target, start] of Object.entries({ LAS: 'LASF', PLY: 'ply\n', GLB: 'glTF' })) {
+    await aimAt(page, target);
+    await expect(fact(page, 'Size')).toHaveText(/^about [\d.]+ KiB$/);
+    expect((await exported(page)).toString('latin1', 0, 4)).toBe(start);
+  }
+  const voxels = await activeVoxels(page);
+  await aimAt(page, 'Blender');
+  await page.getByRole('checkbox', { name: 'ZIP compression' }).check();
+  const buffer = await exported(page);
+  const project = { name: 'scan.voxleaf', buffer: await download(page, () => menu(page, 'Project', 'Save project')) };
+  expect(buffer.equals(await cli('run', project, 'run.vdb'))).toBe(true);
+  await openFiles(page, { name: 'scan.vdb', buffer });
+  expect(await activeVoxels(page)).toBe(voxels);
+});
+
+test("a point grid shows its encoding's error and its padding, or the step that rules it out", async ({ page }) => {
+  await aimAt(page, 'Point grid');
+  await expect(fact(page, 'Quantisation error')).toHaveText('none');
+  await choose(page, 'Encoding', 'voxel8');
+  await expect(fact(page, 'Quantisation error')).toHaveText(/^0\.00[1-4]/);
+  await press(page, 'Close');
+  // Three bytes for each of 2,000 points, filled up to a multiple of 32.
+  await expect(page.getByRole('row', { name: /6,000/ }).getByRole('cell')).toHaveText([/\d/, '6,000', '16', '✓']);
+
+  await setField(page, 'Pad max', '1');
+  await press(page, 'Export…');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('cannot follow the step Pad');
+  await expect(button(page, 'Export .nvdb')).toBeDisabled();
+  await press(page, 'Close');
+});
