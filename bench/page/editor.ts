@@ -7,7 +7,7 @@ export class Editor {
 
   async settled(): Promise<void> {
     await this.page.evaluate(() => user.settled());
-    const alerts = (await this.page.getByRole('alert').allInnerTexts()).join('');
+    const alerts = (await this.page.locator('.toast.error').allInnerTexts()).join('');
     if (alerts) throw new Error(`The page says: ${alerts}`);
   }
 

@@ -13,6 +13,7 @@ const { values: flags } = parseArgs({
     app: { type: 'string', default: 'dist/app' },
     scenes: { type: 'string', default: '' },
     seed: { type: 'string', default: '1' },
+    dabs: { type: 'string', default: '1000' },
     screenshots: { type: 'string' },
     profile: { type: 'boolean' },
   },
@@ -30,7 +31,7 @@ async function report({ page }: Editor, name: string, act: () => Promise<number 
   const size = (side: 'width' | 'height') => median(frames.map((frame) => frame[side]));
   const drawing =
     frames.length > 0
-      ? `, drawing ${median(frames.map(({ ms }) => ms)).toFixed(1)} ms at ${size('width')} x ${size('height')}`
+      ? `, ${frames.length} pictures of ${median(frames.map(({ ms }) => ms)).toFixed(1)} ms at ${size('width')} x ${size('height')}`
       : '';
   // Browsers report only tasks of over 50 ms.
   const task = longestTaskMs > 0 ? `a task of ${longestTaskMs} ms` : 'no task over 50 ms';
@@ -44,6 +45,6 @@ for (const [name, scene] of Object.entries(SCENES)) {
   await using session = await openSession(flags.app);
   const editor = new Editor(session.page);
   await report(editor, 'cold page to first picture', () => editor.page.evaluate(() => user.ready()));
-  for await (const [action, act] of scene({ editor, folder, seed: Number(flags.seed) }))
+  for await (const [action, act] of scene({ editor, folder, seed: Number(flags.seed), dabs: Number(flags.dabs) }))
     await report(editor, action, act);
 }

@@ -10,12 +10,12 @@ export interface Setting {
   readonly editor: Editor;
   readonly folder: string;
   readonly seed: number;
+  /** The strokes between the two that are timed. */
+  readonly dabs: number;
 }
 
 /** Yields each action under its name, to be run and reported before the scene goes on. */
 type Scene = (setting: Setting) => AsyncGenerator<[string, () => Promise<number | number[]>]>;
-
-const EARLIER_STROKES = 1000;
 
 async function plyOf(workload: string, { folder, seed }: Setting): Promise<string> {
   const path = join(folder, `${workload}-${seed}.ply`);
@@ -78,7 +78,7 @@ const shell: Scene = async function* (setting) {
     return times;
   };
   yield ['brush stroke', strokes(5, 12, 0.3, 0.08)];
-  yield [`${EARLIER_STROKES} dabs`, strokes(EARLIER_STROKES, 1, 0.42, 0.16)];
+  yield [`${setting.dabs} dabs`, strokes(setting.dabs, 1, 0.42, 0.16)];
   yield ['brush stroke after those', strokes(5, 12, 0.62, 0.08)];
 };
 

@@ -1,3 +1,4 @@
+import { hastened } from '#hasten';
 import { alignUp } from '../base/bytes';
 import { dispose } from '../base/disposable';
 import { CapacityError } from '../base/errors';
@@ -7,7 +8,6 @@ import { type Allocation, OwnedBuffer } from './buffer';
 import { CommandStream, type Resources } from './commands';
 import { Faults } from './faults';
 import { type Constants, KernelCache } from './kernel';
-import { hastened } from './hasten';
 import type { Shader } from './shader';
 import { StagingPool } from './staging';
 
@@ -199,8 +199,13 @@ export class Gpu implements Disposable {
 
   /** Waits until all work so far has run, and throws if any of it failed. */
   async idle(past = this.faults.past): Promise<void> {
+    await this.faults.guard(this.drained(), past);
+  }
+
+  /** Like `idle`, but leaves a fault for whoever waits on the work that it spoiled. */
+  drained(): Promise<undefined> {
     this.flush();
-    await this.faults.guard(hastened(this.device, this.device.queue.onSubmittedWorkDone()), past);
+    return hastened(this.device, this.device.queue.onSubmittedWorkDone());
   }
 
   /**

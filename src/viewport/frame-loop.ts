@@ -161,9 +161,7 @@ export class FrameLoop implements Disposable {
     if (!this.isDisposed()) this.host.drawn({ milliseconds, width, height, pass }, coloring.legends);
   }
 
-  /** Not `gpu.idle`, which would take for itself a fault that belongs to a build in progress. */
   private async finished(): Promise<void> {
-    this.gpu.flush();
-    await Promise.allSettled([this.gpu.device.queue.onSubmittedWorkDone()]);
+    await Promise.allSettled([this.gpu.drained()]);
   }
 }

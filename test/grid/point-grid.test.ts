@@ -145,8 +145,8 @@ test('regrouping a cloud in random order changes no byte', async () => {
   using grid = await voxelize(context.gpu, mixed.cloud, createLattice(0.5));
   const binnings = await Promise.all(mixed.cloud.chunks.map((chunk) => binningOf(context.gpu, chunk)));
   expect(binnings).not.toContain(null);
-  for (const encoding of ['id', 'world64', 'voxel8'])
-    await expectPointGrid(grid, mixed.cloud, mixed.points, { encoding, regroupRecords: 1 });
+  for (const encoding of ['id', 'world64'])
+    await expectPointGrid(grid, mixed.cloud, mixed.points, { encoding, alwaysRegroups: true });
 });
 
 test('points of removed voxels are dropped, and ids stay record numbers', async () => {

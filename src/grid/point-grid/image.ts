@@ -11,14 +11,17 @@ import { PointEntries } from './entries';
 import { leafOverflowError } from './overflow';
 import { RegroupedCloud } from './regrouped';
 
+/** With fewer points or voxels, the places being written stay in the GPU's cache in any order. */
+const CACHED_ITEMS = 2 ** 21;
+
 export interface PointGridOptions extends Cancellable {
   readonly name: string;
   /** The default loses nothing of the source. */
   readonly encoding?: PointGridEncoding;
   /** The most points in one GPU buffer. Results do not depend on it. */
   readonly pagePoints?: number;
-  /** The smallest chunk that is worth regrouping. Results do not depend on it. */
-  readonly regroupRecords?: number;
+  /** Regroups even a small cloud. Results do not depend on it. */
+  readonly alwaysRegroups?: boolean;
 }
 
 /**
@@ -37,8 +40,9 @@ export async function pointGridImage(
   signal?.throwIfAborted();
   using grid = source.share();
   using cloud = points.share();
+  const regroups = options.alwaysRegroups ?? grid.voxelCount > CACHED_ITEMS;
   using regrouped = new RegroupedCloud(cloud);
-  await regrouped.regroup(gpu, options.regroupRecords);
+  if (regroups) await regrouped.regroup(gpu, options.alwaysRegroups ? 0 : CACHED_ITEMS);
   using buckets = new Buckets(gpu, grid, regrouped);
   const entries = new PointEntries(gpu, { points: regrouped, lattice, buckets, encoding, pagePoints });
   let tally: BucketTally;

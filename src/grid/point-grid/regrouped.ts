@@ -8,11 +8,8 @@ import { binningOf } from '../points/binned';
 import type { PointChunk, PointCloud } from '../points/cloud';
 import { eachChunk } from '../points/each-chunk';
 
-/** The constants of the same names in shaders/point-grid/regroup.wgsl. */
-const REGIONS = 2 * GROUP;
-const POINTS_PER_THREAD = 8;
-/** Fewer points are scattered within the GPU's caches in any order. */
-const MIN_RECORDS = 2 ** 22;
+/** The constant of the same name in shaders/point-grid/regroup.wgsl. */
+const POINTS_PER_GROUP = 12 * GROUP;
 
 /**
  * A cloud as the kernels of a point grid read it: chunks in random order are copied with neighbours together. The
@@ -23,7 +20,7 @@ export class RegroupedCloud implements Disposable {
 
   constructor(readonly cloud: PointCloud) {}
 
-  async regroup(gpu: Gpu, minRecords = MIN_RECORDS): Promise<void> {
+  async regroup(gpu: Gpu, minRecords: number): Promise<void> {
     const bytesOf = ({ records, format }: PointChunk) => records * (format === 'f64' ? 32 : 16);
     const chunks = this.cloud.chunks.filter(
       (chunk) => chunk.records >= minRecords && bytesOf(chunk) <= gpu.maxBufferBytes,
@@ -32,13 +29,13 @@ export class RegroupedCloud implements Disposable {
     for (const [index, chunk] of chunks.entries()) {
       const binning = binnings[index];
       if (!binning) continue;
-      using regions = gpu.zeroed(REGIONS * 4);
+      using regions = gpu.zeroed(GROUP * 4);
       const regrouped = gpu.allocate(bytesOf(chunk));
       this.copies.set(chunk, regrouped);
       const resources = { ...binning.resources, regions, regrouped };
-      const groups = { count: Math.ceil(chunk.records / GROUP / POINTS_PER_THREAD), steps: GROUP * 2 };
+      const groups = { count: Math.ceil(chunk.records / POINTS_PER_GROUP), steps: GROUP * 3 };
       gpu.run(shader, 'countRegions', groups, resources, binning.constants);
-      dispose(exclusiveScan(gpu, regions, REGIONS));
+      dispose(exclusiveScan(gpu, regions, GROUP));
       gpu.run(shader, 'dealPoints', groups, resources, binning.constants);
     }
   }

@@ -37,22 +37,32 @@ function coincide(sample: Float64Array, a: number, b: number): boolean {
   return sample[a] === sample[b] && sample[a + 1] === sample[b + 1] && sample[a + 2] === sample[b + 2];
 }
 
-/** The distances from one point to the nearest other positions, each counted once however often it is repeated. */
+interface Neighbour {
+  readonly at: number;
+  readonly squared: number;
+}
+
+/** Keeps the nearest positions in order, each once however often it is repeated. Gives the square to beat. */
+function offer(sample: Float64Array, nearest: Neighbour[], at: number, squared: number): number {
+  if (!nearest.some((other) => coincide(sample, other.at, at))) {
+    nearest.splice(nearest.findLastIndex((other) => other.squared <= squared) + 1, 0, { at, squared });
+    nearest.splice(NEIGHBOURS);
+  }
+  return nearest.length === NEIGHBOURS ? nearest[NEIGHBOURS - 1].squared : Infinity;
+}
+
+/** The distances from one point to the nearest other positions. */
 function nearestDistances(sample: Float64Array, probe: number): number[] {
-  const [x, y, z] = sample.subarray(probe);
-  const nearest: { at: number; squared: number }[] = [];
+  const nearest: Neighbour[] = [];
   let limit = Infinity;
   // Going outwards from the probe meets the neighbours of an ordered scan first, so that few later points qualify.
   for (let step = SAMPLE_NUMBERS; step < sample.length; step += SAMPLE_NUMBERS) {
     const at = probe + step < sample.length ? probe + step : sample.length - step - SAMPLE_NUMBERS;
-    const dx = sample[at] - x;
-    const dy = sample[at + 1] - y;
-    const dz = sample[at + 2] - z;
+    const dx = sample[at] - sample[probe];
+    const dy = sample[at + 1] - sample[probe + 1];
+    const dz = sample[at + 2] - sample[probe + 2];
     const squared = dx * dx + dy * dy + dz * dz;
-    if (squared >= limit || squared === 0 || nearest.some((other) => coincide(sample, other.at, at))) continue;
-    nearest.splice(nearest.findLastIndex((other) => other.squared <= squared) + 1, 0, { at, squared });
-    nearest.splice(NEIGHBOURS);
-    if (nearest.length === NEIGHBOURS) limit = nearest[NEIGHBOURS - 1].squared;
+    if (squared < limit && squared > 0) limit = offer(sample, nearest, at, squared);
   }
   return nearest.map(({ squared }) => Math.sqrt(squared));
 }
