@@ -9,7 +9,7 @@ export const LAYER_COLORS = {
   uppers: '#e255c8',
   added: '#38d9a0',
   removed: '#ff5470',
-  // No ramp of heights or values comes near it.
+  // Unlike any colour of the height ramp, which is what most grids start in.
   selection: '#f23df0',
   highlight: '#ffe14d',
   section: '#ff7a59',
