@@ -8,7 +8,9 @@ import { join } from 'node:path';
 import { formatBytes } from '../src/base/format';
 import { openInput } from '../src/readers/open';
 
-const RUNS = 3;
+const RUNS = 2;
+/** A process reads its file this often, so that starting up is a small part of its time. */
+const COPIES = 6;
 const TEXT = 'terrain.csv';
 const FLOATS = 'X=float,Y=float,Z=float';
 const LAS = { type: 'writers.las', dataformat_id: 3, scale_x: 0.001, scale_y: 0.001, scale_z: 0.001 };
@@ -49,9 +51,10 @@ function cpuSeconds(command: string[], input?: string): number {
   return Math.min(...times);
 }
 
-async function countPoints(path: string): Promise<number> {
+async function countPoints(paths: string[]): Promise<number> {
   let records = 0;
-  for await (const batch of (await openInput(path)).points?.batches() ?? []) records += batch.records;
+  for (const path of paths)
+    for await (const batch of (await openInput(path)).points?.batches() ?? []) records += batch.records;
   return records;
 }
 
@@ -65,14 +68,15 @@ async function compare(folder: string, points: number): Promise<void> {
   console.log('| File | Size | Voxleaf, M points/s | PDAL, M points/s | Ratio |\n| --- | --- | --- | --- | --- |');
   for (const name of [...Object.keys(WRITERS), TEXT]) {
     const path = join(folder, name);
-    const millions = (await countPoints(path)) / 1e6;
-    const ours = millions / cpuSeconds([process.execPath, process.argv[1], '--read', path]);
+    const paths = Array<string>(COPIES).fill(path);
+    const millions = (COPIES * (await countPoints([path]))) / 1e6;
+    const ours = millions / cpuSeconds([process.execPath, process.argv[1], '--read', ...paths]);
     const pdal =
-      millions / cpuSeconds(['pdal', 'pipeline', '--stdin'], JSON.stringify([path, { type: 'writers.null' }]));
+      millions / cpuSeconds(['pdal', 'pipeline', '--stdin'], JSON.stringify([...paths, { type: 'writers.null' }]));
     const figures = [ours, pdal, ours / pdal].map((figure) => figure.toFixed(1));
     console.log(`| ${[name, formatBytes(statSync(path).size), ...figures].join(' | ')} |`);
   }
 }
 
-const [first, second] = process.argv.slice(2);
-await (first === '--read' ? countPoints(second) : compare(first, Number(second ?? 10e6)));
+const [first, ...rest] = process.argv.slice(2);
+await (first === '--read' ? countPoints(rest) : compare(first, Number(rest[0] ?? 5e6)));

@@ -8,8 +8,8 @@ import { readColumn, SCALAR_BYTES, type Column } from './decode/scalars';
 import type { TableLayout, TableTask } from './decode/table';
 import type { Job } from './pipeline';
 
-/** Large enough to hide the cost of a read and two messages, small enough to keep every worker busy. */
-export const BLOCK_BYTES = 6 * 2 ** 20;
+/** Large enough to hide the cost of a read and two messages, small enough to stay in the cache between them. */
+export const BLOCK_BYTES = 2 ** 21;
 const SAMPLE_BYTES = 2 ** 18;
 
 /** Records of one size, one after another. */

@@ -38,7 +38,13 @@ export function guessColorRange(sample: readonly number[]): ColorRange {
 /** Measures the bounds, and marks each record that has a non-finite coordinate as skipped. */
 export function batchOf(coordinates: Coordinates): PointBatch {
   const { xyz } = coordinates;
-  let [minX, minY, minZ, maxX, maxY, maxZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  // V8 keeps these in registers only if they are not declared by destructuring.
+  let minX = Infinity;
+  let minY = Infinity;
+  let minZ = Infinity;
+  let maxX = -Infinity;
+  let maxY = -Infinity;
+  let maxZ = -Infinity;
   let skipped = 0;
   for (let i = 0; i < xyz.length; i += 3) {
     const x = xyz[i];
@@ -72,54 +78,78 @@ function toUint16(value: number): number {
   return value > 0 ? (value < 65535 ? (value + 0.5) | 0 : 65535) : 0;
 }
 
+/** Returns the union of the colours' bits. */
+function packColors({ red, green, blue }: Strip, count: number, range: ColorRange, halves: Uint16Array): number {
+  if (range === 'open') range = guessColorRange([red, green, blue].map((part) => Math.max(...part.subarray(0, count))));
+  const black = typeof range === 'string' ? 0 : +range[0];
+  const gain = typeof range === 'string' ? 1 : 65535 / (range[1] - black);
+  let bits = 0;
+  for (let i = 0, at = 0; i < count; i++, at += 2 * ATTRIBUTE_WORDS) {
+    bits |= halves[at] = toUint16((red[i] - black) * gain);
+    bits |= halves[at + 1] = toUint16((green[i] - black) * gain);
+    bits |= halves[at + 2] = toUint16((blue[i] - black) * gain);
+  }
+  return bits;
+}
+
+function packClasses({ classification }: Strip, count: number, halves: Uint16Array): void {
+  for (let i = 0; i < count; i++) halves[2 * ATTRIBUTE_WORDS * i + 3] = toUint16(classification[i]);
+}
+
+function packIntensities({ intensity }: Strip, count: number, floats: Float32Array): void {
+  for (let i = 0; i < count; i++) if (Math.abs(intensity[i]) < 3.4e38) floats[ATTRIBUTE_WORDS * i + 2] = intensity[i];
+}
+
+function interleave({ x, y, z }: Strip, count: number, xyz: Coordinates['xyz']): void {
+  for (let i = 0, at = 0; i < count; i++, at += 3) {
+    xyz[at] = x[i];
+    xyz[at + 1] = y[i];
+    xyz[at + 2] = z[i];
+  }
+}
+
 /** Packs the strips that a decoder fills into one batch. */
 export class BatchBuilder {
   readonly strip = createStrip();
   readonly #shape: BatchShape;
+  readonly #roles: ByRole<unknown>;
   readonly #coordinates: Coordinates;
   readonly #attributes?: Uint32Array;
   #records = 0;
   #colorBits = 0;
 
-  constructor(shape: BatchShape, capacity: number) {
+  /** @param roles Has an entry for each column of the strip that the decoder fills. */
+  constructor(shape: BatchShape, roles: ByRole<unknown>, capacity: number) {
     this.#shape = shape;
+    this.#roles = roles;
     const buffer = new ArrayBuffer(capacity * (shape.storage.format === 'f64' ? 24 : 12));
     this.#coordinates = coordinatesIn(buffer, shape.storage, capacity);
     if (shape.hasAttributes) this.#attributes = new Uint32Array(capacity * ATTRIBUTE_WORDS);
   }
 
-  /** Appends the first `count` records of `strip`. */
-  flush(count: number): void {
-    const { x, y, z } = this.strip;
-    const { xyz } = this.#coordinates;
-    for (let i = 0, at = this.#records * 3; i < count; i++, at += 3) {
-      xyz[at] = x[i];
-      xyz[at + 1] = y[i];
-      xyz[at + 2] = z[i];
-    }
-    if (this.#attributes) this.#packAttributes(this.#attributes, count);
-    this.#records += count;
+  /** Where the next coordinates go. */
+  get xyz(): Coordinates['xyz'] {
+    return this.#coordinates.xyz.subarray(this.#records * 3);
   }
 
-  #packAttributes(words: Uint32Array, count: number): void {
-    const { red, green, blue, intensity, classification } = this.strip;
-    let { colorRange = 'integer' } = this.#shape;
-    if (colorRange === 'open')
-      colorRange = guessColorRange([red, green, blue].map((values) => Math.max(...values.subarray(0, count))));
-    const [black, white] = typeof colorRange === 'string' ? [0, 65535] : colorRange;
-    const gain = 65535 / (white - black);
-    const floats = new Float32Array(words.buffer);
-    let colorBits = 0;
-    for (let i = 0, at = this.#records * ATTRIBUTE_WORDS; i < count; i++, at += ATTRIBUTE_WORDS) {
-      const r = toUint16((red[i] - black) * gain);
-      const g = toUint16((green[i] - black) * gain);
-      const b = toUint16((blue[i] - black) * gain);
-      colorBits |= r | g | b;
-      words[at] = r | (g << 16);
-      words[at + 1] = b | (toUint16(classification[i]) << 16);
-      floats[at + 2] = Math.abs(intensity[i]) < 3.4e38 ? intensity[i] : 0;
-    }
-    this.#colorBits |= colorBits;
+  /** Appends the first `count` records of `strip`. */
+  flush(count: number): void {
+    interleave(this.strip, count, this.xyz);
+    this.flushAttributes(count);
+  }
+
+  /** The same, for a decoder that has written the coordinates to `xyz` itself. */
+  flushAttributes(count: number): void {
+    const { strip } = this;
+    const { red, classification, intensity } = this.#roles;
+    const { colorRange = 'integer' } = this.#shape;
+    const start = this.#records * ATTRIBUTE_WORDS * 4;
+    this.#records += count;
+    if (!this.#attributes) return;
+    const halves = new Uint16Array(this.#attributes.buffer, start);
+    if (red !== undefined) this.#colorBits |= packColors(strip, count, colorRange, halves);
+    if (classification !== undefined) packClasses(strip, count, halves);
+    if (intensity !== undefined) packIntensities(strip, count, new Float32Array(halves.buffer, start));
   }
 
   finish(): PointBatch {

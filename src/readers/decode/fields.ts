@@ -61,6 +61,10 @@ export function mapRoles<From, To>(roles: ByRole<From>, map: (field: From) => To
   return Object.fromEntries(Object.entries(roles).map(([role, field]) => [role, map(field)]));
 }
 
+export function byRole<Field extends { readonly role: string }>(fields: readonly Field[]): ByRole<Field> {
+  return Object.fromEntries(fields.map((field) => [field.role, field]));
+}
+
 export function attributesOf(roles: ByRole<unknown>) {
   return {
     hasColor: roles.red !== undefined,

@@ -1,5 +1,5 @@
 import { viewOf } from '../../base/binary';
-import type { PointBatch } from '../points';
+import type { Coordinates, PointBatch } from '../points';
 import { BatchBuilder, batchOf, coordinatesIn, ROLES, STRIP_RECORDS, type BatchShape, type ByRole } from './batch';
 import { readColumn, SCALAR_BYTES, type Column } from './scalars';
 
@@ -14,29 +14,54 @@ export interface TableTask {
   readonly layout: TableLayout;
 }
 
-function isBareCoordinates({ columns, storage, hasAttributes }: TableLayout): boolean {
-  const size = SCALAR_BYTES[storage.format];
-  const inPlace = (column: Column | undefined, axis: number) =>
-    column?.type === storage.format && !column.bigEndian && column.offset === axis * size && column.stride === 3 * size;
-  return !hasAttributes && [columns.x, columns.y, columns.z].every(inPlace);
+/** Whether x, y and z lie side by side, just as a batch stores them. */
+function hasStoredTriples({ columns: { x, y, z }, storage }: TableLayout): boolean {
+  const isInPlace = (column: Column | undefined, axis: number) =>
+    column?.type === storage.format &&
+    !column.bigEndian &&
+    column.stride === x?.stride &&
+    column.offset === x.offset + axis * SCALAR_BYTES[storage.format];
+  return [x, y, z].every(isInPlace);
 }
 
-export function appendRecords(builder: BatchBuilder, view: DataView, columns: ByRole<Column>, records: number): void {
+function copyTriples(view: DataView, x: Column, first: number, count: number, xyz: Coordinates['xyz']): void {
+  const words = new Int32Array(xyz.buffer, xyz.byteOffset);
+  const step = (3 * xyz.BYTES_PER_ELEMENT) >> 2;
+  const stride = x.stride | 0;
+  // Triples of float64 take two rounds of three words.
+  for (let part = 0; part < step; part += 3) {
+    let from = (x.offset + first * stride + 4 * part) | 0;
+    for (let to = part, end = count * step; to < end; to += step, from += stride) {
+      words[to] = view.getInt32(from, true);
+      words[to + 1] = view.getInt32(from + 4, true);
+      words[to + 2] = view.getInt32(from + 8, true);
+    }
+  }
+}
+
+export function appendRecords(builder: BatchBuilder, view: DataView, layout: TableLayout, records: number): void {
+  const { columns } = layout;
+  const triples = hasStoredTriples(layout) && columns.x;
+  const roles = ROLES.slice(triples ? 3 : 0);
   for (let first = 0; first < records; first += STRIP_RECORDS) {
     const count = Math.min(STRIP_RECORDS, records - first);
-    for (const role of ROLES) {
+    for (const role of roles) {
       const column = columns[role];
       if (column) readColumn(view, column, first, count, builder.strip[role]);
     }
-    builder.flush(count);
+    if (triples) {
+      copyTriples(view, triples, first, count, builder.xyz);
+      builder.flushAttributes(count);
+    } else builder.flush(count);
   }
 }
 
 export function decodeTable({ bytes, records, layout }: TableTask): PointBatch {
-  if (isBareCoordinates(layout) && bytes.byteOffset === 0) {
-    return batchOf(coordinatesIn(bytes.buffer, layout.storage, records));
-  }
-  const builder = new BatchBuilder(layout, records);
-  appendRecords(builder, viewOf(bytes), layout.columns, records);
+  const { columns, storage } = layout;
+  const isBare = !layout.hasAttributes && columns.x?.stride === 3 * SCALAR_BYTES[storage.format];
+  if (isBare && hasStoredTriples(layout) && bytes.byteOffset === 0)
+    return batchOf(coordinatesIn(bytes.buffer, storage, records));
+  const builder = new BatchBuilder(layout, columns, records);
+  appendRecords(builder, viewOf(bytes), layout, records);
   return builder.finish();
 }

@@ -1,5 +1,6 @@
 import { viewOf } from '../../base/binary';
 import { BatchBuilder, STRIP_RECORDS, type BatchShape, type Strip } from '../decode/batch';
+import { byRole } from '../decode/fields';
 import { applyPose } from '../decode/pose';
 import { readColumn } from '../decode/scalars';
 import type { PointBatch } from '../points';
@@ -29,6 +30,22 @@ function bitsAt(view: DataView, start: number, bit: number, count: number): numb
   return (word & (-1 >>> (32 - count))) >>> 0;
 }
 
+/** Fields of up to 25 bits, which one word holds wherever they start in a byte. */
+function readNarrow(
+  view: DataView,
+  start: number,
+  encoding: Encoding,
+  first: number,
+  count: number,
+  out: Float64Array,
+): void {
+  const { minimum, scale, offset } = encoding;
+  const bits = encoding.bits | 0;
+  const mask = (1 << bits) - 1;
+  for (let i = 0, bit = Math.imul(first, bits); i < count; i++, bit += bits)
+    out[i] = (minimum + ((view.getInt32((start + (bit >> 3)) | 0, true) >> (bit & 7)) & mask)) * scale + offset;
+}
+
 function readStream(
   view: DataView,
   start: number,
@@ -40,10 +57,11 @@ function readStream(
   const { isFloat, bits, minimum, scale, offset } = encoding;
   if (isFloat)
     return readColumn(view, { type: bits === 32 ? 'f32' : 'f64', offset: start, stride: bits / 8 }, first, count, out);
+  if (bits <= 25) return readNarrow(view, start, encoding, first, count, out);
   for (let i = 0, bit = first * bits; i < count; i++, bit += bits) {
     // The minimum joins the high word first, which keeps a small value of a 64-bit field exact.
     const high = bits > 32 ? bitsAt(view, start, bit + 32, bits - 32) * 2 ** 32 + minimum : minimum;
-    out[i] = (high + (bits > 0 ? bitsAt(view, start, bit, Math.min(bits, 32)) : 0)) * scale + offset;
+    out[i] = (high + bitsAt(view, start, bit, Math.min(bits, 32))) * scale + offset;
   }
 }
 
@@ -65,7 +83,7 @@ function applyFlags(strip: Strip, count: number, flag: Flag, flags: Float64Array
 }
 
 export function decodeE57({ bytes, records, scan, shape }: E57Task): PointBatch {
-  const builder = new BatchBuilder(shape, records);
+  const builder = new BatchBuilder(shape, byRole(scan.fields), records);
   const { strip } = builder;
   const flags = new Float64Array(STRIP_RECORDS);
   const view = viewOf(bytes);

@@ -2,13 +2,13 @@ import { concatBytes, getUint64, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { readExactly, requireRange, truncated } from '../bytes/read';
+import { BLOCK_BYTES } from '../records';
 import { STREAM_SLACK, streamBytes } from './decode';
 import { logicalOffset } from './pages';
 import type { Scan } from './scans';
 
 const COMPRESSED_VECTOR_SECTION = 1;
 const [DATA_PACKET, LAST_PACKET_TYPE] = [1, 2];
-const BLOCK_BYTES = 2 ** 22;
 const MAX_RUN_RECORDS = 2 ** 19;
 /** Writers keep their streams within a packet or two of each other. */
 const MAX_WAITING_BYTES = 2 ** 27;

@@ -2,7 +2,7 @@ import { getUint64, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
 import { readExactly, requireRange } from '../bytes/read';
-import { attributesOf, hasAttributes } from '../decode/fields';
+import { attributesOf, byRole, hasAttributes } from '../decode/fields';
 import { describeWkt } from '../las/wkt';
 import type { PointFile } from '../pipeline';
 import type { CoordinateSystem } from '../points';
@@ -45,7 +45,7 @@ export async function openE57(file: ByteSource): Promise<PointFile> {
   }
   if (sectionBytes > payload.size) throw new InputError('is damaged: its scans overlap');
   const total = scans.reduce((sum, scan) => sum + scan.records, 0);
-  const roles = Object.fromEntries(scans.flatMap(({ fields }) => fields.map((field) => [field.role, field])));
+  const roles = byRole(scans.flatMap(({ fields }) => fields));
   const common = {
     storage: { format: scans.every(keepsFloat32) ? 'f32' : 'f64' },
     hasAttributes: hasAttributes(roles),

@@ -47,8 +47,8 @@ function decodeChunks(lazPerf: LazPerf, task: LazTask, builder: BatchBuilder): v
       decoder.open(pointFormat, recordBytes, input + start);
       for (let left = chunk.points; left > 0; left -= STRIP_RECORDS) {
         const count = Math.min(left, STRIP_RECORDS);
-        for (let i = 0; i < count; i++) decoder.getPoint(output + i * recordBytes);
-        appendRecords(builder, new DataView(lazPerf.HEAPU8.buffer, output), layout.columns, count);
+        lazPerf.getPoints(decoder, output, recordBytes, count);
+        appendRecords(builder, new DataView(lazPerf.HEAPU8.buffer, output), layout, count);
       }
       decoder.delete();
     }
@@ -62,6 +62,7 @@ export async function decodeLaz(task: LazTask): Promise<PointBatch> {
   const lazPerf = await (loading ??= loadLazPerf());
   const builder = new BatchBuilder(
     task.layout,
+    task.layout.columns,
     task.chunks.reduce((sum, chunk) => sum + chunk.points, 0),
   );
   try {

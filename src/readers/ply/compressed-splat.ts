@@ -2,6 +2,7 @@ import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { BatchBuilder } from '../decode/batch';
+import { byRole } from '../decode/fields';
 import { readColumn, type Column } from '../decode/scalars';
 import type { PointFile } from '../pipeline';
 import type { PointBatch } from '../points';
@@ -12,6 +13,8 @@ import type { PlyElement, PlyHeader } from './header';
 /** SuperSplat quantises each run of this many splats within bounds of its own. */
 const CHUNK_SPLATS = 256;
 const JOB_SPLATS = 1024 * CHUNK_SPLATS;
+
+const SHAPE = { storage: { format: 'f64' }, hasAttributes: true, colorRange: [0, 1] } as const;
 
 /** Where each value lies in `packed_position` or `packed_color`, and the suffix of its bounds in the chunk element. */
 const PACKING = [
@@ -33,7 +36,7 @@ export interface CompressedSplatTask {
 }
 
 export function decodeCompressedSplat({ bytes, records, words, bounds }: CompressedSplatTask): PointBatch {
-  const builder = new BatchBuilder({ storage: { format: 'f64' }, hasAttributes: true, colorRange: [0, 1] }, records);
+  const builder = new BatchBuilder(SHAPE, byRole(PACKING), records);
   for (const { first, count } of runsOf(records, CHUNK_SPLATS)) {
     PACKING.forEach(({ role, word, shift, max }, index) => {
       const values = builder.strip[role];

@@ -1,3 +1,4 @@
+import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { byteText, readUpTo, truncated } from '../bytes/read';
@@ -19,12 +20,22 @@ function withLineBreak(bytes: Uint8Array): Uint8Array {
   return ended;
 }
 
+/** Tests four bytes at once for one from 10 to 13: those carry into their top bit on adding 118, but not on adding 114. */
+function hasLineBreak(word: number): boolean {
+  const low = word & 0x7f7f7f7f;
+  return (((low + 0x76767676) | 0) & ~((low + 0x72727272) | 0) & ~word & 0x80808080) !== 0;
+}
+
 /** Finds the end of the first `wanted` rows, or of as many as are whole. Lines end in LF, CRLF or CR. */
 function measure(bytes: Uint8Array, wanted: number) {
-  let [length, lines, rows] = [0, 0, 0];
+  const view = viewOf(bytes);
+  let length = 0;
+  let lines = 0;
+  let rows = 0;
   for (let at = 0; at < bytes.length && rows < wanted; at++) {
     while (at < bytes.length && bytes[at] <= SPACE && bytes[at] !== LF && bytes[at] !== CR) at++;
     const textStart = at;
+    for (const last = bytes.length - 4; at <= last && !hasLineBreak(view.getInt32(at, true));) at += 4;
     while (at < bytes.length && (bytes[at] > CR || (bytes[at] !== LF && bytes[at] !== CR))) at++;
     // A CR at the very end may be half of a CRLF.
     if (at === bytes.length || (bytes[at] === CR && at + 1 === bytes.length)) break;

@@ -1,7 +1,7 @@
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 /** Below this, a float64 takes one more decimal digit exactly. */
 const ROOM_FOR_A_DIGIT = 9e14;
-const [PLUS, MINUS, DIGIT_0, LETTER_E] = [43, 45, 48, 101];
+const [PLUS, MINUS, DIGIT_0, DIGIT_9, LETTER_E] = [43, 45, 48, 57, 101];
 
 /** The rounding error of `a * b`, exactly, by Dekker's splitting. */
 function productError(a: number, b: number): number {
@@ -23,17 +23,8 @@ function divideLong(head: number, shift: number, tail: number, divisor: number):
   return result === quotient + correction * (1 - 2 ** -30) ? result : NaN;
 }
 
-/**
- * Reads a plain decimal number at `at` into `out[index]`, exactly as `Number` would, and returns where it ends.
- * Returns -1 for all else, which `parseUnusual` may still read.
- */
-export function scanNumber(
-  bytes: Uint8Array,
-  at: number,
-  decimalMark: number,
-  out: Float64Array,
-  index: number,
-): number {
+/** `scanNumber` for any count of digits, and exponents. */
+function scanLongNumber(bytes: Uint8Array, at: number, decimalMark: number, out: Float64Array, index: number): number {
   const negative = bytes[at] === MINUS;
   if (negative || bytes[at] === PLUS) at++;
   const start = at;
@@ -60,7 +51,7 @@ export function scanNumber(
     if (sign < 0 || bytes[at] === PLUS) at++;
     const first = at;
     let power = 0;
-    for (; bytes[at] >= DIGIT_0 && bytes[at] <= DIGIT_0 + 9; at++) power = power * 10 + bytes[at] - DIGIT_0;
+    for (; bytes[at] >= DIGIT_0 && bytes[at] <= DIGIT_9; at++) power = power * 10 + bytes[at] - DIGIT_0;
     if (at === first) return -1;
     exponent += sign * power;
   }
@@ -73,6 +64,38 @@ export function scanNumber(
   else value = divideLong(head, POWERS_OF_TEN[tailDigits], tail, POWERS_OF_TEN[-exponent]);
   if (Number.isNaN(value)) return -1;
   out[index] = negative ? -value : value;
+  return at;
+}
+
+/**
+ * Reads a plain decimal number at `start` into `out[index]`, exactly as `Number` would, and returns where it ends.
+ * Returns -1 for all else, which `parseUnusual` may still read.
+ */
+export function scanNumber(
+  bytes: Uint8Array,
+  start: number,
+  decimalMark: number,
+  out: Float64Array,
+  index: number,
+): number {
+  const first = start + Number(bytes[start] === MINUS);
+  let at = first;
+  let whole = 0;
+  let fraction = 0;
+  let decimals = 0;
+  let byte = bytes[at];
+  for (; byte >= DIGIT_0 && byte <= DIGIT_9; byte = bytes[++at]) whole = (Math.imul(whole, 10) + byte - DIGIT_0) | 0;
+  const digits = at - first;
+  if (byte === decimalMark) {
+    for (byte = bytes[++at]; byte >= DIGIT_0 && byte <= DIGIT_9; byte = bytes[++at])
+      fraction = (Math.imul(fraction, 10) + byte - DIGIT_0) | 0;
+    decimals = at - first - digits - 1;
+  }
+  // Each part must fit an int32, and both together a float64.
+  if (digits === 0 || digits > 9 || decimals > 9 || digits + decimals > 15 || (byte | 32) === LETTER_E)
+    return scanLongNumber(bytes, start, decimalMark, out, index);
+  const value = (whole * POWERS_OF_TEN[decimals] + fraction) / POWERS_OF_TEN[decimals];
+  out[index] = first > start ? -value : value;
   return at;
 }
 

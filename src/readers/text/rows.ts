@@ -98,7 +98,7 @@ function isPassedOver(line: string, { loose }: RowLayout): boolean {
 }
 
 export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointBatch {
-  const builder = new BatchBuilder(layout, rows);
+  const builder = new BatchBuilder(layout, layout.columns, rows);
   const { strip } = builder;
   const { columns, loose } = layout;
   const width = Math.max(...Object.values(columns)) + 1;

@@ -122,6 +122,11 @@ export class RowScanner {
 
   /** Moves to the next field, provided that the current one ends at `end`. */
   #leaveField(end: number): boolean {
+    if (this.#bytes[end] === this.#separator && this.#bytes[end + 1] > SPACE) {
+      this.#separated = true;
+      this.#at = end + 1;
+      return true;
+    }
     const at = this.#skipPadding(end);
     const byte = this.#bytes[at];
     const separated = byte === this.#separator;
