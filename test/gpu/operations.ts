@@ -12,6 +12,8 @@ import { voxelizeStream } from '../../src/grid/points/stream';
 import { survivingPoints } from '../../src/grid/points/surviving';
 import { voxelize } from '../../src/grid/points/voxelize';
 import { indexImage, maskImage } from '../../src/grid/serialise/index-image';
+import { constantField } from '../../src/grid/values/field';
+import { valueImage } from '../../src/grid/values/value-image';
 import { batchedSource, bytesOf, doubles, onSphere } from '../support/points';
 import { seeded } from '../support/random';
 
@@ -78,6 +80,8 @@ export const operations = {
   mask: async (gpu, { grid }) => bytesOf(maskImage(gpu, grid, { name })),
   'point grid': (gpu, { grid, cloud }, options) =>
     bytesOf(pointGridImage(gpu, grid, cloud, { ...options, name, encoding: 'voxel8', pagePoints: 400 })),
+  'value grid': (gpu, { grid }, options) =>
+    bytesOf(valueImage(gpu, grid, { ...options, name, field: constantField(0.5) })),
   'default size': async (gpu, { cloud }) => Buffer.from(`${await defaultVoxelSize(gpu, cloud)}`),
   survivors: (gpu, { grid, cloud }, options) => coordinatesOf(survivingPoints(gpu, [grid], cloud), options),
   async preview(gpu, _, options) {

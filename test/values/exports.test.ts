@@ -218,10 +218,15 @@ describe('sizes beforehand', () => {
 
 describe('surviving points', () => {
   const line = Array.from({ length: 8 }, (_, x) => [x, 0, 0]);
+  const dab = (kind, x) =>
+    createStep('edit', {
+      edit: { kind, shape: 'cube', radius: 0.5, path: [[x, 0, 0]], ...(kind === 'add' && { color: [1, 2, 3] }) },
+    });
   const keep = (from, to) => createStep('clip', { min: [from - 0.1, -9, -9], max: [to + 0.1, 9, 9] });
 
   test.each([
     ['a dilation', [keep(0, 4), 'dilate:6'], [0, 1, 2, 3, 4]],
+    ['a stroke over an erased place', [dab('erase', 3), dab('erase', 6), dab('add', 3)], [0, 1, 2, 4, 5, 7]],
     ['coarser voxels', [keep(1, 4), 'coarsen:4'], [1, 2, 3, 4]],
     [
       'several rounds',
