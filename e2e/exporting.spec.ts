@@ -5,6 +5,7 @@ import {
   button,
   choose,
   cli,
+  coverage,
   download,
   expect,
   fact,
@@ -67,6 +68,8 @@ test('the other formats start as they should, and a zipped .vdb is that of the c
   expect(buffer.equals(await cli('run', project, 'run.vdb'))).toBe(true);
   await openFiles(page, { name: 'scan.vdb', buffer });
   expect(await activeVoxels(page)).toBe(voxels);
+  await expect(page.getByRole('list', { name: 'Grids' }).getByRole('listitem')).toHaveCount(1);
+  expect(await coverage(page, ([red, green, blue]) => red > 2 * Math.max(green, blue))).toBeGreaterThan(0.1);
 });
 
 test("a point grid shows its encoding's error and its padding, or the step that rules it out", async ({ page }) => {

@@ -70,8 +70,8 @@ test.describe(() => {
     await page.addInitScript(installTaps);
     await openEditor(page, large);
     await setField(page, 'Voxel size', '0.5');
-    await expect(alert).toContainText(/large\.ply is not kept.*storage is full/);
     await saved(page, 'Saved without source files');
+    await expect(alert).toContainText(/large\.ply is not kept.*storage is full/);
     const bytes = await download(page);
 
     await reload(page);

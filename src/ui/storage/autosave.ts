@@ -89,6 +89,8 @@ function giveUpOn(source: FileSource, cause: string): void {
   unkept.add(source.id);
   const text = `${source.fileName} is not kept in the autosave: ${cause}. Your steps are, and opening them asks for the file.`;
   showMessage({ topic: 'autosaved files', kind: 'warning', text, actions: REMEDIES });
+  // While it was being written, the file may have crowded out the recipe.
+  void saveRecipe();
 }
 
 const saveFiles = serialised(async () => {
