@@ -119,6 +119,7 @@ test.each([
   ['checksum of the page at byte 0', e57([PLAIN]).fill(9, 100, 101)],
   ['version 2', sealE57(e57([PLAIN]).fill(2, 8, 9))],
   ['not well-formed XML', e57([PLAIN], '<open>')],
+  ['a million tags', e57([], '<a/>'.repeat(1e6))],
   ['a scan of 4 points', e57([{ ...PLAIN, count: 4 }])],
   ['a scan of 1000000000000 points', e57([{ fields: cartesian(upTo(0)), rows: [], count: 1e12 }])],
   ['neither Cartesian nor spherical', e57([{ fields: { intensity: 'single' }, rows: [[1]] }])],

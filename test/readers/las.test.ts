@@ -13,7 +13,11 @@ const WORLD = [
   [100, 200, 299],
 ];
 const readLas = (records, options) => read(file('a.las', las(records, options)));
-const patched = (bytes, at, type, value) => (pack(type, [[value]]).copy(bytes, at), bytes);
+
+function patched(bytes, at, type, value) {
+  pack(type, [[value]]).copy(bytes, at);
+  return bytes;
+}
 
 const VERSIONS = [1, 1, 3, 5, 10].flatMap((last, minor) =>
   Array.from({ length: last + 1 }, (_, format) => ({ minor, format })),

@@ -118,7 +118,7 @@ test.each([
   ['line 2 has 6 values under 3 column names', 'x,y,z\n1,5,2,5,3,5\n'],
   ['line 5: "Total" is not a number', `${SPACED}\r\nTotal 3 points\n`],
   ['has no z among its fields', 'x,y\n1,2\n'],
-  ['has no rows of at least three numbers', 'Dear reader,\n'],
+  ['does not begin with rows of at least three numbers', 'Dear reader,\n'],
   ['UTF-16 without a byte-order mark', Buffer.from(CSV, 'utf16le')],
   ['line 1 is longer than 2 MiB', '1 '.repeat(2 ** 20 + 9)],
 ])('refused: %s', (cause, text) => expectRefusal(file('a.csv', text), cause));

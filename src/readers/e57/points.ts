@@ -10,7 +10,10 @@ import { packetRange, runsOfScan } from './packets';
 import { logicalOffset, payloadOf } from './pages';
 import { describeScans, type Scan } from './scans';
 
-const MAX_XML_BYTES = 2 ** 26;
+/** Room for some thousands of scans. */
+const MAX_XML_BYTES = 2 ** 25;
+const MAX_XML_TAGS = 1_000_000;
+const TAG_START = 60;
 
 async function readXml(file: ByteSource, payload: ByteSource): Promise<string> {
   const header = viewOf(await readExactly(file, 0, 48, 'its header'));
@@ -20,8 +23,10 @@ async function readXml(file: ByteSource, payload: ByteSource): Promise<string> {
   requireRange(file, 0, size, `the ${size} bytes that its header counts`);
   const [start, length] = [logicalOffset(getUint64(header, 24)), getUint64(header, 32)];
   requireRange(payload, start, length, 'its description');
-  if (length > MAX_XML_BYTES) throw new CapacityError('has an E57 description above 64 MiB');
-  return new TextDecoder().decode(await payload.read(start, length));
+  const xml = length <= MAX_XML_BYTES && (await payload.read(start, length));
+  if (!xml || xml.reduce((tags, byte) => tags + Number(byte === TAG_START), 0) > MAX_XML_TAGS)
+    throw new CapacityError('has an E57 description above 32 MiB or a million tags; export fewer scans at a time');
+  return new TextDecoder().decode(xml);
 }
 
 /** E57 lengths are metres by definition. */

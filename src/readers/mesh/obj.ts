@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import type { OpenedInput } from '../open';
 import { type MeshData, packColor, WHITE } from './mesh';
-import { cutPolygon } from './polygon';
+import { checkFaceSize, cutPolygon } from './polygon';
 import { findSibling, type MeshReadOptions } from './siblings';
 import { eachStatement, type Statement } from './statements';
 import { Triples } from './triples';
@@ -54,6 +54,7 @@ class ObjContent {
       if (vertex >>> 0 !== vertex) throw statement.error('names a vertex that does not exist');
       this.#corners[count] = vertex;
     }
+    checkFaceSize(count);
     cutPolygon(this.positions.values, this.#corners, count, this.#addTriangle);
   }
 }

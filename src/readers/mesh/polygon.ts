@@ -1,4 +1,14 @@
 import earcut from 'earcut';
+import { CapacityError } from '../../base/errors';
+import { formatCount } from '../../base/format';
+
+/** Cutting a jagged face takes time in the square of its corners. */
+const MAX_FACE_CORNERS = 2 ** 15;
+
+export function checkFaceSize(corners: number): void {
+  if (corners > MAX_FACE_CORNERS)
+    throw new CapacityError(`has a face of more than ${formatCount(MAX_FACE_CORNERS)} corners; export it as triangles`);
+}
 
 /**
  * Cuts a face into triangles that cover it once and are wound as it is. Its corners are the first `count` vertex numbers

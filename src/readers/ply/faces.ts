@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import { readColumn, SCALAR_BYTES } from '../decode/scalars';
 import { checkMeshSize } from '../mesh/mesh';
-import { cutPolygon } from '../mesh/polygon';
+import { checkFaceSize, cutPolygon } from '../mesh/polygon';
 import { Triples } from '../mesh/triples';
 import { PLAIN, RowScanner } from '../text/scanner';
 import { asciiStart, binaryStart, walkElement } from './elements';
@@ -37,8 +37,9 @@ class Triangles {
       if ((list[i] >>> 0 === list[i] && list[i] < vertices) || (isStrip && list[i] === -1)) continue;
       throw new InputError(`a face uses vertex ${list[i]}, but there are ${vertices} vertices`);
     }
-    if (isStrip) this.#addStrips(length);
-    else cutPolygon(this.positions, list, length, this.#add);
+    if (isStrip) return this.#addStrips(length);
+    checkFaceSize(length);
+    cutPolygon(this.positions, list, length, this.#add);
   }
 
   /** -1 starts a new strip, and a repeated vertex joins two. */

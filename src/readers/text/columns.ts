@@ -95,7 +95,7 @@ function fromValues({ rows, data }: Sample): TextColumns {
   if (data.length === 0) {
     const row = rows.find((each) => each.numbers > 1) ?? rows.find((each) => !each.isComment);
     const example = row ? `; line ${row.line} is ${quote(row.text)}` : '';
-    throw new InputError(`has no rows of at least three numbers (x, y, z)${example}`);
+    throw new InputError(`does not begin with rows of at least three numbers (x, y, z)${example}`);
   }
   // pandas heads an unnamed table with its column numbers.
   const isNumbering = data[0].fields.every((field, column) => field === (column ? `${column - 1}` : ''));

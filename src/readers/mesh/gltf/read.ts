@@ -8,7 +8,8 @@ import {
   type vec4,
 } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
-import { InputError } from '../../../base/errors';
+import { CapacityError, InputError } from '../../../base/errors';
+import { formatCount } from '../../../base/format';
 import { ZERO } from '../../../base/vec3';
 import { placementOf, restored } from '../../../nvdb/placement';
 import { homogeneous, scaled } from '../../../nvdb/transform';
@@ -18,6 +19,8 @@ import type { MeshReadOptions } from '../siblings';
 import { readDocument } from './document';
 import { cornerCount, type Placement, readPrimitive } from './primitive';
 
+/** Primitives times the nodes and instances that use them. */
+const MAX_PIECES = 500_000;
 const IDENTITY: mat4 = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 function multiply(a: mat4, b: readonly number[]): mat4 {
@@ -87,6 +90,12 @@ function skinPlacement(node: Node, primitive: Primitive, worlds: Map<Node, mat4>
 
 function sceneMesh(document: Document): MeshArrays {
   const worlds = worldMatrices(document);
+  const pieces = [...worlds.keys()].reduce(
+    (sum, node) => sum + (node.getMesh()?.listPrimitives().length ?? 0) * Math.max(instancesOf(node).count, 1),
+    0,
+  );
+  if (pieces > MAX_PIECES)
+    throw new CapacityError(`places ${formatCount(pieces)} primitives, and the limit is ${formatCount(MAX_PIECES)}`);
   const uses = [...worlds].flatMap(([node, world]) =>
     (node.getMesh()?.listPrimitives() ?? []).map((primitive) => ({ node, world, primitive, ...instancesOf(node) })),
   );
