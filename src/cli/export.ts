@@ -17,6 +17,7 @@ export interface ExportOptions extends Partial<Omit<ExportSettings, 'format'>> {
 }
 
 const PROJECT_EXTENSION = 'voxleaf';
+const NO_GPU = 'No GPU was found, so this ran on a software driver, which is much slower';
 
 /** The formats that each option bears on. */
 const FORMATS_OF: Record<Exclude<keyof ExportSettings, 'format'>, readonly ExportSettings['format'][]> = {
@@ -110,7 +111,13 @@ async function exportFile(
     ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
     : [];
   const unwritten = options.type ? [] : unwrittenValues(grids, recipe.export);
-  return { size, lines: [...grids.map(describe), ...shift], notices: [...notices, ...unwritten, ...file.notices] };
+  // In a container that lacks its GPU's Vulkan driver, nothing else would explain the wait.
+  const software = !given && device.gpu.device.adapterInfo.isFallbackAdapter ? [NO_GPU] : [];
+  return {
+    size,
+    lines: [...software, ...grids.map(describe), ...shift],
+    notices: [...notices, ...unwritten, ...file.notices],
+  };
 }
 
 /** Notices wait for success, so that a failure is one line. */

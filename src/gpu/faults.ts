@@ -10,13 +10,14 @@ export interface PastFaults {
 }
 
 /** WebGPU reports failures as events. This turns them into exceptions for whoever waits on the work they spoiled. */
-export class Faults {
+export class Faults implements Disposable {
   private latest: Error | undefined;
   private reported = true;
   private lost: DeviceLostError | undefined;
+  private readonly stopListening: () => void;
 
   constructor(device: GPUDevice, onFault: () => void) {
-    device.addEventListener('uncapturederror', (event) => {
+    const listener = (event: GPUUncapturedErrorEvent) => {
       event.preventDefault();
       onFault();
       // The first error is the cause; those that follow only report its invalid objects.
@@ -27,7 +28,9 @@ export class Faults {
         error instanceof GPUOutOfMemoryError
           ? new CapacityError('The GPU ran out of memory.')
           : new Error(`WebGPU refused a command: ${error.message}`);
-    });
+    };
+    device.addEventListener('uncapturederror', listener);
+    this.stopListening = () => device.removeEventListener('uncapturederror', listener);
     void device.lost.then(({ message }) => {
       this.lost = new DeviceLostError(`The GPU device was lost: ${message.split('\n')[0]}`);
     });
@@ -49,6 +52,11 @@ export class Faults {
       // Mapping fails for no other reason, and it may do so before `device.lost` settles.
       throw new DeviceLostError('The GPU device was lost.', { cause });
     }
+  }
+
+  /** A shared device outlives this, and its owner's errors must then reach the console again. */
+  [Symbol.dispose](): void {
+    this.stopListening();
   }
 
   private throwIfFailed(known: Error | undefined): void {

@@ -227,7 +227,7 @@ export class Gpu implements Disposable {
   [Symbol.dispose](): void {
     this.flush();
     clearTimeout(this.lateFlush);
-    [this.commands, this.uploads, this.readbacks].forEach(dispose);
+    [this.commands, this.uploads, this.readbacks, this.faults].forEach(dispose);
     this.allocator.trim();
   }
 

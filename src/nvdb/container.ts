@@ -14,7 +14,7 @@ export interface GridBytes extends ByteSource {
   /** The file that the grid was read from, for messages. */
   readonly fileName?: string;
   /** NanoVDB's blocked CRC32 of bytes 736 to `gridSize`, with zeros past `size`, where the owner has a faster way. */
-  tailChecksum?(gridSize: number): Promise<number>;
+  tailChecksum?(gridSize: number, signal?: AbortSignal): Promise<number>;
 }
 
 export interface ContainerOptions extends StreamOptions {
@@ -123,7 +123,7 @@ function directory(entries: readonly Entry[], fileSizes: readonly number[], opti
 async function placedTail({ grid, header, size }: Entry, { checksum, signal }: ContainerOptions): Promise<number> {
   // Computing a kept checksum afresh would hide damage that it was stored to reveal.
   if (checksum === 'keep' && size === header.size) return header.checksum.tail;
-  return grid.tailChecksum?.(size) ?? tailChecksum(grid, header, size, signal);
+  return grid.tailChecksum?.(size, signal) ?? tailChecksum(grid, header, size, signal);
 }
 
 /** A copy of the grid's head, changed to suit its place in the file. */

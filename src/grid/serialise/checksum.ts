@@ -11,11 +11,13 @@ export async function tailChecksumOnGpu(
   gpu: Gpu,
   gridSize: number,
   windowOf: (start: number, length: number) => OwnedBuffer,
+  signal?: AbortSignal,
 ): Promise<number> {
   const blocks = tailBlockCount(gridSize);
   using checksums = gpu.allocate(blocks * 4);
   using tables = gpu.holding(CRC_TABLES.subarray(0, 1024));
   for (let firstBlock = 0; firstBlock < blocks; firstBlock += WINDOW_BLOCKS) {
+    signal?.throwIfAborted();
     const blockCount = Math.min(WINDOW_BLOCKS, blocks - firstBlock);
     const start = GRID.bytes + firstBlock * CRC_BLOCK_BYTES;
     const length = firstBlock + blockCount === blocks ? gridSize - start : blockCount * CRC_BLOCK_BYTES;

@@ -140,8 +140,8 @@ export class GridImage implements GridBytes, Disposable {
     return bytes;
   }
 
-  tailChecksum(gridSize: number): Promise<number> {
-    return tailChecksumOnGpu(this.gpu, gridSize, (start, length) => this.window(start, length));
+  tailChecksum(gridSize: number, signal?: AbortSignal): Promise<number> {
+    return tailChecksumOnGpu(this.gpu, gridSize, (start, length) => this.window(start, length), signal);
   }
 
   [Symbol.dispose](): void {
