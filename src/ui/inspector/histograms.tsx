@@ -9,11 +9,13 @@ const HISTOGRAMS: Query<{ leaves: Bin[]; points?: Bin[] }> = {
   key: (state) => activeGridOf(state)?.id,
   async run() {
     using grid = activeResult()?.grid.share();
+    // A large grid leaves its counts behind before its steps.
+    using counted = grid?.channel('count') ? grid.share() : activeResult()?.base.share();
     const gpu = runtime.device?.gpu;
     if (!gpu || !grid?.voxelCount) return undefined;
     const { pointsPerVoxel, voxelsPerLeaf } = await import('../../grid/probe/histograms');
     const leaves = await voxelsPerLeaf(gpu, grid.topology);
-    return { leaves, points: grid.channel('count') && (await pointsPerVoxel(gpu, grid)) };
+    return { leaves, points: counted?.channel('count') && (await pointsPerVoxel(gpu, counted)) };
   },
 };
 

@@ -1,9 +1,11 @@
 import { ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
+import { openNvdb } from '../../nvdb/open';
 import type { StreamOptions } from '../../nvdb/streams';
 import type { GridValidation } from '../../nvdb/validate';
 import type { ExportSettings } from '../../project/export/settings';
 import type { Recipe } from '../../project/recipe';
+import { bytesOf } from '../../readers/bytes/sources';
 import { MAX_BLOB_BYTES } from '../export/download';
 import { prepareFile } from '../export/saving';
 import { runJob } from '../state/jobs';
@@ -12,11 +14,7 @@ import { recipeOf, useEditor } from '../state/store';
 /** Writes the file and reads it back, as `voxleaf validate` would. */
 async function validateExport(settings: ExportSettings, options: Required<StreamOptions>): Promise<GridValidation[]> {
   using file = await prepareFile(settings, options.signal);
-  const [{ openNvdb }, { validate, validateFile }, { bytesOf }] = await Promise.all([
-    import('../../nvdb/open'),
-    import('../../nvdb/validate'),
-    import('../../readers/bytes/sources'),
-  ]);
+  const { validate, validateFile } = await import('../../nvdb/validate');
   const images = file.images ?? [];
   if (images.reduce((total, { size }) => total + size, 0) <= MAX_BLOB_BYTES) {
     const written = await new Response(file.stream(options)).blob();

@@ -2,7 +2,7 @@ import { formatCount } from '../../base/format';
 import { AXES, type Vec3 } from '../../base/vec3';
 import { worldOf } from '../../grid/lattice';
 import type { ProbedPoint } from '../../grid/probe/points';
-import type { VoxelProbe } from '../../grid/probe/voxel';
+import { probeVoxel, type VoxelProbe } from '../../grid/probe/voxel';
 import { nodeLayout } from '../../nvdb/layout';
 import { describeClass } from '../../viewport/palette';
 import { formatNumber, formatPosition } from '../format';
@@ -30,10 +30,7 @@ const PROBE: Query<Probe> = {
     if (!gpu || !voxel || !result || !summary) return undefined;
     using grid = result.grid.share();
     using cloud = result.cloud?.share();
-    const [{ probeVoxel }, { pointsInVoxel }] = await Promise.all([
-      import('../../grid/probe/voxel'),
-      import('../../grid/probe/points'),
-    ]);
+    const { pointsInVoxel } = await import('../../grid/probe/points');
     const probe = await probeVoxel(gpu, grid, voxel.ijk);
     const inside = cloud && (await pointsInVoxel(gpu, cloud, grid.lattice, voxel.ijk, LISTED_POINTS));
     return { ...probe, voxel, summary, inside };

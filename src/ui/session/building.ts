@@ -2,9 +2,10 @@ import { dequal } from 'dequal/lite';
 import { unionOfBoxes } from '../../base/vec3';
 import { formatSize, VoxelSizeError } from '../../grid/points/fitting-size';
 import type { Evaluation } from '../../project/evaluate/evaluation';
-import type { LiveState } from '../../project/evaluate/live';
+import type { LiveOptions, LiveState } from '../../project/evaluate/live';
 import { MissingSourceError } from '../../project/evaluate/sources';
 import type { Recipe } from '../../project/recipe';
+import type { ViewOptions } from '../../viewport/types';
 import { holdBusy } from '../state/busy';
 import { change, undo } from '../state/changes';
 import { setVoxelSize } from '../state/grid-changes';
@@ -15,25 +16,36 @@ import { summarise } from '../state/summary';
 import { chooseFiles } from './file-chooser';
 import { showScene } from './scene';
 
-/** Channels that cost less than this follow a drag, so that the picture keeps its colours. */
-const CHEAP_CHANNEL_MILLISECONDS = 4;
+/** Channels that are shown, and cost less than this with their steps, follow a drag, so that the picture keeps its colours. */
+const CHEAP_CHANNEL_MILLISECONDS = 30;
 
 const BUILDING = { task: 'Building', fraction: 0 };
 
-let requested: { readonly recipe: Recipe; readonly channels: boolean } | undefined;
+let requested: { readonly recipe: Recipe; readonly options: LiveOptions } | undefined;
 let scheduled: Promise<void> | undefined;
 let releaseBusy: (() => void) | undefined;
 let channelsAreCheap = false;
 /** The sources of the last finished picture. The camera goes to any others. */
 let framedSources = new Set<string>();
 
+/** Colour is always among them, because tools paint and pick it. */
+function channelsShown({ colorBy, style }: Pick<ViewOptions, 'colorBy' | 'style'>): string[] {
+  const chosen = colorBy.startsWith('channel:') ? [colorBy.slice('channel:'.length)] : [];
+  return ['color', ...chosen, ...(style === 'volume' ? ['count'] : [])];
+}
+
 function request(): void {
-  const { history } = useEditor.getState();
+  const { history, view } = useEditor.getState();
   const { recipe } = history.present;
-  const channels = history.gesture === undefined || channelsAreCheap;
-  if (!runtime.project || (requested?.recipe === recipe && (requested.channels || !channels))) return;
-  requested = { recipe, channels };
-  runtime.project.request(recipe, runtime.files, { channels });
+  const passing = history.gesture !== undefined;
+  const shown = channelsShown(view);
+  const isColored = runtime.evaluation?.grids.some(({ base }) => shown.some((name) => base.channel(name)));
+  const channels = !passing || (channelsAreCheap && isColored === true);
+  const options = { channels, passing, shown: channels ? shown : [] };
+  const isAnswered = requested?.recipe === recipe && (passing || dequal(requested.options, options));
+  if (!runtime.project || isAnswered) return;
+  requested = { recipe, options };
+  runtime.project.request(recipe, runtime.files, options);
 }
 
 /** Builds the present recipe, once for all the changes that one event makes. */
@@ -86,9 +98,12 @@ export function frameNewSources(): void {
 
 function show(evaluation: Evaluation | undefined): void {
   runtime.evaluation = evaluation;
-  if (evaluation && !evaluation.partial && evaluation.grids.every(({ base }) => base.channels.length > 0)) {
-    const milliseconds = evaluation.grids.reduce((total, grid) => total + grid.channelMilliseconds, 0);
-    channelsAreCheap = milliseconds < CHEAP_CHANNEL_MILLISECONDS;
+  if (evaluation && !evaluation.partial && requested?.options.channels) {
+    const costs = evaluation.grids.flatMap((grid) => [
+      grid.channelMilliseconds,
+      ...grid.steps.map((step) => step.milliseconds),
+    ]);
+    channelsAreCheap = costs.reduce((total, cost) => total + cost, 0) < CHEAP_CHANNEL_MILLISECONDS;
   }
   const summary = evaluation ? summarise(evaluation) : null;
   useEditor.setState(({ inspected, summary: earlier }) => {

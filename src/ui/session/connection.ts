@@ -28,7 +28,7 @@ function optionsOf(state: EditorState): OptionChanges {
 /** Keeps the build and the viewport in step with the store. */
 export function followStore(): void {
   useEditor.subscribe((state, earlier) => {
-    if (state.history !== earlier.history) build();
+    if (state.history !== earlier.history || state.view !== earlier.view) build();
     const looksDifferent = (['view', 'highlight', 'inspected'] as const).some((key) => state[key] !== earlier[key]);
     if (!runtime.viewport || (!looksDifferent && upOf(state) === upOf(earlier))) return;
     runtime.viewport.setOptions(optionsOf(state));

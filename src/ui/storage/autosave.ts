@@ -85,10 +85,10 @@ const saveRecipe = serialised(async () => {
   }
 });
 
-function giveUpOn(source: FileSource, cause: string): void {
+function giveUpOn(source: FileSource, cause: string, actions?: typeof REMEDIES): void {
   unkept.add(source.id);
   const text = `${source.fileName} is not kept in the autosave: ${cause}. Your steps are, and opening them asks for the file.`;
-  showMessage({ topic: 'autosaved files', kind: 'warning', text, actions: REMEDIES });
+  showMessage({ topic: 'autosaved files', kind: 'warning', text, actions });
   // While it was being written, the file may have crowded out the recipe.
   void saveRecipe();
 }
@@ -99,7 +99,8 @@ const saveFiles = serialised(async () => {
     const file = runtime.files.get(source.id);
     if (source.kind !== 'file' || !file || stored.has(source.id) || unkept.has(source.id)) continue;
     if (source.size > MAX_KEPT_BYTES) giveUpOn(source, `it is larger than ${formatBytes(MAX_KEPT_BYTES)}`);
-    else await database.storeFile(source.id, file).catch((error: unknown) => giveUpOn(source, causeOf(error)));
+    else
+      await database.storeFile(source.id, file).catch((error: unknown) => giveUpOn(source, causeOf(error), REMEDIES));
   }
 });
 

@@ -58,9 +58,14 @@ function ColorChoice() {
   const colorBy = useEditor(({ view }) => view.colorBy);
   const channels = useEditor(
     useShallow(({ summary }) => {
-      const present = summary?.grids.flatMap(({ result }) => result.channels.map((name) => `channel:${name}` as const));
+      const present = summary?.grids.flatMap(({ base, result }) => [...base.channels, ...result.channels]);
       // A drag leaves channels out for a moment, and the choice must stay.
-      return [...new Set<ColorBy>([...(present ?? []), ...(colorBy.startsWith('channel:') ? [colorBy] : [])])];
+      return [
+        ...new Set<ColorBy>([
+          ...(present ?? []).map((name) => `channel:${name}` as const),
+          ...(colorBy.startsWith('channel:') ? [colorBy] : []),
+        ]),
+      ];
     }),
   );
   const options = [...COLORINGS, ...channels.map((value) => ({ value, label: value.replace('channel:', '') }))];
