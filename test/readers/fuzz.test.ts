@@ -8,7 +8,7 @@ import { seeded } from '../support/random';
 import { hasShared, sharedPath } from '../support/shared';
 import { COMPRESSED_SPLAT, SAMPLES } from './samples';
 import { file } from './support';
-import { sealE57 } from './write';
+import { layeredLaz, sealE57 } from './write';
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 250);
 const WORDS = [0, 1, 255, 0xffff, 0x7fc00000, 0x7fffffff, 0x80000000, 0xffffffff];
@@ -65,10 +65,12 @@ async function fuzz({ name, bytes }, rounds) {
   expect(refused).toBeGreaterThan(0);
 }
 
-test.each([...SAMPLES, COMPRESSED_SPLAT, file('a.las.gz', gzipSync(SAMPLES[0].bytes))])(
-  'damage to $name gives points or an InputError',
-  (sample) => fuzz(sample, ROUNDS),
-);
+test.each([
+  ...SAMPLES,
+  COMPRESSED_SPLAT,
+  file('layered.laz', layeredLaz({ xyz: [1, 2, 3] }, 3, 0)),
+  file('a.las.gz', gzipSync(SAMPLES[0].bytes)),
+])('damage to $name gives points or an InputError', (sample) => fuzz(sample, ROUNDS));
 
 test.skipIf(!hasShared).each(['extra.laz', 'tiny_spherical.e57', 'derived_two_poses.e57'])(
   'damage to the public %s gives points or an InputError',

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { COLORS, expectRefusal, file, pack, read, widened } from './support';
-import { join, las, LAS_COLOR_AT, laz } from './write';
+import { join, las, LAS_COLOR_AT, layeredLaz, laz } from './write';
 
 const RECORDS = [
   { xyz: [2, -4, 8], intensity: 65535, classification: 2, rgb: [65535, 0, 256] },
@@ -143,6 +143,16 @@ test.each([{ chunks: 'fixed' }, { chunks: 'variable' }, { streamed: true }])(
 );
 
 test.each([
+  [3, 0],
+  [3, 2],
+  [4, 0],
+])('layered LAZ of version %i, on scanner channel %i', async (version, channel) => {
+  const cloud = await read(file('a.laz', layeredLaz(RECORDS[0], version, channel)));
+  expect(cloud).toMatchObject({ points: [WORLD[0]], colors: [RECORDS[0].rgb], classes: [2] });
+});
+
+test.each([
+  ['several scanner channels', layeredLaz(RECORDS[0], 4, 1)],
   ['cut short', las(RECORDS).subarray(0, -1)],
   ['its header', las(RECORDS).subarray(0, 100)],
   ['its 4 points', las(RECORDS, { minor: 4, count: 4, extended: [['other', 1, Buffer.alloc(99)]] })],

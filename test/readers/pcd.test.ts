@@ -54,6 +54,15 @@ test('the short header of early versions, and the zeros with which PCL fills a p
   expect((await read(file('a.pcd', pcd('binary', XYZ, POINTS), Buffer.alloc(4000)))).points).toEqual(POINTS);
 });
 
+test.each([
+  ['4.2108e+06', [0x80, 0x80, 0xe0]],
+  [0xff102030, [0x10, 0x20, 0x30]],
+])('a colour that is declared a float and printed as %s', async (value, color) => {
+  expect((await read(file('a.pcd', pcd('ascii', `${XYZ} rgb:f32`, [[0, 0, 0, value]])))).colors).toEqual(
+    widened([color]),
+  );
+});
+
 const edited = (from, to) => pcd('ascii', XYZ, POINTS).toString().replace(from, to);
 const compressed = pcd('binary_compressed', XYZ, POINTS);
 const firstToken = compressed.indexOf('compressed\n') + 19;

@@ -62,15 +62,29 @@ export function las(points, options = {}) {
   );
 }
 
+/** Each item is its type, size and version. */
+function laszipRecord(compressor, chunkPoints, ...items) {
+  const head = pack('u16 u16 u32 u32 u32 i64 i64 u16', [[compressor, 0, 0x0202, 0, chunkPoints, -1, -1, items.length]]);
+  return ['laszip encoded', 22204, join(head, pack('u16 u16 u16', items))];
+}
+
+/** One point of format 7 in ten layers, without a chunk table. */
+export function layeredLaz(point, version, scannerChannel) {
+  const sizes = pack('u32', [[1], [4], ...Array(9).fill([0])]);
+  const body = ([record]) => join(record.fill(scannerChannel << 4, 15, 16), sizes, Buffer.of(1, 0, 0, 0));
+  return las([point], {
+    minor: 4,
+    format: 7,
+    records: [laszipRecord(1, 0, [10, 30, version], [11, 6, version])],
+    body,
+  });
+}
+
 /** LASzip's coding of three chunks of one point and 24 bytes, without and with their point counts. */
 const CHUNK_TABLES = { fixed: '2c5b01000000', variable: '048bd22400800000' };
 
 /** Three points of format 0, a chunk each. A chunk's first point is stored as it is, so this needs no compressor. */
 export function laz(points, { chunks = 'fixed', streamed = false, itemVersion = 2, ...options } = {}) {
-  const chunkPoints = chunks === 'fixed' ? 1 : 2 ** 32 - 1;
-  const description = pack('u16 u16 u32 u32 u32 i64 i64 u16 u16 u16 u16', [
-    [2, 0, 0x0202, 0, chunkPoints, -1, -1, 1, 6, 20, itemVersion],
-  ]);
   const body = (records, start) => {
     const tableStart = pack('i64', [[start + 8 + 3 * 24]]);
     return join(
@@ -81,7 +95,11 @@ export function laz(points, { chunks = 'fixed', streamed = false, itemVersion = 
       streamed ? tableStart : '',
     );
   };
-  return las(points, { ...options, records: [['laszip encoded', 22204, description]], body });
+  return las(points, {
+    ...options,
+    records: [laszipRecord(2, chunks === 'fixed' ? 1 : 2 ** 32 - 1, [6, 20, itemVersion])],
+    body,
+  });
 }
 
 const PLY_TYPES = {

@@ -17,6 +17,7 @@ export interface LazTask {
   readonly chunks: readonly LazChunk[];
   readonly pointFormat: number;
   readonly recordBytes: number;
+  readonly isVersion4: boolean;
   readonly layout: TableLayout;
 }
 
@@ -34,6 +35,20 @@ function hasSoundLayers({ bytes, pointFormat, recordBytes }: LazTask, start: num
   return size <= chunk.bytes && view.getUint32(0, true) === chunk.points;
 }
 
+/**
+ * laz-perf knows version 3 of the coding. Version 4 differs only in what follows the 30 bytes of the basic record, and
+ * only once a point has a scanner channel other than 0.
+ */
+function requireVersion3Coding(records: DataView, count: number, { isVersion4, recordBytes }: LazTask): void {
+  if (!isVersion4 || recordBytes === 30) return;
+  for (let i = 0; i < count; i++) {
+    if (records.getUint8(i * recordBytes + 15) & 0x30)
+      throw new InputError(
+        'version 4 of the LAZ coding is not supported with several scanner channels; decompress it to LAS with laszip',
+      );
+  }
+}
+
 function decodeChunks(lazPerf: LazPerf, task: LazTask, builder: BatchBuilder): void {
   const { bytes, chunks, pointFormat, recordBytes, layout } = task;
   const input = lazPerf._malloc(bytes.length);
@@ -48,7 +63,9 @@ function decodeChunks(lazPerf: LazPerf, task: LazTask, builder: BatchBuilder): v
       for (let left = chunk.points; left > 0; left -= STRIP_RECORDS) {
         const count = Math.min(left, STRIP_RECORDS);
         lazPerf.getPoints(decoder, output, recordBytes, count);
-        appendRecords(builder, new DataView(lazPerf.HEAPU8.buffer, output), layout, count);
+        const records = new DataView(lazPerf.HEAPU8.buffer, output);
+        requireVersion3Coding(records, count, task);
+        appendRecords(builder, records, layout, count);
       }
       decoder.delete();
     }
@@ -67,10 +84,10 @@ export async function decodeLaz(task: LazTask): Promise<PointBatch> {
   );
   try {
     decodeChunks(lazPerf, task, builder);
-  } catch {
+  } catch (error) {
     // Its heap cannot be trusted after a trap.
     loading = undefined;
-    throw new InputError('its LAZ points are damaged');
+    throw error instanceof InputError ? error : new InputError('its LAZ points are damaged');
   }
   return builder.finish();
 }

@@ -22,7 +22,7 @@ const DECODING_COST = 16;
 
 const damaged = (part: string) => new InputError(`its LAZ ${part} is damaged`);
 
-function readCompression({ records, pointFormat }: LasHeader): { chunked: boolean; chunkPoints: number } {
+function readCompression({ records, pointFormat }: LasHeader) {
   if (WAVEFORM_FORMATS.includes(pointFormat)) {
     throw new InputError(
       `LAZ with waveforms (point format ${pointFormat}) is not supported; decompress it to LAS with laszip`,
@@ -30,13 +30,15 @@ function readCompression({ records, pointFormat }: LasHeader): { chunked: boolea
   }
   if (!records.laszip || records.laszip.length < 40) throw damaged('description');
   const view = viewOf(records.laszip);
+  let isVersion4 = false;
   for (let item = 0; item < view.getUint16(32, true) && 40 + 6 * item <= view.byteLength; item++) {
     const version = view.getUint16(38 + 6 * item, true);
-    if (version !== (pointFormat > 5 ? 3 : 2)) {
+    isVersion4 ||= version === 4;
+    if (!(pointFormat > 5 ? [3, 4] : [2]).includes(version)) {
       throw new InputError(`version ${version} of the LAZ coding is not supported; decompress it to LAS with laszip`);
     }
   }
-  return { chunked: view.getUint16(0, true) !== UNCHUNKED, chunkPoints: view.getUint32(12, true) };
+  return { chunked: view.getUint16(0, true) !== UNCHUNKED, chunkPoints: view.getUint32(12, true), isVersion4 };
 }
 
 async function readChunkTable(source: ByteSource, header: LasHeader, chunkPoints: number): Promise<LazChunk[]> {
@@ -63,8 +65,11 @@ async function readChunkTable(source: ByteSource, header: LasHeader, chunkPoints
   return chunks;
 }
 
-async function readChunks(source: ByteSource, header: LasHeader): Promise<{ start: number; chunks: LazChunk[] }> {
-  const { chunked, chunkPoints } = readCompression(header);
+async function readChunks(
+  source: ByteSource,
+  header: LasHeader,
+  { chunked, chunkPoints }: ReturnType<typeof readCompression>,
+): Promise<{ start: number; chunks: LazChunk[] }> {
   const bytes = header.pointsEnd - header.pointsStart;
   if (header.points === 0) {
     // An empty file holds no more than an empty chunk and its table.
@@ -81,8 +86,10 @@ export async function openLaz(
   header: LasHeader,
   layout: TableLayout,
 ): Promise<Omit<PointFile, 'info'>> {
-  const { start, chunks } = await readChunks(source, header);
+  const compression = readCompression(header);
+  const { start, chunks } = await readChunks(source, header, compression);
   const { pointFormat, recordBytes } = header;
+  const coding = { pointFormat, recordBytes, isVersion4: compression.isVersion4, layout };
   for (const { points, bytes } of chunks) {
     if (points > 0 && points > 1 + (bytes - recordBytes) * MAX_POINTS_PER_BYTE) throw damaged('chunk table');
     if (points > MAX_CHUNK_POINTS || bytes > MAX_CHUNK_BYTES) {
@@ -100,7 +107,7 @@ export async function openLaz(
         points += chunks[next].points;
         length += chunks[next].bytes;
       }
-      const task = { decoder: 'laz', chunks: chunks.slice(first, next), pointFormat, recordBytes, layout } as const;
+      const task = { decoder: 'laz', chunks: chunks.slice(first, next), ...coding } as const;
       done += points;
       yield { task: source.read(offset, length).then((bytes) => ({ ...task, bytes })), progress: done / header.points };
       offset += length;

@@ -52,7 +52,7 @@ async function asciiJobs(source: ByteSource, { fields, points, bytes, lines }: P
         ...plain,
         hasAttributes: true,
         colorRange: [0, 255] as const,
-        packedColor: true,
+        packedColor: packed.type === 'f32' ? ('float' as const) : ('integer' as const),
         columns: { ...plain.columns, red: packed.position },
       }
     : plain;

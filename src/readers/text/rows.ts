@@ -16,7 +16,7 @@ export interface RowLayout extends BatchShape {
   /** PLY lists: the positions of their lengths. The items that follow take no position. */
   readonly lists?: readonly number[];
   /** PCD: `red` holds all of the colour, as an integer or as the float32 with that integer's bits. */
-  readonly packedColor?: boolean;
+  readonly packedColor?: 'integer' | 'float';
   /** PTX: places the scan. A row of 0 0 0 is a missing return. */
   readonly pose?: Pose;
   /** Free-form text: comments and empty cells are passed over, and a row may stop after its coordinates. */
@@ -45,12 +45,13 @@ export async function* rowJobs(cursor: LineCursor, layout: RowLayout, rows?: num
   return found;
 }
 
-function unpackColors({ red, green, blue }: Strip, count: number): void {
+function unpackColors({ red, green, blue }: Strip, count: number, declared: RowLayout['packedColor']): void {
   const float = new Float32Array(1);
   const bits = new Uint32Array(float.buffer);
   for (let i = 0; i < count; i++) {
     float[0] = red[i];
-    const packed = Number.isInteger(red[i]) && Math.abs(red[i]) < 2 ** 32 ? red[i] : bits[0];
+    // Some versions of PCL declare a float and print the integer, which an opaque alpha gives away.
+    const packed = declared === 'integer' || (red[i] >= 0xff000000 && red[i] < 2 ** 32) ? red[i] : bits[0];
     red[i] = (packed >> 16) & 255;
     green[i] = (packed >> 8) & 255;
     blue[i] = packed & 255;
@@ -59,7 +60,7 @@ function unpackColors({ red, green, blue }: Strip, count: number): void {
 
 function completeStrip(strip: Strip, count: number, { float32 = [], packedColor, pose }: RowLayout): void {
   for (const axis of float32) strip[axis].set(new Float32Array(strip[axis]));
-  if (packedColor) unpackColors(strip, count);
+  if (packedColor) unpackColors(strip, count, packedColor);
   if (!pose) return;
   const { x, y, z } = strip;
   for (let i = 0; i < count; i++) if (x[i] === 0 && y[i] === 0 && z[i] === 0) x[i] = NaN;
