@@ -19,6 +19,7 @@ import { peerRow } from './peer';
 import { pointJobs } from './point-jobs';
 import { profile } from './profile';
 import { formatRow, HEADING, type Row, summary } from './report';
+import { viewJobs } from './view-jobs';
 import { WORKLOADS } from './workloads';
 
 const { values: flags } = parseArgs({
@@ -54,6 +55,7 @@ async function* cloudJobs(workload: string): Jobs {
   yield* pointJobs(gpu, cloud, voxelSize, known);
   using grid = await voxelize(gpu, cloud, createLattice(voxelSize));
   yield* gridJobs(gpu, grid);
+  yield* viewJobs(gpu, grid);
   yield* editJobs(gpu, grid, cloud, xyz);
 }
 

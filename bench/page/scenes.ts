@@ -41,23 +41,24 @@ const terrain: Scene = async function* (setting) {
   yield ['open terrain-100m', () => editor.open(path)];
   await editor.type('Voxel size', voxelSize);
   await check('terrain-100m', 'index', setting);
+  // To twice the size and back, between the earlier stops, so that the cache can answer none.
+  const stops = Array.from({ length: 30 }, (_, step) => (step < 15 ? 2 * step + 2 : 59 - 2 * step));
+  const powers = stops.map((stop) => Math.log10(voxelSize) + 0.01 * stop);
+  yield ['voxel size slider', () => editor.slide('Voxel size', powers)];
+  await editor.type('Voxel size', voxelSize);
+  yield ['padding slider', () => editor.slide('Pad max', [1, 2, 3, 4, 3, 2, 1, 2, 3])];
+  await editor.type('Pad max', 0);
+  await editor.addStep('Dilate');
+  await check('terrain-100m', 'dilate:26', setting);
+  yield ['orbit 440M voxels', () => editor.page.evaluate(() => user.orbit(120))];
   yield [
-    'export 324 MB',
+    'export 352 MB',
     async () => {
       const { ms, bytes } = await editor.download();
       if (bytes < 3e8) throw new Error(`The download has only ${bytes} bytes`);
       return ms;
     },
   ];
-  // No size comes twice, which the cache would answer.
-  const powers = Array.from({ length: 30 }, (_, step) => Math.log10(voxelSize) + 0.01 * (step + 1));
-  yield ['voxel size slider', () => editor.slide('Voxel size', powers)];
-  await editor.type('Voxel size', voxelSize);
-  yield ['padding slider', () => editor.slide('Pad max', [1, 2, 3, 4])];
-  await editor.type('Pad max', 0);
-  await editor.addStep('Dilate');
-  await check('terrain-100m', 'dilate:26', setting);
-  yield ['orbit 440M voxels', () => editor.page.evaluate(() => user.orbit(200))];
 };
 
 const shell: Scene = async function* (setting) {

@@ -41,20 +41,25 @@ export class DirectAllocator implements Allocator {
   trim(): void {}
 }
 
+/** The most by which a pooled buffer exceeds the request. */
+const SLACK = 1.25;
+
 /** Keeps freed buffers for reuse, because creating one costs more than most builds. */
 export class PoolingAllocator implements Allocator {
   /** Least recently freed first. */
   private readonly idle: { buffer: GPUBuffer; size: number }[] = [];
   retainedBytes = 0;
 
+  /** @param maxRoomyBytes Up to this size, a request that has just outgrown a pooled buffer gets room to grow on. */
   constructor(
     private readonly inner: Allocator,
     private readonly maxRetainedBytes = 2 ** 30,
+    private readonly maxRoomyBytes = 0,
   ) {}
 
   allocate(size: number): GPUBuffer {
     let best = -1;
-    let bestSize = size * 1.25 + 1;
+    let bestSize = size * SLACK + 1;
     // The most recently freed of equals, so that a repeated build gets the same buffers and their bind groups.
     for (let index = this.idle.length - 1; index >= 0 && bestSize > size; index--) {
       const held = this.idle[index].size;
@@ -63,8 +68,10 @@ export class PoolingAllocator implements Allocator {
       bestSize = held;
     }
     if (best >= 0) return this.take(best);
+    const isGrowing = this.idle.some((held) => held.size < size && held.size * SLACK > size);
+    const roomy = Math.floor((size * SLACK) / 256) * 256;
     try {
-      return this.inner.allocate(size);
+      return this.inner.allocate(isGrowing && roomy <= this.maxRoomyBytes ? Math.max(roomy, size) : size);
     } catch (error) {
       if (!(error instanceof CapacityError) || this.idle.length === 0) throw error;
       this.trim();

@@ -1,4 +1,4 @@
-import { type Allocator, BudgetAllocator, DirectAllocator, PoolingAllocator } from './allocators';
+import { type Allocator, BudgetAllocator, DirectAllocator, largestBinding, PoolingAllocator } from './allocators';
 import { type DeviceOptions, requestDevice } from './device';
 import { Gpu } from './gpu';
 
@@ -19,7 +19,8 @@ export interface OpenGpu extends AsyncDisposable {
 
 export async function openGpu(options: GpuOptions = {}): Promise<OpenGpu> {
   const device = options.device ?? (await requestDevice(options));
-  const allocator = options.allocator?.(device) ?? new PoolingAllocator(new DirectAllocator(device));
+  const allocator =
+    options.allocator?.(device) ?? new PoolingAllocator(new DirectAllocator(device), undefined, largestBinding(device));
   const memory = new BudgetAllocator(allocator, options.memoryBudget ?? Infinity);
   const gpu = new Gpu(device, memory);
   return {

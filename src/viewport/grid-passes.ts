@@ -23,6 +23,9 @@ export const FIRST_GRID = 3;
 const KEEP = { all: 0, shared: 1, unshared: 2 };
 const LEVELS = { leaf: 3, lower: 7, upper: 12 };
 
+/** A comparison walks single voxels several times, and voxels narrower than this would only tint the picture. */
+const LEAST_COMPARED_PIXELS = 0.25;
+
 /** A kernel that runs on every pixel, and what it needs besides the view and the pixels. */
 export interface Pass {
   readonly shader: Shader;
@@ -75,7 +78,10 @@ export class GridPasses implements Disposable {
 
   private referenceOf({ grid, reference }: SceneGrid): Grid | undefined {
     const isSame = reference?.topology.leaves.allocation === grid.topology.leaves.allocation;
-    return this.shot.options.layers.changes && !isSame ? reference : undefined;
+    const { options, lens } = this.shot;
+    const voxelSize = Math.max(...grid.lattice.voxelSize, ...(reference?.lattice.voxelSize ?? []));
+    const isVisible = voxelSize / (lens.pixelSize * lens.camera.distance) >= LEAST_COMPARED_PIXELS;
+    return options.layers.changes && !isSame && isVisible ? reference : undefined;
   }
 
   private solidsOf(entry: SceneGrid): { grid: Grid; other?: Grid; selection?: Grid }[] {

@@ -44,6 +44,18 @@ test('the pool reuses a buffer of about the right size, and keeps no more than i
   expect([pool.retainedBytes, inner.liveBytes]).toEqual([0, 0]);
 });
 
+test('a request that has just outgrown a pooled buffer gets room to grow on, up to a limit', () => {
+  const inner = counted();
+  const pool = new PoolingAllocator(inner, undefined, 16_384);
+  const sizes = [10_240, 10_496, 12_288, 13_312].map((size) => {
+    const buffer = pool.allocate(size);
+    pool.free(buffer);
+    return buffer.size;
+  });
+  expect([sizes, inner.allocations]).toEqual([[10_240, 13_056, 13_056, 13_312], 3]);
+  pool.trim();
+});
+
 test('a budget refuses what would pass it, and a pool over one first lets go of what it keeps', () => {
   const budget = new BudgetAllocator(new DirectAllocator(context.gpu.device), 4096);
   const pool = new PoolingAllocator(budget);

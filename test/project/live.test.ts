@@ -140,3 +140,40 @@ test('after the device is lost, the recipe gives the same bytes on a new one', a
   await using revived = new LiveProject(engine, () => undefined);
   expect((await exported(revived.evaluator, recipe, files)).equals(before)).toBe(true);
 });
+
+test('a drag leaves no results behind, and its last is kept', async () => {
+  const { recipe, files, id } = await projectOf(rows);
+  await using live = new LiveProject(engine, () => undefined);
+  const sizedAt = async (size, passing) => {
+    live.request(changeGrid(recipe, id, { resolution: sized(size) }), files, { channels: false, passing });
+    await live.settled();
+    await engine.gpu.idle();
+    return engine.memory.liveBytes;
+  };
+  await sizedAt(1, false);
+  const dragged = [];
+  for (const size of [0.5, 0.51, 0.52, 0.53, 0.54, 0.55, 0.56, 0.5]) dragged.push(await sizedAt(size, true));
+  expect(Math.max(...dragged)).toBeLessThan(1.3 * dragged[0]);
+
+  using voxelize = vi.spyOn(voxelizing, 'voxelize');
+  for (const size of [0.5, 1, 0.5]) await sizedAt(size, false);
+  expect(voxelize).not.toHaveBeenCalled();
+});
+
+test('only the channels that are shown or needed follow the steps of a large grid', async () => {
+  const side = 162;
+  const xyz = new Uint8Array(side ** 3 * 3).map((_, at) => Math.floor(at / 3 / side ** (at % 3)) % side);
+  const properties = ['x', 'y', 'z'].map((axis) => `property uchar ${axis}\n`).join('');
+  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${side ** 3}\n${properties}end_header\n`;
+  const input = { name: 'block.ply', bytes: Buffer.concat([Buffer.from(header), xyz]) };
+  const { recipe, files } = await importFiles(EMPTY_RECIPE, [input], { settings: { resolution: sized(1) } });
+  await using live = new LiveProject(engine, () => undefined);
+  const channelsAfter = async (op, shown) => {
+    live.request(addStep(recipe, recipe.grids[0].id, createStep(op)), files, { shown });
+    const [{ base, grid }] = (await live.settled()).evaluation.grids;
+    return [base, grid].map(({ channels }) => channels.map(({ name }) => name).join());
+  };
+  expect(await channelsAfter('hollow', [])).toEqual(['count', '']);
+  expect(await channelsAfter('hollow', ['count'])).toEqual(['count', 'count']);
+  expect(await channelsAfter('leastPoints', [])).toEqual(['count', 'count']);
+});

@@ -24,7 +24,8 @@ test('voxels show their own colours, and the selection its tint', async () => {
   using grid = await withChannel(WALL, 'color', 'rgba8', ([x]) => (x < 0 ? 0xff00ff00 : 0xffff0000));
   using selection = await gridOf(context.gpu, [[4, 0, 4]]);
   const { colorAt, legends } = await draw({ grid, selection }, { colorBy: 'auto' });
-  expect([-4, 3, 4].map((x) => strongest(colorAt([x, 0, 4])))).toEqual(['green', 'blue', 'red']);
+  expect([-4, 3].map((x) => strongest(colorAt([x, 0, 4])))).toEqual(['green', 'blue']);
+  expect(colorAt([4, 0, 4])[0] - colorAt([3, 0, 4])[0], 'the red in the magenta tint').toBeGreaterThan(80);
   expect(legends).toEqual([]);
 });
 

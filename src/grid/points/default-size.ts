@@ -59,6 +59,7 @@ function nearestDistances(sample: Float64Array, probe: number): number[] {
   for (let step = SAMPLE_NUMBERS; step < sample.length; step += SAMPLE_NUMBERS) {
     const at = probe + step < sample.length ? probe + step : sample.length - step - SAMPLE_NUMBERS;
     const dx = sample[at] - sample[probe];
+    if (dx * dx >= limit) continue;
     const dy = sample[at + 1] - sample[probe + 1];
     const dz = sample[at + 2] - sample[probe + 2];
     const squared = dx * dx + dy * dy + dz * dz;

@@ -31,6 +31,9 @@ export class ResultCache implements Disposable {
   private readonly roots = new Map<string, CacheNode>();
   /** Least recently used first. */
   private readonly grids = new Map<CacheNode, Grid>();
+  /** Put since the last `settle`, and those of the one before that nothing has asked for again. */
+  private recent = new Set<CacheNode>();
+  private passing = new Set<CacheNode>();
   private bytes = 0;
   private lastId = 0;
 
@@ -47,6 +50,7 @@ export class ResultCache implements Disposable {
   /** A handle for the caller to dispose. */
   take(node: CacheNode): Grid | undefined {
     const grid = this.grids.get(node);
+    this.passing.delete(node);
     if (grid && this.grids.delete(node)) this.grids.set(node, grid);
     return grid?.share();
   }
@@ -63,11 +67,18 @@ export class ResultCache implements Disposable {
       link.parent.children.set(link.key, link);
     }
     this.grids.set(node, grid.share());
+    this.recent.add(node);
     this.bytes += bytesOf(grid);
     for (const oldest of this.grids.keys()) {
       if (this.bytes <= this.maxBytes && this.grids.size <= MAX_GRIDS) break;
       this.evict(oldest);
     }
+  }
+
+  /** Ends an evaluation. The results of a passing one go after the next, which can then reuse their buffers. */
+  settle(isPassing: boolean): void {
+    for (const node of this.passing) this.evict(node);
+    [this.passing, this.recent] = [isPassing ? this.recent : new Set(), new Set()];
   }
 
   /** The node from which the results of these sources start. */
@@ -96,7 +107,7 @@ export class ResultCache implements Disposable {
   private evict(node: CacheNode): void {
     const grid = this.grids.get(node);
     if (!grid) return;
-    this.grids.delete(node);
+    for (const nodes of [this.grids, this.recent, this.passing]) nodes.delete(node);
     this.bytes -= bytesOf(grid);
     dispose(grid);
     for (let link = node; link.parent && link.children.size === 0 && !this.has(link); link = link.parent) {

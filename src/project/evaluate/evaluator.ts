@@ -19,7 +19,7 @@ export interface EvaluatorOptions extends SourceEvents {
 /** Turns recipes into grids, and keeps sources and results so that a similar recipe costs only what differs. */
 export class Evaluator implements AsyncDisposable {
   readonly store: SourceStore;
-  private readonly cache: ResultCache;
+  readonly cache: ResultCache;
   private readonly plans = new StepPlans();
 
   constructor(

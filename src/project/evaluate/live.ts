@@ -4,6 +4,7 @@ import type { Recipe, SourceFiles } from '../recipe';
 import type { Evaluation, Progress } from './evaluation';
 import { Evaluator, type EvaluatorOptions } from './evaluator';
 import { evaluatePartly } from './partial';
+import type { EvaluateOptions } from './run';
 
 /** Work that a newer request has overtaken may still finish within this time, so that a drag shows results. */
 const GRACE_MILLISECONDS = 100;
@@ -21,10 +22,16 @@ export interface LiveState {
   readonly error?: Error;
 }
 
-interface Request {
+export interface LiveOptions extends Pick<EvaluateOptions, 'shown'> {
+  /** If false, channels are computed only for steps that need them, which keeps a drag quick. */
+  readonly channels?: boolean;
+  /** The recipe is one of a drag's many, and its results are not worth keeping. */
+  readonly passing?: boolean;
+}
+
+interface Request extends LiveOptions {
   readonly recipe: Recipe;
   readonly files: SourceFiles;
-  readonly channels: boolean;
 }
 
 /** Follows a recipe as it changes. The newest request wins, and a failure leaves the last good result in place. */
@@ -53,9 +60,8 @@ export class LiveProject implements AsyncDisposable {
     });
   }
 
-  /** Without `channels`, they are computed only for steps that need them, which keeps a drag quick. */
-  request(recipe: Recipe, files: SourceFiles, { channels = true } = {}): void {
-    this.waiting = { recipe, files, channels };
+  request(recipe: Recipe, files: SourceFiles, options: LiveOptions = {}): void {
+    this.waiting = { ...options, recipe, files };
     const { running } = this;
     if (running) {
       const grace = running.began + GRACE_MILLISECONDS - performance.now();
@@ -88,18 +94,23 @@ export class LiveProject implements AsyncDisposable {
 
   private async work(): Promise<void> {
     for (let request; (request = this.waiting);) {
-      const { recipe, files, channels } = request;
+      const { recipe, files, channels = true, shown, passing = false } = request;
       const controller = new AbortController();
       clearTimeout(this.deadline);
       this.deadline = this.waiting = undefined;
       this.running = { request, controller, began: performance.now() };
       this.evaluator.retain(this.good ? [recipe, this.good.recipe] : [recipe]);
       const [outcome] = await Promise.allSettled([
-        this.evaluator.evaluate(recipe, files, { channels: channels ? 'all' : 'cached', signal: controller.signal }),
+        this.evaluator.evaluate(recipe, files, {
+          channels: channels ? 'all' : 'cached',
+          shown,
+          signal: controller.signal,
+        }),
       ]);
       // A listener may make the next request, which this loop then takes.
       const busy = this.waiting !== undefined;
       if (outcome.status === 'fulfilled') {
+        this.evaluator.cache.settle(passing);
         this.evaluator.retain([recipe, ...this.waitingRecipes()]);
         this.publish({ evaluation: outcome.value, busy }, outcome.value);
       } else if (!busy) {

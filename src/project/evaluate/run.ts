@@ -3,11 +3,12 @@ import { CapacityError, InputError } from '../../base/errors';
 import { withFileName } from '../../base/naming';
 import type { Vec3 } from '../../base/vec3';
 import type { PointChannel } from '../../grid/channels/from-points';
+import { type Channel, Grid } from '../../grid/grid';
 import { withSizeAdvice } from '../../grid/points/fitting-size';
 import type { GridRecipe, Recipe } from '../recipe';
 import { availableChannels, type BaseBuild, baseStages } from './base-stages';
 import type { CacheNode } from './cache';
-import { type ChainContext, type ChainResult, runChain } from './chain';
+import { type ChainContext, type ChainResult, runChain, type Stage } from './chain';
 import type { GridResult, StepReport } from './evaluation';
 import { type GridInputs, type InputContext, loadInputs } from './inputs';
 import type { SourceEvents } from './sources';
@@ -17,8 +18,13 @@ import { stepStages } from './step-stages';
 export interface EvaluateOptions {
   /** The channels to compute from points, besides those that steps need. `cached` takes them only if they are there. */
   readonly channels?: 'all' | 'cached' | readonly PointChannel[];
+  /** If given, only these point channels, and those that steps need, follow the steps of a large grid. */
+  readonly shown?: readonly string[];
   readonly signal?: AbortSignal;
 }
+
+/** Carrying a channel through a step costs many times the step itself, which shows beyond this many voxels. */
+const LARGE_GRID = 2 ** 22;
 
 type RunContext = EvaluateOptions &
   ChainContext &
@@ -118,9 +124,21 @@ export class Run {
     using stack = new DisposableStack();
     const start = { node: this.rootOf(recipe), grid: undefined };
     const base = stack.use(await runChain(context, start, baseStages(build, this.channelsFor(build))));
-    const { chain, steps } = await this.runSteps(base, plan);
+    const carried = stack.use(await runChain(context, base, this.shedding(base.grid, inputs, plan)));
+    const { chain, steps } = await this.runSteps(carried, plan);
     const kept = stack.move();
     return { base, chain: kept.use(chain), steps, [Symbol.dispose]: () => kept.dispose() };
+  }
+
+  private shedding({ voxelCount, channels }: Grid, inputs: GridInputs, plan: StepPlan): Stage[] {
+    const { shown } = this.context;
+    if (!shown || voxelCount <= LARGE_GRID || !plan.steps.some(({ enabled }) => enabled)) return [];
+    const unused = new Set<string>(availableChannels(inputs));
+    for (const name of [...shown, ...this.neededChannels]) unused.delete(name);
+    const isKept = ({ name }: Channel) => !unused.has(name);
+    if (channels.every(isKept)) return [];
+    const run = async (grid: Grid) => ({ grid: new Grid({ ...grid, channels: grid.channels.filter(isKept) }) });
+    return [{ key: `without ${[...unused].join()}`, run }];
   }
 
   /** Goes on from where the plan got to before, if that result still applies and is cached. */

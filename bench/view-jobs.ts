@@ -1,0 +1,35 @@
+import type { Gpu } from '../src/gpu/gpu';
+import type { Grid } from '../src/grid/grid';
+import { dilate } from '../src/grid/operations';
+import { Coloring } from '../src/viewport/coloring';
+import { Surveys } from '../src/viewport/fields';
+import { Lens } from '../src/viewport/lens';
+import { framing, HOME } from '../src/viewport/moves';
+import { Pacer } from '../src/viewport/pacer';
+import { Renderer } from '../src/viewport/renderer';
+import { HeldScene } from '../src/viewport/scene';
+import { DEFAULT_OPTIONS as options } from '../src/viewport/types';
+import { exactly, type Jobs } from './jobs';
+
+const [WIDTH, HEIGHT] = [1920, 1080];
+
+/** The first picture of a grid, with shadows, short of showing it on a canvas. */
+export async function* viewJobs(gpu: Gpu, source: Grid): Jobs {
+  if (!source.worldBounds) return;
+  using dilated = await dilate(gpu, source, { neighbours: 26 });
+  using renderer = new Renderer(gpu);
+  const home = new Lens(HOME, options, WIDTH, HEIGHT);
+  const lens = home.with(framing(home, source.worldBounds));
+  for (const [op, grid] of Object.entries({ draw: source, 'draw:dilated': dilated })) {
+    using scene = new HeldScene({ grids: [{ id: op, grid, reference: source }] });
+    const shot = { scene, options, lens };
+    const quality = new Pacer(false).first(shot, WIDTH, HEIGHT);
+    const coloring = await Coloring.of(scene, options, lens, new Surveys(gpu));
+    const run = async () => {
+      Array.from(renderer.draw({ ...shot, quality }, coloring));
+      await gpu.idle();
+      return { voxels: grid.voxelCount, leaves: grid.topology.leafCount, bytes: 0 };
+    };
+    yield [op, { run, inputBytes: 0, voxels: exactly(grid.voxelCount) }];
+  }
+}
