@@ -9,6 +9,7 @@ import {
   download,
   expect,
   fact,
+  field,
   menu,
   openFiles,
   press,
@@ -85,5 +86,13 @@ test("a point grid shows its encoding's error and its padding, or the step that 
   await press(page, 'Export…');
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('cannot follow the step Pad');
   await expect(button(page, 'Export .nvdb')).toBeDisabled();
+  await press(page, 'Close');
+
+  await aimAt(page, 'fVDB');
+  await press(page, 'Close');
+  await press(page, 'Undo');
+  await expect(field(page, 'Pad max')).toHaveValue('0');
+  await press(page, 'Export…');
+  await expect(page.getByRole('radio', { name: 'fVDB' })).toBeChecked();
   await press(page, 'Close');
 });

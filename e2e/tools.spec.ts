@@ -32,16 +32,11 @@ const voxelsIn = async (bytes) =>
   Object.keys(worldVoxelsOf(await decodeGrid((await openBytes(bytes)).grids[0]))).sort();
 const exported = async () => voxelsIn(await download(page));
 
-/** Each choice that it makes in the dialog is an undo entry. */
 async function exportedAs(target, choices = {}) {
   await press(page, 'Export…');
-  const radio = page.getByRole('radio', { name: target, exact: true });
-  const entries = Number(!(await radio.isChecked())) + Object.keys(choices).length;
-  await radio.check();
+  await page.getByRole('radio', { name: target, exact: true }).check();
   for (const [name, value] of Object.entries(choices)) await page.getByRole('combobox', { name }).selectOption(value);
-  const bytes = await download(page, () => page.getByRole('button', { name: /^Export \./ }).click());
-  await undo(entries);
-  return bytes;
+  return download(page, () => page.getByRole('button', { name: /^Export \./ }).click());
 }
 
 function recordsOf(bytes, start, size, coordinate) {

@@ -6,6 +6,7 @@ import { blend, hash, LAS_CLASS, mix, noise, Scatter, smoothstep, SPACING } from
 const RADIUS = 50;
 /** Off the round numbers, so that no point of the raster lies on a voxel's face. */
 const START = 0.03 - 1.1 * RADIUS;
+const ROWS_BETWEEN_PAUSES = 32;
 const SIDE = Math.ceil((-2 * START) / SPACING);
 const LIGHTHOUSE = [36, 8] as const;
 const COTTAGES = [
@@ -145,9 +146,16 @@ function plant(scatter: Scatter, land: Land): void {
   }
 }
 
-function scanIsland(seed: number): Scatter {
+/** Lets a page answer its user. */
+async function pause(signal?: AbortSignal): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve));
+  signal?.throwIfAborted();
+}
+
+async function scanIsland(seed: number, signal?: AbortSignal): Promise<Scatter> {
   const [scatter, land] = [new Scatter(seed), new Land(seed)];
-  for (let y = START; y < -START; y += SPACING) {
+  for (let y = START, row = 0; y < -START; y += SPACING) {
+    if (row++ % ROWS_BETWEEN_PAUSES === 0) await pause(signal);
     for (let x = START; x < -START; x += SPACING) {
       if (land.inland(x, y) >= 0) scanColumn(scatter, land, x, y);
     }
@@ -158,6 +166,7 @@ function scanIsland(seed: number): Scatter {
     cottage(scatter, [x, y, land.height(x, y)], ROOFS[index % ROOFS.length], index % 2 === 1),
   );
   balloon(scatter, [-38, -6, 24]);
+  await pause(signal);
   return scatter;
 }
 
@@ -166,8 +175,8 @@ export function sampleIsland({ name = 'Sample island', seed = 1 } = {}): PointSo
   const attributes = { hasColor: true, hasIntensity: true, hasClassification: true };
   return {
     info: { name, format: 'Generated', ...attributes, up: 'z', notices: [] },
-    async *batches() {
-      yield scanIsland(seed).batch();
+    async *batches({ signal } = {}) {
+      yield (await scanIsland(seed, signal)).batch();
     },
   };
 }

@@ -8,7 +8,7 @@ import { Select } from '../controls/select';
 import { formatVector } from '../format';
 import { Fact, Facts } from '../inspector/facts';
 import { useQuery } from '../inspector/use-query';
-import { change } from '../state/changes';
+import { changeExport } from '../state/changes';
 import { recipeOf, showDialog, useEditor } from '../state/store';
 import { EXPORT_PREVIEW } from './preview';
 import { exportFile } from './saving';
@@ -36,10 +36,6 @@ const WORDS: Partial<Record<string, string>> = {
   centres: 'One at each voxel centre',
 };
 
-function set(changes: Partial<ExportSettings>): void {
-  change((recipe) => ({ ...recipe, export: { ...recipe.export, ...changes } }), 'Export settings');
-}
-
 function Choice({ name, label, without = [] }: { name: keyof ExportSettings; label: string; without?: string[] }) {
   const value = useEditor((state) => recipeOf(state).export[name]);
   const choices: readonly string[] = EXPORT_CHOICES[name];
@@ -48,7 +44,7 @@ function Choice({ name, label, without = [] }: { name: keyof ExportSettings; lab
     .map((choice) => ({ value: choice, label: WORDS[choice] ?? choice }));
   return (
     <Row label={label}>
-      <Select {...{ label, value, options }} onChange={(choice) => set({ [name]: choice })} />
+      <Select {...{ label, value, options }} onChange={(choice) => changeExport({ [name]: choice })} />
     </Row>
   );
 }
@@ -78,7 +74,7 @@ function Options({ settings }: { settings: ExportSettings }) {
         <Checkbox
           label="ZIP compression"
           checked={codec === 'zip'}
-          onChange={(on) => set({ codec: on ? 'zip' : 'none' })}
+          onChange={(on) => changeExport({ codec: on ? 'zip' : 'none' })}
         />
       )}
     </>
@@ -149,7 +145,7 @@ export default function ExportDialog() {
                 name="target"
                 aria-label={target.label}
                 checked={target === chosen}
-                onChange={() => set(settingsFor(target, settings))}
+                onChange={() => changeExport(settingsFor(target, settings))}
               />
               {target.label}
               <small>.{target.settings.format}</small>

@@ -1,10 +1,10 @@
+import { create } from 'zustand';
 import { dispose } from '../../base/disposable';
 import type { Grid } from '../../grid/grid';
 import type { GridRecipe } from '../../project/recipe';
 import { definitionOf } from '../../project/steps/step';
 import { busyDuring } from '../state/busy';
 import { runtime } from '../state/runtime';
-import { useEditor } from '../state/store';
 
 /** What a tool shows in or on one of the grids. */
 interface Overlay {
@@ -24,29 +24,27 @@ function showsChanges(recipe: GridRecipe | undefined): boolean {
   return steps.length > 0 && steps.every(({ op }) => definitionOf(op).group === 'shape');
 }
 
-export function useShowsChanges(): boolean {
-  return useEditor(() => runtime.evaluation?.recipe.grids.some((grid) => grid.visible && showsChanges(grid)) ?? false);
-}
+/** Whether the scene compares any grid with its source. */
+export const useShowsChanges = create(() => false);
 
 export function showScene(): void {
   const { viewport, evaluation } = runtime;
   if (!viewport) return;
   const results = evaluation?.grids ?? [];
-  viewport.setScene({
-    grids: results.map(({ id, grid, base }) => {
-      const [draft, selection] = [overlayOn(id, 'draft'), overlayOn(id, 'selection')];
-      // A comparison draws added voxels as ghosts, which show neither paint nor tint.
-      const isCompared =
-        !draft && !selection && showsChanges(evaluation?.recipe.grids.find((recipe) => recipe.id === id));
-      return {
-        id,
-        grid: draft ?? grid,
-        reference: isCompared ? base : undefined,
-        selection,
-      };
-    }),
-    clouds: results.flatMap(({ cloud }) => cloud ?? []),
+  const grids = results.map(({ id, grid, base }) => {
+    const [draft, selection] = [overlayOn(id, 'draft'), overlayOn(id, 'selection')];
+    // A comparison draws added voxels as ghosts, which show neither paint nor tint.
+    const isCompared =
+      !draft && !selection && showsChanges(evaluation?.recipe.grids.find((recipe) => recipe.id === id));
+    return {
+      id,
+      grid: draft ?? grid,
+      reference: isCompared ? base : undefined,
+      selection,
+    };
   });
+  viewport.setScene({ grids, clouds: results.flatMap(({ cloud }) => cloud ?? []) });
+  useShowsChanges.setState(grids.some(({ reference }) => reference));
   void busyDuring(viewport.settled());
 }
 

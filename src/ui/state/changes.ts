@@ -1,3 +1,4 @@
+import type { ExportSettings } from '../../project/export/settings';
 import * as history from '../../project/history';
 import type { Recipe } from '../../project/recipe';
 import { useEditor } from './store';
@@ -9,6 +10,17 @@ function changeHistory(update: (present: history.History) => history.History): v
 /** One undo entry. Changes that name the same gesture share one, until `endGesture`. */
 export function change(update: (recipe: Recipe) => Recipe, label: string, gesture?: string): void {
   changeHistory((now) => history.record(now, update(now.present.recipe), label, gesture));
+}
+
+/** No undo entry: it would stand between Undo and the edit before it. The entries that had the old settings follow. */
+export function changeExport(changes: Partial<ExportSettings>): void {
+  changeHistory(({ past, present, future }) => {
+    const earlier = present.recipe.export;
+    const settings = { ...earlier, ...changes };
+    const follow = (entry: history.HistoryEntry) =>
+      entry.recipe.export === earlier ? { ...entry, recipe: { ...entry.recipe, export: settings } } : entry;
+    return { past: past.map(follow), present: follow(present), future: future.map(follow) };
+  });
 }
 
 export function endGesture(): void {
