@@ -23,7 +23,7 @@ export async function* viewJobs(gpu: Gpu, source: Grid): Jobs {
   for (const [op, grid] of Object.entries({ draw: source, 'draw:dilated': dilated })) {
     using scene = new HeldScene({ grids: [{ id: op, grid, reference: source }] });
     const shot = { scene, options, lens };
-    const quality = new Pacer(false).first(shot, WIDTH, HEIGHT);
+    const quality = new Pacer(gpu.device.adapterInfo.isFallbackAdapter).first(shot, WIDTH, HEIGHT);
     const coloring = await Coloring.of(scene, options, lens, new Surveys(gpu));
     const run = async () => {
       Array.from(renderer.draw({ ...shot, quality }, coloring));
