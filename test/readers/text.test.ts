@@ -152,7 +152,12 @@ describe('PTS', () => {
   });
 
   test('an empty scan first', async () => expect((await readText(`0\n${SCAN}`, 'a.pts')).points).toEqual(POINTS));
-  test('fewer points than it counts', () => expectRefusal(file('a.pts', SCAN.replace('3', '4')), 'cut short'));
+  test('more points than it counts', async () =>
+    expect((await readText(SCAN.replace('3', '1'), 'a.pts')).points).toEqual(POINTS));
+  test.each([SCAN.replace('3', '4'), SCAN + SCAN.replace('3', '4'), `${SCAN}4\n`, '4\n', '4\nx y z\n'])(
+    'fewer points than it counts (%#)',
+    (text) => expectRefusal(file('a.pts', text), /cut short|does not begin/),
+  );
 });
 
 describe('PTX', () => {

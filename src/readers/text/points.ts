@@ -1,7 +1,7 @@
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { vec3 } from '../../base/vec3';
-import { truncated } from '../bytes/read';
+import { byteText } from '../bytes/read';
 import { attributesOf, hasAttributes } from '../decode/fields';
 import { sampledColorRange } from '../decode/guess';
 import { DEGREES_NOTICE, looksLikeDegrees } from '../degrees';
@@ -36,6 +36,15 @@ function noticesFor({ dialect, data }: Sample, { columns, samples, notices }: Te
   return [...all];
 }
 
+const countIn = (line = '') => (/^\d+$/.test(line) ? Number(line) : undefined);
+
+/** Passes the next row if it is a count of points. */
+async function takeCount(cursor: LineCursor): Promise<number | undefined> {
+  const count = countIn(byteText((await cursor.clone().next(1)).bytes).trim());
+  if (count !== undefined) await cursor.next(1);
+  return count;
+}
+
 /** XYZ, CSV, TXT and PTS: a point a row, with or without titles and a header. */
 export async function openText(source: ByteSource, name: string): Promise<PointFile> {
   const start = await startOfText(source);
@@ -45,7 +54,7 @@ export async function openText(source: ByteSource, name: string): Promise<PointF
   const sample = sampleText(head);
   const isPts = name.endsWith('.pts');
   const countLine = sample.rows.find((row) => !row.isComment);
-  const declared = countLine && /^\d+$/.test(countLine.text) ? Number(countLine.text) : undefined;
+  const declared = countIn(countLine?.text);
   const isEmpty = declared === 0 && sample.data.length === 0;
   const found: TextColumns = isEmpty ? { columns: {}, samples: [], notices: [] } : findColumns(sample);
   const { columns, header, firstRow, samples } = found;
@@ -80,9 +89,12 @@ export async function openText(source: ByteSource, name: string): Promise<PointF
       const from =
         firstRow ??
         (head.rows > sample.rows.length || start.offset + head.bytes.length < source.size ? last : undefined);
-      let rows = 0;
-      if (from && !isEmpty) rows = yield* rowJobs(new LineCursor(source, start.offset + from.start, from.line), layout);
-      if (isPts && rows < (declared ?? 0)) throw truncated(`its ${declared} points`);
+      if (isEmpty) return;
+      const cursor = new LineCursor(source, from ? start.offset + from.start : source.size, from?.line);
+      // A PTS scan must have the rows that it counts. Rows beyond the counts are read all the same.
+      for (let rows = isPts ? declared : undefined; rows !== undefined; rows = await takeCount(cursor))
+        yield* rowJobs(cursor, layout, rows);
+      yield* rowJobs(cursor, layout);
     },
   };
 }

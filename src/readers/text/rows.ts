@@ -35,14 +35,10 @@ export interface RowsTask extends LineBlock {
   readonly layout: RowLayout;
 }
 
-/** Returns how many rows it found. */
-export async function* rowJobs(cursor: LineCursor, layout: RowLayout, rows?: number): AsyncGenerator<Job, number> {
-  let found = 0;
+export async function* rowJobs(cursor: LineCursor, layout: RowLayout, rows?: number): AsyncGenerator<Job> {
   for await (const block of cursor.blocks(rows)) {
-    found += block.rows;
     yield { task: { decoder: 'rows', ...block, layout }, progress: cursor.offset / cursor.source.size };
   }
-  return found;
 }
 
 function unpackColors({ red, green, blue }: Strip, count: number, declared: RowLayout['packedColor']): void {
