@@ -34,6 +34,11 @@ export function installTaps() {
     });
     return taps.device;
   });
+  wrap(GPUDevice.prototype, 'popErrorScope', async (pop) => {
+    const error = await pop();
+    if (error instanceof GPUValidationError) taps.validationErrors.push(error.message);
+    return error;
+  });
   wrap(GPUDevice.prototype, 'createBuffer', (create, device, { size }) => {
     if (size > taps.largestBuffer) {
       const error = new GPUOutOfMemoryError('Out of memory');

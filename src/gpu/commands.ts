@@ -1,5 +1,6 @@
 import { alignUp } from '../base/bytes';
 import { type Allocation, OwnedBuffer } from './buffer';
+import type { Faults } from './faults';
 import type { Kernel } from './kernel';
 import { type Shader, type StructValue, wordViews, writeStruct } from './shader';
 
@@ -43,6 +44,7 @@ export class CommandStream implements Disposable {
 
   constructor(
     private readonly device: GPUDevice,
+    private readonly faults: Faults,
     private readonly onSubmitted: () => void,
   ) {
     this.uniforms = device.createBuffer({
@@ -134,7 +136,7 @@ export class CommandStream implements Disposable {
       const { queue } = this.device;
       if (this.uniformBytes > 0)
         queue.writeBuffer(this.uniforms, 0, this.uniformWords.u32.buffer, 0, this.uniformBytes);
-      queue.submit([this.transfers().finish()]);
+      this.faults.watch('validation', () => queue.submit([this.transfers().finish()]));
     }
     this.encoder = undefined;
     this.uniformBytes = 0;

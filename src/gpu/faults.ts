@@ -9,28 +9,19 @@ export interface PastFaults {
   readonly known: Error | undefined;
 }
 
-/** WebGPU reports failures as events. This turns them into exceptions for whoever waits on the work they spoiled. */
+/** WebGPU reports failures later, or not at all. This makes them exceptions for whoever waits on the work they spoiled. */
 export class Faults implements Disposable {
   private latest: Error | undefined;
   private reported = true;
   private lost: DeviceLostError | undefined;
-  private readonly stopListening: () => void;
+  /** Settles once every watched call so far has been judged. */
+  private judged: Promise<unknown> = Promise.resolve();
 
-  constructor(device: GPUDevice, onFault: () => void) {
-    const listener = (event: GPUUncapturedErrorEvent) => {
-      event.preventDefault();
-      onFault();
-      // The first error is the cause; those that follow only report its invalid objects.
-      if (!this.reported) return;
-      const { error } = event;
-      this.reported = false;
-      this.latest =
-        error instanceof GPUOutOfMemoryError
-          ? new CapacityError('The GPU ran out of memory.')
-          : new Error(`WebGPU refused a command: ${error.message}`);
-    };
-    device.addEventListener('uncapturederror', listener);
-    this.stopListening = () => device.removeEventListener('uncapturederror', listener);
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly onFault: () => void,
+  ) {
+    device.addEventListener('uncapturederror', this.onUncaptured);
     void device.lost.then(({ message }) => {
       this.lost = new DeviceLostError(`The GPU device was lost: ${message.split('\n')[0]}`);
     });
@@ -41,22 +32,42 @@ export class Faults implements Disposable {
     return { known: this.reported ? this.latest : undefined };
   }
 
+  /** Makes sure of hearing if `call` fails. A browser may leave out an error event, as Firefox does when one repeats. */
+  watch<T>(filter: GPUErrorFilter, call: () => T): T {
+    this.device.pushErrorScope(filter);
+    try {
+      return call();
+    } finally {
+      const verdict = this.device.popErrorScope().then((error) => error && this.note(error));
+      this.judged = Promise.allSettled([this.judged, verdict]).then(() => undefined);
+    }
+  }
+
   /** Waits for `work`, and throws if anything submitted before it failed, other than in the given past. */
   async guard<T>(work: Promise<T>, { known } = this.past): Promise<T> {
-    try {
-      const result = await work;
-      this.throwIfFailed(known);
-      return result;
-    } catch (cause) {
-      this.throwIfFailed(known);
-      // Mapping fails for no other reason, and it may do so before `device.lost` settles.
-      throw new DeviceLostError('The GPU device was lost.', { cause });
-    }
+    const [outcome] = await Promise.allSettled([work, this.judged]);
+    this.throwIfFailed(known);
+    if (outcome.status === 'fulfilled') return outcome.value;
+    // Mapping fails for no other reason, and it may do so before `device.lost` settles.
+    throw new DeviceLostError('The GPU device was lost.', { cause: outcome.reason });
   }
 
   /** A shared device outlives this, and its owner's errors must then reach the console again. */
   [Symbol.dispose](): void {
-    this.stopListening();
+    this.device.removeEventListener('uncapturederror', this.onUncaptured);
+  }
+
+  private readonly onUncaptured = (event: GPUUncapturedErrorEvent): void => {
+    event.preventDefault();
+    this.note(event.error);
+  };
+
+  private note(error: GPUError): void {
+    this.onFault();
+    // A lack of memory, or else the first error, is the cause. The others only report its invalid objects.
+    if (error instanceof GPUOutOfMemoryError) this.latest = new CapacityError('The GPU ran out of memory.');
+    else if (this.reported) this.latest = new Error(`WebGPU refused a command: ${error.message}`);
+    this.reported = false;
   }
 
   private throwIfFailed(known: Error | undefined): void {

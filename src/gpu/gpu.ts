@@ -17,6 +17,8 @@ const GROUPS_PER_ROW = 4096;
 
 const UPLOAD_BYTES = 2 ** 24;
 const UPLOADS_IN_FLIGHT = 4;
+/** Smaller buffers are many and seldom fail. One that does still fails the submission that uses it. */
+const WATCHED_BYTES = 2 ** 20;
 
 export interface BufferRange {
   readonly buffer: OwnedBuffer;
@@ -60,12 +62,12 @@ export class Gpu implements Disposable {
     this.kernels = new KernelCache(device);
     this.uploads = new StagingPool(device, 'upload');
     this.readbacks = new StagingPool(device, 'readback');
-    this.commands = new CommandStream(device, () => {
-      for (const allocation of this.awaitingSubmit.splice(0)) this.free(allocation);
-    });
     this.faults = new Faults(device, () => {
       this.lastFaultIn = this.commands.submission;
       allocator.trim();
+    });
+    this.commands = new CommandStream(device, this.faults, () => {
+      for (const allocation of this.awaitingSubmit.splice(0)) this.free(allocation);
     });
   }
 
@@ -232,13 +234,15 @@ export class Gpu implements Disposable {
   }
 
   private allocateRaw(size: number): GPUBuffer {
+    const take = () => this.allocator.allocate(size);
+    const allocate = size < WATCHED_BYTES ? take : () => this.faults.watch('out-of-memory', take);
     try {
-      return this.allocator.allocate(size);
+      return allocate();
     } catch (error) {
       if (!(error instanceof CapacityError) || this.awaitingSubmit.length === 0) throw error;
       // Buffers that have been disposed count against a budget until the work that uses them is submitted.
       this.flush();
-      return this.allocator.allocate(size);
+      return allocate();
     }
   }
 

@@ -72,6 +72,10 @@ test.each(Object.keys(builds))('Firefox and Chromium write the same bytes for %s
   expect(firefox.builds[name]).toEqual(chromium.builds[name]);
 });
 
+test('in both browsers, a fault fails its readback however often it has come before', () => {
+  for (const { afterFaults } of [firefox, chromium]) expect(afterFaults).toEqual(['WebGPU refused a command']);
+});
+
 test('each build gives a file of its own', () => {
   expect(new Set(Object.values(chromium.builds).map(({ sha256 }) => sha256)).size).toBe(Object.keys(builds).length);
 });

@@ -48,12 +48,12 @@ const voxelSize = 0.1;
 
 /** Builds a grid from points, applies steps to it in turn, and writes it. */
 const fromPoints =
-  (source, steps, options = {}) =>
+  (source, steps, options = {}, writer = 'writeNvdb') =>
   async (engine, stack) => {
     const cloud = stack.use(await engine.loadPoints(sources[source]));
     let grid = stack.use(await engine.voxelize(cloud, { voxelSize }));
     for (const step of steps) grid = stack.use(await step(engine, grid, cloud));
-    return engine.writeNvdb({ grid, cloud }, options);
+    return engine[writer]({ grid, cloud }, options);
   };
 
 const fromMesh = (mode) => async (engine, stack) => {
@@ -82,6 +82,8 @@ export const builds = {
   'a point grid': fromPoints('las', [], { type: 'points', encoding: 'voxel16' }),
   channels: fromPoints('f32', [channels], { preset: 'channels' }),
   'channels through steps': fromPoints('f32', [channels, dilate, coarsen], { preset: 'channels' }),
+  'surviving points': fromPoints('las', [(engine, grid) => engine.hollow(grid)], {}, 'writeLas'),
+  'a coloured surface': fromPoints('f32', [channels], {}, 'writeGlb'),
   islands: fromPoints('f32', [(engine, grid) => engine.removeIslands(grid, { minVoxels: 5 })]),
   edits: fromPoints('f32', [
     (engine, grid) =>

@@ -28,6 +28,22 @@ async function compile(device, shader) {
   return (invalid ?? internal)?.message ?? null;
 }
 
+/** What each of several readbacks gives after WebGPU has dropped their submission. */
+async function readAfterFaults(gpu) {
+  const outcomes = new Set();
+  for (let round = 0; round < 20; round++) {
+    using broken = gpu.allocate(16);
+    broken.allocation.raw.destroy();
+    outcomes.add(
+      await gpu.read(broken).then(
+        () => 'stale bytes',
+        ({ message }) => message.split(':')[0],
+      ),
+    );
+  }
+  return [...outcomes];
+}
+
 async function run() {
   const report = { builds: {}, shaders: {} };
   await using engine = await createEngine({ limits: 'default', allocator: dirtyAllocator });
@@ -37,7 +53,7 @@ async function run() {
     }
   }
   for (const [name, build] of Object.entries(builds)) report.builds[name] = await runBuild(engine, build);
-  return report;
+  return { ...report, afterFaults: await readAfterFaults(engine.gpu) };
 }
 
 const report = await run().catch((error) => ({ error: String(error) }));
