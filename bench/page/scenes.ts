@@ -17,13 +17,13 @@ export interface Setting {
 /** Yields each action under its name, to be run and reported before the scene goes on. */
 type Scene = (setting: Setting) => AsyncGenerator<[string, () => Promise<number | number[]>]>;
 
-async function plyOf(workload: string, { folder, seed }: Setting): Promise<string> {
-  const path = join(folder, `${workload}-${seed}.ply`);
+async function plyOf(workload: string, { folder, seed }: Setting, copies = 1): Promise<string> {
+  const path = join(folder, `${workload}-${seed}x${copies}.ply`);
   if (existsSync(path)) return path;
   const xyz = WORKLOADS[workload].generate(seed);
   const properties = ['x', 'y', 'z'].map((axis) => `property float ${axis}\n`).join('');
-  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${xyz.length / 3}\n${properties}end_header\n`;
-  await writeFile(path, [header, asBytes(xyz)]);
+  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${(copies * xyz.length) / 3}\n${properties}end_header\n`;
+  await writeFile(path, [header, ...Array<Uint8Array>(copies).fill(asBytes(xyz))]);
   return path;
 }
 
@@ -51,14 +51,22 @@ const terrain: Scene = async function* (setting) {
   await editor.addStep('Dilate');
   await check('terrain-100m', 'dilate:26', setting);
   yield ['orbit 440M voxels', () => editor.page.evaluate(() => user.orbit(120))];
-  yield [
-    'export 352 MB',
-    async () => {
-      const { ms, bytes } = await editor.download();
-      if (bytes < 3e8) throw new Error(`The download has only ${bytes} bytes`);
-      return ms;
-    },
-  ];
+  const download = (leastBytes: number) => async () => {
+    const { ms, bytes } = await editor.download();
+    if (bytes < leastBytes) throw new Error(`The download has only ${bytes} bytes`);
+    return ms;
+  };
+  yield ['export 352 MB', download(3e8)];
+  await editor.press('Undo');
+  await editor.type('Voxel size', 0.09);
+  yield ['export over 2 GiB', download(2 ** 31)];
+};
+
+const huge: Scene = async function* (setting) {
+  const path = await plyOf('terrain-100m', setting, 4);
+  yield ['open 4.8 GB', () => setting.editor.open(path)];
+  await setting.editor.type('Voxel size', WORKLOADS['terrain-100m'].voxelSize);
+  await check('terrain-100m', 'index', setting);
 };
 
 const shell: Scene = async function* (setting) {
@@ -83,4 +91,4 @@ const shell: Scene = async function* (setting) {
   yield ['brush stroke after those', strokes(5, 12, 0.62, 0.08)];
 };
 
-export const SCENES = { shell, terrain };
+export const SCENES = { shell, terrain, huge };
