@@ -26,12 +26,14 @@ export function withPlacement(lattice: Omit<Lattice, 'origin'>, change: Partial<
 
 export function createLattice(size: number | Vec3, origin?: Vec3): Lattice {
   const voxelSize = toVec3(size);
+  if (voxelSize.length !== 3 || !Array.isArray(voxelSize))
+    throw new InputError(`The voxel size must be a positive number or three, not ${JSON.stringify(size)}.`);
   // NanoVDB also stores the size and its inverse in float32.
   const bad = voxelSize.find((value) => !(value >= 1e-30 && value <= 1e30));
   if (bad !== undefined)
     throw new InputError(`The voxel size must be a positive number from 1e-30 to 1e30, not ${bad}.`);
-  if (origin && !origin.every(Number.isFinite))
-    throw new InputError(`The origin must be finite, not ${origin.join(', ')}.`);
+  if (origin && !(origin.length === 3 && origin.every(Number.isFinite)))
+    throw new InputError(`The origin must be three finite numbers, not ${origin.join(', ')}.`);
   return withPlacement({ voxelSize, anchor: origin ?? ZERO, shift: ZERO, pinned: origin !== undefined }, {});
 }
 

@@ -141,11 +141,21 @@ describe('builders', () => {
     expect(await said('block.ply --points-per-voxel 1 --tolerance 0')).toContain('2 duplicate points');
   });
 
-  test.each([[0], [-1], [NaN], [[1, 0, 1]]])('refuse a voxel size of %s by name', async (voxelSize) => {
-    const cloud = await cloudOf('point.xyz');
-    await expect(engine.voxelize(cloud, { voxelSize })).rejects.toThrow('The voxel size must be a positive number');
-    await expect(meshAs({ voxelSize })).rejects.toThrow('The voxel size must be a positive number');
-  });
+  test.each([[Buffer.from('1 2 3\n')], [[1, 2, 3]], [undefined]])(
+    'take no bare bytes or plain array for points (%#)',
+    async (input) => {
+      await expect(engine.loadPoints(input)).rejects.toThrow('Points must be a path, a File, { name, bytes }');
+    },
+  );
+
+  test.each([[0], [-1], [NaN], [[1, 0, 1]], [[1, 1]], ['1']])(
+    'refuse a voxel size of %s by name',
+    async (voxelSize) => {
+      const cloud = await cloudOf('point.xyz');
+      await expect(engine.voxelize(cloud, { voxelSize })).rejects.toThrow('The voxel size must be a positive number');
+      await expect(meshAs({ voxelSize })).rejects.toThrow('The voxel size must be a positive number');
+    },
+  );
 });
 
 describe('files of grids', () => {

@@ -27,8 +27,14 @@ export interface Triangles {
 export interface LoadedGrids
   extends ReadonlyArray<{ readonly name: string; readonly grid: Grid } & ReturnType<typeof frameOf>>, Disposable {}
 
+const POINT_INPUTS = 'a path, a File, { name, bytes }, or x, y, z in a Float32Array, Float64Array or Int32Array';
+
 async function pointSourceOf(input: PointInput, options: ReadOptions): Promise<PointSource> {
-  if (ArrayBuffer.isView(input)) return pointsFromArray(input);
+  if (input instanceof Float32Array || input instanceof Float64Array || input instanceof Int32Array)
+    return pointsFromArray(input);
+  const isKnown =
+    typeof input === 'string' || input instanceof Blob || ['bytes', 'batches'].some((key) => key in Object(input));
+  if (!isKnown) throw new InputError(`Points must be ${POINT_INPUTS}.`);
   if (typeof input === 'object' && 'batches' in input) return input;
   const opened = await openInput(input, options);
   if (opened.points) return opened.points;
