@@ -79,15 +79,15 @@ export class LiveProject implements AsyncDisposable {
     this.evaluator.store.holdings.cancelLoads();
   }
 
-  /** Resolves when the newest request has been answered or cancelled. */
+  /** Resolves when the newest request has been answered or cancelled, and no partial result is still being made. */
   async settled(): Promise<LiveState> {
-    while (this.running) await this.working;
+    while (this.running || this.previewing) await Promise.all([this.working, this.previewing]);
     return this.state;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.cancel();
-    await Promise.all([this.settled(), this.previewing]);
+    await this.settled();
     this.publish({ busy: false }, undefined);
     await this.evaluator[Symbol.asyncDispose]();
   }
