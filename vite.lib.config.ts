@@ -1,15 +1,9 @@
-import { posix } from 'node:path';
-import { defineConfig, type RenderBuiltAssetUrl } from 'vite';
+import { defineConfig } from 'vite';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
 // The library loads at once much of what the command line loads on demand.
 const checks = { ineffectiveDynamicImport: false, bundlerTimings: false };
-
-/** For Node, Vite would give the worker's address from the root of a site. */
-const besideImporter: RenderBuiltAssetUrl = (file, { hostId }) => ({
-  runtime: `new URL(${JSON.stringify(posix.relative(posix.dirname(hostId), file))}, import.meta.url).href`,
-});
 
 /** `--mode node` builds the command line and the library for Node; `--mode browser` builds the library for bundlers. */
 export default defineConfig(({ mode }) => ({
@@ -29,7 +23,6 @@ export default defineConfig(({ mode }) => ({
       ? { ssr: true, rolldownOptions: { checks, input: { index: 'src/index.ts', cli: 'src/cli/main.ts' } } }
       : { lib: { entry: { index: 'src/index.ts' }, formats: ['es' as const] }, rolldownOptions: { checks } }),
   },
-  experimental: mode === 'node' ? { renderBuiltUrl: besideImporter } : {},
   // Only `dependencies` are installed with the package. The part of zod in use loads sooner than its hundred files.
   ssr: { noExternal: ['core-js', 'zod'] },
 }));

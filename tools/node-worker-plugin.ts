@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build, type Plugin, type ResolvedConfig } from 'vite';
+import { build, type Plugin, type RenderBuiltAssetUrl, type ResolvedConfig } from 'vite';
 
 const SUFFIX = '?node-worker';
 
@@ -20,12 +20,18 @@ async function bundleAside(entry: string, root: string): Promise<URL> {
   return pathToFileURL(join(outDir, output.entryFileNames));
 }
 
+/** For Node, Vite would give the worker's address from the root of a site. */
+const besideImporter: RenderBuiltAssetUrl = (file, { hostId }) => ({
+  runtime: `new URL(${JSON.stringify(posix.relative(posix.dirname(hostId), file))}, import.meta.url).href`,
+});
+
 /** `import url from './worker.ts?node-worker'` gives the URL of a script for `node:worker_threads`. */
 export function nodeWorker(): Plugin {
   let config: ResolvedConfig;
   return {
     name: 'node-worker',
     enforce: 'pre',
+    config: (user) => (user.build?.ssr ? { experimental: { renderBuiltUrl: besideImporter } } : {}),
     configResolved(resolved) {
       config = resolved;
     },
