@@ -23,7 +23,7 @@ import {
 /** Red, and at survey coordinates. */
 const SCAN = textFile('scan.csv', [
   'x,y,z,red,green,blue',
-  ...spherePoints({ count: 2000 }).map(([x, y, z]) => [x + 500_020, y + 4_000_020, z + 20, 200, 30, 30]),
+  ...spherePoints({ count: 2000 }).map(([x, y, z]) => [x + 500_010, y + 4_000_010, z, 200, 30, 30]),
 ]);
 
 async function aimAt(page, target) {

@@ -23,7 +23,8 @@ async function reload(page) {
   await settled(page);
 }
 
-test('work comes back after a reload without a network, and a second tab keeps its own', async ({ page, context }) => {
+async function workComesBack(page) {
+  const context = page.context();
   await openEditor(page, sphere());
   await setField(page, 'Voxel size', '0.5');
   const bytes = await download(page);
@@ -55,43 +56,40 @@ test('work comes back after a reload without a network, and a second tab keeps i
   await press(page, 'Delete ball');
   await press(page, 'Delete for good');
   await expect(autosaves).toHaveText([/In use/]);
-});
+}
 
-test.describe(() => {
-  // The offline copy of the page would count towards the quota.
-  test.use({ serviceWorkers: 'block' });
+async function fullStorageIsReported(page) {
+  const fill = (...stores) => page.evaluate((stores) => (taps.fullStores = stores), stores);
+  const alert = (hasText) => page.getByRole('alert').filter({ hasText });
+  const scan = sphere('scan.ply');
+  await fill('files');
+  await openFiles(page, scan);
+  await setField(page, 'Voxel size', '0.5');
+  await saved(page, 'Saved without source files');
+  await expect(alert(/scan\.ply is not kept.*storage is full/)).toBeVisible();
+  const bytes = await download(page);
 
-  test('full storage is reported, and a source that did not fit is asked for', async ({ page, baseURL }) => {
-    const session = await page.context().newCDPSession(page);
-    const alert = page.getByRole('alert');
-    const large = sphere('large.ply', { count: 60_000 });
-    const quota = { origin: new URL(baseURL).origin, quotaSize: large.buffer.length / 2 };
-    await session.send('Storage.overrideQuotaForOrigin', quota);
-    await page.addInitScript(installTaps);
-    await openEditor(page, large);
-    await setField(page, 'Voxel size', '0.5');
-    await saved(page, 'Saved without source files');
-    await expect(alert).toContainText(/large\.ply is not kept.*storage is full/);
-    const bytes = await download(page);
+  await reload(page);
+  await expect(alert('scan.ply')).toBeVisible();
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose file').click()]);
+  await chooser.setFiles({ ...sphere('other.ply', { count: 10 }), mimeType: '' });
+  await expect(alert('other.ply')).toBeVisible();
+  await openFiles(page, scan);
+  expect((await download(page)).equals(bytes)).toBe(true);
 
-    await reload(page);
-    await expect(alert).toContainText('large.ply');
-    const choose = async (file) => {
-      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose file').click()]);
-      await chooser.setFiles({ ...file, mimeType: '' });
-    };
-    await choose(sphere('other.ply'));
-    await expect(alert.filter({ hasText: 'other.ply' })).toBeVisible();
-    await openFiles(page, large);
-    expect((await download(page)).equals(bytes)).toBe(true);
+  await fill('saves');
+  await setField(page, 'Voxel size', '0.6');
+  await expect(alert(/not being autosaved.*storage is full/)).toBeVisible();
+  await saved(page, 'Not saved');
+  await fill();
+  await setField(page, 'Voxel size', '0.7');
+  await saved(page);
+  await expect(alert('not being autosaved')).toHaveCount(0);
+}
 
-    // Chromium goes by its last answer for a while, so a smaller quota would not stop so small a write.
-    await page.evaluate(() => (taps.isStorageFull = true));
-    await setField(page, 'Voxel size', '0.6');
-    await expect(alert.filter({ hasText: /not being autosaved.*storage is full/ })).toBeVisible();
-    await saved(page, 'Not saved');
-    await page.evaluate(() => (taps.isStorageFull = false));
-    await setField(page, 'Voxel size', '0.7');
-    await expect(alert.filter({ hasText: 'not being autosaved' })).toHaveCount(0);
-  });
+// One test, because each load compiles the kernels again.
+test('autosave survives a reload without a network, a second tab and full storage', async ({ page }) => {
+  await page.addInitScript(installTaps);
+  await test.step('work comes back, and a second tab keeps its own', () => workComesBack(page));
+  await test.step('a source that did not fit is asked for', () => fullStorageIsReported(page));
 });

@@ -161,12 +161,12 @@ export function plyOf(points: readonly (readonly number[])[]): Buffer {
   return Buffer.concat([Buffer.from(header), Buffer.from(Float32Array.from(points.flat()).buffer)]);
 }
 
-/** Spread evenly. */
-export function spherePoints({ count = 6000, radius = 5, x = 0 } = {}): number[][] {
+/** Spread evenly. By default they are off the origin, where eight upper nodes meet and would cost eight times one. */
+export function spherePoints({ count = 6000, radius = 5, x = 10 } = {}): number[][] {
   return Array.from({ length: count }, (_, index) => {
     const z = 1 - (2 * index + 1) / count;
     const [ring, angle] = [Math.sqrt(1 - z * z) * radius, index * 2.399963];
-    return [x + ring * Math.cos(angle), ring * Math.sin(angle), z * radius].map(Math.fround);
+    return [x + ring * Math.cos(angle), 10 + ring * Math.sin(angle), 10 + z * radius].map(Math.fround);
   });
 }
 

@@ -11,7 +11,8 @@ export function installTaps() {
     tasksAllowed: Infinity,
     heldTasks: [],
     crashesWorkers: false,
-    isStorageFull: false,
+    /** The names of the IndexedDB stores that have no room. */
+    fullStores: [],
     release() {
       const held = [...(taps.heldReads ?? []), ...taps.heldTasks];
       Object.assign(taps, { heldReads: undefined, heldTasks: [], tasksAllowed: Infinity });
@@ -50,8 +51,8 @@ export function installTaps() {
     await map();
     if (mode === GPUMapMode.READ && taps.heldReads) await new Promise((resume) => taps.heldReads.push(resume));
   });
-  wrap(IDBObjectStore.prototype, 'put', (put) => {
-    if (taps.isStorageFull) throw new DOMException('', 'QuotaExceededError');
+  wrap(IDBObjectStore.prototype, 'put', (put, store) => {
+    if (taps.fullStores.includes(store.name)) throw new DOMException('', 'QuotaExceededError');
     return put();
   });
   wrap(Worker.prototype, 'postMessage', (post, worker) => {

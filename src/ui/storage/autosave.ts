@@ -89,8 +89,6 @@ function giveUpOn(source: FileSource, cause: string, actions?: typeof REMEDIES):
   unkept.add(source.id);
   const text = `${source.fileName} is not kept in the autosave: ${cause}. Your steps are, and opening them asks for the file.`;
   showMessage({ topic: 'autosaved files', kind: 'warning', text, actions });
-  // While it was being written, the file may have crowded out the recipe.
-  void saveRecipe();
 }
 
 const saveFiles = serialised(async () => {
