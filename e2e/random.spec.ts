@@ -1,4 +1,4 @@
-import { CUBE, expect, fact, openFiles, settled, sharedTest as test, sphere } from './support';
+import { button, CUBE, download, expect, fact, openFiles, press, settled, sharedTest as test, sphere } from './support';
 
 const ACTIONS = 500;
 /** Most actions overtake the work of those before them. */
@@ -62,22 +62,29 @@ async function actAtRandom({ seed, count, files }) {
   for (let done = 0; done < count; done++) await pause(await oneOf(actions)());
 }
 
+async function startAfresh(page) {
+  await openFiles(page, sphere());
+  await press(page, 'Orbit and inspect');
+  await press(page, 'Frame all');
+  // A screenshot waits for the full picture, whose buffer is the largest.
+  await download(page, () => button(page, 'Save screenshot').click());
+}
+
+async function liveBytes(page) {
+  // The inspector reads the figure when the page next comes to rest.
+  await press(page, 'Frame all');
+  return Number(await fact(page, 'Live').locator('data').getAttribute('value'));
+}
+
 test(`${ACTIONS} random actions leave no validation error, and GPU memory at its baseline`, async ({ page }) => {
-  async function liveBytesOfNewProject() {
-    await openFiles(page, sphere());
-    await page.getByRole('button', { name: 'Orbit and inspect' }).click();
-    await page.getByRole('button', { name: 'Save screenshot' }).click();
-    await page.waitForEvent('download');
-    await page.getByRole('button', { name: 'Frame all' }).click();
-    await settled(page);
-    return fact(page, 'Live').locator('data').getAttribute('value');
-  }
-  const baseline = await liveBytesOfNewProject();
+  await startAfresh(page);
+  const baseline = Math.min(await liveBytes(page), await liveBytes(page));
   const files = [sphere(), CUBE].map(({ name, buffer }) => ({ name, bytes: new Uint8Array(buffer) }));
   for (let done = 0; done < ACTIONS; done += ACTIONS_BETWEEN_RESTS) {
     await page.evaluate(actAtRandom, { seed: 7919 * (done + 1), count: ACTIONS_BETWEEN_RESTS, files });
     await settled(page);
   }
-  expect(await liveBytesOfNewProject()).toBe(baseline);
+  await startAfresh(page);
+  await expect.poll(() => liveBytes(page)).toBe(baseline);
   expect(await page.evaluate(() => taps.validationErrors)).toEqual([]);
 });
