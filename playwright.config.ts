@@ -16,6 +16,7 @@ export default defineConfig({
   use: {
     baseURL: `http://127.0.0.1:${port}/tools/voxleaf/`,
     viewport: { width: 1024, height: 560 },
+    actionTimeout: 120_000,
     reducedMotion: 'reduce',
     launchOptions: {
       executablePath: findChromium(),

@@ -1,5 +1,6 @@
 import { formatBytes } from '../src/base/format';
 import { openBytes } from '../test/nvdb/support';
+import { offsetsIn } from '../test/support/reference';
 import {
   activeVoxels,
   button,
@@ -10,8 +11,10 @@ import {
   expect,
   fact,
   field,
+  gridsOf,
   menu,
   openFiles,
+  plyOf,
   press,
   setField,
   settled,
@@ -95,4 +98,17 @@ test("a point grid shows its encoding's error and its padding, or the step that 
   await press(page, 'Export…');
   await expect(page.getByRole('radio', { name: 'fVDB' })).toBeChecked();
   await press(page, 'Close');
+});
+
+test('a file too large to hold goes to disk through the service worker', async ({ page }) => {
+  // Each has an upper and a lower node to itself, at 304 KB.
+  const voxels = offsetsIn([0, 0, 0], [11, 11, 12]).map((tile) => tile.map((index) => 4096 * index));
+  await openFiles(page, { name: 'far.ply', buffer: plyOf(voxels) });
+  await setField(page, 'Voxel size', '1');
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  const [saved, bytes] = await Promise.all([page.waitForEvent('download'), download(page)]);
+  expect(saved.url()).toContain('/download/');
+  expect(saved.suggestedFilename()).toBe('far.nvdb');
+  expect((await gridsOf(bytes))[0].voxels.sort()).toEqual(voxels.map(String).sort());
+  await saved.delete();
 });

@@ -56,6 +56,7 @@ async function workComesBack(page) {
   await press(page, 'Delete ball');
   await press(page, 'Delete for good');
   await expect(autosaves).toHaveText([/In use/]);
+  await press(page, 'Close');
 }
 
 async function fullStorageIsReported(page) {

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { AXES, type Vec3, vec3 } from '../../base/vec3';
 import { AXIS_NAMES } from '../format';
 import { NumberField } from './number-field';
@@ -6,12 +7,14 @@ import type { NumberRules } from './parse-number';
 interface VectorFieldProps extends NumberRules {
   readonly label: string;
   readonly value: Vec3;
+  /** One under another, for survey coordinates in a narrow panel. */
+  readonly stacked?: boolean;
   readonly onChange: (value: Vec3) => void;
 }
 
-export function VectorField({ label, value, onChange, ...rules }: VectorFieldProps) {
+export function VectorField({ label, value, stacked, onChange, ...rules }: VectorFieldProps) {
   return (
-    <div className="vector">
+    <div className={clsx('vector', { stacked })}>
       {AXES.map((axis) => (
         <span key={axis} data-axis={AXIS_NAMES[axis]}>
           <NumberField

@@ -15,12 +15,16 @@ export async function saveStream(stream: ReadableStream<Uint8Array>, fileName: s
   const parts: Blob[] = [];
   let size = 0;
   let worker: ServiceWorker | null | undefined;
-  for await (const chunk of stream.values({ preventCancel: true })) {
+  // Safari cannot iterate over a stream.
+  const reader = stream.getReader();
+  while (!worker) {
+    const { value: chunk } = await reader.read();
+    if (!chunk) break;
     parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
     size += chunk.length;
     worker = size > MAX_BLOB_BYTES ? navigator.serviceWorker?.controller : undefined;
-    if (worker) break;
   }
+  reader.releaseLock();
   const head = new Blob(parts, { type: 'application/octet-stream' });
   if (worker) await downloadThroughWorker(worker, [head.stream(), stream], fileName);
   else saveBlob(head, fileName);

@@ -66,6 +66,8 @@ export function FileMap() {
   // Mapping an export prepares it after every change, which only a point grid's blind data is worth unasked.
   const wantsExport = choice ?? writesPointGrid(settings);
   const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || settings.type !== 'index');
+  const hasGrid = useEditor((state) => activeSummaryOf(state) !== undefined);
+  if (!hasGrid) return null;
   const showsExport = differs && wantsExport;
   return (
     <>

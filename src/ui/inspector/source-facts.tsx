@@ -12,6 +12,7 @@ export function SourceFacts() {
   const all = useEditor(({ summary }) => summary?.sources);
   const used = new Set(inputs?.map(({ source }) => source));
   const sources = all?.filter(({ id }) => used.has(id)) ?? [];
+  if (sources.length === 0) return null;
   const total = (key: 'points' | 'skipped' | 'triangles') => {
     const count = sources.reduce((sum, source) => sum + source[key], 0);
     return count > 0 && formatCount(count);

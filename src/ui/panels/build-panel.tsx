@@ -161,7 +161,7 @@ function Lattice() {
         checked={Boolean(origin)}
         onChange={(on) => setOrigin(on ? (activeSummaryOf()?.base.lattice.origin ?? ZERO) : null)}
       />
-      {origin && <VectorField label="Origin" value={origin} onChange={setOrigin} />}
+      {origin && <VectorField label="Origin" stacked value={origin} onChange={setOrigin} />}
       <DensitySearch />
     </>
   );

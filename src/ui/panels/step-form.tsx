@@ -59,10 +59,9 @@ function Field({ parameter, name, value, onChange }: FieldProps & { parameter: P
     }
     case 'position':
       return (
-        <>
-          <span className="label">{label}</span>
-          <VectorField {...shared} value={value as Vec3} />
-        </>
+        <Row label={label}>
+          <VectorField {...shared} stacked value={value as Vec3} />
+        </Row>
       );
     case 'integers':
       return <ClassField {...shared} value={value as number[]} />;
