@@ -70,21 +70,25 @@ async function startAfresh(page) {
   await download(page, () => button(page, 'Save screenshot').click());
 }
 
-async function liveBytes(page) {
-  // The inspector reads the figure when the page next comes to rest.
+async function liveMemory(page) {
+  // The inspector reads its figures when the page next comes to rest.
   await press(page, 'Frame all');
-  return Number(await fact(page, 'Live').locator('data').getAttribute('value'));
+  const bytes = Number(await fact(page, 'Live').locator('data').getAttribute('value'));
+  return { bytes, buffers: await fact(page, 'Live buffers').innerText() };
 }
 
 test(`${ACTIONS} random actions leave no validation error, and GPU memory at its baseline`, async ({ page }) => {
   await startAfresh(page);
-  const baseline = Math.min(await liveBytes(page), await liveBytes(page));
+  const baseline = await liveMemory(page);
   const files = [sphere(), CUBE].map(({ name, buffer }) => ({ name, bytes: new Uint8Array(buffer) }));
   for (let done = 0; done < ACTIONS; done += ACTIONS_BETWEEN_RESTS) {
     await page.evaluate(actAtRandom, { seed: 7919 * (done + 1), count: ACTIONS_BETWEEN_RESTS, files });
     await settled(page);
   }
   await startAfresh(page);
-  await expect.poll(() => liveBytes(page)).toBe(baseline);
+  const { buffers, bytes } = await liveMemory(page);
+  expect(buffers).toBe(baseline.buffers);
+  // The pool may answer a request with a buffer that is a quarter larger.
+  expect(bytes).toBeLessThanOrEqual(1.25 * baseline.bytes);
   expect(await page.evaluate(() => taps.validationErrors)).toEqual([]);
 });

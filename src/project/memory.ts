@@ -13,6 +13,10 @@ export class MemoryMeter {
     return this.allocator.liveBytes;
   }
 
+  get liveBuffers(): number {
+    return this.allocator.allocations - this.allocator.frees;
+  }
+
   get peakBytes(): number {
     return Math.max(this.earlierPeak, this.allocator.peakBytes);
   }

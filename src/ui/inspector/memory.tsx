@@ -22,6 +22,7 @@ function Bytes({ label, help, bytes }: { label: string; help: string; bytes: num
 
 export function Memory() {
   const live = useSyncExternalStore(subscribe, () => runtime.device?.memory.liveBytes ?? 0);
+  const buffers = useSyncExternalStore(subscribe, () => runtime.device?.memory.liveBuffers ?? 0);
   const peak = useSyncExternalStore(subscribe, () => runtime.device?.memory.peakBytes ?? 0);
   const scratch = useEditor((state) => activeSummaryOf(state)?.scratchBytes ?? 0);
   return (
@@ -29,6 +30,7 @@ export function Memory() {
       <Bytes label="Live" help="Points, grids and the results kept for undo" bytes={live} />
       <Bytes label="Peak" help="The most since the page was opened" bytes={peak} />
       <Bytes label="Scratch" help="What the last build took beyond its result" bytes={scratch} />
+      <Fact label="Live buffers">{formatCount(buffers)}</Fact>
     </Facts>
   );
 }
