@@ -31,6 +31,7 @@ export class FrameLoop implements Disposable {
   private readonly stale = { picture: false, gizmos: false };
   private readonly waiting = { settled: [] as (() => void)[], refined: [] as (() => void)[] };
   private state: 'idle' | 'drawing' | 'refining' | 'disposed' = 'idle';
+  private isPaused = false;
   private wake: (() => void) | undefined;
 
   constructor(
@@ -50,6 +51,12 @@ export class FrameLoop implements Disposable {
     this.state = 'drawing';
     // After the caller's other changes, but without waiting for the display.
     if (wasIdle) queueMicrotask(() => void this.run());
+  }
+
+  /** Refining waits while paused. Changes are still drawn. */
+  pauseRefining(isPaused: boolean): void {
+    this.isPaused = isPaused;
+    this.wake?.();
   }
 
   until(goal: 'settled' | 'refined'): Promise<void> {
@@ -118,7 +125,9 @@ export class FrameLoop implements Disposable {
     if (this.stale.picture || this.isDisposed()) return false;
     this.state = 'refining';
     this.release('settled');
-    return true;
+    if (!this.isPaused) return true;
+    await new Promise<void>((resolve) => (this.wake = resolve));
+    return this.catchUp();
   }
 
   /** Waits to see whether more changes follow, and tells whether the picture is still the latest. */

@@ -173,6 +173,11 @@ export class Viewport implements Disposable {
     this.tool = tool;
   }
 
+  /** Leaves the GPU to a build, each of whose round trips would otherwise wait behind a frame. */
+  pauseRefining(isPaused: boolean): void {
+    this.loop.pauseRefining(isPaused);
+  }
+
   /** Resolves once the canvas shows the latest state, on a slow GPU perhaps at a lower resolution. */
   settled(): Promise<void> {
     return this.loop.until('settled');

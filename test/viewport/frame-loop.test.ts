@@ -36,6 +36,23 @@ test('changes collapse into one frame, which is then refined, and gizmos need no
   expect(loop.seen).toMatchObject({ presented: [3, 4, 4, 4], passes: [0, 0, 1], errors: [] });
 });
 
+test('while refining is paused, changes are drawn once each, and the last is refined afterwards', async () => {
+  using grid = await gridOf(context.gpu, [[0, 0, 0]]);
+  using shot = shotOf({ grids: [{ id: 'a', grid }] }, { target: [0, 0, 0], distance: 5 });
+  using loop = loopOver(shot);
+  loop.pauseRefining(true);
+  for (const what of ['picture', 'gizmos', 'picture']) {
+    loop.invalidate(what);
+    await loop.until('settled');
+  }
+  await new Promise((resolve) => setTimeout(resolve, 2 * new Pacer(true).quietMs));
+  await context.gpu.idle();
+  expect(loop.seen).toMatchObject({ presented: [0, 0, 0], passes: [0, 0] });
+  loop.pauseRefining(false);
+  await loop.until('refined');
+  expect(loop.seen).toMatchObject({ passes: [0, 0, 1], errors: [] });
+});
+
 test('the pacer lowers the resolution of slow frames, but not for one hiccup', () => {
   using shot = shotOf({}, { target: [0, 0, 0], distance: 5 });
   const pacer = new Pacer(false);

@@ -118,6 +118,7 @@ function show(evaluation: Evaluation | undefined): void {
 /** Carries what the live project reports into the store and the viewport. */
 export function onBuildChange({ evaluation, busy, progress, error }: LiveState): void {
   if (busy) releaseBusy ??= holdBusy();
+  runtime.viewport?.pauseRefining(busy);
   if (evaluation !== runtime.evaluation) show(evaluation);
   const shown = busy ? (progress ?? BUILDING) : null;
   if (shown !== useEditor.getState().progress) useEditor.setState({ progress: shown });
