@@ -175,6 +175,17 @@ describe('presets', () => {
     expect(grids[0].grid.volume).toEqual({ volumeClass: 'levelSet', background: 0.75 });
   });
 
+  test('a coloured level set in a .vdb opens again as one, to the same distances', async () => {
+    const painted = CUBE_OBJ.replace(/^v .*/gm, '$& 1 0 0');
+    const source = await opened('cube.obj', Buffer.from(painted), { resolution: sized(0.25), mode: 'sdf' });
+    const { bytes } = await exported(source, { format: 'vdb' });
+    const reopened = await opened('cube.vdb', bytes);
+    expect(reopened.recipe.grids).toHaveLength(1);
+    using grids = await engine.loadGrids({ name: 'cube.vdb', bytes });
+    expect(grids.map(({ name }) => name)).toEqual(['surface', 'color']);
+    expect((await exported(reopened, { format: 'vdb' })).bytes.subarray(200).equals(bytes.subarray(200))).toBe(true);
+  });
+
   test.each([
     ['sdf', [], { type: 'color' }, '"cube" has no colours'],
     ['surface', [], { type: 'udf' }, '"cube" holds no distances'],

@@ -23,7 +23,10 @@ export async function combineChannels(
   using stack = new DisposableStack();
   const { voxelCount } = topology;
   const grids = contributions.map(({ grid }) => grid);
-  const volume = volumeAfterChange(grids);
+  const [field, ...otherFields] = grids.filter((grid) => grid.volume);
+  // As when a file's surface is joined with its colours.
+  const isUntouched = grids.length > 1 && otherFields.length === 0 && field?.voxelCount === voxelCount;
+  const volume = isUntouched ? field.volume : volumeAfterChange(grids);
   const channels: Channel[] = formatsOf(grids).map((format) => stack.use(allocateChannel(gpu, format, voxelCount)));
   const located = contributions
     .filter(({ grid }) => grid.channels.length > 0)
