@@ -5,6 +5,7 @@ import { openDevice } from '../project/device';
 import type { GridResult } from '../project/evaluate/evaluation';
 import { Evaluator } from '../project/evaluate/evaluator';
 import { prepareExport } from '../project/export/export';
+import { unwrittenValues } from '../project/export/unwritten';
 import { EXPORT_CHOICES, type ExportSettings, writesPointGrid } from '../project/export/settings';
 import type { Recipe, SourceFiles } from '../project/recipe';
 import { writeFiles } from './output';
@@ -57,14 +58,7 @@ export function exportSettings(base: ExportSettings, options: ExportOptions): Ex
 function describe({ name, grid, mostPointsInVoxel }: GridResult): string {
   const density = mostPointsInVoxel === undefined ? '' : `, at most ${counted(mostPointsInVoxel, 'point')} a voxel`;
   const counts = `${counted(grid.voxelCount, 'voxel')} in ${counted(grid.topology.leafCount, 'leaf', 'leaves')}`;
-  return `${name}: ${counts}, voxel size ${formatSize(grid.lattice.voxelSize)}${density}`;
-}
-
-/** An index grid is the default, and whoever built or read a volume may not expect that. */
-function unwrittenValues(grids: readonly GridResult[], { format, preset, type }: ExportSettings): string[] {
-  const valued =
-    format === 'nvdb' && preset === 'none' && type === 'index' && grids.find(({ grid }) => grid.channel('value'));
-  return valued ? [`${valued.name}: An index grid leaves out its values. Keep them with --type or --preset.`] : [];
+  return `${name || 'Unnamed'}: ${counts}, voxel size ${formatSize(grid.lattice.voxelSize)}${density}`;
 }
 
 interface Written {
@@ -110,7 +104,7 @@ async function exportFile(
   const shift = file.originShift.some(Boolean)
     ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
     : [];
-  const unwritten = options.type ? [] : unwrittenValues(grids, recipe.export);
+  const unwritten = options.type ? [] : unwrittenValues(grids, recipe.export, 'with --type or --preset');
   // In a container that lacks its GPU's Vulkan driver, nothing else would explain the wait.
   const software = !given && device.gpu.device.adapterInfo.isFallbackAdapter ? [NO_GPU] : [];
   return {

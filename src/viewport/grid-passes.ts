@@ -12,6 +12,7 @@ import type { Shader } from '../gpu/shader';
 import type { Grid } from '../grid/grid';
 import { offsetBetween } from '../grid/lattice';
 import type { Coloring } from './coloring';
+import { isWorthComparing } from './comparison';
 import type { Shot } from './frame';
 import { LAYER_COLORS, rgbOf } from './palette';
 import { tileIndex } from './tile-index';
@@ -22,9 +23,6 @@ import { comparisonUniform, placementUniform } from './uniforms';
 export const FIRST_GRID = 3;
 const KEEP = { all: 0, shared: 1, unshared: 2 };
 const LEVELS = { leaf: 3, lower: 7, upper: 12 };
-
-/** A comparison walks single voxels several times, and voxels narrower than this would only tint the picture. */
-const LEAST_COMPARED_PIXELS = 0.25;
 
 /** A kernel that runs on every pixel, and what it needs besides the view and the pixels. */
 export interface Pass {
@@ -79,9 +77,8 @@ export class GridPasses implements Disposable {
   private referenceOf({ grid, reference }: SceneGrid): Grid | undefined {
     const isSame = reference?.topology.leaves.allocation === grid.topology.leaves.allocation;
     const { options, lens } = this.shot;
-    const voxelSize = Math.max(...grid.lattice.voxelSize, ...(reference?.lattice.voxelSize ?? []));
-    const isVisible = voxelSize / (lens.pixelSize * lens.camera.distance) >= LEAST_COMPARED_PIXELS;
-    return options.layers.changes && !isSame && isVisible ? reference : undefined;
+    if (!reference || isSame || !options.layers.changes) return undefined;
+    return isWorthComparing([grid.lattice, reference.lattice], lens.info.unitsPerPixel) ? reference : undefined;
   }
 
   private solidsOf(entry: SceneGrid): { grid: Grid; other?: Grid; selection?: Grid }[] {

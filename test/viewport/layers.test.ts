@@ -121,3 +121,15 @@ test('an empty grid draws nothing', async () => {
   const { depths } = await draw({ grid, reference: grid }, { ground: true, layers: { leaves: true, points: true } });
   expect(depths.some(Number.isFinite)).toBe(false);
 });
+
+test('changes are drawn only while a voxel is at least a quarter of a pixel wide', async () => {
+  using reference = await gridOf(context.gpu, WALL.slice(0, 20));
+  using grid = await gridOf(context.gpu, WALL);
+  const differsAt = async (distance) => {
+    const pictures = [];
+    for (const entry of [{ grid }, { grid, reference }])
+      pictures.push(await render(context.gpu, { grids: [{ id: 'a', ...entry }] }, { target: [0, 0, 0], distance }));
+    return !Buffer.from(pictures[0].colors).equals(pictures[1].colors);
+  };
+  expect([await differsAt(250), await differsAt(350)]).toEqual([true, false]);
+});

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors';
 import type { ExportSettings } from '../../project/export/settings';
+import { unwrittenValues } from '../../project/export/unwritten';
 import type { Recipe } from '../../project/recipe';
 import { runJob } from '../state/jobs';
 import { dismiss, showMessage } from '../state/messages';
@@ -26,6 +27,8 @@ export function exportFile(settings: ExportSettings): Promise<void> {
   return runJob(`Writing ${name}`, async (options) => {
     using file = await prepareFile(settings, options.signal, recipe);
     await saveStream(file.stream(options), name);
+    for (const text of unwrittenValues(file.evaluation.grids, settings, 'with another choice under Export'))
+      showMessage({ topic: 'general', kind: 'warning', text });
   });
 }
 

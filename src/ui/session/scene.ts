@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { dispose } from '../../base/disposable';
 import type { Grid } from '../../grid/grid';
+import type { Lattice } from '../../grid/lattice';
 import type { GridRecipe } from '../../project/recipe';
 import { definitionOf } from '../../project/steps/step';
 import { busyDuring } from '../state/busy';
@@ -24,8 +25,8 @@ function showsChanges(recipe: GridRecipe | undefined): boolean {
   return steps.length > 0 && steps.every(({ op }) => definitionOf(op).group === 'shape');
 }
 
-/** Whether the scene compares any grid with its source. */
-export const useShowsChanges = create(() => false);
+/** Of the grids that the scene compares with their sources, and of those sources. */
+export const useComparedLattices = create<readonly Lattice[]>(() => []);
 
 export function showScene(): void {
   const { viewport, evaluation } = runtime;
@@ -44,7 +45,8 @@ export function showScene(): void {
     };
   });
   viewport.setScene({ grids, clouds: results.flatMap(({ cloud }) => cloud ?? []) });
-  useShowsChanges.setState(grids.some(({ reference }) => reference));
+  const compared = grids.flatMap(({ grid, reference }) => (reference ? [grid.lattice, reference.lattice] : []));
+  useComparedLattices.setState(compared, true);
   void busyDuring(viewport.settled());
 }
 

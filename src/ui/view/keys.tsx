@@ -1,7 +1,8 @@
+import { isWorthComparing } from '../../viewport/comparison';
 import { LAYER_COLORS } from '../../viewport/palette';
 import type { Legend } from '../../viewport/types';
 import { formatNumber, unitSymbol } from '../format';
-import { useShowsChanges } from '../session/scene';
+import { useComparedLattices } from '../session/scene';
 import { unitOf, useEditor } from '../state/store';
 import { useLegends, useViewInfo } from './use-viewport-value';
 
@@ -13,6 +14,8 @@ const CHANGES: Legend = {
     { label: 'Removed', color: LAYER_COLORS.removed },
   ],
 };
+
+const TOO_SMALL: Legend = { kind: 'swatches', title: 'Zoom in to see changes', entries: [] };
 
 function Key({ legend }: { legend: Legend }) {
   return (
@@ -44,7 +47,9 @@ function Key({ legend }: { legend: Legend }) {
 function Legends() {
   const legends = useLegends();
   const wantsChanges = useEditor(({ view }) => view.layers.changes);
-  const all = useShowsChanges() && wantsChanges ? [CHANGES, ...legends] : legends;
+  const compared = useComparedLattices();
+  const changes = isWorthComparing(compared, useViewInfo()?.unitsPerPixel ?? 0) ? CHANGES : TOO_SMALL;
+  const all = compared.length > 0 && wantsChanges ? [changes, ...legends] : legends;
   return all.map((legend, index) => <Key key={index} legend={legend} />);
 }
 
