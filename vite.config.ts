@@ -24,6 +24,8 @@ export default defineConfig({
   plugins: [wgsl(), react(), offline],
   // Safari cannot parse `using`.
   oxc: { target: 'es2022' },
+  // A dependency that the development server finds late makes it reload the page.
+  optimizeDeps: { entries: ['index.html', 'src/readers/pool/*.browser.ts'] },
   worker: { format: 'es' },
   build: { outDir: 'dist/app', target: 'es2022', chunkSizeWarningLimit: 1500 },
 });
