@@ -8,8 +8,7 @@ override LANES: u32;
 struct Params {
   pageFirst: u32,
   pageCount: u32,
-  firstListed: u32,
-  endListed: u32,
+  largeCount: u32,
 }
 
 struct Report {
@@ -35,8 +34,8 @@ fn putInOrder(low: u32, high: u32) {
 
 @compute @workgroup_size(LANES)
 fn sortBuckets(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let listed = params.firstListed + groupIndex(group);
-  if (listed >= params.endListed) { return; }
+  let listed = groupIndex(group);
+  if (listed >= params.largeCount) { return; }
   let bucket = report.largeBuckets[listed];
   let count = starts[bucket + 1u] - starts[bucket];
   let first = starts[bucket] - params.pageFirst;

@@ -146,7 +146,7 @@ test('regrouping a cloud in random order changes no byte', async () => {
   const binnings = await Promise.all(mixed.cloud.chunks.map((chunk) => binningOf(context.gpu, chunk)));
   expect(binnings).not.toContain(null);
   for (const encoding of ['id', 'world64'])
-    await expectPointGrid(grid, mixed.cloud, mixed.points, { encoding, alwaysRegroups: true });
+    await expectPointGrid(grid, mixed.cloud, mixed.points, { encoding, cachedItems: 0 });
 });
 
 test('points of removed voxels are dropped, and ids stay record numbers', async () => {

@@ -8,7 +8,7 @@ import type { Gpu } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
 import { LEAF_VOXELS } from '../../nvdb/structs';
 import type { Grid } from '../grid';
-import type { PointChunk, PointCloud } from '../points/cloud';
+import type { PointChunk } from '../points/cloud';
 import type { RegroupedCloud } from './regrouped';
 
 /** A leaf numbers its points in 16 bits. */
@@ -45,7 +45,6 @@ export class Buckets implements Disposable {
   readonly places = new Map<PointChunk, OwnedBuffer>();
   /** Lists the large buckets. */
   readonly report: OwnedBuffer;
-  private readonly cloud: PointCloud;
   private readonly total: OwnedBuffer;
   private readonly resources: Resources;
   private readonly owned: OwnedBuffer[] = [];
@@ -53,9 +52,9 @@ export class Buckets implements Disposable {
   constructor(
     private readonly gpu: Gpu,
     { topology, lattice }: Grid,
-    points: RegroupedCloud,
+    private readonly points: RegroupedCloud,
   ) {
-    const cloud = (this.cloud = points.cloud);
+    const { cloud } = points;
     const firstRecord = cloud.chunks[0]?.firstRecord ?? 0;
     if (firstRecord + cloud.records > MAX_RECORDS) {
       throw new InputError(`A point grid takes up to ${formatCount(MAX_RECORDS)} records. Split the input.`);
@@ -87,7 +86,7 @@ export class Buckets implements Disposable {
   async tally(bound = UNREPORTED_BUCKET): Promise<BucketTally> {
     const { gpu, uniform } = this;
     const mayOverflow = (perBucket: number) =>
-      Math.min(this.cloud.pointCount, perBucket * uniform.slices * LEAF_VOXELS) > MAX_LEAF_POINTS;
+      Math.min(this.points.cloud.pointCount, perBucket * uniform.slices * LEAF_VOXELS) > MAX_LEAF_POINTS;
     if (mayOverflow(bound)) gpu.forEach(shader, 'checkLeaves', uniform.leafCount, this.resources);
     const header = { buffer: this.report, size: REPORT_HEADER_BYTES };
     const [overflow, reported, largeCount, points] = new Uint32Array(await gpu.read(header, this.total));

@@ -118,7 +118,7 @@ export class PointEntries implements Disposable {
   private sortLargeBuckets({ entries, first, count }: Page, { largeCount, bound }: BucketTally): void {
     const { starts, report } = this.source.buckets;
     const constants = { ENTRY_WORDS: this.entryWords, LANES: bound > 1024 ? GROUP : SMALL_BUCKET };
-    const params = { pageFirst: first, pageCount: count, firstListed: 0, endListed: largeCount };
+    const params = { pageFirst: first, pageCount: count, largeCount };
     // At worst, the large buckets hold every entry of the page between them.
     const steps = (Math.min(count / largeCount, bound) * Math.log2(bound) ** 2) / 16;
     this.gpu.run(sort, 'sortBuckets', { count: largeCount, steps }, { params, report, starts, entries }, constants);

@@ -20,8 +20,8 @@ export interface PointGridOptions extends Cancellable {
   readonly encoding?: PointGridEncoding;
   /** The most points in one GPU buffer. Results do not depend on it. */
   readonly pagePoints?: number;
-  /** Regroups even a small cloud. Results do not depend on it. */
-  readonly alwaysRegroups?: boolean;
+  /** Above this many voxels, chunks of as many points are regrouped. Results do not depend on it. */
+  readonly cachedItems?: number;
 }
 
 /**
@@ -34,15 +34,14 @@ export async function pointGridImage(
   points: PointCloud,
   options: PointGridOptions,
 ): Promise<GridImage> {
-  const { name, encoding = losslessEncoding(points), pagePoints, signal } = options;
+  const { name, encoding = losslessEncoding(points), pagePoints, cachedItems = CACHED_ITEMS, signal } = options;
   const { lattice } = source;
   checkEncoding(encoding, points, lattice);
   signal?.throwIfAborted();
   using grid = source.share();
   using cloud = points.share();
-  const regroups = options.alwaysRegroups ?? grid.voxelCount > CACHED_ITEMS;
   using regrouped = new RegroupedCloud(cloud);
-  if (regroups) await regrouped.regroup(gpu, options.alwaysRegroups ? 0 : CACHED_ITEMS);
+  if (grid.voxelCount > cachedItems) await regrouped.regroup(gpu, cachedItems);
   using buckets = new Buckets(gpu, grid, regrouped);
   const entries = new PointEntries(gpu, { points: regrouped, lattice, buckets, encoding, pagePoints });
   let tally: BucketTally;
