@@ -1,5 +1,6 @@
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
-const COUNTS = new Intl.NumberFormat('en-US');
+/** Made on first use, because that takes 20 ms and the readers' workers seldom need it. */
+let counts: Intl.NumberFormat | undefined;
 
 export function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), BYTE_UNITS.length - 1);
@@ -8,7 +9,7 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatCount(count: number): string {
-  return COUNTS.format(count);
+  return (counts ??= new Intl.NumberFormat('en-US')).format(count);
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {

@@ -55,3 +55,8 @@ export function intersectionOfBoxes(a: Box | null, b: Box | null): Box | null {
 export function moveBox(box: Box | null, offset: Vec3): Box | null {
   return box && mapBox(box, (value, axis) => value + offset[axis]);
 }
+
+/** The longest side. */
+export function extentOf({ min, max }: Box): number {
+  return Math.max(...AXES.map((axis) => max[axis] - min[axis]));
+}

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { toVec3, type Vec3 } from '../base/vec3';
+import { isVec3, toVec3, type Vec3 } from '../base/vec3';
 
 function numbersIn(text: string): number[] {
   return text.split(',').map((word) => (word.trim() === '' ? NaN : Number(word) + 0));
@@ -30,7 +30,7 @@ export function voxelSize(text: string): Vec3 {
 
 export function position(text: string): Vec3 {
   const values = numbersIn(text);
-  if (values.length === 3 && values.every(Number.isFinite)) return [values[0], values[1], values[2]];
+  if (isVec3(values)) return values;
   throw new InvalidArgumentError('It must be three numbers, as in 0,0,-1.5.');
 }
 

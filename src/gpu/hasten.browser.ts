@@ -3,8 +3,8 @@ const EAGER_MS = 20;
 const POLLING_MS = 100;
 
 /**
- * Waits for the GPU. Left alone, Chromium looks for finished work after 2 ms and Firefox after 100 ms. Both also look at
- * each submission, so this submits nothing meanwhile, less and less often.
+ * Waits for the GPU. Left alone, browsers look for finished work on a timer, Firefox only every 100 ms. They also look
+ * at each submission, so this sends empty ones meanwhile, less and less often.
  */
 export function hastened<T>(device: GPUDevice, work: Promise<T>): Promise<T> {
   const began = performance.now();

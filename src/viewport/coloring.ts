@@ -8,7 +8,7 @@ import { type Field, gridField, PLAIN_LAYOUT, pointField, type Survey, type Surv
 import type { Lens } from './lens';
 import { describeClass, LAYER_COLORS, RAMPS, rgbOf } from './palette';
 import type { HeldScene } from './scene';
-import type { Legend, ViewOptions } from './types';
+import { channelOf, type Legend, type ViewOptions } from './types';
 import { sizeOf } from './vectors';
 
 /** The constants of shaders/view/color.wgsl. */
@@ -35,7 +35,8 @@ function choose(subject: Subject, { colorBy, style }: ViewOptions): { mode: Mode
   const own = isGrid
     ? subject.channels.map(({ name }) => find(name)).find((it) => it?.kind === 'color')
     : find('color');
-  const asked = colorBy === 'auto' ? undefined : find(colorBy.slice('channel:'.length));
+  const chosen = channelOf(colorBy);
+  const asked = chosen === undefined ? undefined : find(chosen);
   const field = asked ?? own ?? (style === 'volume' ? (find('value') ?? find('count')) : undefined);
   return { mode: field?.kind ?? 'height', field };
 }

@@ -30,6 +30,10 @@ export interface Layers {
 /** `auto` is the data's own colour where it has one, else height. So is a channel that the data lacks. */
 export type ColorBy = 'auto' | 'solid' | 'height' | 'leaf' | `channel:${string}`;
 
+export function channelOf(colorBy: ColorBy): string | undefined {
+  return colorBy.startsWith('channel:') ? colorBy.slice('channel:'.length) : undefined;
+}
+
 /** Hides what lies above `position` on an axis, in world units, or below it when flipped. */
 export interface Section {
   readonly axis: Axis;

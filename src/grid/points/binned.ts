@@ -1,11 +1,11 @@
 import shader from '../../../shaders/points/bin.wgsl';
 import '../../base/disposable';
+import { extentOf } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
 import { createLattice } from '../lattice';
 import type { Cancellable } from '../tree/source';
 import { boundsOfChunk, type PointChunk, PointCloud } from './cloud';
-import { extentOf } from './default-size';
 import { bindPoints } from './quantiser';
 
 const BINS_ACROSS = 128;

@@ -1,5 +1,5 @@
 import shader from '../../../shaders/points/sample.wgsl';
-import { AXES, type Box } from '../../base/vec3';
+import { type Box, extentOf } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { createLattice, roundSizeUp } from '../lattice';
 import type { PointCloud } from './cloud';
@@ -87,11 +87,6 @@ function typicalRadius(sample: Float64Array, pointCount: number): number {
   );
   const share = count / pointCount;
   return radius * (spread < VOLUME_SPREAD ? Math.cbrt(share) : Math.sqrt(share));
-}
-
-/** The longest side. */
-export function extentOf({ min, max }: Box): number {
-  return Math.max(...AXES.map((axis) => max[axis] - min[axis]));
 }
 
 /** The size nearest `size` at which these bounds have 32-bit indices and float64 can tell the voxels apart. */

@@ -1,13 +1,13 @@
 import { dispose } from '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import type { Box, Vec3 } from '../../base/vec3';
+import { extentOf, type Box, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import type { Grid } from '../grid';
 import { createLattice } from '../lattice';
 import type { Cancellable } from '../tree/source';
 import type { PointCloud } from './cloud';
-import { extentOf, usableSize } from './default-size';
+import { usableSize } from './default-size';
 import { type FullestVoxel, fullestVoxel } from './occupancy';
 import { voxelize } from './voxelize';
 

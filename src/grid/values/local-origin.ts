@@ -1,4 +1,4 @@
-import { AXES, type Box, unionOfBoxes, vec3, type Vec3, ZERO } from '../../base/vec3';
+import { AXES, type Box, extentOf, unionOfBoxes, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { Grid } from '../grid';
 import { createLattice, shiftToCentre } from '../lattice';
@@ -14,7 +14,7 @@ export function localOrigin(grids: readonly Grid[]): Vec3 {
   if (!box) return ZERO;
   const { min, max } = box;
   const voxel = Math.min(...grids.flatMap(({ lattice }) => lattice.voxelSize));
-  const extent = Math.max(...AXES.map((axis) => max[axis] - min[axis]));
+  const extent = extentOf(box);
   const distance = Math.max(...AXES.flatMap((axis) => [min[axis], -max[axis]]));
   if (distance <= Math.max(extent, Math.min(FAR_UNITS, FAR_VOXELS * voxel))) return ZERO;
   const exponent = Math.floor(Math.log10(extent / 2));

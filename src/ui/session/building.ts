@@ -5,7 +5,7 @@ import type { Evaluation } from '../../project/evaluate/evaluation';
 import type { LiveOptions, LiveState } from '../../project/evaluate/live';
 import { MissingSourceError } from '../../project/evaluate/sources';
 import type { Recipe } from '../../project/recipe';
-import type { ViewOptions } from '../../viewport/types';
+import { channelOf, type ViewOptions } from '../../viewport/types';
 import { holdBusy } from '../state/busy';
 import { change, undo } from '../state/changes';
 import { setVoxelSize } from '../state/grid-changes';
@@ -30,8 +30,7 @@ let framedSources = new Set<string>();
 
 /** Colour is always among them, because tools paint and pick it. */
 function channelsShown({ colorBy, style }: Pick<ViewOptions, 'colorBy' | 'style'>): string[] {
-  const chosen = colorBy.startsWith('channel:') ? [colorBy.slice('channel:'.length)] : [];
-  return ['color', ...chosen, ...(style === 'volume' ? ['count'] : [])];
+  return ['color', channelOf(colorBy) ?? [], style === 'volume' ? 'count' : []].flat();
 }
 
 function request(): void {

@@ -44,13 +44,24 @@ function Key({ legend }: { legend: Legend }) {
   );
 }
 
+/** It follows the camera, so it is mounted only while something is compared. */
+function ChangesKey() {
+  const isDrawn = isWorthComparing(useComparedLattices(), useViewInfo()?.unitsPerPixel ?? 0);
+  return <Key legend={isDrawn ? CHANGES : TOO_SMALL} />;
+}
+
 function Legends() {
   const legends = useLegends();
   const wantsChanges = useEditor(({ view }) => view.layers.changes);
-  const compared = useComparedLattices();
-  const changes = isWorthComparing(compared, useViewInfo()?.unitsPerPixel ?? 0) ? CHANGES : TOO_SMALL;
-  const all = compared.length > 0 && wantsChanges ? [changes, ...legends] : legends;
-  return all.map((legend, index) => <Key key={index} legend={legend} />);
+  const hasChanges = useComparedLattices(({ length }) => length > 0);
+  return (
+    <>
+      {hasChanges && wantsChanges && <ChangesKey />}
+      {legends.map((legend, index) => (
+        <Key key={index} legend={legend} />
+      ))}
+    </>
+  );
 }
 
 function ScaleBar() {

@@ -15,7 +15,7 @@ import type { CSSProperties } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { AXES } from '../../base/vec3';
 import { LAYER_COLORS } from '../../viewport/palette';
-import type { ColorBy, Layers } from '../../viewport/types';
+import { channelOf, type Layers } from '../../viewport/types';
 import { Checkbox } from '../controls/checkbox';
 import { IconButton } from '../controls/icon-button';
 import { Row } from '../controls/layout';
@@ -58,17 +58,12 @@ function ColorChoice() {
   const colorBy = useEditor(({ view }) => view.colorBy);
   const channels = useEditor(
     useShallow(({ summary }) => {
-      const present = summary?.grids.flatMap(({ base, result }) => [...base.channels, ...result.channels]);
+      const present = summary?.grids.flatMap(({ base, result }) => [...base.channels, ...result.channels]) ?? [];
       // A drag leaves channels out for a moment, and the choice must stay.
-      return [
-        ...new Set<ColorBy>([
-          ...(present ?? []).map((name) => `channel:${name}` as const),
-          ...(colorBy.startsWith('channel:') ? [colorBy] : []),
-        ]),
-      ];
+      return [...new Set(present.concat(channelOf(colorBy) ?? []))];
     }),
   );
-  const options = [...COLORINGS, ...channels.map((value) => ({ value, label: value.replace('channel:', '') }))];
+  const options = [...COLORINGS, ...channels.map((name) => ({ value: `channel:${name}` as const, label: name }))];
   return <Select label="Colour by" value={colorBy} options={options} onChange={(colorBy) => changeView({ colorBy })} />;
 }
 
