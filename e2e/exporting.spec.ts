@@ -5,10 +5,12 @@ import {
   activeVoxels,
   button,
   choose,
+  chooseExport,
   cli,
   coverage,
   download,
   expect,
+  exportChosen,
   fact,
   field,
   gridsOf,
@@ -17,7 +19,6 @@ import {
   plyOf,
   press,
   setField,
-  settled,
   sharedTest as test,
   spherePoints,
   textFile,
@@ -28,14 +29,6 @@ const SCAN = textFile('scan.csv', [
   'x,y,z,red,green,blue',
   ...spherePoints({ count: 2000 }).map(([x, y, z]) => [x + 500_010, y + 4_000_010, z, 200, 30, 30]),
 ]);
-
-async function aimAt(page, target) {
-  await press(page, 'Export…');
-  await page.getByRole('radio', { name: target, exact: true }).check();
-  await settled(page);
-}
-
-const exported = (page) => download(page, () => page.getByRole('button', { name: /^Export \./ }).click());
 
 test.beforeEach(async ({ page }) => {
   await openFiles(page, SCAN);
@@ -48,11 +41,11 @@ test('each preset tells its size, grids and shift before it is written', async (
     fVDB: ['scan (OnIndex)'],
     'Warp, with channels': ['scan (OnIndex)'],
   })) {
-    await aimAt(page, target);
+    await chooseExport(page, target);
     await expect(fact(page, 'Grids')).toHaveText(grids.join(', '));
     await expect(fact(page, 'Origin shift')).toHaveText(/^5000\d\d, 40000\d\d, /);
     const size = await fact(page, 'Size').innerText();
-    const bytes = await exported(page);
+    const bytes = await exportChosen(page);
     expect(size).toBe(formatBytes(bytes.length));
     expect((await openBytes(bytes)).grids.map(({ header }) => `${header.name} (${header.type})`)).toEqual(grids);
   }
@@ -60,14 +53,14 @@ test('each preset tells its size, grids and shift before it is written', async (
 
 test('the other formats start as they should, and a zipped .vdb is that of the command line', async ({ page }) => {
   for (const [target, start] of Object.entries({ LAS: 'LASF', PLY: 'ply\n', GLB: 'glTF' })) {
-    await aimAt(page, target);
+    await chooseExport(page, target);
     await expect(fact(page, 'Size')).toHaveText(/^about [\d.]+ KiB$/);
-    expect((await exported(page)).toString('latin1', 0, 4)).toBe(start);
+    expect((await exportChosen(page)).toString('latin1', 0, 4)).toBe(start);
   }
   const voxels = await activeVoxels(page);
-  await aimAt(page, 'Blender');
+  await chooseExport(page, 'Blender');
   await page.getByRole('checkbox', { name: 'ZIP compression' }).check();
-  const buffer = await exported(page);
+  const buffer = await exportChosen(page);
   const project = { name: 'scan.voxleaf', buffer: await download(page, () => menu(page, 'Project', 'Save project')) };
   expect(buffer.equals(await cli('run', project, 'run.vdb'))).toBe(true);
   await openFiles(page, { name: 'scan.vdb', buffer });
@@ -79,7 +72,7 @@ test('the other formats start as they should, and a zipped .vdb is that of the c
 });
 
 test("a point grid shows its encoding's error and its padding, or the step that rules it out", async ({ page }) => {
-  await aimAt(page, 'Point grid');
+  await chooseExport(page, 'Point grid');
   await expect(fact(page, 'Quantisation error')).toHaveText('none');
   await choose(page, 'Encoding', 'voxel8');
   await expect(fact(page, 'Quantisation error')).toHaveText(/^0\.00[1-4]/);
@@ -93,7 +86,7 @@ test("a point grid shows its encoding's error and its padding, or the step that 
   await expect(button(page, 'Export .nvdb')).toBeDisabled();
   await press(page, 'Close');
 
-  await aimAt(page, 'fVDB');
+  await chooseExport(page, 'fVDB');
   await press(page, 'Close');
   await press(page, 'Undo');
   await expect(field(page, 'Pad max')).toHaveValue('0');

@@ -113,6 +113,15 @@ export async function download(page: Page, start = () => button(page, 'Download 
   return readFile(await saved.path());
 }
 
+export async function chooseExport(page: Page, target: string) {
+  await press(page, 'Export…');
+  await page.getByRole('radio', { name: target, exact: true }).check();
+  await settled(page);
+}
+
+export const exportChosen = (page: Page) =>
+  download(page, () => page.getByRole('button', { name: /^Export \./ }).click());
+
 /** The inspector's count for the result. */
 export async function activeVoxels(page: Page): Promise<number> {
   const text = await page.getByRole('row', { name: 'Active voxels' }).getByRole('cell').last().innerText();

@@ -1,132 +1,33 @@
 import { test } from '@playwright/test';
-import { decodeGrid } from '../src/nvdb/decode';
-import { openBytes, worldVoxelsOf } from '../test/nvdb/support';
 import { offsetsIn } from '../test/support/reference';
+import { button, download, expect, field, gridsOf, openFiles, plyOf, press, setField, settled } from './support';
 import {
-  button,
-  download,
-  expect,
-  field,
-  gridsOf,
-  openEditor,
-  openFiles,
-  plyOf,
-  press,
-  setField,
-  settled,
-  shortcut,
-  watch,
-} from './support';
+  aimFromAbove,
+  at,
+  between,
+  brush,
+  CAR,
+  click,
+  drag,
+  expectUndoToRestore,
+  exported,
+  exportedAs,
+  exportedColors,
+  key,
+  keysOf,
+  lasPoints,
+  openMap,
+  page,
+  plyPoints,
+  SCENE,
+  STREET,
+  tintAt,
+  undo,
+  useStreet,
+  voxelsIn,
+} from './street';
 
-// A street of unit voxels, centred on the origin, with a car over it.
-const STREET = offsetsIn([-20, -15, 0], [20, 15, 0]);
-const CAR = offsetsIn([-10, -8, 2], [-3, -4, 4]);
-const SCENE = [...STREET, ...CAR];
-
-const keysOf = (voxels) => voxels.map((voxel) => voxel.join()).sort();
-const between = (value, min, max) => value >= min && value <= max;
-
-let page, faults, original, at;
-
-const voxelsIn = async (bytes) =>
-  Object.keys(worldVoxelsOf(await decodeGrid((await openBytes(bytes)).grids[0]))).sort();
-const exported = async () => voxelsIn(await download(page));
-
-async function exportedAs(target, choices = {}) {
-  await press(page, 'Export…');
-  await page.getByRole('radio', { name: target, exact: true }).check();
-  for (const [name, value] of Object.entries(choices)) await page.getByRole('combobox', { name }).selectOption(value);
-  return download(page, () => page.getByRole('button', { name: /^Export \./ }).click());
-}
-
-function recordsOf(bytes, start, size, coordinate) {
-  const length = (bytes.length - start) / size;
-  return Array.from({ length }, (_, record) =>
-    [0, 1, 2].map((axis) => coordinate(start + record * size + axis * 4, axis)),
-  );
-}
-
-const plyPoints = (ply) => recordsOf(ply, ply.indexOf('end_header\n') + 11, 12, (at) => ply.readFloatLE(at));
-const lasPoints = (las) =>
-  recordsOf(las, las.readUInt32LE(96), las.readUInt16LE(105), (at, axis) =>
-    Math.round(las.readInt32LE(at) * las.readDoubleLE(131 + axis * 8) + las.readDoubleLE(155 + axis * 8)),
-  );
-
-/** Gives the exported voxels that have a colour. */
-async function exportedColors() {
-  const grid = await decodeGrid((await openBytes(await exportedAs('Plain grid', { Type: 'color' }))).grids[0]);
-  const colors = worldVoxelsOf(grid);
-  const has = (color) => (key) => color.every((value, channel) => Math.abs(value - colors[key][channel]) < 0.01);
-  return (color) => Object.keys(colors).filter(has(color)).sort();
-}
-
-const key = (...names) => shortcut(page, ...names);
-const undo = (entries) => key(...Array(entries).fill('Control+z'));
-
-async function expectUndoToRestore(entries) {
-  await undo(entries);
-  expect((await download(page)).equals(original)).toBe(true);
-}
-
-/** Gives `at` the place on the screen of a world position, in an orthographic view. */
-async function aimFromAbove() {
-  await key('Digit7', 'f', '-');
-  const canvas = await page.locator('canvas').boundingBox();
-  const bar = page.locator('.scale-bar');
-  const pixels = (await bar.boundingBox()).width / Number(await bar.innerText());
-  at = ([x, y]) => [canvas.x + canvas.width / 2 + x * pixels, canvas.y + canvas.height / 2 - y * pixels];
-}
-
-async function openMap(points) {
-  await openFiles(page, { name: 'map.ply', buffer: plyOf(points) });
-  await setField(page, 'Voxel size', '1');
-  await aimFromAbove();
-}
-
-async function drag(...points) {
-  await page.mouse.move(...at(points[0]));
-  await page.mouse.down();
-  for (const point of points.slice(1)) await page.mouse.move(...at(point));
-  await page.mouse.up();
-  await settled(page);
-}
-
-const click = drag;
-
-async function brush(tool, shape, size) {
-  await press(page, tool);
-  await press(page, shape);
-  await setField(page, 'Brush size', `${size}`);
-}
-
-/** The strongest of red, green and blue in the picture at a place. */
-async function tintAt(point) {
-  const [x, y] = at(point);
-  const png = await page.screenshot({ clip: { x, y, width: 1, height: 1 } });
-  const rgb = await page.evaluate(
-    async (bytes) => {
-      const context = new OffscreenCanvas(1, 1).getContext('2d')!;
-      context.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
-      return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)];
-    },
-    [...png],
-  );
-  return ['red', 'green', 'blue'][rgb.indexOf(Math.max(...rgb))];
-}
-
-// One page for all, since a load compiles every shader again. A test undoes its work, or the next opens a file.
-test.describe.configure({ mode: 'serial' });
-
-test.beforeAll(async ({ browser }) => {
-  page = await browser.newPage();
-  faults = watch(page);
-  await openEditor(page, { name: 'street.ply', buffer: plyOf(SCENE) });
-  await setField(page, 'Voxel size', '1');
-  original = await download(page);
-});
-
-test.afterEach(() => expect(faults).toEqual([]));
-test.afterAll(() => page.close());
+useStreet();
 
 test('Erase and a click erase at the default settings', async () => {
   await press(page, 'Erase');

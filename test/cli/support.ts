@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect } from 'vitest';
 import { runCli } from '../../src/cli/program';
+import { blob, plyOf } from '../project/support';
 
 export const ROOT = join(import.meta.dirname, '../..');
 
@@ -22,6 +23,9 @@ export function useFolder() {
 export function put(files) {
   for (const [name, content] of Object.entries(files)) writeFileSync(name, content);
 }
+
+export const [left, right] = [blob(), blob(800, [8, 0, 0], 2)];
+export const scans = () => put({ 'a.ply': plyOf(left), 'b.ply': plyOf(right), 'none.ply': plyOf([]) });
 
 export const sameBytes = (a, b) => readFileSync(a).equals(readFileSync(b));
 
