@@ -36,13 +36,13 @@ async function report({ page }: Editor, name: string, act: () => Promise<number 
   // Browsers report only tasks of over 50 ms.
   const task = longestTaskMs > 0 ? `a task of ${longestTaskMs} ms` : 'no task over 50 ms';
   console.log(`${name.padEnd(26)}${median(times).toFixed(1).padStart(8)} ms${slowest}${drawing}, ${task}`);
-  if (stopProfile) console.log(`    ${await stopProfile()}`);
+  if (stopProfile) for (const line of await stopProfile()) console.log(`    ${line}`);
   if (flags.screenshots) await page.screenshot({ path: join(flags.screenshots, `${name}.png`) });
 }
 
 for (const [name, scene] of Object.entries(SCENES)) {
   if (!new RegExp(flags.scenes).test(name)) continue;
-  await using session = await openSession(flags.app);
+  await using session = await openSession(flags.app, flags.profile);
   const editor = new Editor(session.page);
   await report(editor, 'cold page to first picture', () => editor.page.evaluate(() => user.ready()));
   for await (const [action, act] of scene({ editor, folder, seed: Number(flags.seed), dabs: Number(flags.dabs) }))
