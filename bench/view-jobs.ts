@@ -24,7 +24,8 @@ export async function* viewJobs(gpu: Gpu, source: Grid): Jobs {
     using scene = new HeldScene({ grids: [{ id: op, grid, reference: source }] });
     const shot = { scene, options, lens };
     const quality = new Pacer(gpu.device.adapterInfo.isFallbackAdapter).first(shot, WIDTH, HEIGHT);
-    const coloring = await Coloring.of(scene, options, lens, new Surveys(gpu));
+    const coloring = new Coloring(scene, options, lens, new Surveys(gpu));
+    await coloring.survey();
     const run = async () => {
       Array.from(renderer.draw({ ...shot, quality }, coloring));
       await gpu.idle();

@@ -6,6 +6,7 @@ export { merge, split } from './nvdb/merge';
 export { validateFile as validate } from './nvdb/validate';
 
 export {
+  type AllocationHints,
   type Allocator,
   BudgetAllocator,
   CountingAllocator,

@@ -1,10 +1,18 @@
 import { CapacityError } from '../base/errors';
 import { formatBytes } from '../base/format';
 
+/** What the engine says besides a size. An allocator may ignore it, and one that wraps another passes it on. */
+export interface AllocationHints {
+  /** The buffer is one of a drag's, whose sizes keep changing, so a loose fit is better than a new buffer. */
+  readonly isPassing?: boolean;
+  /** Runs the creation of a buffer so that the engine hears if memory runs out. */
+  readonly watch?: (create: () => GPUBuffer) => GPUBuffer;
+}
+
 /** Where GPU buffers come from. The engine frees a buffer only after all work that uses it has been submitted. */
 export interface Allocator {
   /** A storage buffer of at least `size` bytes that can be copied to and from. Its contents may be anything. */
-  allocate(size: number): GPUBuffer;
+  allocate(size: number, hints?: AllocationHints): GPUBuffer;
   free(buffer: GPUBuffer): void;
   /** Lets go of any buffers kept for reuse. */
   trim(): void;
@@ -29,9 +37,10 @@ export function sizeOfBuffer(buffer: GPUBuffer): number {
 export class DirectAllocator implements Allocator {
   constructor(private readonly device: GPUDevice) {}
 
-  allocate(size: number): GPUBuffer {
+  allocate(size: number, { watch }: AllocationHints = {}): GPUBuffer {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    return this.device.createBuffer({ size, usage });
+    const create = () => this.device.createBuffer({ size, usage });
+    return watch ? watch(create) : create();
   }
 
   free(buffer: GPUBuffer): void {
@@ -43,6 +52,9 @@ export class DirectAllocator implements Allocator {
 
 /** The most by which a pooled buffer exceeds the request. */
 const SLACK = 1.25;
+const PASSING_SLACK = 8;
+/** What a drag's new buffer gets to grow into. */
+const HEADROOM = 1.5;
 
 /** Keeps freed buffers for reuse, because creating one costs more than most builds. */
 export class PoolingAllocator implements Allocator {
@@ -50,16 +62,16 @@ export class PoolingAllocator implements Allocator {
   private readonly idle: { buffer: GPUBuffer; size: number }[] = [];
   retainedBytes = 0;
 
-  /** @param maxRoomyBytes Up to this size, a request that has just outgrown a pooled buffer gets room to grow on. */
+  /** @param maxRoomyBytes Up to this size, a drag's new buffer gets room to grow. */
   constructor(
     private readonly inner: Allocator,
     private readonly maxRetainedBytes = 2 ** 30,
     private readonly maxRoomyBytes = 0,
   ) {}
 
-  allocate(size: number): GPUBuffer {
+  allocate(size: number, hints: AllocationHints = {}): GPUBuffer {
     let best = -1;
-    let bestSize = size * SLACK + 1;
+    let bestSize = size * (hints.isPassing ? PASSING_SLACK : SLACK) + 1;
     // The most recently freed of equals, so that a repeated build gets the same buffers and their bind groups.
     for (let index = this.idle.length - 1; index >= 0 && bestSize > size; index--) {
       const held = this.idle[index].size;
@@ -68,14 +80,13 @@ export class PoolingAllocator implements Allocator {
       bestSize = held;
     }
     if (best >= 0) return this.take(best);
-    const isGrowing = this.idle.some((held) => held.size < size && held.size * SLACK > size);
-    const roomy = Math.floor((size * SLACK) / 256) * 256;
+    const roomy = Math.floor((size * HEADROOM) / 256) * 256;
     try {
-      return this.inner.allocate(isGrowing && roomy <= this.maxRoomyBytes ? Math.max(roomy, size) : size);
+      return this.inner.allocate(hints.isPassing && roomy <= this.maxRoomyBytes ? Math.max(roomy, size) : size, hints);
     } catch (error) {
       if (!(error instanceof CapacityError) || this.idle.length === 0) throw error;
       this.trim();
-      return this.inner.allocate(size);
+      return this.inner.allocate(size, hints);
     }
   }
 
@@ -107,8 +118,8 @@ export class CountingAllocator implements Allocator {
 
   constructor(private readonly inner: Allocator) {}
 
-  allocate(size: number): GPUBuffer {
-    const buffer = this.inner.allocate(size);
+  allocate(size: number, hints?: AllocationHints): GPUBuffer {
+    const buffer = this.inner.allocate(size, hints);
     this.allocations++;
     this.liveBytes += sizeOfBuffer(buffer);
     this.peakBytes = Math.max(this.peakBytes, this.liveBytes);
@@ -140,12 +151,12 @@ export class BudgetAllocator extends CountingAllocator {
     super(inner);
   }
 
-  override allocate(size: number): GPUBuffer {
+  override allocate(size: number, hints?: AllocationHints): GPUBuffer {
     const total = this.liveBytes + size;
     if (total > this.budgetBytes) {
       const message = `This needs ${formatBytes(total)} of GPU memory, and the budget is ${formatBytes(this.budgetBytes)}.`;
       throw new CapacityError(message, total / this.budgetBytes);
     }
-    return super.allocate(size);
+    return super.allocate(size, hints);
   }
 }

@@ -29,6 +29,8 @@ interface Dispatch {
 export class CommandStream implements Disposable {
   /** The number of the submission being recorded. */
   submission = 1;
+  /** How many submissions and writes the queue has been given. */
+  queued = 0;
   /** When set, each dispatch gets a pass of its own with these timestamps. */
   timestamps: ((label: string) => GPUComputePassTimestampWrites) | undefined;
   stepsPerSubmission = STEPS_PER_SUBMISSION;
@@ -70,6 +72,10 @@ export class CommandStream implements Disposable {
     return allocation.usedIn === this.submission;
   }
 
+  get isRecording(): boolean {
+    return this.encoder !== undefined || this.dispatches.length > 0;
+  }
+
   /** The encoder, after all dispatches so far. */
   transfers(): GPUCommandEncoder {
     const encoder = (this.encoder ??= this.device.createCommandEncoder());
@@ -91,6 +97,13 @@ export class CommandStream implements Disposable {
     const isUnused = !this.isPending(buffer.allocation);
     const encoder = isUnused ? (this.encoder ??= this.device.createCommandEncoder()) : this.transfers();
     encoder.clearBuffer(this.use(buffer), offset, size);
+  }
+
+  write({ allocation }: OwnedBuffer, offset: number, data: ArrayBufferView): void {
+    // The queue would put this write ahead of commands that are recorded but not yet submitted.
+    if (this.isPending(allocation)) this.submit();
+    this.device.queue.writeBuffer(allocation.raw, offset, data.buffer, data.byteOffset, data.byteLength);
+    this.queued++;
   }
 
   dispatch(
@@ -132,8 +145,9 @@ export class CommandStream implements Disposable {
   }
 
   submit(): void {
-    if (this.encoder || this.dispatches.length > 0) {
+    if (this.isRecording) {
       const { queue } = this.device;
+      this.queued++;
       if (this.uniformBytes > 0)
         queue.writeBuffer(this.uniforms, 0, this.uniformWords.u32.buffer, 0, this.uniformBytes);
       this.faults.watch('validation', () => queue.submit([this.transfers().finish()]));

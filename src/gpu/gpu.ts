@@ -45,6 +45,8 @@ export class Gpu implements Disposable {
   /** The most bytes that one buffer may hold. */
   readonly maxBufferBytes: number;
   readonly commands: CommandStream;
+  /** Set while a drag is being built. See `AllocationHints`. */
+  isPassing = false;
   private readonly kernels: KernelCache;
   private readonly faults: Faults;
   private readonly uploads: StagingPool;
@@ -53,6 +55,8 @@ export class Gpu implements Disposable {
   private awaitingSubmit: Allocation[] = [];
   private lateFlush: ReturnType<typeof setTimeout> | undefined;
   private lastFaultIn = 0;
+  /** What `commands.queued` was when the last wait to have ended began. */
+  private finished = 0;
 
   constructor(
     readonly device: GPUDevice,
@@ -107,9 +111,7 @@ export class Gpu implements Disposable {
   }
 
   write(buffer: OwnedBuffer, offset: number, data: ArrayBufferView): void {
-    // The queue would put this write ahead of commands that are recorded but not yet submitted.
-    if (this.commands.isPending(buffer.allocation)) this.flush();
-    this.device.queue.writeBuffer(buffer.allocation.raw, offset, data.buffer, data.byteOffset, data.byteLength);
+    this.commands.write(buffer, offset, data);
   }
 
   /** Like `write`, through mapped memory, which is several times faster for bulk data and waits when the GPU lags. */
@@ -122,9 +124,9 @@ export class Gpu implements Disposable {
       try {
         new Uint8Array(staging.getMappedRange(0, size)).set(new Uint8Array(data.buffer, data.byteOffset + done, size));
       } catch (error) {
-        // Losing the device unmaps its buffers, and `idle` reports that by name.
+        // Losing the device unmaps its buffers, and a wait reports that by name.
         staging.destroy();
-        await this.idle();
+        await this.faults.guard(this.drained());
         throw error;
       }
       staging.unmap();
@@ -183,7 +185,7 @@ export class Gpu implements Disposable {
     try {
       parts.reduce((offset, part) => offset + this.copyOut(part, staging, offset), 0);
       this.flush();
-      const mapped = hastened(this.device, staging.mapAsync(GPUMapMode.READ, 0, size));
+      const mapped = this.waitFor(staging.mapAsync(GPUMapMode.READ, 0, size));
       // Losing the device also unmaps what was mapped.
       const bytes = await this.faults.guard(mapped.then(() => staging.getMappedRange(0, size).slice(0)));
       staging.unmap();
@@ -199,15 +201,20 @@ export class Gpu implements Disposable {
     this.commands.submit();
   }
 
-  /** Waits until all work so far has run, and throws if any of it failed. */
-  async idle(past = this.faults.past): Promise<void> {
-    await this.faults.guard(this.drained(), past);
+  /** Whether all work so far is known to have run, as it is after a readback. */
+  get isIdle(): boolean {
+    return !this.commands.isRecording && this.finished === this.commands.queued;
   }
 
-  /** Like `idle`, but leaves a fault for whoever waits on the work that it spoiled. */
+  /** Waits until all work so far has run, and throws if any of it failed. */
+  async idle(past = this.faults.past): Promise<void> {
+    await this.faults.guard(this.isIdle ? Promise.resolve() : this.drained(), past);
+  }
+
+  /** Waits for the whole queue, others' work too, and leaves a fault for whoever waits on the work that it spoiled. */
   drained(): Promise<undefined> {
     this.flush();
-    return hastened(this.device, this.device.queue.onSubmittedWorkDone());
+    return this.waitFor(this.device.queue.onSubmittedWorkDone());
   }
 
   /**
@@ -234,16 +241,24 @@ export class Gpu implements Disposable {
   }
 
   private allocateRaw(size: number): GPUBuffer {
-    const take = () => this.allocator.allocate(size);
-    const allocate = size < WATCHED_BYTES ? take : () => this.faults.watch('out-of-memory', take);
+    const hints = { isPassing: this.isPassing, watch: size < WATCHED_BYTES ? undefined : this.watchMemory };
     try {
-      return allocate();
+      return this.allocator.allocate(size, hints);
     } catch (error) {
       if (!(error instanceof CapacityError) || this.awaitingSubmit.length === 0) throw error;
       // Buffers that have been disposed count against a budget until the work that uses them is submitted.
       this.flush();
-      return allocate();
+      return this.allocator.allocate(size, hints);
     }
+  }
+
+  private readonly watchMemory = (create: () => GPUBuffer) => this.faults.watch('out-of-memory', create);
+
+  /** For a promise that resolves once everything queued so far has run. */
+  private async waitFor(done: Promise<undefined>): Promise<undefined> {
+    const { queued } = this.commands;
+    await hastened(this.device, done);
+    this.finished = Math.max(this.finished, queued);
   }
 
   private copyOut(from: BufferRange, to: GPUBuffer, offset: number): number {

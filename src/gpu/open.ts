@@ -20,7 +20,8 @@ export interface OpenGpu extends AsyncDisposable {
 export async function openGpu(options: GpuOptions = {}): Promise<OpenGpu> {
   const device = options.device ?? (await requestDevice(options));
   const allocator =
-    options.allocator?.(device) ?? new PoolingAllocator(new DirectAllocator(device), undefined, largestBinding(device));
+    options.allocator?.(device) ??
+    new PoolingAllocator(new DirectAllocator(device), undefined, largestBinding(device) / 2);
   const memory = new BudgetAllocator(allocator, options.memoryBudget ?? Infinity);
   const gpu = new Gpu(device, memory);
   return {

@@ -45,28 +45,33 @@ function choose(subject: Subject, { colorBy, style }: ViewOptions): { mode: Mode
 export class Coloring {
   private readonly surveys = new Map<string, Survey>();
   private readonly modes = new Map<string, Mode>();
+  private readonly unsurveyed: Field[] = [];
 
-  private constructor(
+  constructor(
     private readonly scene: HeldScene,
     private readonly options: ViewOptions,
     private readonly lens: Lens,
-  ) {}
-
-  static async of(scene: HeldScene, options: ViewOptions, lens: Lens, surveys: Surveys): Promise<Coloring> {
-    const coloring = new Coloring(scene, options, lens);
+    private readonly surveyor: Surveys,
+  ) {
     const subjects: Subject[] = [
       ...(options.layers.voxels ? scene.grids.map(({ grid }) => grid).filter((grid) => grid.voxelCount > 0) : []),
       ...(options.layers.points ? scene.clouds.flatMap((cloud) => cloud.chunks) : []),
     ];
     for (const subject of subjects) {
       const { mode, field } = choose(subject, options);
-      coloring.modes.set(field?.name ?? mode, mode);
-      const density = 'topology' in subject ? coloring.densityField(subject) : undefined;
-      for (const used of new Set([field, density])) {
-        if (used && used.kind !== 'color') coloring.include(used.name, await surveys.of(used));
-      }
+      this.modes.set(field?.name ?? mode, mode);
+      const density = 'topology' in subject ? this.densityField(subject) : undefined;
+      for (const used of new Set([field, density])) if (used && used.kind !== 'color') this.unsurveyed.push(used);
     }
-    return coloring;
+  }
+
+  get isReady(): boolean {
+    return this.unsurveyed.length === 0;
+  }
+
+  /** Finds the ranges of the fields in use. */
+  async survey(): Promise<void> {
+    for (const field of this.unsurveyed.splice(0)) this.include(field.name, await this.surveyor.of(field));
   }
 
   get legends(): Legend[] {

@@ -100,13 +100,15 @@ export class FrameLoop implements Disposable {
 
   private async drawLatest(): Promise<void> {
     // Behind the engine's queued work a frame would be stale when it ran, and its time would not be its own.
-    await this.finished();
+    if (!this.gpu.isIdle) await this.finished();
     if (this.isDisposed()) return;
     this.stale.picture = false;
     const { width, height, options, lens, ...latest } = this.host.current();
     using scene = new HeldScene(latest.scene);
     const shot = { scene, options, lens };
-    const coloring = await Coloring.of(scene, options, lens, this.surveys);
+    const coloring = new Coloring(scene, options, lens, this.surveys);
+    // With no wait, the frame is on the GPU before the page turns to redrawing its panels.
+    if (!coloring.isReady) await coloring.survey();
     let quality: Quality | null = this.pacer.first(shot, width, height);
     for (let pass = 0; quality && !this.isDisposed(); pass++) {
       await this.draw(shot, coloring, quality, pass);

@@ -44,15 +44,24 @@ test('the pool reuses a buffer of about the right size, and keeps no more than i
   expect([pool.retainedBytes, inner.liveBytes]).toEqual([0, 0]);
 });
 
-test('a request that has just outgrown a pooled buffer gets room to grow on, up to a limit', () => {
+test("a drag's buffers get room to grow, up to a limit, and are reused for much smaller requests", () => {
   const inner = counted();
   const pool = new PoolingAllocator(inner, undefined, 16_384);
-  const sizes = [10_240, 10_496, 12_288, 13_312].map((size) => {
-    const buffer = pool.allocate(size);
+  const sizes = [8192, 12_288, 2048, 12_544, 1024].map((size) => {
+    const buffer = pool.allocate(size, { isPassing: true });
     pool.free(buffer);
     return buffer.size;
   });
-  expect([sizes, inner.allocations]).toEqual([[10_240, 13_056, 13_056, 13_312], 3]);
+  expect([sizes, inner.allocations]).toEqual([[12_288, 12_288, 12_288, 12_544, 1536], 3]);
+  pool.trim();
+});
+
+test('only the creation of a buffer is watched, not its reuse', () => {
+  const pool = new PoolingAllocator(counted());
+  let watched = 0;
+  const watch = (create) => (watched++, create());
+  for (let round = 0; round < 3; round++) pool.free(pool.allocate(4096, { watch }));
+  expect(watched).toBe(1);
   pool.trim();
 });
 

@@ -28,7 +28,8 @@ export async function render(gpu, scene, camera, changes = {}, wanted = {}) {
   using shot = shotOf(scene, camera, changes);
   using renderer = new Renderer(gpu);
   const base = { width: WIDTH, height: HEIGHT, sample: 0, shadows: false, taps: 4, points: 1e9, batchPixels: 2 ** 20 };
-  const coloring = await Coloring.of(shot.scene, shot.options, shot.lens, new Surveys(gpu));
+  const coloring = new Coloring(shot.scene, shot.options, shot.lens, new Surveys(gpu));
+  await coloring.survey();
   const steps = renderer.draw({ ...shot, quality: { ...base, ...wanted } }, coloring);
   let step = steps.next();
   while (!step.done) step = steps.next();

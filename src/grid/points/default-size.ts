@@ -8,6 +8,7 @@ import { eachChunk } from './each-chunk';
 const SAMPLES = 2 ** 15;
 const SAMPLE_NUMBERS = 4;
 const PROBES = 127;
+const COMPARISONS_PER_TASK = 2 ** 20;
 const NEIGHBOURS = 16;
 /** A voxel this many times the distance to the last neighbour holds about two points; rounding up adds to that. */
 const SIZE_PER_RADIUS = 0.6;
@@ -73,12 +74,21 @@ function median(values: number[]): number {
 }
 
 /** The typical distance to a point's last neighbour in the whole cloud. Medians leave outliers and dense spots out. */
-function typicalRadius(sample: Float64Array, pointCount: number): number {
+async function typicalRadius(sample: Float64Array, pointCount: number): Promise<number> {
   const count = sample.length / SAMPLE_NUMBERS;
-  const probes = Array.from({ length: PROBES }, (_, i) => Math.floor(((i * 0.6180339887) % 1) * count) * SAMPLE_NUMBERS)
-    .filter((probe, i, all) => all.findIndex((other) => coincide(sample, other, probe)) === i)
-    .map((probe) => nearestDistances(sample, probe))
-    .filter((distances) => distances.length > 0);
+  const places = Array.from(
+    { length: PROBES },
+    (_, i) => Math.floor(((i * 0.6180339887) % 1) * count) * SAMPLE_NUMBERS,
+  );
+  const probes: number[][] = [];
+  for (const [index, probe] of places.entries()) {
+    if (places.findIndex((other) => coincide(sample, other, probe)) < index) continue;
+    const distances = nearestDistances(sample, probe);
+    if (distances.length > 0) probes.push(distances);
+    // All of it in one task would hold up a page for several frames.
+    if ((index + 1) % Math.ceil(COMPARISONS_PER_TASK / count) === 0)
+      await new Promise((resolve) => setTimeout(resolve));
+  }
   if (probes.length === 0) return Infinity;
   // Among few points, the farther half may be outliers.
   const radius = median(probes.map((distances) => distances[Math.min(distances.length, count >> 1) - 1]));
@@ -100,6 +110,6 @@ export async function defaultVoxelSize(gpu: Gpu, cloud: PointCloud): Promise<num
   const { bounds, pointCount } = cloud;
   if (!bounds) return 1;
   if (extentOf(bounds) === 0) return roundSizeUp(usableSize(1, bounds));
-  const radius = typicalRadius(await samplePoints(gpu, cloud), pointCount);
+  const radius = await typicalRadius(await samplePoints(gpu, cloud), pointCount);
   return roundSizeUp(usableSize(Math.min(radius * SIZE_PER_RADIUS, extentOf(bounds) / FEWEST_VOXELS_ACROSS), bounds));
 }

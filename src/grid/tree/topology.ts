@@ -46,10 +46,6 @@ export class Tree implements TreeNodes, Disposable {
     return this.upperOrigins.length;
   }
 
-  get gpuBytes(): number {
-    return this.root.size + this.lowers.size + this.leaves.size;
-  }
-
   /** The resources of `#include "tree/tree.wgsl" as name`. */
   bind(name: string): Record<string, OwnedBuffer> {
     return { [`${name}Root`]: this.root, [`${name}Lowers`]: this.lowers, [`${name}Leaves`]: this.leaves };

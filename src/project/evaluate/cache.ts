@@ -1,4 +1,5 @@
 import { dispose } from '../../base/disposable';
+import { sizeOfBuffer } from '../../gpu/allocators';
 import type { Grid } from '../../grid/grid';
 
 const MAX_GRIDS = 96;
@@ -22,8 +23,10 @@ export interface CacheNode {
   report?: StageReport;
 }
 
-function bytesOf({ topology, channels }: Grid): number {
-  return channels.reduce((total, { values }) => total + values.size, topology.gpuBytes);
+/** By the whole of each buffer, which may be far more than a drag's result asked for. */
+function bytesOf({ topology: { root, lowers, leaves }, channels }: Grid): number {
+  const buffers = [root, lowers, leaves, ...channels.map(({ values }) => values)];
+  return buffers.reduce((total, { allocation }) => total + sizeOfBuffer(allocation.raw), 0);
 }
 
 /** Results in a tree of the stages that made them, so that recipes which start alike share their work. */

@@ -100,6 +100,8 @@ export class LiveProject implements AsyncDisposable {
       this.deadline = this.waiting = undefined;
       this.running = { request, controller, began: performance.now() };
       this.evaluator.retain(this.good ? [recipe, this.good.recipe] : [recipe]);
+      const { gpu } = this.evaluator.device;
+      gpu.isPassing = passing;
       const [outcome] = await Promise.allSettled([
         this.evaluator.evaluate(recipe, files, {
           channels: channels ? 'all' : 'cached',
@@ -107,6 +109,7 @@ export class LiveProject implements AsyncDisposable {
           signal: controller.signal,
         }),
       ]);
+      gpu.isPassing = false;
       // A listener may make the next request, which this loop then takes.
       const busy = this.waiting !== undefined;
       if (outcome.status === 'fulfilled') {

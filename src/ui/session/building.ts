@@ -97,6 +97,8 @@ export function frameNewSources(): void {
 
 function show(evaluation: Evaluation | undefined): void {
   runtime.evaluation = evaluation;
+  // First, so that the GPU draws while React does.
+  showScene();
   if (evaluation && !evaluation.partial && requested?.options.channels) {
     const costs = evaluation.grids.flatMap((grid) => [
       grid.channelMilliseconds,
@@ -110,7 +112,6 @@ function show(evaluation: Evaluation | undefined): void {
     // On another lattice, the same ijk is another place.
     return { summary, inspected: dequal(before?.result.lattice, now?.result.lattice) ? inspected : null };
   });
-  showScene();
   frameNewSources();
 }
 

@@ -1,10 +1,20 @@
 import { LoaderCircle } from 'lucide-react';
+import { useEffect, useState } from 'react';
 import { cancelBuild } from '../session/building';
 import { OPENING, useOpening } from '../session/opening';
 import { type Job, useJobs } from '../state/jobs';
 import { useEditor } from '../state/store';
 
+/** Work that ends sooner is not shown at all: even a hidden toast costs each move of a slider a layer to draw. */
+const UNSEEN_MILLISECONDS = 400;
+
 function Task({ task, fraction, cancel }: Omit<Job, 'id'>) {
+  const [isSlow, setIsSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setIsSlow, UNSEEN_MILLISECONDS, true);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!isSlow) return null;
   return (
     <div className="toast task">
       <LoaderCircle size={15} className="spinner" aria-hidden />
@@ -18,7 +28,7 @@ function Task({ task, fraction, cancel }: Omit<Job, 'id'>) {
   );
 }
 
-/** Work under way. Its style sheet keeps whatever ends quickly from being seen. */
+/** Work under way. */
 export function Activity() {
   const jobs = useJobs();
   const progress = useEditor((state) => state.progress);
