@@ -20,10 +20,41 @@ export type Binding = { readonly name: string; readonly binding: number } & (
 /** What importing a `.wgsl` file gives. */
 export interface Shader {
   readonly name: string;
+  /** Assembled each time that it is read. */
   readonly code: string;
   /** The resources that each compute entry point uses. */
   readonly entries: Readonly<Record<string, readonly Binding[]>>;
   readonly structs: Readonly<Record<string, StructLayout>>;
+}
+
+/** One `.wgsl` file: its text, cut at each `#include`. Shaders share the files that they include. */
+export type ShaderFile = readonly (string | { readonly file: ShaderFile; readonly as: string })[];
+
+/**
+ * Expands each include once. `#include "path" as name` also turns each `$` of the file into `name`, which lets one
+ * kernel bind several trees: Firefox has no storage pointers as parameters.
+ */
+function expand(file: ShaderFile, prefix: string, seen: Map<ShaderFile, string[]>): string {
+  const prefixes = seen.get(file) ?? [];
+  if (prefixes.includes(prefix)) return '';
+  seen.set(file, [...prefixes, prefix]);
+  const named = (text: string) => text.replaceAll('$', prefix);
+  return file
+    .map((part) => (typeof part === 'string' ? named(part) : expand(part.file, named(part.as), seen)))
+    .join('');
+}
+
+/** Kernels bind by name, so resources are declared without numbers and get them here. */
+function numberBindings(code: string): string {
+  let next = 0;
+  return code.replace(/^var(?:<(?:storage|uniform)| \w+: (?:texture|sampler))/gm, (declaration) => {
+    return `@group(0) @binding(${next++}) ${declaration}`;
+  });
+}
+
+/** The build reflects this code and the GPU compiles it, so the two agree on every binding. */
+export function assemble(file: ShaderFile): string {
+  return numberBindings(expand(file, '', new Map()));
 }
 
 /** A scalar, a vector (or a flat `mat4x4f`), or an array of vectors. */
