@@ -116,7 +116,7 @@ describe('the project file', () => {
     ['"version":1', '"version":2,"new":true', 'work.voxleaf: was saved by a newer Voxleaf, in format 2'],
     ['"min":-1', '"min":4', 'work.voxleaf: is damaged at grids[0].steps[0]: pad: min must be'],
     ['"radius":2', '"radius":"2"', 'is damaged at grids[0].steps[3]'],
-    ['[0.5,0.5,1]', '[0.5,0,1]', 'is damaged at grids[0].resolution.voxelSize[1]'],
+    ['[0.5,0.5,1]', '[0.5,0,1]', 'is damaged at grids[0].resolution.voxelSize[1]: Too small'],
     ['"id":"h"', '"id":"g"', 'Two have the same id'],
     ['"surviving"}}', '', 'work.voxleaf: is not a Voxleaf project, or is cut short'],
   ])('with %s as %s is refused', async (from, to, message) => {
