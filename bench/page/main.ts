@@ -6,6 +6,7 @@ import { median } from '../measure';
 import { Editor } from './editor';
 import { startProfile } from './profile';
 import { SCENES } from './scenes';
+import { reportScriptSize } from './script-size';
 import { openSession } from './session';
 
 const { values: flags } = parseArgs({
@@ -45,6 +46,7 @@ for (const [name, scene] of Object.entries(SCENES)) {
   await using session = await openSession(flags.app, flags.profile);
   const editor = new Editor(session.page);
   await report(editor, 'cold page to first picture', () => editor.page.evaluate(() => user.ready()));
+  await reportScriptSize(editor.page);
   for await (const [action, act] of scene({ editor, folder, seed: Number(flags.seed), dabs: Number(flags.dabs) }))
     await report(editor, action, act);
 }
