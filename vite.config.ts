@@ -1,7 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { bareThree } from './tools/three-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
 const offline = VitePWA({
@@ -22,7 +21,7 @@ const offline = VitePWA({
 export default defineConfig({
   // Relative addresses let the site run from any sub-path.
   base: './',
-  plugins: [wgsl(), bareThree(), react(), offline],
+  plugins: [wgsl(), react(), offline],
   // Safari cannot parse `using`.
   oxc: { target: 'es2022' },
   // A dependency that the development server finds late makes it reload the page.

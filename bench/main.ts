@@ -36,7 +36,7 @@ const { values: flags } = parseArgs({
 
 /** The JavaScript engine takes a few thousand builds to finish compiling the host's side. */
 const FIRST_WARM_UP_MS = 3000;
-const WARM_UP_MS = 200;
+const WARM_UP_MS = 400;
 
 // Dawn rounds timestamps to 65 microseconds unless told not to.
 if (flags.profile) process.env.VOXLEAF_DAWN_FLAGS ??= 'disable-dawn-features=timestamp_quantization';

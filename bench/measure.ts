@@ -26,11 +26,15 @@ export interface Measurement extends Outcome {
 
 export interface Method {
   readonly label: string;
+  /** The fewest. Quick jobs go on for `SAMPLING_MS`. */
   readonly runs: number;
   readonly warmUpMs: number;
   /** Brings the GPU to full clocks. */
   wake(): Promise<void>;
 }
+
+/** A shared host is slow for tens of milliseconds at a time, which would cover all of a few quick runs. */
+const SAMPLING_MS = 250;
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -53,7 +57,7 @@ export async function measure(
   await wake();
   const times: number[] = [];
   let scratchBytes = 0;
-  for (let run = 0; run < runs; run++) {
+  for (const end = performance.now() + SAMPLING_MS; times.length < runs || performance.now() < end;) {
     await job.prepare?.();
     await gpu.idle();
     memory.resetPeak();

@@ -41,16 +41,17 @@ export class Editor {
     return this.page.evaluate(([label, values]) => user.slide(label, values), [label, values] as const);
   }
 
-  /** Until the whole file is on disk. */
-  async download(): Promise<{ ms: number; bytes: number }> {
+  /** Until the whole file is on disk. A small one is handed to the browser whole, and a large one as it is made. */
+  async download(): Promise<{ ms: number; handedOverMs: number; bytes: number }> {
     const button = this.page.getByRole('button', { name: 'Download .nvdb' });
     await button.focus();
     const start = performance.now();
     const [saved] = await Promise.all([this.page.waitForEvent('download', { timeout: 0 }), button.press('Enter')]);
+    const handedOverMs = performance.now() - start;
     const path = await saved.path();
     const [ms, { size }] = [performance.now() - start, await stat(path)];
     await saved.delete();
-    return { ms, bytes: size };
+    return { ms, handedOverMs, bytes: size };
   }
 
   async voxels(): Promise<number> {

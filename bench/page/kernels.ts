@@ -35,7 +35,12 @@ export function createKernelTimer() {
       },
       end() {},
     };
-    return Object.assign(encoder, { beginComputePass: () => splitting });
+    const beginRender = encoder.beginRenderPass.bind(encoder);
+    return Object.assign(encoder, {
+      beginComputePass: () => splitting,
+      beginRenderPass: (pass: GPURenderPassDescriptor) =>
+        beginRender({ ...pass, timestampWrites: timestamps(this, 'three.js') }),
+    });
   };
 
   async function nanosecondsIn(device: GPUDevice, set: GPUQuerySet): Promise<BigInt64Array> {

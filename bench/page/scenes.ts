@@ -46,20 +46,21 @@ const terrain: Scene = async function* (setting) {
   const powers = stops.map((stop) => Math.log10(voxelSize) + 0.01 * stop);
   yield ['voxel size slider', () => editor.slide('Voxel size', powers)];
   await editor.type('Voxel size', voxelSize);
-  yield ['padding slider', () => editor.slide('Pad max', [1, 2, 3, 4, 3, 2, 1, 2, 3])];
+  yield ['padding slider', () => editor.slide('Pad max', Array<number[]>(5).fill([1, 2, 3, 4, 3, 2]).flat())];
   await editor.type('Pad max', 0);
   await editor.addStep('Dilate');
   await check('terrain-100m', 'dilate:26', setting);
   yield ['orbit 440M voxels', () => editor.page.evaluate(() => user.orbit(120))];
-  const download = (leastBytes: number) => async () => {
-    const { ms, bytes } = await editor.download();
-    if (bytes < leastBytes) throw new Error(`The download has only ${bytes} bytes`);
-    return ms;
+  const download = (leastBytes: number, until: 'ms' | 'handedOverMs') => async () => {
+    const saved = await editor.download();
+    if (saved.bytes < leastBytes) throw new Error(`The download has only ${saved.bytes} bytes`);
+    return saved[until];
   };
-  yield ['export 352 MB', download(3e8)];
+  yield ['make 352 MB', download(3e8, 'handedOverMs')];
+  yield ['make and save 352 MB', download(3e8, 'ms')];
   await editor.press('Undo');
   await editor.type('Voxel size', 0.09);
-  yield ['export over 2 GiB', download(2 ** 31)];
+  yield ['make and save over 2 GiB', download(2 ** 31, 'ms')];
 };
 
 const huge: Scene = async function* (setting) {

@@ -18,15 +18,7 @@ fn visitVoxels(@builtin(global_invocation_id) id: vec3u) {
   let origin = visitedLeaves[leaf].origin;
   let firstVoxel = visitedLeaves[leaf].firstVoxel;
   let count = visitedVoxelCount(leaf);
-  var word = 0u;
-  var bits = visitedLeaves[leaf].slabs[0].x;
-  var before = 0u;
   for (var n = id.x % THREADS_PER_LEAF; n < count; n += THREADS_PER_LEAF) {
-    while (n >= before + countOneBits(bits)) {
-      before += countOneBits(bits);
-      word++;
-      bits = visitedLeaves[leaf].slabs[word >> 1u][word & 1u];
-    }
-    visitVoxel(origin + childAt(word * 32u + nthBit(bits, n - before), 3u), firstVoxel + n);
+    visitVoxel(origin + childAt(visitedNthSlot(leaf, n), 3u), firstVoxel + n);
   }
 }

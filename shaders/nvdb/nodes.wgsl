@@ -9,6 +9,7 @@
 
 override LEAF_QUADS: u32;
 override ENTRIES_PER_QUAD: u32;
+override THREAD_QUADS: u32;
 
 const HAS_BOX = 2u;
 const BOX_QUADS = 2u;
@@ -100,10 +101,7 @@ fn leafQuad(position: u32) -> vec4u {
   return vec4u(vec3u(gridLeaves[leaf].origin + extentMin(extent)), sizeAndFlags);
 }
 
-@compute @workgroup_size(GROUP)
-fn writeNodes(@builtin(global_invocation_id) id: vec3u) {
-  let index = threadIndex(id);
-  if (index >= span.count) { return; }
+fn writeQuad(index: u32) {
   let position = span.first + index;
   var quad: vec4u;
   if (position >= span.leafStart) {
@@ -114,4 +112,11 @@ fn writeNodes(@builtin(global_invocation_id) id: vec3u) {
     quad = internalQuad(true, span.upperStart, position);
   }
   window[span.destination + index] = quad;
+}
+
+@compute @workgroup_size(GROUP)
+fn writeNodes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let first = groupIndex(group) * GROUP * THREAD_QUADS;
+  let end = min(first + GROUP * THREAD_QUADS, span.count);
+  for (var index = first + lane; index < end; index += GROUP) { writeQuad(index); }
 }

@@ -22,6 +22,8 @@ struct Encoder {
   firstPlace: vec3u,
   // The most by which that estimate, times the largest code, can be wrong.
   margin: vec3u,
+  // The same for a coordinate that is a whole number of units, as most float32 ones are.
+  wholeMargin: vec3u,
   // Each row holds two float64 numbers for one axis. The inverse of the voxel size is rounded to float32.
   originAndInverse: array<vec4u, 3>,
   shiftAndLargestCode: array<vec4u, 3>,
@@ -48,12 +50,18 @@ fn unitsOf(point: StoredPoint, axis: u32) -> u32 {
   return u32(i32(floor(bitcast<f32>(point.high[axis]) * encoder.unitsPerFloat32[axis])));
 }
 
+fn marginOf(point: StoredPoint, axis: u32) -> u32 {
+  let units = abs(bitcast<f32>(point.high[axis])) * encoder.unitsPerFloat32[axis];
+  // From 2^23 on, a float32 has no fraction.
+  return select(encoder.margin[axis], encoder.wholeMargin[axis], FORMAT == FLOAT32_POINTS && units >= 0x1p23f);
+}
+
 // The estimated code, or -1 if the point is too near a step between two codes.
 fn estimateCode(point: StoredPoint, axis: u32, largest: u32) -> i32 {
   let units = unitsOf(point, axis) - encoder.firstUnit[axis];
   let place = units * encoder.perUnitHigh[axis] + multiplyWide(units, encoder.perUnitLow[axis]).y + encoder.firstPlace[axis];
   let scaled = multiplyWide(place, largest);
-  return select(-1, i32(scaled.y), min(scaled.x, ~scaled.x) > encoder.margin[axis]);
+  return select(-1, i32(scaled.y), min(scaled.x, ~scaled.x) > marginOf(point, axis));
 }
 
 // trunc(largest * (offset + 0.5)), exactly as float64 evaluates it.

@@ -4,13 +4,14 @@
 
 // Points in the same node of 2^MARK_BITS voxels set the same mark.
 override MARK_BITS = select(select(7u, 3u, PASS == LEAF_PASS), 0u, PASS == VOXEL_PASS);
-override PRIMED: bool;
-// Few points share a mark, so looking before setting it would cost more than it saves.
-override SPARSE: bool;
 
 struct Sampling {
   // Takes every so many groups of four points.
   stride: u32,
+  // These are not overrides, because a slider changes them and must not wait for the compiler.
+  isPrimed: u32,
+  // Few points share a mark, so looking before setting it would cost more than it saves.
+  isSparse: u32,
 }
 
 var<uniform> sampling: Sampling;
@@ -20,6 +21,12 @@ var<storage, read> earlier: array<u32>;
 // Scanners store neighbours one after another.
 var<private> previous: vec3i;
 var<private> hasPrevious = false;
+var<private> pending: Mark;
+
+fn setPending() {
+  if (pending.bits == 0u || (sampling.isPrimed != 0u && (pending.bits & ~earlier[pending.word]) == 0u)) { return; }
+  if (PASS == VOXEL_PASS && sampling.isSparse != 0u) { atomicOr(&marks[pending.word], pending.bits); } else { setMark(pending); }
+}
 
 // Marks the point if the estimate settles its mark, and otherwise returns 1.
 fn markIfSure(point: StoredPoint, index: u32) -> u32 {
@@ -30,8 +37,12 @@ fn markIfSure(point: StoredPoint, index: u32) -> u32 {
   previous = estimate.node;
   hasPrevious = true;
   let mark = markOf(estimate.node << vec3u(MARK_BITS));
-  if (mark.bits == 0u || (PRIMED && (mark.bits & earlier[mark.word]) != 0u)) { return 0u; }
-  if (SPARSE) { atomicOr(&marks[mark.word], mark.bits); } else { setMark(mark); }
+  if (mark.word == pending.word) {
+    pending.bits |= mark.bits;
+  } else {
+    setPending();
+    pending = mark;
+  }
   return 0u;
 }
 
@@ -44,6 +55,7 @@ fn markPoints(@builtin(global_invocation_id) id: vec3u) {
   unsure |= markIfSure(points[1], first + 1u) << 1u;
   unsure |= markIfSure(points[2], first + 2u) << 2u;
   unsure |= markIfSure(points[3], first + 3u) << 3u;
+  setPending();
   // Left until last so that the threads that need float64 do it together.
   for (; unsure != 0u; unsure &= unsure - 1u) {
     markVoxel(voxelOf(loadPoint(first + firstTrailingBit(unsure))));

@@ -14,6 +14,18 @@ fn $VoxelCount(leaf: u32) -> u32 {
   return slabRank($Leaves[leaf].slabRanks, 7u) + popcount64($Leaves[leaf].slabs[7]);
 }
 
+// The slot of the leaf's active voxel that has n before it.
+fn $NthSlot(leaf: u32, n: u32) -> u32 {
+  let slabRanks = $Leaves[leaf].slabRanks;
+  var x = 0u;
+  for (var step = 4u; step > 0u; step >>= 1u) { x += select(0u, step, slabRank(slabRanks, x + step) <= n); }
+  let slab = $Leaves[leaf].slabs[x];
+  let rank = n - slabRank(slabRanks, x);
+  let inLowWord = countOneBits(slab.x);
+  let isHigh = rank >= inLowWord;
+  return x * 64u + select(0u, 32u, isHigh) + nthBit(select(slab.x, slab.y, isHigh), rank - select(0u, inLowWord, isHigh));
+}
+
 // The mask word that holds `slot` of a leaf that may be NONE, with the rank of the word's first voxel.
 fn $VoxelWord(leaf: u32, slot: u32) -> ChildWord {
   if (leaf == NONE) { return ChildWord(); }

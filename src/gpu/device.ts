@@ -27,3 +27,8 @@ export function describeDevice({ adapterInfo }: GPUDevice): string {
   const { vendor, architecture, device, description } = adapterInfo;
   return [vendor, device || architecture].filter(Boolean).join(' ') || description || 'unknown GPU';
 }
+
+/** Whether the processor does the GPU's work. */
+export function isSoftware({ adapterInfo: { isFallbackAdapter, architecture, description } }: GPUDevice): boolean {
+  return isFallbackAdapter || /swiftshader|llvmpipe|warp/i.test(`${architecture} ${description}`);
+}

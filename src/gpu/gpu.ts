@@ -7,7 +7,7 @@ import { type Allocator, largestBinding } from './allocators';
 import { type Allocation, OwnedBuffer } from './buffer';
 import { CommandStream, type Resources } from './commands';
 import { Faults } from './faults';
-import { type Constants, KernelCache } from './kernel';
+import { type Constants, KernelCache, type KernelName } from './kernel';
 import type { Shader } from './shader';
 import { StagingPool } from './staging';
 
@@ -175,6 +175,11 @@ export class Gpu implements Disposable {
   forEach(shader: Shader, entry: string, threads: Work, resources: Resources, constants?: Constants): void {
     const { count, steps, total } = typeof threads === 'number' ? { count: threads, steps: 1 } : threads;
     this.run(shader, entry, { count: Math.ceil(count / GROUP), steps: steps * GROUP, total }, resources, constants);
+  }
+
+  /** Compiles kernels side by side, off the GPU's queue. Whatever is wrong with one shows when it is first run. */
+  async compileAhead(kernels: readonly KernelName[]): Promise<void> {
+    await Promise.allSettled(kernels.map((name) => this.kernels.get(...name).compileAhead()));
   }
 
   /** Reads ranges back in one round trip, joined end to end. Offsets and sizes are multiples of 4. */

@@ -3,6 +3,8 @@ import type { Binding, Shader } from './shader';
 /** Values for a shader's `override` declarations. Each distinct set compiles a pipeline of its own. */
 export type Constants = Readonly<Record<string, number>>;
 
+export type KernelName = readonly [shader: Shader, entry: string, constants: Constants];
+
 const MAX_CACHED_BIND_GROUPS = 256;
 
 function layoutEntry(binding: Binding): GPUBindGroupLayoutEntry {
@@ -21,12 +23,13 @@ function layoutEntry(binding: Binding): GPUBindGroupLayoutEntry {
   }
 }
 
-/** One compiled entry point. */
+/** One entry point, which is compiled on its first use unless that has been done ahead. */
 export class Kernel {
   readonly label: string;
   /** In binding order, which is the order of dynamic offsets. */
   readonly bindings: readonly Binding[];
-  readonly pipeline: GPUComputePipeline;
+  private readonly descriptor: GPUComputePipelineDescriptor;
+  private compiled: GPUComputePipeline | undefined;
   private readonly layout: GPUBindGroupLayout;
   private readonly bindGroups = new Map<number, { ids: readonly number[]; group: GPUBindGroup }>();
 
@@ -41,11 +44,20 @@ export class Kernel {
     if (!(entryPoint in shader.entries)) throw new Error(`There is no kernel ${this.label}`);
     this.bindings = shader.entries[entryPoint].toSorted((a, b) => a.binding - b.binding);
     this.layout = device.createBindGroupLayout({ entries: this.bindings.map(layoutEntry) });
-    this.pipeline = device.createComputePipeline({
+    this.descriptor = {
       label: this.label,
       layout: device.createPipelineLayout({ bindGroupLayouts: [this.layout] }),
       compute: { module, entryPoint, constants },
-    });
+    };
+  }
+
+  get pipeline(): GPUComputePipeline {
+    return (this.compiled ??= this.device.createComputePipeline(this.descriptor));
+  }
+
+  async compileAhead(): Promise<void> {
+    const pipeline = this.compiled ?? (await this.device.createComputePipelineAsync(this.descriptor));
+    this.compiled ??= pipeline;
   }
 
   /** Pooled buffers come back in the same roles, and making a bind group costs more than recording a dispatch. */
@@ -62,7 +74,6 @@ export class Kernel {
   }
 }
 
-/** Compiles each kernel on its first use. */
 export class KernelCache {
   private readonly shaders = new Map<Shader, { module: GPUShaderModule; kernels: Map<string, Kernel> }>();
 

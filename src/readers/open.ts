@@ -86,6 +86,7 @@ export async function openInput(input: Input, options: ReadOptions = {}): Promis
     const content = await unwrapped(await bytesOf(input), extension, options);
     const bytes: ByteSource = {
       size: content.size,
+      slice: content.slice,
       read: (offset, length) => content.read(offset, length).catch(rename),
     };
     const { reader } = detect(byteText(await readUpTo(bytes, 0, HEAD_BYTES)), extension);

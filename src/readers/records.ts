@@ -17,13 +17,18 @@ export interface Records {
   readonly count: number;
   readonly stride: number;
   read(first: number, count: number): Promise<Uint8Array>;
+  /** Like `read`, but leaves the reading to the decoder's thread if that can do it. */
+  offer(first: number, count: number): Promise<Uint8Array | Blob>;
 }
 
 export type NamedColumn = Column & TypedField;
 
 export function recordsAt(source: ByteSource, offset: number, count: number, stride: number): Records {
   requireRange(source, offset, count * stride, `its ${count} points`);
-  return { count, stride, read: (first, length) => source.read(offset + first * stride, length * stride) };
+  const read: Records['read'] = (first, length) => source.read(offset + first * stride, length * stride);
+  const offer: Records['offer'] = async (first, length) =>
+    source.slice?.(offset + first * stride, length * stride) ?? read(first, length);
+  return { count, stride, read, offer };
 }
 
 /** For records that should fill `room` bytes. A header that counts too few would lose points without a word. */
@@ -60,7 +65,7 @@ export function* runsOf(total: number, step: number) {
 export function* recordJobs(records: Records, layout: TableLayout): Iterable<Job> {
   for (const { first, count, progress } of runsOf(records.count, Math.ceil(BLOCK_BYTES / records.stride))) {
     const task = records
-      .read(first, count)
+      .offer(first, count)
       .then((bytes) => ({ decoder: 'table', bytes, records: count, layout }) as const);
     yield { task, progress };
   }

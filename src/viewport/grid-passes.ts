@@ -7,7 +7,7 @@ import { type Vec3, ZERO } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Resources } from '../gpu/commands';
 import type { Gpu } from '../gpu/gpu';
-import type { Constants } from '../gpu/kernel';
+import type { Constants, KernelName } from '../gpu/kernel';
 import type { Shader } from '../gpu/shader';
 import type { Grid } from '../grid/grid';
 import { offsetBetween } from '../grid/lattice';
@@ -23,6 +23,13 @@ import { comparisonUniform, placementUniform } from './uniforms';
 export const FIRST_GRID = 3;
 const KEEP = { all: 0, shared: 1, unshared: 2 };
 const LEVELS = { leaf: 3, lower: 7, upper: 12 };
+
+/** The slowest to compile of those that a first picture needs. */
+export const MARCHING_KERNELS = ['march', 'castShadows'].map((entry): KernelName => [
+  surface,
+  entry,
+  { KEEP: KEEP.all },
+]);
 
 /** A kernel that runs on every pixel, and what it needs besides the view and the pixels. */
 export interface Pass {

@@ -12,11 +12,12 @@ import {
   PerspectiveCamera,
   PlaneGeometry,
   RedFormat,
+  Renderer,
   Scene,
   Vector2,
   Vector4,
   WebGPUCoordinateSystem,
-  WebGPURenderer,
+  WebGPUBackend,
 } from 'three/webgpu';
 import { dispose } from '../base/disposable';
 import type { Shot } from './frame';
@@ -77,6 +78,20 @@ class Backdrop implements Disposable {
   }
 }
 
+async function createRenderer(canvas: HTMLCanvasElement, device: GPUDevice, antialias: boolean): Promise<Renderer> {
+  const parameters = { canvas, device, antialias, alpha: false };
+  // `WebGPURenderer` would add a WebGL fallback, which could not show the engine's textures, and lights.
+  const renderer = new Renderer(new WebGPUBackend(parameters), parameters);
+  // The picture is already sRGB, and this spares three.js a pass to convert it.
+  renderer.outputColorSpace = LinearSRGBColorSpace;
+  // The engine reports faults and loss of the device.
+  renderer.onDeviceLost = () => {};
+  const handler = device.onuncapturederror;
+  await renderer.init();
+  device.onuncapturederror = handler;
+  return renderer;
+}
+
 /** The three.js side: puts a picture and the gizmos on the canvas, on the engine's device. */
 export class Stage implements Disposable {
   private readonly scene = new Scene();
@@ -86,20 +101,14 @@ export class Stage implements Disposable {
   private backdrop: Backdrop | undefined;
   private size = '';
 
-  private constructor(private readonly renderer: WebGPURenderer) {
+  /** Multisampling costs more than marching the picture does, and only gizmos gain from it. */
+  private constructor(private readonly renderers: { readonly plain: Renderer; readonly withGizmos: Renderer }) {
     this.scene.add(this.gizmos.group);
   }
 
   static async create(canvas: HTMLCanvasElement, device: GPUDevice, antialias: boolean): Promise<Stage> {
-    const renderer = new WebGPURenderer({ canvas, device, antialias, alpha: false });
-    // The picture is already sRGB, and this spares three.js a pass to convert it.
-    renderer.outputColorSpace = LinearSRGBColorSpace;
-    // The engine reports faults and loss of the device.
-    renderer.onDeviceLost = () => {};
-    const handler = device.onuncapturederror;
-    await renderer.init();
-    device.onuncapturederror = handler;
-    return new Stage(renderer);
+    const plain = await createRenderer(canvas, device, false);
+    return new Stage({ plain, withGizmos: await createRenderer(canvas, device, antialias) });
   }
 
   show(picture: Picture, shot: Shot, pixelRatio: number): void {
@@ -107,18 +116,21 @@ export class Stage implements Disposable {
     const size = [lens.width, lens.height, pixelRatio].join();
     if (size !== this.size) {
       this.size = size;
-      this.renderer.setPixelRatio(pixelRatio);
-      this.renderer.setSize(lens.width, lens.height, false);
+      for (const renderer of Object.values(this.renderers)) {
+        renderer.setPixelRatio(pixelRatio);
+        renderer.setSize(lens.width, lens.height, false);
+      }
     }
     if (!this.backdrop) this.scene.add((this.backdrop = new Backdrop(picture)).mesh);
     this.backdrop.update(picture, lens);
     this.gizmos.update(shot);
-    this.renderer.render(this.scene, this.cameraFor(lens));
+    const hasGizmos = this.gizmos.group.children.some(({ visible }) => visible);
+    this.renderers[hasGizmos ? 'withGizmos' : 'plain'].render(this.scene, this.cameraFor(lens));
   }
 
   [Symbol.dispose](): void {
     [this.backdrop, this.gizmos].forEach(dispose);
-    void this.renderer.dispose();
+    for (const renderer of Object.values(this.renderers)) void renderer.dispose();
   }
 
   private cameraFor(lens: Lens): PerspectiveCamera | OrthographicCamera {

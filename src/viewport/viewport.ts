@@ -2,12 +2,14 @@ import { dequal } from 'dequal/lite';
 import { createNanoEvents } from 'nanoevents';
 import { dispose } from '../base/disposable';
 import type { Box, Vec3 } from '../base/vec3';
+import { isSoftware } from '../gpu/device';
 import type { Gpu } from '../gpu/gpu';
 import type { Grid } from '../grid/grid';
 import { Controls } from './controls';
 import { grabCropHandle } from './crop-handles';
 import type { Shot } from './frame';
 import { FrameLoop } from './frame-loop';
+import { MARCHING_KERNELS } from './grid-passes';
 import { Lens } from './lens';
 import { AXIS_VIEWS, framing, HOME } from './moves';
 import { Pacer } from './pacer';
@@ -100,8 +102,8 @@ export class Viewport implements Disposable {
 
   /** The canvas takes its size from CSS. To move to a new device, pass the old viewport's `camera` and `options`. */
   static async create(canvas: HTMLCanvasElement, gpu: Gpu, init: ViewportInit = {}): Promise<Viewport> {
-    const { isFallbackAdapter, architecture, description } = gpu.device.adapterInfo;
-    const pacer = new Pacer(isFallbackAdapter || /swiftshader|llvmpipe|warp/i.test(`${architecture} ${description}`));
+    const pacer = new Pacer(isSoftware(gpu.device));
+    if (!pacer.isSoftware) void gpu.compileAhead(MARCHING_KERNELS);
     const { Stage } = await import('./stage');
     return new Viewport(canvas, gpu, await Stage.create(canvas, gpu.device, !pacer.isSoftware), pacer, init);
   }

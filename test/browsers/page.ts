@@ -23,7 +23,7 @@ async function compile(device, shader) {
   const kernels = new KernelCache(device);
   device.pushErrorScope('internal');
   device.pushErrorScope('validation');
-  for (const entry of Object.keys(shader.entries)) kernels.get(shader, entry, Object.fromEntries(required));
+  for (const entry of Object.keys(shader.entries)) void kernels.get(shader, entry, Object.fromEntries(required)).pipeline;
   const [invalid, internal] = await Promise.all([device.popErrorScope(), device.popErrorScope()]);
   return (invalid ?? internal)?.message ?? null;
 }

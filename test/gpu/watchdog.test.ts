@@ -58,6 +58,18 @@ const cases = {
     (engine, cloud) => engine.levelSet(cloud, { voxelSize: 1, radius: 20 }),
   ],
   'a wide pad': [dust, (engine, grid) => engine.pad(grid, { min: -8, max: 8 })],
+  'a channel through a wide pad': [
+    (engine) =>
+      points(
+        engine,
+        cube(4).map((cell) => cell.map((index) => index * 16)),
+      ),
+    async (engine, cloud) => {
+      using grid = await engine.voxelize(cloud, { voxelSize: 1 });
+      using counted = await engine.addChannels(grid, cloud);
+      return await engine.pad(counted, { min: -8, max: 8 });
+    },
+  ],
   'a large factor': [(engine) => voxels(engine, cube(4)), (engine, grid) => engine.refine(grid, { factor: 96 })],
   'leaves of many islands': [
     (engine) =>

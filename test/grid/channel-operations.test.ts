@@ -86,6 +86,14 @@ describe('against the reference', () => {
         [0, 0, -9],
         [0, 2, 17],
       ],
+      [
+        [-8, 0, -3],
+        [1, 8, 8],
+      ],
+      [
+        [0, -8, -8],
+        [8, 2, 0],
+      ],
     ]) {
       await expectRows(ops.dilate(gpu, grid, { min, max }), (voxels) => nearestRows(voxels, rows, min, max));
     }

@@ -1,10 +1,13 @@
+import closeShader from '../../../shaders/channels/nearest-close.wgsl';
 import ranksShader from '../../../shaders/channels/nearest-ranks.wgsl';
 import sweepShader from '../../../shaders/channels/nearest-sweep.wgsl';
 import '../../base/disposable';
-import { type Axis, type Box, mapBox, type Vec3, vec3, ZERO } from '../../base/vec3';
+import { AXES, type Axis, type Box, mapBox, type Vec3, vec3, ZERO } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
+import { LEAF_VOXELS } from '../../nvdb/structs';
 import { boxStencils, dilateTopology } from '../ops/morphology';
+import { STENCIL_REACH } from '../ops/stencil';
 import type { Cancellable } from '../tree/source';
 import type { Topology } from '../tree/topology';
 import { allocateByRank } from './channel';
@@ -36,9 +39,23 @@ function sweep(gpu: Gpu, known: Known, unknown: Required<Known>, axis: Axis, box
   gpu.forEach(sweepShader, 'sweepRows', work, { ...resources, params });
 }
 
+function searchClose(gpu: Gpu, target: Topology, source: Topology, { min, max }: Box, nearest: OwnedBuffer): void {
+  const { leafCount, voxelCount } = target;
+  const params = { low: vec3((axis) => -max[axis]), high: vec3((axis) => -min[axis]), leafCount };
+  const turns = (axis: Axis) => 2 * Math.max(-min[axis], max[axis]) + 1;
+  const [perLeaf, perVoxel] = [64, 1 + (turns(0) * turns(1)) / 32];
+  const work = {
+    count: leafCount,
+    steps: perLeaf + LEAF_VOXELS * perVoxel,
+    total: leafCount * perLeaf + voxelCount * perVoxel,
+  };
+  gpu.run(closeShader, 'findClose', work, { ...source.bind('source'), ...target.bind('visited'), params, nearest });
+}
+
 /**
- * For each voxel of `target`, the rank of the nearest source voxel that reaches it, or NONE. Squared distances add up
- * by axis, so three sweeps along rows stand in for a search of the whole box. Ties go to the lowest x, then y, then z.
+ * For each voxel of `target`, the rank of the nearest source voxel that reaches it, or NONE. Ties go to the lowest x,
+ * then y, then z. A small box is searched directly. For a larger one, squared distances add up by axis, so three sweeps
+ * along rows stand in for that.
  */
 export async function nearestRanks(
   gpu: Gpu,
@@ -49,6 +66,11 @@ export async function nearestRanks(
   const { box, shift = ZERO, candidates = source } = search;
   using stack = new DisposableStack();
   const nearest = stack.use(allocateByRank(gpu, target.voxelCount));
+  const isClose = AXES.every((axis) => shift[axis] === 0 && Math.max(-box.min[axis], box.max[axis]) <= STENCIL_REACH);
+  if (isClose) {
+    searchClose(gpu, target, source, box, nearest);
+    return nearest.share();
+  }
   let known: Known = { topology: candidates };
   for (const axis of [2, 1] as const) {
     if (box.min[axis] === box.max[axis]) continue;

@@ -3,9 +3,10 @@ import reach from '../../../shaders/ops/reach.wgsl';
 import { AXES, type Box, unionOfBoxes, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
+import type { KernelName } from '../../gpu/kernel';
 import { buildTopology } from '../tree/build';
 import { leafListSource } from '../tree/leaf-list';
-import type { Cancellable } from '../tree/source';
+import { type Cancellable, PASSES } from '../tree/source';
 import { LEAF_BYTES, type Topology, type Tree } from '../tree/topology';
 
 /** Up to three boxes of offsets, none further than `STENCIL_REACH` on any axis. */
@@ -16,6 +17,13 @@ const GATHER_LANES = 64;
 const LEAVES_PER_LOWER = 16 ** 3;
 /** Submissions allow for a run of lower nodes that have this many times the mean number of leaves. */
 const CROWDING = 8;
+/** Four variants of the kernel serve every stencil. */
+const HALOS = [1, 2, 4, STENCIL_REACH];
+
+export const DILATION_KERNELS: readonly KernelName[] = [
+  [reach, 'markReached', { PASS: PASSES.leaves }],
+  ...HALOS.map((HALO): KernelName => [gather, 'gatherLeaves', { ERODES: 0, HALO }]),
+];
 
 function reflect({ min, max }: Box): Box {
   return { min: vec3((axis) => -max[axis]), max: vec3((axis) => -min[axis]) };
@@ -46,8 +54,8 @@ function gatherLeaves(
   erodes: boolean,
 ): void {
   const { lowerCount, leafCount } = shape;
-  // Four variants of the kernel serve every stencil, so a slider seldom waits for the compiler.
-  const halo = 2 ** Math.ceil(Math.log2(Math.max(1, ...stencil.flatMap(({ min, max }) => [-min[0], max[0]]))));
+  const reachX = Math.max(...stencil.flatMap(({ min, max }) => [-min[0], max[0]]));
+  const halo = HALOS.find((width) => width >= reachX) ?? STENCIL_REACH;
   const groupsPerLower = Math.ceil(leafCount / Math.max(lowerCount, 1) / GATHER_LANES);
   const resources = {
     ...source.bind('source'),

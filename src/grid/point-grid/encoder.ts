@@ -31,13 +31,15 @@ function estimateFor(chunk: PointChunk, bounds: Box, lattice: Lattice, axis: Axi
   const largest = Math.max(-bounds.min[axis], bounds.max[axis]) * Math.abs(chunk.scale[axis]);
   const float64Noise = (largest + Math.abs(chunk.offset[axis]) + Math.abs(lattice.anchor[axis])) * inverse * 2 ** -48;
   const truncation = chunk.format === 'i32' ? 0 : 2 * voxelsPerUnit;
+  const marginFor = (error: number) => Math.min(Math.ceil((error + 2 ** -29) * largestCode * WORD), WORD - 1);
   return {
     unit,
     firstUnit: firstUnit >>> 0,
     perUnitHigh: Math.floor(scaled) >>> 0,
     perUnitLow: Math.min(Math.floor(fractionOf(scaled) * WORD), WORD - 1),
     firstPlace: Math.floor(fractionOf((first - lattice.anchor[axis]) * inverse + 0.5) * WORD) >>> 0,
-    margin: Math.min(Math.ceil((float64Noise + truncation + 2 ** -29) * largestCode * WORD), WORD - 1),
+    margin: marginFor(float64Noise + truncation),
+    wholeMargin: marginFor(float64Noise),
   };
 }
 
@@ -53,6 +55,7 @@ export function encoderFor(chunk: PointChunk, bounds: Box, lattice: Lattice, enc
     perUnitLow: estimates.map(({ perUnitLow }) => perUnitLow),
     firstPlace: estimates.map(({ firstPlace }) => firstPlace),
     margin: estimates.map(({ margin }) => margin),
+    wholeMargin: estimates.map(({ wholeMargin }) => wholeMargin),
     originAndInverse: AXES.map((axis) => float64Pair(lattice.origin[axis], Math.fround(1 / lattice.voxelSize[axis]))),
     shiftAndLargestCode: AXES.map((axis) => float64Pair(lattice.shift[axis] + 0, largestCode)),
   };

@@ -4,7 +4,7 @@ import type { Constants } from '../../gpu/kernel';
 import type { Lattice } from '../lattice';
 import { type PointChunk, toWorld } from './cloud';
 
-const FORMATS = { f32: 0, f64: 1, i32: 2 };
+export const FORMATS = { f32: 0, f64: 1, i32: 2 };
 
 const floats = new Float64Array(2);
 const floatWords = new Uint32Array(floats.buffer);

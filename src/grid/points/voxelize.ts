@@ -3,13 +3,15 @@ import { InputError } from '../../base/errors';
 import { type Box, mapBox } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
+import type { KernelName } from '../../gpu/kernel';
 import { Grid } from '../grid';
 import { indexOf, type Lattice, shiftFor, withPlacement } from '../lattice';
 import { buildTopology } from '../tree/build';
-import type { Cancellable, MarkPass, VoxelSource } from '../tree/source';
+import { type Cancellable, type MarkPass, PASSES, type VoxelSource } from '../tree/source';
 import { LEAF_BYTES } from '../tree/topology';
-import type { PointCloud } from './cloud';
+import type { PointCloud, PointEncoding } from './cloud';
 import { eachChunk } from './each-chunk';
+import { FORMATS } from './quantiser';
 
 /** Exact, because assignment never decreases along an axis. */
 export function indexBounds(lattice: Lattice, world: Box | null): Box | null {
@@ -38,7 +40,7 @@ const SPARSE_RECORDS_PER_LEAF = 512;
 function markPoints(gpu: Gpu, cloud: PointCloud, lattice: Lattice, pass: MarkPass): void {
   const { marks } = pass;
   const primes = marks.size <= CACHED_MARK_BYTES && cloud.records >= MIN_RECORDS_TO_PRIME;
-  const sparse = pass.voxels && cloud.records <= (marks.size / LEAF_BYTES) * SPARSE_RECORDS_PER_LEAF;
+  const isSparse = pass.voxels && cloud.records <= (marks.size / LEAF_BYTES) * SPARSE_RECORDS_PER_LEAF;
   using earlier = primes ? gpu.allocate(marks.size) : undefined;
   eachChunk(cloud, lattice, (chunk, resources, constants) => {
     const quads = Math.ceil(chunk.records / 4);
@@ -48,8 +50,13 @@ function markPoints(gpu: Gpu, cloud: PointCloud, lattice: Lattice, pass: MarkPas
         'markPoints',
         { count: Math.ceil(quads / stride), steps: 4 },
         // The kernel ignores `earlier` unless it is primed, so any buffer will do until then.
-        { ...pass.resources, ...resources, sampling: { stride }, earlier: primed ?? chunk.positions },
-        { ...pass.constants, ...constants, PRIMED: Number(Boolean(primed)), SPARSE: Number(sparse) },
+        {
+          ...pass.resources,
+          ...resources,
+          sampling: { stride, isSparse, isPrimed: Boolean(primed) },
+          earlier: primed ?? chunk.positions,
+        },
+        { ...pass.constants, ...constants },
       );
     if (earlier) {
       run(Math.max(MIN_PRIMING_STRIDE, Math.floor(chunk.records / marks.size / PRIMING_RECORDS_PER_BYTE)));
@@ -57,6 +64,11 @@ function markPoints(gpu: Gpu, cloud: PointCloud, lattice: Lattice, pass: MarkPas
     }
     run(1, earlier);
   });
+}
+
+/** The two passes over points of this format. */
+export function pointKernels(format: PointEncoding['format']): KernelName[] {
+  return [PASSES.leaves, PASSES.voxels].map((PASS) => [shader, 'markPoints', { PASS, FORMAT: FORMATS[format] }]);
 }
 
 function pointSource(gpu: Gpu, cloud: PointCloud, lattice: Lattice): VoxelSource {

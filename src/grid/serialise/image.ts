@@ -16,6 +16,7 @@ import { tailChecksumOnGpu } from './checksum';
 import { type Span, withinSpan, writeBytes } from './span';
 
 const QUAD = 16;
+const THREAD_QUADS = 4;
 /** Kernels address a grid in quads, with 32 bits. */
 const MAX_GRID_BYTES = 2 ** 32 * QUAD;
 const MAX_READ_BYTES = 2 ** 26;
@@ -167,11 +168,11 @@ export class GridImage implements GridBytes, Disposable {
       lowerStart: lower / QUAD,
       leafStart: leaf / QUAD,
     };
-    const sizes = { LEAF_QUADS: leafBytes / QUAD, ENTRIES_PER_QUAD: QUAD / tableEntryBytes };
+    const sizes = { LEAF_QUADS: leafBytes / QUAD, ENTRIES_PER_QUAD: QUAD / tableEntryBytes, THREAD_QUADS };
     this.gpu.forEach(
       shader,
       'writeNodes',
-      { count: span.count, steps },
+      { count: Math.ceil(span.count / THREAD_QUADS), steps: steps * THREAD_QUADS },
       { ...resources, ...this.topology.bind('grid'), span, window },
       { ...constants, ...sizes },
     );

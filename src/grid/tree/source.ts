@@ -30,7 +30,7 @@ export interface VoxelSource {
   fill?(tree: Tree): void;
 }
 
-const PASSES = { nodes: 0, leaves: 1, voxels: 2 };
+export const PASSES = { nodes: 0, leaves: 1, voxels: 2 };
 
 export function markPass(
   kind: keyof typeof PASSES,

@@ -4,3 +4,5 @@ import { InputError } from '../../base/errors';
 export const fileBytes: (path: string) => Promise<ByteSource> = async () => {
   throw new InputError('a browser cannot open a path; pass a File or a Blob');
 };
+
+export const canSendBlobs: boolean = true;

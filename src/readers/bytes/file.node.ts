@@ -35,3 +35,6 @@ export async function fileBytes(path: string): Promise<ByteSource> {
   }
   return { size: opened.size, read: (offset, length) => read(offset, length).catch(unreadable) };
 }
+
+/** Node refuses to send a Blob of a file to a worker. */
+export const canSendBlobs: boolean = false;

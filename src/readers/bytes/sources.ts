@@ -1,4 +1,4 @@
-import { fileBytes } from '#file-bytes';
+import { canSendBlobs, fileBytes } from '#file-bytes';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 
@@ -23,15 +23,19 @@ export function memoryBytes(bytes: Uint8Array): ByteSource {
   };
 }
 
+export async function readBlob(blob: Blob): Promise<Uint8Array> {
+  try {
+    return new Uint8Array(await blob.arrayBuffer());
+  } catch {
+    throw new InputError('cannot be read: it is a folder, or it was changed or moved after it was opened');
+  }
+}
+
 function blobBytes(blob: Blob): ByteSource {
+  const slice = (offset: number, length: number) => blob.slice(offset, offset + length);
   return {
     size: blob.size,
-    async read(offset, length) {
-      try {
-        return new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());
-      } catch {
-        throw new InputError('cannot be read: it is a folder, or it was changed or moved after it was opened');
-      }
-    },
+    read: (offset, length) => readBlob(slice(offset, length)),
+    slice: canSendBlobs ? slice : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import { viewOf } from '../../base/binary';
+import { readBlob } from '../bytes/sources';
 import type { Coordinates, PointBatch } from '../points';
 import { BatchBuilder, batchOf, coordinatesIn, ROLES, STRIP_RECORDS, type BatchShape, type ByRole } from './batch';
 import { readColumn, SCALAR_BYTES, type Column } from './scalars';
@@ -9,7 +10,7 @@ export interface TableLayout extends BatchShape {
 
 export interface TableTask {
   readonly decoder: 'table';
-  readonly bytes: Uint8Array;
+  readonly bytes: Uint8Array | Blob;
   readonly records: number;
   readonly layout: TableLayout;
 }
@@ -56,7 +57,8 @@ export function appendRecords(builder: BatchBuilder, view: DataView, layout: Tab
   }
 }
 
-export function decodeTable({ bytes, records, layout }: TableTask): PointBatch {
+export async function decodeTable({ bytes: given, records, layout }: TableTask): Promise<PointBatch> {
+  const bytes = given instanceof Blob ? await readBlob(given) : given;
   const { columns, storage } = layout;
   const isBare = !layout.hasAttributes && columns.x?.stride === 3 * SCALAR_BYTES[storage.format];
   if (isBare && hasStoredTriples(layout) && bytes.byteOffset === 0)

@@ -55,7 +55,8 @@ export class DecoderPool {
       const [request] = this.#queue.splice(0, 1);
       try {
         const member = idle ?? this.#recruit();
-        member.thread.send(request.task, [request.task.bytes.buffer as ArrayBuffer]);
+        const { bytes } = request.task;
+        member.thread.send(request.task, bytes instanceof Blob ? [] : [bytes.buffer as ArrayBuffer]);
         member.thread.hold(true);
         member.request = request;
         clearTimeout(member.idleTimer);

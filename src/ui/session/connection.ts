@@ -8,7 +8,8 @@ import { messageOf, reportError, showMessage } from '../state/messages';
 import { runtime } from '../state/runtime';
 import { type EditorState, inspect, recipeOf, useEditor } from '../state/store';
 import { useTools } from '../tools/store';
-import { build, frameNewSources, onBuildChange } from './building';
+import { build, built, frameNewSources, onBuildChange } from './building';
+import { compileAhead } from './compiling';
 import { showDraft, showScene, showSelection } from './scene';
 
 /** A recipe that resets the GPU would otherwise do so for ever. */
@@ -51,6 +52,7 @@ async function open(canvas: HTMLCanvasElement): Promise<void> {
   const [device, { Viewport }] = await Promise.all([openDevice(), import('../../viewport/viewport')]);
   announce({ device, project: new LiveProject(device, onBuildChange) });
   build({ again: true });
+  void compileAhead(device.gpu, built());
   const viewport = await Viewport.create(canvas, device.gpu, { camera, options: optionsOf(useEditor.getState()) });
   viewport.on('error', (error) => reportError(error, 'viewport'));
   viewport.on('click', (pointer) => void busyDuring(inspectAt(viewport, pointer)).catch(reportError));
