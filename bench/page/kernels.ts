@@ -12,6 +12,7 @@ export function createKernelTimer() {
   let timed: GPUDevice | undefined;
 
   function timestamps(device: GPUDevice, label: string): GPUComputePassTimestampWrites {
+    timed = device;
     const index = (labels.push(label) - 1) % PER_SET;
     if (index === 0) sets.push(device.createQuerySet({ type: 'timestamp', count: PER_SET * 2 }));
     const querySet = sets[sets.length - 1];
@@ -27,7 +28,7 @@ export function createKernelTimer() {
       setPipeline: (next: typeof pipeline) => void (pipeline = next),
       setBindGroup: (...next: typeof bound) => void (bound = next),
       dispatchWorkgroups: (x: number, y: number) => {
-        const pass = begin({ timestampWrites: timestamps((timed = this), pipeline.label) });
+        const pass = begin({ timestampWrites: timestamps(this, pipeline.label) });
         pass.setPipeline(pipeline);
         pass.setBindGroup(...bound);
         pass.dispatchWorkgroups(x, y);
