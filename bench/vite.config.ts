@@ -10,7 +10,9 @@ export default defineConfig({
     outDir: 'dist/bench',
     ssr: true,
     minify: false,
-    rolldownOptions: { input: { main: 'bench/main.ts', page: 'bench/page/main.ts', readers: 'bench/readers.ts' } },
+    rolldownOptions: {
+      input: { main: 'bench/main.ts', page: 'bench/page/main.ts', readers: 'bench/readers.ts', wide: 'bench/wide.ts' },
+    },
   },
   // One folder that runs wherever `webgpu` is installed; laz-perf finds its WebAssembly beside itself.
   ssr: { noExternal: true, external: ['webgpu', 'laz-perf', '@playwright/test'] },
