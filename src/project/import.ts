@@ -15,10 +15,14 @@ import {
   type SourceFiles,
   type SourceKind,
 } from './recipe';
+import { namesColorsOf } from './volume-names';
 
 export interface ImportOptions extends ReadOptions {
-  /** One grid for each file, and for each grid in a file, in place of one for them all. */
-  readonly separate?: boolean;
+  /**
+   * One grid for each file, and for each grid in a file, in place of one for them all. With `volumes`, a volume stays
+   * with its colours.
+   */
+  readonly separate?: boolean | 'volumes';
   /** The grids to take from `.nvdb` and `.vdb` files, by name or number. The default is all of them. */
   readonly grids?: readonly string[];
   /** What the new grids start with. */
@@ -57,6 +61,21 @@ function withCompanions(source: FileSource, others: readonly FileSource[]): File
   return companions.length > 0 ? { ...source, companions } : source;
 }
 
+type Part = Pick<GridRecipe, 'name' | 'inputs'>;
+
+function joined(parts: readonly Part[]): Part {
+  return { name: parts[0].name, inputs: parts.flatMap(({ inputs }) => inputs) };
+}
+
+function withColorsJoined(parts: readonly Part[]): Part[] {
+  const groups: Part[][] = [];
+  for (const [index, part] of parts.entries()) {
+    if (index > 0 && namesColorsOf(parts[index - 1].name, part.name)) groups[groups.length - 1].push(part);
+    else groups.push([part]);
+  }
+  return groups.map(joined);
+}
+
 /** Adds files to a recipe, after reading enough of each to refuse one that is not what it seems. */
 export async function importFiles(
   recipe: Recipe,
@@ -65,7 +84,7 @@ export async function importFiles(
 ): Promise<Imported> {
   const kinds = new Map<string, SourceKind>();
   const files = new Map<string, Input>();
-  const parts: Pick<GridRecipe, 'name' | 'inputs'>[] = [];
+  const parts: Part[] = [];
   const unmatched = new Set(chosen);
   const described: FileSource[] = [];
   for (const input of inputs) described.push(await describeFile(input));
@@ -96,11 +115,12 @@ export async function importFiles(
         `${name}: has no such grid. It has: ${stored.map((grid) => quote(grid.name)).join(', ') || 'none'}`,
       );
     }
-    parts.push(...(separate || chosen ? taken : [{ name: taken[0].name, inputs: [{ source: id }] }]));
+    if (separate === 'volumes') parts.push(...withColorsJoined(taken));
+    else parts.push(...(separate || chosen ? taken : [{ name: taken[0].name, inputs: [{ source: id }] }]));
   }
   for (const word of unmatched) throw new InputError(`No .nvdb or .vdb input has the grid ${quote(word)}.`);
   if (parts.length === 0) throw new InputError('There is nothing to open.');
-  const wanted = separate ? parts : [{ name: parts[0].name, inputs: parts.flatMap((part) => part.inputs) }];
+  const wanted = separate ? parts : [joined(parts)];
   const grids = wanted.map((part) => createGrid({ ...part, ...settings }));
   return {
     recipe: { ...recipe, sources: [...recipe.sources, ...sources], grids: [...recipe.grids, ...grids] },

@@ -15,10 +15,9 @@ import { placementMetadata } from '../../nvdb/placement';
 import { columnNames } from '../../nvdb/tensor-columns';
 import { turned, type UpConversion } from '../../nvdb/up-axis';
 import { crsMetadata } from '../../readers/crs-metadata';
+import { VOLUME_NAMES, volumeName, type VolumeType } from '../volume-names';
 import type { ExportedGrid } from './exported';
 import type { ExportSettings } from './settings';
-
-type ValueType = Exclude<ExportSettings['type'], 'index' | 'mask' | 'points'>;
 
 export interface ValueGrids {
   readonly grids: readonly { readonly image: GridImage; readonly metadata: Metadata }[];
@@ -27,24 +26,21 @@ export interface ValueGrids {
   readonly notices: readonly string[];
 }
 
-/** The names that renderers and Houdini's nodes look for. */
-const CONVENTIONAL_NAMES = { density: 'density', color: 'color', rgba8: 'color', udf: 'distance', sdf: 'surface' };
-
-function isValueType(type: ExportSettings['type']): type is ValueType {
-  return type in CONVENTIONAL_NAMES;
+function isVolumeType(type: ExportSettings['type']): type is VolumeType {
+  return type in VOLUME_NAMES;
 }
 
-async function volumeOf(gpu: Gpu, grid: Grid, name: string, type: ValueType): Promise<Volume> {
+async function volumeOf(gpu: Gpu, grid: Grid, name: string, type: VolumeType): Promise<Volume> {
   if (type === 'density') return densityOf(gpu, grid);
   return type === 'udf' || type === 'sdf' ? distanceOf(grid, name, type) : colorOf(grid, name, type);
 }
 
 /** The volumes to make of the file's `index`th grid, each with its name. */
 function volumesFor({ name, grid }: ExportedGrid, index: number, { preset, type }: ExportSettings) {
-  if (preset === 'none' && isValueType(type)) return [{ name, type }];
+  if (preset === 'none' && isVolumeType(type)) return [{ name, type }];
   const shape = (preset === 'none' && distanceKind(grid)) || 'density';
-  const types: ValueType[] = colorChannel(grid) ? [shape, 'color'] : [shape];
-  return types.map((type) => ({ name: CONVENTIONAL_NAMES[type] + (index > 0 ? `_${index + 1}` : ''), type }));
+  const types: VolumeType[] = colorChannel(grid) ? [shape, 'color'] : [shape];
+  return types.map((type) => ({ name: volumeName(type, index), type }));
 }
 
 /** The grids of a preset, or of a type that holds values. */
@@ -56,7 +52,7 @@ export async function valueGrids(
 ): Promise<ValueGrids> {
   const { format, preset, type, signal } = settings;
   const sources = exported.map(({ grid }) => grid);
-  const origin = preset === 'none' && isValueType(type) ? ZERO : localOrigin(sources);
+  const origin = preset === 'none' && isVolumeType(type) ? ZERO : localOrigin(sources);
   const from = exported[0].up ?? 'z';
   const up = { from, to: format === 'vdb' && settings.up !== 'keep' ? settings.up : from };
   const originShift = turned(origin, up);

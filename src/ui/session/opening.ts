@@ -4,7 +4,7 @@ import { counted } from '../../base/format';
 import { VoxelSizeError } from '../../grid/points/fitting-size';
 import { removeSource } from '../../project/changes';
 import { type Imported, importFiles } from '../../project/import';
-import { EMPTY_RECIPE, type FileSource, type GridRecipe, type Recipe, type SourceFiles } from '../../project/recipe';
+import { EMPTY_RECIPE, type FileSource, type Recipe, type SourceFiles } from '../../project/recipe';
 import { busyDuring } from '../state/busy';
 import { change } from '../state/changes';
 import { cancelJobs, runJob } from '../state/jobs';
@@ -71,23 +71,10 @@ function offerKeeping(name: string, earlier: Recipe): void {
   showMessage({ topic: 'general', kind: 'note', text, actions: [{ label: 'Keep both', run }] });
 }
 
-/** The renderer preset writes one grid as `density` and `color`, then `density_2` and `color_2`. */
-function withColoursJoined(grids: readonly GridRecipe[]): GridRecipe[] {
-  const isPair = (index: number) =>
-    /^density(_\d+)?$/.test(grids[index]?.name) &&
-    grids[index + 1]?.name === grids[index].name.replace('density', 'color');
-  return grids.flatMap((grid, index) => {
-    if (isPair(index - 1)) return [];
-    return isPair(index) ? { ...grid, inputs: [...grid.inputs, ...grids[index + 1].inputs] } : grid;
-  });
-}
-
-/** The grids of a file that is opened alone stay apart, as they were saved. */
-async function importAs(intent: Intent, files: readonly File[], signal: AbortSignal): Promise<Imported> {
+/** The volumes of a file that is opened alone stay apart, as they were saved. */
+function importAs(intent: Intent, files: readonly File[], signal: AbortSignal): Promise<Imported> {
   const isAlone = intent === 'open' && files.length === 1;
-  const imported = await importFiles(EMPTY_RECIPE, files, { separate: isAlone || intent === 'separate', signal });
-  const { recipe } = imported;
-  return isAlone ? { ...imported, recipe: { ...recipe, grids: withColoursJoined(recipe.grids) } } : imported;
+  return importFiles(EMPTY_RECIPE, files, { separate: isAlone ? 'volumes' : intent === 'separate', signal });
 }
 
 async function addSources(files: readonly File[], intent: Intent, signal: AbortSignal): Promise<void> {
