@@ -64,6 +64,18 @@ describe('run', () => {
     expect(new Set(await engine.readChannel(colored, 'color'))).toEqual(new Set([0xff800080]));
   });
 
+  test('takes along the buffer of a glTF, and parses no triangles to find such files', async () => {
+    put({
+      'a.gltf': JSON.stringify({ asset: { version: '2.0' }, buffers: [{ uri: 'a%20b.bin', byteLength: 4 }] }),
+      'a b.bin': 'four',
+      'b.obj': 'v is not a vertex\nMTLLIB b.mtl\nmtllib ../c.mtl\nmtllib absent.mtl\n',
+      'b.mtl': 'newmtl m\n',
+    });
+    await voxleaf('build a.gltf b.obj -o work.voxleaf');
+    const { recipe } = await readProject('work.voxleaf');
+    expect(recipe.sources.map(({ fileName }) => fileName)).toEqual(['a.gltf', 'a b.bin', 'b.obj', 'b.mtl']);
+  });
+
   test('finds the sources that a project refers to, and only the right ones', async () => {
     scans();
     await voxleaf(`build ${flags} -o built.nvdb`);

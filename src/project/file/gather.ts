@@ -1,7 +1,7 @@
-import { type Input, openInput } from '../../readers/open';
+import type { Input } from '../../readers/open';
 import type { ReadOptions } from '../../readers/points';
 import { companionPattern } from '../companions';
-import { describeFile } from '../import';
+import { describeFile, openSource } from '../import';
 import type { FileSource, Recipe, SourceFiles } from '../recipe';
 
 /** A mesh that is read from a path finds its buffers and materials beside it. This makes them sources of the project. */
@@ -15,11 +15,9 @@ export async function gatherCompanions(recipe: Recipe, given: SourceFiles, optio
       continue;
     }
     const { companions = [] } = source;
-    const { readMesh } = await import('../../readers/mesh/read');
-    const opened = await openInput(path, options);
-    const beside = new Set<string>();
-    const siblings = companions.flatMap((id) => files.get(id) ?? []);
-    if (opened.hasFaces) await readMesh(opened, { ...options, siblings, onBeside: (found) => beside.add(found) });
+    const { filesBeside } = await import('../../readers/mesh/read');
+    const opened = await openSource(source, path, options);
+    const beside = opened.kind === 'mesh' ? await filesBeside(opened, options) : [];
     const added: FileSource[] = [];
     for (const found of beside) {
       added.push(await describeFile(found));

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors';
 import type { OpenedInput } from '../open';
+import type { ReadOptions } from '../points';
 import { type MeshData, packColor, WHITE } from './mesh';
 import { checkFaceSize, cutPolygon } from './polygon';
 import { findSibling, type MeshReadOptions } from './siblings';
@@ -7,6 +8,7 @@ import { eachStatement, type Statement } from './statements';
 import { Triples } from './triples';
 
 const MAX_LIBRARIES = 16;
+const [CAPITAL_M, SMALL_M] = [77, 109];
 
 interface MaterialRun {
   readonly name: string;
@@ -69,12 +71,24 @@ function vertexColors({ colors, positions }: ObjContent): Uint32Array {
   );
 }
 
+function usable(libraries: ReadonlySet<string>): string[] {
+  return [...libraries].slice(0, MAX_LIBRARIES).filter((library) => /\.mtl$/i.test(library));
+}
+
+/** The material libraries that the file names. Lines of vertices and faces have no m, and are not parsed. */
+export async function objReferences({ bytes }: OpenedInput, options: ReadOptions): Promise<string[]> {
+  const libraries = new Set<string>();
+  const visit = (statement: Statement) => statement.takes('mtllib') && libraries.add(statement.rest());
+  await eachStatement(bytes, options, visit, (block) => block.includes(SMALL_M) || block.includes(CAPITAL_M));
+  return usable(libraries);
+}
+
 /** The diffuse colour of each material, from those of the libraries that are at hand. */
 async function readMaterials(opened: OpenedInput, libraries: Set<string>, options: MeshReadOptions) {
   const colors = new Map<string, number>();
   const rgb = new Float64Array(3);
-  for (const library of [...libraries].slice(0, MAX_LIBRARIES)) {
-    const source = /\.mtl$/i.test(library) && (await findSibling(opened, library, options));
+  for (const library of usable(libraries)) {
+    const source = await findSibling(opened, library, options);
     if (!source) continue;
     let name = '';
     await eachStatement(source, { signal: options.signal }, (statement) => {

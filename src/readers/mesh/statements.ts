@@ -102,10 +102,12 @@ function endsInContinuation(bytes: Uint8Array): boolean {
   return bytes.at(bytes.at(-2) === CR && bytes.at(-1) === LF ? -3 : -2) === BACKSLASH;
 }
 
+/** @param mayMatter False for a block of lines that need not be visited. */
 export async function eachStatement(
   source: ByteSource,
   { signal, onProgress }: ReadOptions,
   visit: (statement: Statement) => void,
+  mayMatter: (bytes: Uint8Array) => boolean = () => true,
 ): Promise<void> {
   const cursor = new LineCursor(source);
   while (!cursor.atEnd) {
@@ -114,8 +116,7 @@ export async function eachStatement(
     const parts = [bytes];
     while (!cursor.atEnd && endsInContinuation(parts[parts.length - 1])) parts.push((await cursor.next(1)).bytes);
     const statement = new Statement(parts.length > 1 ? concatBytes(parts) : bytes, firstLine);
-    do visit(statement);
-    while (statement.advance());
+    for (let hasLine = parts.some(mayMatter); hasLine; hasLine = statement.advance()) visit(statement);
     onProgress?.(cursor.offset / source.size);
   }
 }

@@ -101,15 +101,34 @@ function checkHierarchy({ nodes = [] }: GLTF.IGLTF): void {
   throw new InputError('has nodes that do not form a tree');
 }
 
-export async function readDocument(opened: OpenedInput, options: MeshReadOptions): Promise<Document> {
+/** The file's JSON, and the buffers that are files of their own. */
+async function parse(opened: OpenedInput) {
   const content = await wholeOf(opened.bytes);
   const hasBom = content[0] === 0xef;
   const io = new OneFileIO(hasBom ? content.slice(3) : content).setLogger(new Logger(Logger.Verbosity.SILENT));
   const { json: whole, resources } = await io.readAsJSON('');
   const json = geometryOf(whole);
-  for (const { uri } of json.buffers ?? []) {
-    if (!uri || !io.references.has(uri)) continue;
-    const source = await findSibling(opened, uri.replace(/(%[\da-f]{2})+/gi, decodeURIComponent), options);
+  const external = (json.buffers ?? []).flatMap(({ uri }) =>
+    uri && io.references.has(uri) ? { uri, path: uri.replace(/(%[\da-f]{2})+/gi, decodeURIComponent) } : [],
+  );
+  return { io, json, resources, external };
+}
+
+/** The library fails on a damaged file wherever it first trips, with a message about its own variables. */
+export function explained(error: unknown): InputError {
+  return error instanceof InputError ? error : new InputError('is damaged, or is not glTF 2.0', { cause: error });
+}
+
+/** The paths of the buffers that the file names. */
+export async function gltfReferences(opened: OpenedInput): Promise<string[]> {
+  const { external } = await parse(opened).catch((error: unknown) => Promise.reject(explained(error)));
+  return external.map(({ path }) => path);
+}
+
+export async function readDocument(opened: OpenedInput, options: MeshReadOptions): Promise<Document> {
+  const { io, json, resources, external } = await parse(opened);
+  for (const { uri, path } of external) {
+    const source = await findSibling(opened, path, options);
     if (!source) throw new InputError(`needs the file ${quote(uri)}; give it too, or export as .glb`);
     resources[uri] = await wholeOf(source);
   }

@@ -16,7 +16,7 @@ import { homogeneous, scaled } from '../../../nvdb/transform';
 import type { OpenedInput } from '../../open';
 import { checkMeshSize, joinMeshes, type MeshArrays, type MeshData } from '../mesh';
 import type { MeshReadOptions } from '../siblings';
-import { readDocument } from './document';
+import { explained, readDocument } from './document';
 import { cornerCount, type Placement, readPrimitive } from './primitive';
 
 /** Primitives times the nodes and instances that use them. */
@@ -127,7 +127,6 @@ export async function readGltf(opened: OpenedInput, options: MeshReadOptions): P
       .find(Boolean);
     return { ...sceneMesh(document), format: 'glTF 2.0', up: turn?.from ?? 'y' };
   } catch (error) {
-    // The library fails on a damaged file wherever it first trips, with a message about its own variables.
-    throw error instanceof InputError ? error : new InputError('is damaged, or is not glTF 2.0', { cause: error });
+    throw explained(error);
   }
 }
