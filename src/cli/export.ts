@@ -6,7 +6,7 @@ import type { GridResult } from '../project/evaluate/evaluation';
 import { Evaluator } from '../project/evaluate/evaluator';
 import { prepareExport } from '../project/export/export';
 import { unwrittenValues } from '../project/export/unwritten';
-import { EXPORT_CHOICES, type ExportSettings, writesPointGrid } from '../project/export/settings';
+import { EXPORT_CHOICES, type ExportSettings, writesPointGrid, writesSurvivors } from '../project/export/settings';
 import type { Recipe, SourceFiles } from '../project/recipe';
 import { writeFiles } from './output';
 import { type Terminal, UsageError } from './terminal';
@@ -95,8 +95,9 @@ async function exportFile(
     given && memoryBudget === undefined
       ? { ...given, async [Symbol.asyncDispose]() {} }
       : await openDevice({ memoryBudget, device: given?.gpu.device });
-  // Nothing is evaluated twice, so there is nothing to cache.
-  await using evaluator = new Evaluator(device, { cacheBytes: 0, onProgress: terminal.progress });
+  // Only the search for surviving points asks for a result twice.
+  const cacheBytes = writesSurvivors(recipe.export) ? undefined : 0;
+  await using evaluator = new Evaluator(device, { cacheBytes, onProgress: terminal.progress });
   using file = await prepareExport(evaluator, recipe, files, { signal });
   const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${output}`, fraction });
   const [size] = await writeFiles([{ path: output, stream: () => file.stream({ signal, onProgress }) }]);

@@ -57,10 +57,17 @@ function vertexBytesOf(hasColor: boolean): number {
   return POSITION_BYTES + (hasColor ? COLOR_BYTES : 0);
 }
 
+function faceBytesOf(hasColor: boolean): number {
+  return 4 * vertexBytesOf(hasColor) + INDEX_BYTES_A_FACE;
+}
+
+export function maxGlbFaces(hasColor: boolean): number {
+  return Math.floor(MAX_BINARY_BYTES / faceBytesOf(hasColor));
+}
+
 function binaryBytesOf(faces: number, hasColor: boolean): number {
-  const faceBytes = 4 * vertexBytesOf(hasColor) + INDEX_BYTES_A_FACE;
-  const limit = Math.floor(MAX_BINARY_BYTES / faceBytes);
-  if (faces <= limit) return faces * faceBytes;
+  const limit = maxGlbFaces(hasColor);
+  if (faces <= limit) return faces * faceBytesOf(hasColor);
   const message = `The surface has ${formatCount(faces)} faces, and a GLB file can hold ${formatCount(limit)}. Use larger voxels.`;
   throw new CapacityError(message, faces / limit);
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { addStep } from '../../src/project/changes';
 import { Evaluator } from '../../src/project/evaluate/evaluator';
 import { prepareExport } from '../../src/project/export/export';
@@ -39,7 +39,8 @@ const cube = (mode) => opened('cube.obj', Buffer.from(CUBE_OBJ), { resolution: s
 async function exported({ recipe, files }, settings) {
   await using evaluator = new Evaluator(engine, { cacheBytes: 0 });
   using file = await prepareExport(evaluator, { ...recipe, export: { ...recipe.export, ...settings } }, files);
-  const { size, estimatedSize, originShift, notices, quantisationError } = file;
+  const { size, originShift, notices, quantisationError } = file;
+  const estimatedSize = await file.estimateSize?.();
   return { size, estimatedSize, originShift, notices, quantisationError, bytes: await collect(file.stream()) };
 }
 
@@ -204,7 +205,24 @@ function withSteps({ recipe, files }, steps) {
   return { files, recipe: steps.reduce(add, recipe) };
 }
 
+/** Every build and every count reads its result back. */
+function spyOnReads() {
+  const reads = vi.spyOn(engine.gpu, 'read');
+  onTestFinished(() => reads.mockRestore());
+  return reads;
+}
+
 describe('sizes beforehand', () => {
+  test.each(['las', 'ply', 'glb'])('a .%s file is counted only when its size is asked for', async (format) => {
+    using cloud = await engine.loadPoints({ name: 'scan.ply', bytes: plyOf(blob(20)) });
+    using grid = await engine.voxelize(cloud, { voxelSize: 1 });
+    const reads = spyOnReads();
+    using file = await engine.prepareFile({ grid, cloud }, { format });
+    expect(reads).not.toHaveBeenCalled();
+    await file.estimateSize();
+    expect(reads).toHaveBeenCalled();
+  });
+
   test.each([
     [{ format: 'las' }, 0],
     [{ format: 'ply' }, 0],
@@ -238,6 +256,11 @@ describe('surviving points', () => {
   test.each([
     ['a dilation', [keep(0, 4), 'dilate:6'], [0, 1, 2, 3, 4]],
     ['a stroke over an erased place', [dab('erase', 3), dab('erase', 6), dab('add', 3)], [0, 1, 2, 4, 5, 7]],
+    [
+      'strokes that take turns, and a dilation',
+      [dab('erase', 1), dab('add', 1), dab('erase', 3), dab('add', 3), dab('erase', 5), 'dilate:6'],
+      [0, 2, 4, 6, 7],
+    ],
     ['coarser voxels', [keep(1, 4), 'coarsen:4'], [1, 2, 3, 4]],
     [
       'several rounds',
@@ -251,6 +274,28 @@ describe('surviving points', () => {
     for await (const { coordinates } of (await openInput({ name: 'out.ply', bytes })).points.batches())
       found.push(...coordinates.xyz.filter((_, at) => at % 3 === 0));
     expect([found, estimatedSize]).toEqual([expected, bytes.length]);
+  });
+
+  test('strokes that take turns to erase and add cost no more builds for being many', async () => {
+    const project = await projectOf(line);
+    const reads = spyOnReads();
+    const readsFor = async (pairs) => {
+      reads.mockClear();
+      const steps = Array.from({ length: pairs }, () => [dab('erase', 3), dab('add', 3)]).flat();
+      await exported(withSteps(project, steps), { format: 'ply' });
+      return reads.mock.calls.length;
+    };
+    expect(await readsFor(15)).toBe(await readsFor(2));
+  });
+
+  test('steps that are cached are not run again', async () => {
+    const { recipe, files } = withSteps(await projectOf(line), ['pad:-1,1', keep(0, 4), 'dilate:6']);
+    await using evaluator = new Evaluator(engine);
+    (await evaluator.evaluate(recipe, files))[Symbol.dispose]();
+    const reads = spyOnReads();
+    using file = await prepareExport(evaluator, { ...recipe, export: { ...recipe.export, format: 'ply' } }, files);
+    expect(reads).not.toHaveBeenCalled();
+    expect((await collect(file.stream())).includes('element vertex 5\n')).toBe(true);
   });
 
   test('a hidden grid that was subtracted keeps its points away', async () => {

@@ -56,7 +56,7 @@ export async function prepareExport(
   for (const [index, result] of evaluation.grids.entries()) {
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
     const needsSieves = writesSurvivors(settings) && result.points;
-    const sieves = needsSieves ? await sievesOf(context, visible[index], result.base, owned) : [];
+    const sieves = needsSieves ? await sievesOf(context, visible[index], owned) : [];
     grids.push({ ...result, up: evaluation.up, crs, sieves });
   }
   const file = owned.use(await exportGrids(evaluator.device.gpu, grids, { ...settings, signal }));

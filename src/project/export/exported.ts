@@ -26,8 +26,8 @@ export interface ExportedGrid {
 export interface Export extends Disposable {
   /** In bytes, where that is known before writing. */
   readonly size?: number;
-  /** Where `size` is not known: about how many bytes, before any compression. */
-  readonly estimatedSize?: number;
+  /** Where `size` is not known: about how many bytes, before any compression. It may have to count on the GPU. */
+  readonly estimateSize?: () => Promise<number>;
   /** Of a point grid that stores positions: the farthest that one moves along an axis, in world units. */
   readonly quantisationError?: number;
   /** What to add to the file's coordinates, along the file's axes, to get those of the source. */

@@ -43,12 +43,14 @@ function oneAfterAnother(sources: readonly PointSource[]): PointSource {
 export const pointFile: Exporter = async (gpu, grids, settings, owned) => {
   const parts = grids.map((grid) => pointsOf(gpu, grid, settings.points));
   const source = oneAfterAnother(parts.map((part) => owned.use(part.source)));
-  let count = 0;
-  for (const part of parts) count += await part.count();
   const isFloat32 = parts.every((part) => part.isFloat32);
   const isLas = settings.format === 'las';
   return {
-    estimatedSize: isLas ? estimateLasSize(source.info, count) : estimatePlySize(source.info, count, isFloat32),
+    async estimateSize() {
+      let count = 0;
+      for (const part of parts) count += await part.count();
+      return isLas ? estimateLasSize(source.info, count) : estimatePlySize(source.info, count, isFloat32);
+    },
     notices: grids
       .filter(({ cloud, points }) => settings.points === 'surviving' && !cloud && !points)
       .map(({ name }) => `${name}: It was not built from points, so the file has the centres of its voxels.`),

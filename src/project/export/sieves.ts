@@ -1,50 +1,55 @@
-import '../../base/disposable';
+import { dispose } from '../../base/disposable';
+import { type Edit, isStroke } from '../../grid/edits/types';
 import { Grid } from '../../grid/grid';
 import { offsetBetween } from '../../grid/lattice';
 import { intersection } from '../../grid/operations';
 import type { Cancellable } from '../../grid/tree/source';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
-import { definitionOf, operandsOf, type Step, type StepValues } from '../steps/step';
+import { definitionOf, type Step, type StepValues } from '../steps/step';
+
+function editOf({ op, params }: Step): Edit | undefined {
+  return op === 'edit' ? (params as StepValues<'edit'>).edit : undefined;
+}
 
 function mayRestore({ op, params }: Step): boolean {
   const effect = definitionOf(op).effect?.(params);
   return effect === 'addsVoxels' || effect === 'changesLattice';
 }
 
-function mayRemove({ op, params }: Step): boolean {
+function mayRemove(step: Step): boolean {
+  const { op, params } = step;
   const { effect, filterPoints } = definitionOf(op);
-  if (op === 'edit' && (params as StepValues<'edit'>).edit.kind === 'move') return true;
+  if (editOf(step)?.kind === 'move') return true;
   return op === 'dual' ? params.excludeBorder === true : !filterPoints && !effect?.(params);
 }
 
-/** The steps in runs, each of which ends where it has removed voxels that the next step could bring back. */
-function runsBeforeRestoring(steps: readonly Step[]): Step[][] {
-  const runs: Step[][] = [[]];
-  let hasRemoved = false;
-  for (const step of steps.filter(({ enabled }) => enabled)) {
-    if (hasRemoved && mayRestore(step)) {
-      runs.push([]);
-      hasRemoved = false;
-    }
-    runs[runs.length - 1].push(step);
-    hasRemoved ||= mayRemove(step);
-  }
-  return runs.slice(0, -1);
+/** The grid after its first `count` steps, less what the strokes that come straight after those erase. */
+interface Checkpoint {
+  readonly count: number;
+  readonly erasures: Edit[];
 }
 
-/** Owns one grid at a time, so that a thousand steps do not keep a thousand grids. */
-class Replaceable implements Disposable {
-  constructor(public grid: Grid) {}
-
-  replace(grid: Grid): void {
-    this[Symbol.dispose]();
-    this.grid = grid;
+/**
+ * One wherever voxels have been removed that the next step could bring back. A stroke erases the same voxels whatever
+ * came before it, so a row of strokes needs only one, however often they take turns to erase and add.
+ */
+function checkpointsOf(steps: readonly Step[]): Checkpoint[] {
+  const checkpoints: Checkpoint[] = [];
+  let hasRemoved = false;
+  let rowStart: Checkpoint | undefined;
+  for (const [count, step] of steps.entries()) {
+    if (!step.enabled) continue;
+    if (hasRemoved && mayRestore(step)) {
+      checkpoints.push((rowStart = { count, erasures: [] }));
+      hasRemoved = false;
+    }
+    const edit = editOf(step);
+    if (!edit || !isStroke(edit)) rowStart = undefined;
+    if (rowStart && edit?.kind === 'erase') rowStart.erasures.push(edit);
+    else hasRemoved ||= mayRemove(step);
   }
-
-  [Symbol.dispose](): void {
-    this.grid[Symbol.dispose]();
-  }
+  return checkpoints;
 }
 
 export interface SieveContext extends Cancellable {
@@ -53,33 +58,35 @@ export interface SieveContext extends Cancellable {
   readonly files: SourceFiles;
 }
 
-/**
- * The grid as it was before each step that could bring removed voxels back, with one grid for all that share a lattice.
- * Those steps are run once more from `base`, since a cache need not hold their results. The grids go to `owner`.
- */
-export async function sievesOf(
+async function gridAt(
   { evaluator, recipe, files, signal }: SieveContext,
-  { steps }: GridRecipe,
-  base: Grid,
-  owner: DisposableStack,
-): Promise<Grid[]> {
-  const runs = runsBeforeRestoring(steps);
-  if (runs.length === 0) return [];
-  const { gpu } = evaluator.device;
-  const used = runs.flat().flatMap(operandsOf);
-  const grids = recipe.grids.map((grid) => ({ ...grid, visible: used.includes(grid.id) }));
-  using operands = await evaluator.evaluate({ ...recipe, grids }, files, { signal });
-  const operand = (id: string) => operands.grids.filter((result) => result.id === id)[0].grid;
+  grid: GridRecipe,
+  { count, erasures }: Checkpoint,
+): Promise<Grid> {
+  // Filters act before any voxel is made, wherever they stand.
+  const steps = grid.steps.filter(({ op }, index) => index < count || definitionOf(op).filterPoints);
+  const grids = recipe.grids.map((other) => (other === grid ? { ...grid, steps } : { ...other, visible: false }));
+  using evaluation = await evaluator.evaluate({ ...recipe, grids }, files, { signal });
+  using bare = new Grid({ ...evaluation.grids[0].grid, channels: [] });
+  const { applyEdits } = await import('../../grid/edits/apply');
+  return await applyEdits(evaluator.device.gpu, bare, erasures, { signal });
+}
 
-  using current = new Replaceable(base.share());
-  const sieves: Replaceable[] = [];
-  for (const run of runs) {
-    for (const { op, params } of run)
-      current.replace(await definitionOf(op).apply({ gpu, signal, operand }, current.grid, params));
+/**
+ * Grids that lack every voxel that a step removed and a later one could bring back, one for each lattice. They go to
+ * `owner`. The evaluator's cache is what keeps each checkpoint from running the steps before it again.
+ */
+export async function sievesOf(context: SieveContext, grid: GridRecipe, owner: DisposableStack): Promise<Grid[]> {
+  const { evaluator, signal } = context;
+  const sieves: Grid[] = [];
+  owner.defer(() => sieves.forEach(dispose));
+  for (const checkpoint of checkpointsOf(grid.steps)) {
+    using current = await gridAt(context, grid, checkpoint);
     const last = sieves.at(-1);
-    if (last && offsetBetween(last.grid.lattice, current.grid.lattice))
-      last.replace(await intersection(gpu, last.grid, current.grid, { signal }));
-    else sieves.push(owner.use(new Replaceable(new Grid({ ...current.grid, channels: [] }))));
+    if (last && offsetBetween(last.lattice, current.lattice)) {
+      sieves[sieves.length - 1] = await intersection(evaluator.device.gpu, last, current, { signal });
+      dispose(last);
+    } else sieves.push(current.share());
   }
-  return sieves.map(({ grid }) => grid);
+  return sieves;
 }

@@ -7,8 +7,10 @@ import { colorChannel } from '../../grid/values/volumes';
 import { streamOf, type StreamOptions } from '../../nvdb/streams';
 import { turned } from '../../nvdb/up-axis';
 import { crsMetadata } from '../../readers/crs-metadata';
-import { estimateGlbSize, writeGlb } from '../../writers/glb';
+import { estimateGlbSize, maxGlbFaces, writeGlb } from '../../writers/glb';
 import type { Exporter } from './exported';
+
+const FACES_A_VOXEL = 6;
 
 export const surfaceFile: Exporter = async (gpu, grids, _, owned) => {
   if (grids.length > 1)
@@ -17,11 +19,14 @@ export const surfaceFile: Exporter = async (gpu, grids, _, owned) => {
   const color = colorChannel(grid);
   const shown = owned.use(new Grid({ ...grid, channels: color ? [color] : [] }));
   const origin = localOrigin([grid]);
+  const estimateSize = async () => estimateGlbSize(await countFaces(gpu, grid.topology), color !== undefined);
+  // Counting refuses a surface that is too large, before its voxels are downloaded.
+  if (FACES_A_VOXEL * grid.voxelCount > maxGlbFaces(color !== undefined)) await estimateSize();
   async function* chunks(options?: StreamOptions) {
     yield* writeGlb(await downloadGrid(gpu, shown, name), { up, origin, metadata: crsMetadata(crs), ...options });
   }
   return {
-    estimatedSize: estimateGlbSize(await countFaces(gpu, grid.topology), color !== undefined),
+    estimateSize,
     originShift: turned(origin, { from: up, to: 'y' }),
     stream: (options) => streamOf(chunks(options)),
   };

@@ -19,7 +19,7 @@ export const nvdb: Exporter = async (gpu, grids, settings, owned) => {
   const size = containerSize(directory, { magic });
   return {
     ...contents,
-    ...(codec === 'none' ? { size } : { estimatedSize: size }),
+    ...(codec === 'none' ? { size } : { estimateSize: async () => size }),
     stream: (options) => writeContainer(contents.images, { magic, checksum, codec, standalone, ...options }),
   };
 };
@@ -35,7 +35,7 @@ export const vdb: Exporter = async (gpu, exported, settings, owned) => {
   return {
     ...facts,
     images,
-    estimatedSize: estimateVdbSize(images.map(({ description }) => description)),
+    estimateSize: async () => estimateVdbSize(images.map(({ description }) => description)),
     stream: (options) => writeVdb(images, { codec: settings.codec, metadata, upAxis: up, ...options }),
   };
 };
