@@ -2,6 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import {
   activeVoxels,
   button,
+  choose,
   expect,
   field,
   menu,
@@ -13,6 +14,7 @@ import {
   shortcut,
   sphere,
   test,
+  textFile,
 } from './support';
 
 async function expectAccessible(page) {
@@ -20,6 +22,27 @@ async function expectAccessible(page) {
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 }
+
+sharedTest('a message covers neither the legends nor the display settings', async ({ page }) => {
+  await openFiles(page, sphere());
+  await setField(page, 'Pad max', '1');
+  await choose(page, 'Colour by', 'height');
+  await openFiles(page, textFile(`${'a long name '.repeat(8)}.las`, ['not a scan']));
+  await button(page, 'Display settings').click();
+  const others = page.locator('.legend, .popover');
+  await expect(others).toHaveCount(3);
+  const usual = page.viewportSize()!;
+  for (const size of [{ width: 1600, height: 800 }, { width: 1100, height: 700 }, usual]) {
+    await page.setViewportSize(size);
+    const toast = (await page.getByRole('alert').boundingBox())!;
+    const isCovered = ({ x, y, width, height }) =>
+      x < toast.x + toast.width && toast.x < x + width && y < toast.y + toast.height && toast.y < y + height;
+    const boxes = async () => Promise.all((await others.all()).map((other) => other.boundingBox()));
+    await expect.poll(async () => (await boxes()).filter(isCovered)).toEqual([]);
+  }
+  await page.keyboard.press('Escape');
+  await choose(page, 'Colour by', 'auto');
+});
 
 sharedTest('axe finds nothing serious in either theme, and nothing overflows at 1024 px', async ({ page }) => {
   await openFiles(page, sphere());

@@ -171,7 +171,7 @@ export function ViewBar() {
           </Popover.Trigger>
           <Popover.Portal>
             <Popover.Content
-              className="popover stack"
+              className="popover stack display-settings"
               aria-label="Display settings"
               side="top"
               align="end"
