@@ -12,6 +12,7 @@ import {
   settled,
   sphere,
   test,
+  textFile,
   watch,
 } from './support';
 import { installTaps } from './taps';
@@ -88,9 +89,32 @@ async function fullStorageIsReported(page) {
   await expect(alert('not being autosaved')).toHaveCount(0);
 }
 
+async function earlierStepsAreNotWrittenAgain(page) {
+  const edit = (x) => ({ kind: 'erase', shape: 'cube', radius: 0.5, path: [[x, 0, 0]] });
+  const row = textFile(
+    'row.xyz',
+    Array.from({ length: 200 }, (_, x) => `${x} 0 0`),
+  );
+  const steps = Array.from({ length: 150 }, (_, x) => ({ id: `${x}`, op: 'edit', params: { edit: edit(x) } }));
+  const sources = [{ kind: 'file', id: 'row', name: 'row.xyz', fileName: 'row.xyz', size: row.buffer.length }];
+  const grids = [{ id: 'g', inputs: [{ source: 'row' }], resolution: { kind: 'size', voxelSize: [1, 1, 1] }, steps }];
+  const project = textFile('row.voxleaf', [JSON.stringify({ format: 'voxleaf', version: 1, sources, grids })]);
+  await openFiles(page, project, row);
+  await saved(page);
+  await page.evaluate(() => (taps.writtenStores = []));
+  await menu(page, 'Add step', /^Dilate/);
+  await saved(page);
+  expect(await page.evaluate(() => [...new Set(taps.writtenStores)])).toEqual(['saves']);
+  const bytes = await download(page);
+  await reload(page);
+  expect(await activeVoxels(page)).toBe(52 * 9);
+  expect((await download(page)).equals(bytes)).toBe(true);
+}
+
 // One test, because each load compiles the kernels again.
 test('autosave survives a reload without a network, a second tab and full storage', async ({ page }) => {
   await page.addInitScript(installTaps);
   await test.step('work comes back, and a second tab keeps its own', () => workComesBack(page));
   await test.step('a source that did not fit is asked for', () => fullStorageIsReported(page));
+  await test.step('many strokes come back, and a change leaves them be', () => earlierStepsAreNotWrittenAgain(page));
 });

@@ -13,6 +13,8 @@ export function installTaps() {
     crashesWorkers: false,
     /** The names of the IndexedDB stores that have no room. */
     fullStores: [],
+    /** The name of the store of each write. */
+    writtenStores: [],
     release() {
       const held = [...(taps.heldReads ?? []), ...taps.heldTasks];
       Object.assign(taps, { heldReads: undefined, heldTasks: [], tasksAllowed: Infinity });
@@ -53,6 +55,7 @@ export function installTaps() {
   });
   wrap(IDBObjectStore.prototype, 'put', (put, store) => {
     if (taps.fullStores.includes(store.name)) throw new DOMException('', 'QuotaExceededError');
+    taps.writtenStores.push(store.name);
     return put();
   });
   wrap(Worker.prototype, 'postMessage', (post, worker) => {

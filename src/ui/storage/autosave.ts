@@ -24,6 +24,8 @@ const REMEDIES = [
 const unkept = new Set<string>();
 let slot: Slot | undefined;
 let saved: Recipe | undefined;
+/** What this tab has written to each slot while holding it. */
+const written = new WeakMap<Slot, Recipe>();
 let failed = false;
 let writers = 0;
 
@@ -72,9 +74,10 @@ const saveRecipe = serialised(async () => {
   // A file that is still being read may yet be refused.
   if (recipe === saved || recipe.sources.length === 0 || useOpening.getState() > 0) return;
   try {
-    const { id } = await slotFor(recipe);
-    await database.writeAutosave(id, recipe);
-    rememberSlot(id);
+    const held = await slotFor(recipe);
+    await database.writeAutosave(held.id, recipe, written.get(held));
+    written.set(held, recipe);
+    rememberSlot(held.id);
     [saved, failed] = [recipe, false];
     dismiss('autosave');
     void saveFiles();
