@@ -25,16 +25,41 @@ function miswound({ patches }: Stitching, areas: Float64Array): Uint8Array {
   );
 }
 
-/** Triangles across cracks and holes, each with a triangle of the mesh that it adjoins. Joins the patches they link. */
+/** Added triangles, each with a triangle of the mesh that it adjoins. A cracked mesh has more of them than its own. */
+class Fillers {
+  count = 0;
+  #words = new Uint32Array(1024);
+
+  push(a: number, b: number, c: number, beside: number): void {
+    const at = 4 * this.count++;
+    if (at === this.#words.length) {
+      const larger = new Uint32Array(2 * at);
+      larger.set(this.#words);
+      this.#words = larger;
+    }
+    this.#words[at] = a;
+    this.#words[at + 1] = b;
+    this.#words[at + 2] = c;
+    this.#words[at + 3] = beside;
+  }
+
+  forEach(visit: (a: number, b: number, c: number, beside: number) => void, first = 0): void {
+    const words = this.#words;
+    for (let at = 4 * first; at < 4 * this.count; at += 4)
+      visit(words[at], words[at + 1], words[at + 2], words[at + 3]);
+  }
+}
+
+/** Triangles across cracks, and from `firstCap` on across holes. Joins the patches that they link. */
 function fillers({ positions, triangles }: Geometry, stitching: Stitching, flips: Uint8Array) {
   const { patches, exact, welded, seams, loose } = stitching;
-  const added: { a: number; b: number; c: number; beside: number; isCap: boolean }[] = [];
+  const added = new Fillers();
   const endsOf = (corner: number) => {
     const ends = [exact[triangles[corner]], exact[triangles[nextCorner(corner)]]];
     return flips[triangleOf(corner)] ? ends.reverse() : ends;
   };
   const bridge = (a: number, b: number, c: number, corner: number) => {
-    if (a !== b && b !== c && c !== a) added.push({ a, b, c, beside: triangleOf(corner), isCap: false });
+    if (a !== b && b !== c && c !== a) added.push(a, b, c, triangleOf(corner));
   };
   for (const corner of seams) {
     const [from, to] = endsOf(corner);
@@ -51,8 +76,9 @@ function fillers({ positions, triangles }: Geometry, stitching: Stitching, flips
       patches.join(triangleAt[vertex], triangleOf(corner));
     }
   }
-  rims.fill((a, b, c) => added.push({ a, b, c, beside: triangleAt[b], isCap: true }));
-  return added;
+  const firstCap = added.count;
+  rims.fill((a, b, c) => added.push(a, b, c, triangleAt[b]));
+  return { added, firstCap };
 }
 
 export function closeMesh(geometry: Geometry, diagonal: number): Closure {
@@ -63,7 +89,7 @@ export function closeMesh(geometry: Geometry, diagonal: number): Closure {
   );
   const stitching = stitch(geometry, diagonal);
   const flips = miswound(stitching, areas);
-  const added = fillers(geometry, stitching, flips);
+  const { added, firstCap } = fillers(geometry, stitching, flips);
 
   const shells: Shell[] = [];
   const shellNumbers = new Uint32Array(count);
@@ -79,11 +105,9 @@ export function closeMesh(geometry: Geometry, diagonal: number): Closure {
       const at = triangle * 3;
       visit(shells[shellNumbers[triangle]], triangles[at], triangles[at + 1 + flip], triangles[at + 2 - flip], false);
     });
-    for (const { a, b, c, beside } of added) visit(shells[shellNumbers[beside]], a, b, c, true);
+    added.forEach((a, b, c, beside) => visit(shells[shellNumbers[beside]], a, b, c, true));
   }
-  for (const { a, b, c, beside, isCap } of added) {
-    if (isCap) shells[shellNumbers[beside]].holeArea += areaOf(positions, a, b, c);
-  }
+  added.forEach((a, b, c, beside) => (shells[shellNumbers[beside]].holeArea += areaOf(positions, a, b, c)), firstCap);
   eachTriangle((shell, a, b, c) => {
     shell.volume += volumeOf(positions, shell.apex, a, b, c);
     shell.extent.include(positions, a);
@@ -93,7 +117,7 @@ export function closeMesh(geometry: Geometry, diagonal: number): Closure {
   const closed = new Set(shells.filter((shell) => !shell.isSheet));
   orientShells([...closed]);
 
-  const ordered = new Uint32Array(triangles.length + added.length * 3);
+  const ordered = new Uint32Array(triangles.length + added.count * 3);
   let length = 0;
   const append = ({ isReversed }: Shell, a: number, b: number, c: number) => {
     ordered[length++] = a;

@@ -1,6 +1,7 @@
 import TinyQueue from 'tinyqueue';
 import { cutPolygon } from '../../../readers/mesh/polygon';
 import { areaOf, spannedArea, squaredDistance } from '../geometry';
+import { EdgeList } from './edge-lists';
 
 /** Of the edges into and out of one vertex. More would make the search quadratic. */
 const EDGES_TRIED = 8;
@@ -19,16 +20,15 @@ interface Ear {
 
 /** The directed edges around the holes of a surface. As many lead into a vertex as out of it. */
 export class Rims {
-  private readonly links = new Map<number, { readonly from: number[]; readonly to: number[] }>();
+  private readonly links = new Map<number, { readonly from: EdgeList; readonly to: EdgeList }>();
 
   constructor(private readonly positions: Float64Array) {}
 
   /** An edge cancels one that runs the other way. */
   add(from: number, to: number): void {
     if (from === to) return;
-    if (this.linksOf(to).to.includes(from)) return this.remove(to, from);
-    this.linksOf(from).to.push(to);
-    this.linksOf(to).from.push(from);
+    const [end, start] = [this.linksOf(to), this.linksOf(from)];
+    if (!end.to.unlink(start.from)) start.to.link(end.from);
   }
 
   /** Gives triangles that close every hole. */
@@ -49,9 +49,12 @@ export class Rims {
     return [...this.links.keys()].flatMap((first) => {
       const loop: number[] = [];
       let vertex = first;
-      for (; !seen.has(vertex) && this.linksOf(vertex).to.length === 1; vertex = this.linksOf(vertex).to[0]) {
+      while (!seen.has(vertex)) {
+        const targets = this.linksOf(vertex).to.newest(2);
+        if (targets.length !== 1) break;
         seen.add(vertex);
         loop.push(vertex);
+        [vertex] = targets;
       }
       return loop.length > 0 && vertex === first ? [loop] : [];
     });
@@ -80,21 +83,16 @@ export class Rims {
 
   private linksOf(vertex: number) {
     let links = this.links.get(vertex);
-    if (!links) this.links.set(vertex, (links = { from: [], to: [] }));
+    if (!links) this.links.set(vertex, (links = { from: new EdgeList(vertex), to: new EdgeList(vertex) }));
     return links;
-  }
-
-  private remove(from: number, to: number): void {
-    const [targets, sources] = [this.linksOf(from).to, this.linksOf(to).from];
-    targets.splice(targets.lastIndexOf(to), 1);
-    sources.splice(sources.lastIndexOf(from), 1);
   }
 
   private smallestEar(tip: number): Ear | undefined {
     const links = this.linksOf(tip);
     let smallest: Ear | undefined;
-    for (const from of links.from.slice(-EDGES_TRIED)) {
-      for (const to of links.to.slice(-EDGES_TRIED)) {
+    const targets = links.to.newest(EDGES_TRIED);
+    for (const from of links.from.newest(EDGES_TRIED)) {
+      for (const to of targets) {
         const area = areaOf(this.positions, from, tip, to);
         if (!smallest || area < smallest.area) smallest = { from, tip, to, area };
       }

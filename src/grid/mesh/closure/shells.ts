@@ -1,4 +1,3 @@
-import { AXES } from '../../../base/vec3';
 import { Extent } from '../geometry';
 
 /** A shell whose holes need more than this share of its own area is a sheet. A box without a lid needs a fifth. */
@@ -33,7 +32,15 @@ export class Shell {
 }
 
 function encloses({ extent: outer }: Shell, { extent: inner }: Shell): boolean {
-  return AXES.every((axis) => outer.min[axis] < inner.min[axis] && inner.max[axis] < outer.max[axis]);
+  for (let axis = 0; axis < 3; axis++)
+    if (outer.min[axis] >= inner.min[axis] || inner.max[axis] >= outer.max[axis]) return false;
+  return true;
+}
+
+/** The last of the first `count` shells that encloses this one. */
+function lastAround(shell: Shell, shells: readonly Shell[], count: number): Shell | undefined {
+  for (let index = count - 1; index >= 0; index--) if (encloses(shells[index], shell)) return shells[index];
+  return undefined;
 }
 
 /**
@@ -43,7 +50,7 @@ function encloses({ extent: outer }: Shell, { extent: inner }: Shell): boolean {
 export function orientShells(shells: readonly Shell[]): void {
   const bySize = shells.toSorted((a, b) => Math.abs(b.volume) - Math.abs(a.volume));
   bySize.forEach((shell, index) => {
-    const around = bySize.slice(0, Math.min(index, ENCLOSURES_TRIED)).findLast((other) => encloses(other, shell));
+    const around = lastAround(shell, bySize, Math.min(index, ENCLOSURES_TRIED));
     shell.hasNoWinding = shell.miswoundArea > shell.area * MAX_MISWOUND_SHARE || (around?.hasNoWinding ?? false);
     if (around) shell.isReversed = shell.hasNoWinding ? shell.volume > 0 === around.facesOutwards : around.isReversed;
     else shell.isReversed = shell.volume < 0 && index <= ENCLOSURES_TRIED;

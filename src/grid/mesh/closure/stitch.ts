@@ -1,5 +1,6 @@
+import { firstEqual, mixHash } from '../../../base/first-equal';
 import type { Geometry } from '../geometry';
-import { firstEqual, mixHash, SignedSets } from './groups';
+import { SignedSets } from './groups';
 import { weldEqual, weldNear } from './weld';
 
 /** Cracks up to these shares of the mesh's diagonal are closed, the narrow ones first. */
@@ -27,30 +28,51 @@ export function triangleOf(corner: number): number {
   return Math.floor(corner / 3);
 }
 
+/** Edges between vertices with nearby numbers get nearby hashes, which keeps the table's busy part in the cache. */
+function hashEdge(low: number, high: number): number {
+  return (mixHash(mixHash(0, low >>> 4), high >>> 4) + 3 * (low & 15) + (high & 15)) | 0;
+}
+
 /** Joins the triangles of edges that come in pairs. Returns the other edges, and the vertices of those left over. */
 function pairEdges(triangles: Uint32Array, ids: Uint32Array, edges: Uint32Array, patches: SignedSets) {
-  const starts = edges.map((corner) => ids[triangles[corner]]);
-  const ends = edges.map((corner) => ids[triangles[nextCorner(corner)]]);
+  const [lows, highs] = [new Uint32Array(edges.length), new Uint32Array(edges.length)];
+  const rises = new Uint8Array(edges.length);
+  for (let edge = 0; edge < edges.length; edge++) {
+    const start = ids[triangles[edges[edge]]];
+    const end = ids[triangles[nextCorner(edges[edge])]];
+    lows[edge] = Math.min(start, end);
+    highs[edge] = Math.max(start, end);
+    rises[edge] = Number(start < end);
+  }
   const firsts = firstEqual(
     edges.length,
-    (edge) => mixHash(mixHash(0, Math.min(starts[edge], ends[edge])), Math.max(starts[edge], ends[edge])),
-    (a, b) => (starts[a] === ends[b] && ends[a] === starts[b]) || (starts[a] === starts[b] && ends[a] === ends[b]),
+    (edge) => hashEdge(lows[edge], highs[edge]),
+    (a, b) => lows[a] === lows[b] && highs[a] === highs[b],
   );
   const counts = new Uint32Array(edges.length);
-  for (const first of firsts) counts[first]++;
+  for (let edge = 0; edge < edges.length; edge++) counts[firsts[edge]]++;
   const isPaired = new Uint8Array(edges.length);
   const isOnRim = new Uint8Array(ids.length);
-  firsts.forEach((first, edge) => {
-    if (starts[edge] === ends[edge]) return;
-    if (counts[first] % 2 === 1) isOnRim[starts[edge]] = isOnRim[ends[edge]] = 1;
-    if (counts[first] !== 2 || first === edge) return;
-    const disagree = starts[edge] === starts[first];
+  for (let edge = 0; edge < edges.length; edge++) {
+    const first = firsts[edge];
+    if (lows[edge] === highs[edge]) continue;
+    if (counts[first] % 2 === 1) isOnRim[lows[edge]] = isOnRim[highs[edge]] = 1;
+    if (counts[first] !== 2 || first === edge) continue;
+    const disagree = rises[edge] === rises[first];
     isPaired[first] = Number(patches.join(triangleOf(edges[first]), triangleOf(edges[edge]), disagree));
-  });
+  }
   return {
-    loose: edges.filter((_, edge) => !isPaired[firsts[edge]]),
-    rim: ids.map((_, vertex) => vertex).filter((vertex) => isOnRim[vertex]),
+    loose: indicesWhere(edges.length, (edge) => !isPaired[firsts[edge]]).map((edge) => edges[edge]),
+    rim: indicesWhere(ids.length, (vertex) => isOnRim[vertex] === 1),
   };
+}
+
+/** A typed array's own `filter` is many times slower. */
+function indicesWhere(count: number, isWanted: (index: number) => boolean): Uint32Array {
+  const indices = new Uint32Array(count);
+  let length = 0;
+  for (let index = 0; index < count; index++) if (isWanted(index)) indices[length++] = index;
+  return indices.subarray(0, length);
 }
 
 /** Leaves out triangles with two corners at one position, whose edges cancel. */

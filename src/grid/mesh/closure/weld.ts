@@ -1,5 +1,5 @@
+import { firstEqual, mixHash } from '../../../base/first-equal';
 import { squaredDistance } from '../geometry';
-import { firstEqual, mixHash } from './groups';
 
 /** For each vertex, the first at the same position. */
 export function weldEqual(positions: Float64Array): Uint32Array {
