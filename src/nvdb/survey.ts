@@ -2,13 +2,14 @@ import { getUint64 } from '../base/binary';
 import type { ByteSource } from '../base/bytes';
 import { AXES, unionOfBoxes, vec3, type Box, type Vec3 } from '../base/vec3';
 import { getCoord, getIndexBox } from './binary';
-import { lowestBit, popCount } from './bits';
+import { popCount } from './bits';
 import type { GridHeader } from './header';
+import { measureMask } from './leaf-mask';
 import { pointsUpTo } from './leaf-values';
 import { UPPER } from './levels';
 import type { StreamOptions } from './streams';
 import { GRID_FLAGS } from './types';
-import { INTERNAL, LEAF, LEAF_OFFSET, LEAF_POINT_COUNT, LEAF_SPAN, LEAF_VOXELS, LEAF_WORDS } from './structs';
+import { INTERNAL, LEAF, LEAF_OFFSET, LEAF_POINT_COUNT, LEAF_SPAN, LEAF_VOXELS } from './structs';
 import { walkTree, type Branch, type Stored, type Tile, type TreeNode } from './tree';
 
 /** What a tree really holds, and the first fault of each kind in its nodes. */
@@ -33,26 +34,6 @@ interface BranchRecord {
 
 export function sameBox(a: Box | null, b: Box | null): boolean {
   return a && b ? AXES.every((axis) => a.min[axis] === b.min[axis] && a.max[axis] === b.max[axis]) : a === b;
-}
-
-/** The number of a leaf's active voxels and the box around them. */
-function measureLeaf({ view, at, origin }: TreeNode): { voxels: number; box: Box | null } {
-  let [voxels, xs, ys, zs] = [0, 0, 0, 0];
-  for (let word = 0; word < LEAF_WORDS; word++) {
-    const bits = view.getInt32(at + LEAF.valueMask + 4 * word, true);
-    if (bits === 0) continue;
-    voxels += popCount(bits);
-    xs |= 1 << (word >> 1);
-    for (let row = 0; row < 4; row++) {
-      const line = (bits >>> (8 * row)) & 255;
-      if (line) ys |= 1 << (4 * (word & 1) + row);
-      zs |= line;
-    }
-  }
-  const used = [xs, ys, zs];
-  const min = vec3((axis) => origin[axis] + lowestBit(used[axis]));
-  const max = vec3((axis) => origin[axis] + 31 - Math.clz32(used[axis]));
-  return { voxels, box: voxels ? { min, max } : null };
 }
 
 /** An `OnIndex` leaf packs, in nine bits each, how many active voxels precede each of its last seven 64-bit words. */
@@ -101,7 +82,7 @@ class Surveyor {
 
   leaf(leaf: TreeNode): void {
     const { view, at, origin } = leaf;
-    const { voxels, box } = measureLeaf(leaf);
+    const { voxels, box } = measureMask(view, at + LEAF.valueMask, origin);
     this.#leafOffsets[this.leaves++] = leaf.offset;
     this.voxels += voxels;
     this.#include(this.#branches.lower[leaf.parent], box);

@@ -1,15 +1,18 @@
+import { viewOf } from '../base/binary';
 import { alignUp } from '../base/bytes';
 import { CapacityError } from '../base/errors';
 import { formatCount } from '../base/format';
-import type { LeafChannel, LeafGrid, Metadata } from '../base/leaf-grid';
-import { linearOfByte } from '../base/srgb';
-import { AXES, vec3, ZERO, type Vec3 } from '../base/vec3';
+import type { LeafGrid, Metadata } from '../base/leaf-grid';
+import { AXES, unionOfBoxes, vec3, ZERO, type Vec3 } from '../base/vec3';
+import { measureMask } from '../nvdb/leaf-mask';
 import { placementMetadata } from '../nvdb/placement';
 import { Progress, streamOf, type StreamOptions } from '../nvdb/streams';
+import { LEAF_WORDS } from '../nvdb/structs';
 import { homogeneous, scaled } from '../nvdb/transform';
 import { turned, turnedUp, type UpAxis } from '../nvdb/up-axis';
 import { ByteWriter } from './byte-writer';
-import { Surface, type FaceVisitor } from './surface';
+import { binaryChunks, type Mesh, POSITION_BYTES, QUAD_INDICES } from './glb-buffer';
+import { Surface } from './surface';
 
 export interface GlbOptions extends StreamOptions {
   /** The grid's up axis. glTF's is y, so a grid with z up is turned. */
@@ -21,9 +24,7 @@ export interface GlbOptions extends StreamOptions {
 }
 
 const GL = { uint16: 5123, uint32: 5125, float32: 5126, vertices: 34962, indices: 34963 } as const;
-const POSITION_BYTES = 12;
 const COLOR_BYTES = 8;
-const QUAD_INDICES = [0, 1, 2, 0, 2, 3];
 const INDEX_BYTES_A_FACE = 4 * QUAD_INDICES.length;
 
 /** A GLB states its size in 32 bits. This leaves room for the JSON. */
@@ -31,27 +32,6 @@ const MAX_BINARY_BYTES = 2 ** 32 - 2 ** 24;
 
 /** About what the headers and the JSON take. */
 const HEAD_BYTES = 1000;
-
-/** The corners of each face of the unit cube, anticlockwise from outside, by `2 * axis + side`. */
-const CORNERS = AXES.flatMap((axis) =>
-  [0, 1].map((side) =>
-    [
-      [0, 0],
-      [1, 0],
-      [1, 1],
-      [0, 1],
-    ].map(([a, b]) => vec3((other) => (side ? [1, a, b] : [0, b, a])[(other - axis + 3) % 3])),
-  ),
-);
-
-interface Mesh {
-  readonly faces: number;
-  /** The least voxel, from whose lowest corner vertices are measured, and the number of voxels from there. */
-  readonly base: Vec3;
-  readonly extent: Vec3;
-  readonly color?: LeafChannel;
-  readonly vertexBytes: number;
-}
 
 function vertexBytesOf(hasColor: boolean): number {
   return POSITION_BYTES + (hasColor ? COLOR_BYTES : 0);
@@ -77,20 +57,21 @@ export function estimateGlbSize(faces: number, hasColor: boolean): number {
   return HEAD_BYTES + binaryBytesOf(faces, hasColor);
 }
 
-function measureMesh(grid: LeafGrid, surface: Surface): Mesh {
-  const [min, max] = [Infinity, -Infinity].map((start) => new Float64Array(3).fill(start));
-  let faces = 0;
-  const visit: FaceVisitor = (x, y, z, axis) => {
-    const position = axis === 0 ? x : axis === 1 ? y : z;
-    min[axis] = Math.min(min[axis], position);
-    max[axis] = Math.max(max[axis], position);
-    faces++;
-  };
-  const color = grid.channels.find(({ name, components }) => name === 'color' && components >= 3);
-  for (let leaf = 0; leaf < surface.leaves; leaf++) surface.visitLeaf(leaf, visit);
+function measureMesh({ origins, masks, channels }: LeafGrid, surface: Surface): Mesh {
+  const view = viewOf(masks);
+  function* leafBoxes() {
+    for (let leaf = 0; leaf < surface.leaves; leaf++)
+      yield measureMask(
+        view,
+        4 * LEAF_WORDS * leaf,
+        vec3((axis) => origins[3 * leaf + axis]),
+      ).box;
+  }
+  const { min, max } = unionOfBoxes(leafBoxes()) ?? { min: ZERO, max: ZERO };
+  const color = channels.find(({ name, components }) => name === 'color' && components >= 3);
   return {
-    faces,
-    base: vec3((axis) => min[axis]),
+    faces: surface.countFaces(),
+    base: min,
     extent: vec3((axis) => max[axis] - min[axis] + 1),
     color,
     vertexBytes: vertexBytesOf(color !== undefined),
@@ -163,49 +144,16 @@ function fileHead(document: object, binaryBytes: number): Uint8Array {
     .take();
 }
 
-/** glTF's vertex colours are linear; scans and screens use sRGB. Indexed by 8-bit value. */
-const LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(65535 * linearOfByte(byte)));
-
-function vertexWriter(out: ByteWriter, { voxelSize }: LeafGrid, { base, color, vertexBytes }: Mesh): FaceVisitor {
-  const toByte = color?.values instanceof Float32Array ? 255 : 1;
-  const bytes = new Uint8ClampedArray(3);
-  return (x, y, z, axis, side, voxel) => {
-    let at = out.append(4 * vertexBytes);
-    const { view } = out;
-    for (let c = 0; color && c < 3; c++) bytes[c] = color.values[voxel * color.components + c] * toByte;
-    for (const corner of CORNERS[2 * axis + side]) {
-      view.setFloat32(at, (x - base[0] + corner[0]) * voxelSize[0], true);
-      view.setFloat32(at + 4, (y - base[1] + corner[1]) * voxelSize[1], true);
-      view.setFloat32(at + 8, (z - base[2] + corner[2]) * voxelSize[2], true);
-      for (let c = 0; color && c < 3; c++) view.setUint16(at + POSITION_BYTES + 2 * c, LINEAR[bytes[c]], true);
-      at += vertexBytes;
-    }
-  };
-}
-
 async function* glbChunks(grid: LeafGrid, options: GlbOptions): AsyncGenerator<Uint8Array> {
   const surface = new Surface(grid);
   const mesh = measureMesh(grid, surface);
   const binaryBytes = binaryBytesOf(mesh.faces, mesh.color !== undefined);
   yield fileHead(gltfDocument(grid, mesh, options), binaryBytes);
-
   const progress = new Progress(binaryBytes, options);
-  const out = new ByteWriter();
-  const flush = () => {
-    progress.add(out.length);
-    return out.take();
-  };
-  const writeFace = vertexWriter(out, grid, mesh);
-  for (let leaf = 0; leaf < surface.leaves; leaf++) {
-    surface.visitLeaf(leaf, writeFace);
-    if (out.isFull) yield flush();
+  for (const chunk of binaryChunks(grid, surface, mesh)) {
+    progress.add(chunk.length);
+    yield chunk;
   }
-  for (let face = 0; face < mesh.faces; face++) {
-    const at = out.append(INDEX_BYTES_A_FACE);
-    QUAD_INDICES.forEach((corner, index) => out.view.setUint32(at + 4 * index, 4 * face + corner, true));
-    if (out.isFull) yield flush();
-  }
-  if (out.length) yield flush();
 }
 
 /** The exposed faces of the voxels as binary glTF. A `color` channel, 0 to 1 as floats or else 0 to 255, tints them. */

@@ -1,72 +1,93 @@
+import { firstEqual, mixHash } from '../base/first-equal';
 import type { LeafGrid } from '../base/leaf-grid';
-import { AXES, type Axis } from '../base/vec3';
-import { lowestBit, popCount } from '../nvdb/bits';
+import { AXES } from '../base/vec3';
+import { popCount } from '../nvdb/bits';
 import { LEAF_SPAN, LEAF_WORDS } from '../nvdb/structs';
 
-/** A face of the voxel at x,y,z, which is the `voxel`th of the grid. `side` is 1 towards rising `axis`, else 0. */
-export type FaceVisitor = (x: number, y: number, z: number, axis: Axis, side: number, voxel: number) => void;
+/** A voxel has a face for each `2 * axis + side`, where `side` is 1 towards rising `axis` and else 0. */
+export const DIRECTIONS = 6;
 
-const NO_VOXELS = new Uint32Array(LEAF_WORDS);
 const LOW_Z = 0x01010101;
 const HIGH_Z = LOW_Z << 7;
 
-/** For each bit of a word, whether the next voxel along an axis is active. A word holds four rows of one x. */
-function covered(own: Uint32Array, next: Uint32Array, word: number, axis: Axis, side: number): number {
-  if (axis === 0) {
+/**
+ * For each bit of a word, whether the next voxel in a direction is active. A word holds four rows of one x. `own` and
+ * `next` are where the masks of the leaf and of its neighbour begin, and `next` is negative if it has none.
+ */
+function covered(masks: Uint32Array, own: number, next: number, word: number, direction: number): number {
+  const side = direction & 1;
+  if (direction < 2) {
     const moved = word + (side ? 2 : -2);
-    return (moved >= 0 && moved < LEAF_WORDS ? own : next)[moved & (LEAF_WORDS - 1)];
+    return wordOf(masks, moved >= 0 && moved < LEAF_WORDS ? own : next, moved & (LEAF_WORDS - 1));
   }
-  if (axis === 1) {
-    const otherRows = ((word & 1) === side ? next : own)[word ^ 1];
-    return side ? (own[word] >>> 8) | (otherRows << 24) : (own[word] << 8) | (otherRows >>> 24);
+  const bits = masks[own + word];
+  if (direction < 4) {
+    const otherRows = wordOf(masks, (word & 1) === side ? next : own, word ^ 1);
+    return side ? (bits >>> 8) | (otherRows << 24) : (bits << 8) | (otherRows >>> 24);
   }
-  return side
-    ? ((own[word] >>> 1) & ~HIGH_Z) | ((next[word] << 7) & HIGH_Z)
-    : ((own[word] << 1) & ~LOW_Z) | ((next[word] >>> 7) & LOW_Z);
+  const beyond = wordOf(masks, next, word);
+  return side ? ((bits >>> 1) & ~HIGH_Z) | ((beyond << 7) & HIGH_Z) : ((bits << 1) & ~LOW_Z) | ((beyond >>> 7) & LOW_Z);
+}
+
+function wordOf(masks: Uint32Array, start: number, word: number): number {
+  return start < 0 ? 0 : masks[start + word] | 0;
+}
+
+/** For each leaf, its neighbour in each direction, or -1. */
+function neighboursOf(origins: Int32Array): Int32Array {
+  const leaves = origins.length / 3;
+  // The places of the leaves, and then the places beyond them along each axis.
+  const places = new Int32Array(4 * origins.length);
+  for (let copy = 0; copy < 4; copy++) {
+    for (let at = 0; at < origins.length; at++)
+      places[copy * origins.length + at] = origins[at] / LEAF_SPAN + Number(at % 3 === copy - 1);
+  }
+  const firsts = firstEqual(
+    4 * leaves,
+    (item) => mixHash(mixHash(mixHash(0, places[3 * item]), places[3 * item + 1]), places[3 * item + 2]),
+    (a, b) =>
+      places[3 * a] === places[3 * b] &&
+      places[3 * a + 1] === places[3 * b + 1] &&
+      places[3 * a + 2] === places[3 * b + 2],
+  );
+  const neighbours = new Int32Array(DIRECTIONS * leaves).fill(-1);
+  for (const axis of AXES) {
+    for (let leaf = 0; leaf < leaves; leaf++) {
+      const next = firsts[(axis + 1) * leaves + leaf];
+      if (next >= leaves) continue;
+      neighbours[DIRECTIONS * leaf + 2 * axis + 1] = next;
+      neighbours[DIRECTIONS * next + 2 * axis] = leaf;
+    }
+  }
+  return neighbours;
 }
 
 /** The faces between an active and an inactive voxel. */
 export class Surface {
   readonly leaves: number;
-  readonly #leafAt = new Map<string, number>();
-  readonly #firstVoxels: Float64Array;
+  readonly #neighbours: Int32Array;
 
   constructor(private readonly grid: LeafGrid) {
     this.leaves = grid.origins.length / 3;
-    this.#firstVoxels = new Float64Array(this.leaves + 1);
+    this.#neighbours = neighboursOf(grid.origins);
+  }
+
+  /** The voxels in one word of a leaf's mask that have a face in this direction. */
+  facing(leaf: number, direction: number, word: number): number {
+    const { masks } = this.grid;
+    const next = LEAF_WORDS * this.#neighbours[DIRECTIONS * leaf + direction];
+    return masks[LEAF_WORDS * leaf + word] & ~covered(masks, LEAF_WORDS * leaf, next, word, direction);
+  }
+
+  countFaces(): number {
+    let faces = 0;
     for (let leaf = 0; leaf < this.leaves; leaf++) {
-      this.#leafAt.set(this.#origin(leaf).join(), leaf);
-      this.#firstVoxels[leaf + 1] = this.#mask(leaf).reduce(
-        (sum, word) => sum + popCount(word),
-        this.#firstVoxels[leaf],
-      );
-    }
-  }
-
-  #origin(leaf: number): number[] {
-    return AXES.map((axis) => this.grid.origins[3 * leaf + axis]);
-  }
-
-  #mask(leaf: number | undefined): Uint32Array {
-    return leaf === undefined ? NO_VOXELS : this.grid.masks.subarray(LEAF_WORDS * leaf, LEAF_WORDS * (leaf + 1));
-  }
-
-  visitLeaf(leaf: number, visit: FaceVisitor): void {
-    const origin = this.#origin(leaf);
-    const own = this.#mask(leaf);
-    for (const axis of AXES) {
-      for (let side = 0; side < 2; side++) {
-        const next = this.#mask(
-          this.#leafAt.get(origin.with(axis, origin[axis] + (side ? LEAF_SPAN : -LEAF_SPAN)).join()),
-        );
-        for (let word = 0, first = this.#firstVoxels[leaf]; word < LEAF_WORDS; first += popCount(own[word++])) {
-          for (let rest = own[word] & ~covered(own, next, word, axis, side); rest !== 0; rest &= rest - 1) {
-            const bit = 32 * word + lowestBit(rest);
-            const voxel = first + popCount(own[word] & ~(-1 << bit));
-            visit(origin[0] + (bit >> 6), origin[1] + ((bit >> 3) & 7), origin[2] + (bit & 7), axis, side, voxel);
-          }
-        }
+      for (let word = 0; word < LEAF_WORDS; word++) {
+        if (this.grid.masks[LEAF_WORDS * leaf + word] === 0) continue;
+        for (let direction = 0; direction < DIRECTIONS; direction++)
+          faces += popCount(this.facing(leaf, direction, word));
       }
     }
+    return faces;
   }
 }

@@ -65,3 +65,13 @@ test('survey coordinates move to a recorded local origin, z turns up, and colour
 test('an empty grid gives a scene without a mesh', async () => {
   expect((await load({})).isMesh).toBeUndefined();
 });
+
+test('a surface of several chunks has every face once', async () => {
+  // Voxels that touch no other, on both sides of the leaves' faces.
+  const entries = Array.from({ length: 24 ** 3 }, (_, at) => ({
+    ijk: [1, 24, 24 ** 2].map((step) => 3 * (Math.floor(at / step) % 24) - 30),
+    value: [1, 0, 0],
+  }));
+  const centres = [...triangles(await load({ entries }))].map(({ corners: [a, b, c] }) => a.add(b).add(c).toArray());
+  expect([centres.length, new Set(centres.map(String)).size]).toEqual([12 * entries.length, 12 * entries.length]);
+});

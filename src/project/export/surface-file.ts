@@ -8,9 +8,8 @@ import { streamOf, type StreamOptions } from '../../nvdb/streams';
 import { turned } from '../../nvdb/up-axis';
 import { crsMetadata } from '../../readers/crs-metadata';
 import { estimateGlbSize, maxGlbFaces, writeGlb } from '../../writers/glb';
+import { DIRECTIONS } from '../../writers/surface';
 import type { Exporter } from './exported';
-
-const FACES_A_VOXEL = 6;
 
 export const surfaceFile: Exporter = async (gpu, grids, _, owned) => {
   if (grids.length > 1)
@@ -21,7 +20,7 @@ export const surfaceFile: Exporter = async (gpu, grids, _, owned) => {
   const origin = localOrigin([grid]);
   const estimateSize = async () => estimateGlbSize(await countFaces(gpu, grid.topology), color !== undefined);
   // Counting refuses a surface that is too large, before its voxels are downloaded.
-  if (FACES_A_VOXEL * grid.voxelCount > maxGlbFaces(color !== undefined)) await estimateSize();
+  if (DIRECTIONS * grid.voxelCount > maxGlbFaces(color !== undefined)) await estimateSize();
   async function* chunks(options?: StreamOptions) {
     yield* writeGlb(await downloadGrid(gpu, shown, name), { up, origin, metadata: crsMetadata(crs), ...options });
   }
