@@ -1,10 +1,13 @@
 import { zlibSync } from 'fflate';
 import { asBytes, viewOf } from '../../base/binary';
-import { forEachBit, hasBit } from '../../nvdb/bits';
+import { forEachBit, hasBit, lowestBit } from '../../nvdb/bits';
 import { UPPER_SLOTS } from '../../nvdb/structs';
 import type { Stored } from '../../nvdb/tree';
 import { INACTIVE } from '../../readers/vdb/format';
 import type { ByteWriter } from '../byte-writer';
+
+/** A shorter array gains next to nothing, and setting up zlib costs more than the rest of a leaf. */
+const LEAST_ZIPPED_BYTES = 16;
 
 /** A node's values as NanoVDB stores them. All but `stride` and `slots` are places in `view`. */
 export interface NodeValues {
@@ -20,7 +23,7 @@ export interface NodeValues {
 /** Writes nodes' values with OpenVDB's mask compression. Values are copied and compared as 32-bit words. */
 export class ValueEncoder {
   readonly #array: Int32Array;
-  readonly #selection = new Uint8Array(UPPER_SLOTS / 8);
+  readonly #selection = new Int32Array(UPPER_SLOTS / 32);
   readonly #active = new Int32Array(UPPER_SLOTS / 32);
   readonly #activeView = viewOf(this.#active);
 
@@ -89,19 +92,29 @@ export class ValueEncoder {
     inactiveWord: (word: number) => number,
   ): number[] | null {
     const distinct: number[] = [];
-    this.#selection.fill(0, 0, slots / 8);
+    this.#selection.fill(0, 0, slots / 32);
     for (let word = 0; word < slots / 32; word++) {
-      for (let rest = inactiveWord(word), slot = 32 * word; rest !== 0; rest >>>= 1, slot++) {
-        if (!(rest & 1)) continue;
-        const at = values + slot * stride;
-        if (distinct.length === 0) distinct.push(at);
-        if (this.#equal(view, at, view, distinct[0])) continue;
-        if (distinct.length === 1) distinct.push(at);
-        if (!this.#equal(view, at, view, distinct[1])) return null;
-        this.#selection[slot >> 3] |= 1 << (slot & 7);
+      const start = values + 32 * word * stride;
+      let others = inactiveWord(word);
+      for (let which = 0; others !== 0; which++) {
+        if (which === 2) return null;
+        if (which === 1) this.#selection[word] = others;
+        distinct[which] ??= start + lowestBit(others) * stride;
+        others &= this.#unequalSlots(view, start, stride, distinct[which]);
       }
     }
     return distinct;
+  }
+
+  /** A bit for each of the 32 slots from `start` on whose value is not the one at `at`. */
+  #unequalSlots(view: DataView, start: number, stride: number, at: number): number {
+    let bits = 0;
+    for (let byte = 0; byte < 4 * this.words; byte += 4) {
+      const wanted = view.getInt32(at + byte, true);
+      for (let slot = 0; slot < 32; slot++)
+        if (view.getInt32(start + byte + slot * stride, true) !== wanted) bits |= 1 << slot;
+    }
+    return bits;
   }
 
   #writeInactive(out: ByteWriter, { view, slots }: NodeValues, distinct: number[]): void {
@@ -111,7 +124,7 @@ export class ValueEncoder {
     }
     out.bytes([distinct.length === 1 ? INACTIVE.oneValue : INACTIVE.twoValuesByMask]);
     for (const at of distinct) this.writeValue(out, { view, at });
-    if (distinct.length === 2) out.bytes(this.#selection.subarray(0, slots / 8));
+    if (distinct.length === 2) out.bytes(asBytes(this.#selection.subarray(0, slots / 32)));
   }
 
   writeValue(out: ByteWriter, { view, at }: Stored): void {
@@ -123,7 +136,7 @@ export class ValueEncoder {
       out.bytes(bytes);
       return;
     }
-    const packed = bytes.length ? zlibSync(bytes, { mem: 0 }) : bytes;
+    const packed = bytes.length >= LEAST_ZIPPED_BYTES ? zlibSync(bytes, { mem: 0 }) : bytes;
     if (packed.length < bytes.length) out.int64(packed.length).bytes(packed);
     else out.int64(-bytes.length).bytes(bytes);
   }
