@@ -1,10 +1,11 @@
+import { deflated } from '#zlib';
 import { getInt64, setInt64, viewOf } from '../base/binary';
 import { alignUp, type ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
 import { setIndexBox } from './binary';
 import { headChecksum, tailChecksum } from './checksum';
 import { NO_CHECKSUM, readGridHeader, type ChecksumMode, type GridHeader } from './header';
-import { measure, Progress, streamOf, throughZlib, type StreamOptions } from './streams';
+import { measure, Progress, streamOf, type StreamOptions } from './streams';
 import { ALIGNMENT, FILE_HEADER, FILE_METADATA, GRID, SIZE_PREFIX_BYTES } from './structs';
 import { CODECS, isCompatibleVersion, MAGIC, packVersion, VERSION } from './types';
 import { windows } from './windows';
@@ -175,9 +176,7 @@ async function* containerChunks(grids: readonly GridBytes[], options: ContainerO
   }
 
   if (options.codec === 'zip') {
-    const zipped = await measure(
-      entries.map((entry) => () => throughZlib(gridChunks(entry), new CompressionStream('deflate'))),
-    );
+    const zipped = await measure(entries.map((entry) => () => deflated(gridChunks(entry))));
     yield directory(
       entries,
       zipped.map(({ size }) => SIZE_PREFIX_BYTES + size),

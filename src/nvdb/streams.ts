@@ -15,14 +15,6 @@ export function streamOf<Chunk>(chunks: AsyncGenerator<Chunk>): ReadableStream<C
   );
 }
 
-/** Passes bytes through the platform's zlib, in either direction. */
-export function throughZlib(
-  chunks: AsyncGenerator<Uint8Array>,
-  zlib: CompressionStream | DecompressionStream,
-): ReadableStream<Uint8Array> {
-  return streamOf(chunks as AsyncGenerator<BufferSource>).pipeThrough(zlib);
-}
-
 export interface StreamOptions {
   readonly signal?: AbortSignal;
   /** Called with the share of the work done so far, from 0 to 1. */

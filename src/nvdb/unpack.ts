@@ -1,9 +1,9 @@
+import { INFLATE_FEED_BYTES, inflated } from '#zlib';
 import { getUint64, viewOf } from '../base/binary';
 import type { ByteSource } from '../base/bytes';
 import { CapacityError, InputError } from '../base/errors';
 import { formatBytes } from '../base/format';
 import { unpackBlosc } from './blosc';
-import { throughZlib } from './streams';
 import { SIZE_PREFIX_BYTES } from './structs';
 import type { Codec } from './types';
 
@@ -16,9 +16,6 @@ const MAX_RATIO = 1032;
 const BLOSC_FRAME_BYTES = 2 ** 30;
 const PAGE_BYTES = 2 ** 20;
 
-/** Small, because a browser inflates all that it is given at once. */
-const ZIP_FEED_BYTES = 2 ** 15;
-
 /** The size of the compressed run at `offset`. */
 async function runSize(packed: ByteSource, offset: number): Promise<number> {
   const room = packed.size - offset - SIZE_PREFIX_BYTES;
@@ -30,11 +27,11 @@ async function runSize(packed: ByteSource, offset: number): Promise<number> {
 async function* zipChunks(packed: ByteSource): AsyncGenerator<Uint8Array> {
   const end = SIZE_PREFIX_BYTES + (await runSize(packed, 0));
   async function* feed() {
-    for (let at = SIZE_PREFIX_BYTES; at < end; at += ZIP_FEED_BYTES)
-      yield await packed.read(at, Math.min(ZIP_FEED_BYTES, end - at));
+    for (let at = SIZE_PREFIX_BYTES; at < end; at += INFLATE_FEED_BYTES)
+      yield await packed.read(at, Math.min(INFLATE_FEED_BYTES, end - at));
   }
   try {
-    yield* throughZlib(feed(), new DecompressionStream('deflate'));
+    yield* inflated(feed(), 'deflate');
   } catch (cause) {
     throw cause instanceof InputError ? cause : new InputError('its ZIP data is damaged', { cause });
   }

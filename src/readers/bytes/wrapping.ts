@@ -1,6 +1,6 @@
+import { inflated } from '#zlib';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import { throughZlib } from '../../nvdb/streams';
 import type { ReadOptions } from '../points';
 import { converted, type Conversion } from './converted';
 import { byteText, readUpTo } from './read';
@@ -10,7 +10,7 @@ const UNMARKED_EXTENSIONS = ['bin', 'stl'];
 
 export const gunzip: Conversion = async function* (blocks) {
   try {
-    yield* throughZlib(blocks, new DecompressionStream('gzip'));
+    yield* inflated(blocks, 'gzip');
   } catch (error) {
     // Browsers stop at the end of the first of several joined streams.
     throw error instanceof InputError
