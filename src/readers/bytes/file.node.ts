@@ -1,9 +1,18 @@
-import { open, stat } from 'node:fs/promises';
-import { getSystemErrorMap } from 'node:util';
+import { closeSync, fstatSync, openSync, read as readWithCallback, readSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { getSystemErrorMap, promisify } from 'node:util';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 
 const MAX_READ = 2 ** 30;
+/** Reading this much takes less time than a trip to a thread, and headers take many such reads. */
+const MAX_BLOCKING_READ = 2 ** 16;
+
+async function readSome(file: number, bytes: Uint8Array, position: number): Promise<number> {
+  const length = Math.min(bytes.length, MAX_READ);
+  if (length <= MAX_BLOCKING_READ) return readSync(file, bytes, 0, length, position);
+  return (await promisify(readWithCallback)(file, bytes, 0, length, position)).bytesRead;
+}
 
 function unreadable(error: NodeJS.ErrnoException): never {
   const cause = getSystemErrorMap().get(error.errno ?? 0)?.[1];
@@ -18,19 +27,19 @@ export async function fileBytes(path: string): Promise<ByteSource> {
 
   async function read(offset: number, length: number): Promise<Uint8Array> {
     const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer);
-    const file = await open(path);
+    const file = openSync(path, 'r');
     try {
-      const { size, mtimeMs } = await file.stat();
+      const { size, mtimeMs } = fstatSync(file);
       let unchanged = size === opened.size && mtimeMs === opened.mtimeMs;
       for (let done = 0; unchanged && done < length;) {
-        const { bytesRead } = await file.read(bytes, done, Math.min(length - done, MAX_READ), offset + done);
+        const bytesRead = await readSome(file, bytes.subarray(done), offset + done);
         unchanged = bytesRead > 0;
         done += bytesRead;
       }
       if (!unchanged) throw new InputError('was changed after it was opened');
       return bytes;
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
   return { size: opened.size, read: (offset, length) => read(offset, length).catch(unreadable) };
