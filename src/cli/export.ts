@@ -126,5 +126,5 @@ export async function writeRecipe(
   const write = extensionOf(options.output) === PROJECT_EXTENSION ? saveProject : exportFile;
   const { size, lines, notices } = await write(terminal, recipe, files, options);
   for (const notice of [...earlierNotices, ...notices]) terminal.warn(notice);
-  if (!options.quiet) terminal.print(...lines, `Wrote ${options.output}, ${formatBytes(size)}`);
+  if (!options.quiet) terminal.print(lines, `Wrote ${options.output}, ${formatBytes(size)}`);
 }

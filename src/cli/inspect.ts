@@ -97,6 +97,6 @@ export async function inspectFiles(terminal: Terminal, paths: readonly string[],
     const [file, bytes] = [opened.name, opened.bytes.size];
     const { report, summary, lines } = await inspectionOf(opened, { onProgress });
     if (json) terminal.printJson({ file, bytes, ...report });
-    else terminal.print(...(index > 0 ? [''] : []), `${file}: ${summary}, ${formatBytes(bytes)}`, ...lines);
+    else terminal.print(...(index > 0 ? [''] : []), `${file}: ${summary}, ${formatBytes(bytes)}`, lines);
   }
 }

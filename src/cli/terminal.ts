@@ -36,13 +36,19 @@ export class Terminal {
 
   constructor(readonly host: Host) {}
 
-  print(...lines: string[]): void {
+  /** Long lists go in as arrays, since a call takes only so many arguments. */
+  print(...lines: (string | readonly string[])[]): void {
     this.clearProgress();
-    this.host.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+    this.host.stdout.write(
+      lines
+        .flat()
+        .map((line) => `${printable(line)}\n`)
+        .join(''),
+    );
   }
 
   printJson(value: unknown): void {
-    for (const line of JSON.stringify(value, undefined, 2).split('\n')) this.print(line);
+    this.print(JSON.stringify(value, undefined, 2).split('\n'));
   }
 
   warn(line: string): void {
