@@ -32,8 +32,9 @@ export function checkStep({ op, params }: Pick<Step, 'op' | 'params'>): void {
   if (unknown !== undefined) throw new InputError(`${op} has no parameter ${JSON.stringify(unknown)}.`);
   for (const [name, parameter] of Object.entries(parameters)) {
     const demand = unmetDemand(parameter, params[name]);
+    if (!demand) continue;
     const given = JSON.stringify(params[name])?.slice(0, 40) ?? 'missing';
-    if (demand) throw new InputError(`${op}: ${parameter.label.toLowerCase()} must be ${demand}, not ${given}.`);
+    throw new InputError(`${op}: ${parameter.label.toLowerCase()} must be ${demand}, not ${given}.`);
   }
   definitionOf(op).check?.(params);
 }
