@@ -4,7 +4,7 @@ import { quote, withFileName } from '../base/naming';
 import { bytesOf, nameOf } from '../readers/bytes/sources';
 import { type Input, type OpenedInput, openInput } from '../readers/open';
 import type { ReadOptions } from '../readers/points';
-import { companionPattern } from './companions';
+import { Companions } from './companions';
 import { gridsIn, holdsGrids } from './grid-files';
 import {
   createGrid,
@@ -55,12 +55,6 @@ export async function describeFile(input: Input): Promise<FileSource> {
   return { kind: 'file', id: crypto.randomUUID(), name, fileName: name, size: (await bytesOfNamed(input)).size };
 }
 
-function withCompanions(source: FileSource, others: readonly FileSource[]): FileSource {
-  const pattern = companionPattern(source.fileName);
-  const companions = pattern ? others.filter(({ fileName }) => pattern.test(fileName)).map(({ id }) => id) : [];
-  return companions.length > 0 ? { ...source, companions } : source;
-}
-
 type Part = Pick<GridRecipe, 'name' | 'inputs'>;
 
 function joined(parts: readonly Part[]): Part {
@@ -86,17 +80,18 @@ export async function importFiles(
   const files = new Map<string, Input>();
   const parts: Part[] = [];
   const unmatched = new Set(chosen);
-  const described: FileSource[] = [];
-  for (const input of inputs) described.push(await describeFile(input));
-  const sources = described.map((source) => withCompanions(source, described));
-  const companions = new Set(sources.flatMap((source) => source.companions ?? []));
+  const sources: FileSource[] = [];
+  for (const input of inputs) sources.push(await describeFile(input));
+  const companions = new Companions(sources);
   for (const [index, source] of sources.entries()) {
     reading.signal?.throwIfAborted();
     const [{ id, name }, input] = [source, inputs[index]];
     files.set(id, input);
-    if (companions.has(id)) continue;
+    if (companions.ids.has(id)) continue;
     const opened = await openInput(input, reading);
-    justImported.set(source, { input, opened });
+    const own = await companions.of(opened, reading);
+    if (own.length > 0) sources[index] = { ...source, companions: own };
+    justImported.set(sources[index], { input, opened });
     kinds.set(id, holdsGrids(opened) ? 'grids' : opened.hasFaces ? 'mesh' : 'points');
     if (!holdsGrids(opened)) {
       parts.push({ name: stemOf(name), inputs: [{ source: id }] });

@@ -166,3 +166,15 @@ test("a mesh's materials stay for as long as it does", async () => {
   const without = (index) => removeGrid(recipe, recipe.grids[index].id).sources.map(({ name }) => name);
   expect([without(0), without(1)]).toEqual([['scan.ply'], ['cube.obj', 'cube.mtl']]);
 });
+
+test('each of many meshes keeps only the materials that it names', async () => {
+  const inputs = Array.from({ length: 40 }, (_, index) => [
+    { name: `${index}.obj`, bytes: Buffer.from(`mtllib materials/${index}.mtl\n${CUBE_OBJ}`) },
+    { name: `${index}.mtl`, bytes: Buffer.from('newmtl red') },
+  ]).flat();
+  const { sources, grids } = (await importFiles(EMPTY_RECIPE, inputs, { separate: true })).recipe;
+  expect(grids).toHaveLength(40);
+  expect(sources.map(({ companions }) => companions)).toEqual(
+    sources.map((_, at) => (at % 2 === 0 ? [sources[at + 1].id] : undefined)),
+  );
+});

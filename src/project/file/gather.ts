@@ -16,8 +16,7 @@ export async function gatherCompanions(recipe: Recipe, given: SourceFiles, optio
     }
     const { companions = [] } = source;
     const { filesBeside } = await import('../../readers/mesh/read');
-    const opened = await openSource(source, path, options);
-    const beside = opened.kind === 'mesh' ? await filesBeside(opened, options) : [];
+    const beside = await filesBeside(await openSource(source, path, options), options);
     const added: FileSource[] = [];
     for (const found of beside) {
       added.push(await describeFile(found));

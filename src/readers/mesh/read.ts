@@ -15,17 +15,23 @@ async function readerOf(opened: OpenedInput) {
   return opened.extension === 'stl' ? (await import('./stl')).readStl : (await import('./obj')).readObj;
 }
 
-/** The paths of the buffers and materials beside a glTF or OBJ file, found without reading its triangles. */
-export async function filesBeside(opened: OpenedInput, options: ReadOptions): Promise<string[]> {
+/** The paths that a glTF or OBJ file gives for its buffers and materials, found without reading its triangles. */
+export async function referencesOf(opened: OpenedInput, options: ReadOptions): Promise<string[]> {
+  if (opened.kind !== 'mesh') return [];
   try {
-    const references = (await isGltf(opened))
+    return (await isGltf(opened))
       ? await (await import('./gltf/document')).gltfReferences(opened)
       : await (await import('./obj')).objReferences(opened, options);
-    const paths = await Promise.all(references.map((reference) => pathBeside(opened, reference)));
-    return [...new Set(paths.filter((path) => path !== undefined))];
   } catch (error) {
     throw withFileName(opened.name, error);
   }
+}
+
+/** Those of them that lie beside it. */
+export async function filesBeside(opened: OpenedInput, options: ReadOptions): Promise<string[]> {
+  const references = await referencesOf(opened, options);
+  const paths = await Promise.all(references.map((reference) => pathBeside(opened, reference)));
+  return [...new Set(paths.filter((path) => path !== undefined))];
 }
 
 /** The triangles of an OBJ, STL, glTF, GLB or PLY file. */
