@@ -126,3 +126,10 @@ test('names that look like markup stay text', async ({ page }) => {
   await expect(page.getByRole('alert')).toContainText(`${name}.las`);
   await expect(page.locator('img[src=x]')).toHaveCount(0);
 });
+
+test('the workers read a large binary file from disk themselves, to the same bytes', async ({ page }) => {
+  const large = sphere('large.ply', { count: 400_000 });
+  await drop(page, (await onDisk('large', large)).files);
+  await setField(page, 'Voxel size', '0.1');
+  expect((await download(page)).equals(await cli('build', large, 'large.nvdb', '--voxel-size', '0.1'))).toBe(true);
+});
