@@ -11,7 +11,7 @@ import { asIndexGrid, exactly, type Jobs } from './jobs';
 const STROKES = 1000;
 
 /** Brush strokes, and operations that have a channel to carry. `xyz` tells where the voxels are. */
-export async function* editJobs(gpu: Gpu, bare: Grid, cloud: PointCloud, xyz: Float32Array): Jobs {
+export async function* editJobs(gpu: Gpu, bare: Grid, cloud: PointCloud, xyz: ArrayLike<number>): Jobs {
   using grid = await withPointChannels(gpu, bare, cloud, ['count']);
   const [size] = grid.lattice.voxelSize;
   const own = grid.voxelCount;

@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { DirectAllocator, PoolingAllocator } from '../src/gpu/allocators';
 import { describeDevice } from '../src/gpu/device';
@@ -6,8 +7,8 @@ import { openGpu } from '../src/gpu/open';
 import { createLattice } from '../src/grid/lattice';
 import { loadPoints } from '../src/grid/points/load';
 import { voxelize } from '../src/grid/points/voxelize';
-import { pointsFromArray } from '../src/readers/array';
 import { buildBillion } from './billion';
+import { cloudNamed } from './clouds';
 import { countOnCpu } from './count';
 import { editJobs } from './edit-jobs';
 import { gridJobs } from './grid-jobs';
@@ -22,7 +23,8 @@ import { formatRow, HEADING, type Row, summary } from './report';
 import { viewJobs } from './view-jobs';
 import { WORKLOADS } from './workloads';
 
-const { values: flags } = parseArgs({
+const { values: flags, positionals: files } = parseArgs({
+  allowPositionals: true,
   options: {
     json: { type: 'string' },
     seed: { type: 'string', default: '1' },
@@ -48,10 +50,9 @@ const isSoftware = gpu.device.adapterInfo.isFallbackAdapter;
 const wanted = new RegExp(flags.workloads ?? (isSoftware ? '100k' : ''));
 
 async function* cloudJobs(workload: string): Jobs {
-  const { generate, voxelSize } = WORKLOADS[workload];
-  const xyz = generate(seed);
+  const { source, xyz, voxelSize } = await cloudNamed(workload, seed);
   const known = (seed === 1 && peerRow(workload, 'index', adapter)) || countOnCpu(xyz, voxelSize);
-  using cloud = await loadPoints(gpu, pointsFromArray(xyz));
+  using cloud = await loadPoints(gpu, source);
   yield* pointJobs(gpu, cloud, voxelSize, known);
   using grid = await voxelize(gpu, cloud, createLattice(voxelSize));
   yield* gridJobs(gpu, grid);
@@ -64,8 +65,10 @@ async function runAll(): Promise<Row[]> {
   const bandwidth = await copyBandwidth(gpu);
   console.log(`${adapter}, ${(bandwidth / 1e6).toFixed(0)} GB/s by a copy kernel, seed ${seed}\n${HEADING}`);
   const rows: Row[] = [];
-  for (const workload of [...Object.keys(WORKLOADS), 'torus-1m'].filter((name) => wanted.test(name))) {
-    for await (const [op, job] of workload in WORKLOADS ? cloudJobs(workload) : meshJobs(gpu)) {
+  const generated = [...Object.keys(WORKLOADS), 'torus-1m'].filter((name) => wanted.test(name));
+  for (const input of files.length > 0 ? files : generated) {
+    const workload = basename(input);
+    for await (const [op, job] of input === 'torus-1m' ? meshJobs(gpu) : cloudJobs(input)) {
       if (!new RegExp(flags.ops).test(op)) continue;
       const peer = peerRow(workload, op === 'rebuild' ? 'index' : op, adapter);
       // The peer quantises in float32 for point and float grids, and its distance band has voxels to spare.

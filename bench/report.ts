@@ -12,7 +12,7 @@ const WIDTHS = [-17, -15, 9, 9, 7, 10, 11, 11, 10];
 
 function line(cells: readonly (string | number)[]): string {
   return cells
-    .map((cell, at) => (WIDTHS[at] < 0 ? `${cell}`.padEnd(-WIDTHS[at]) : `${cell}`.padStart(WIDTHS[at])))
+    .map((cell, at) => (WIDTHS[at] < 0 ? `${cell} `.padEnd(-WIDTHS[at]) : `${cell}`.padStart(WIDTHS[at])))
     .join('');
 }
 

@@ -131,5 +131,6 @@ test('the workers read a large binary file from disk themselves, to the same byt
   const large = sphere('large.ply', { count: 400_000 });
   await drop(page, (await onDisk('large', large)).files);
   await setField(page, 'Voxel size', '0.1');
-  expect((await download(page)).equals(await cli('build', large, 'large.nvdb', '--voxel-size', '0.1'))).toBe(true);
+  const expected = await cli('build', large, 'large.nvdb', '--voxel-size', '0.1', '--name', 'large');
+  expect((await download(page)).equals(expected)).toBe(true);
 });

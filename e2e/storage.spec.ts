@@ -89,17 +89,22 @@ async function fullStorageIsReported(page) {
   await expect(alert('not being autosaved')).toHaveCount(0);
 }
 
-async function earlierStepsAreNotWrittenAgain(page) {
+const ROW = textFile(
+  'row.xyz',
+  Array.from({ length: 200 }, (_, x) => `${x} 0 0`),
+);
+
+/** A project that erases the first `count` voxels of the row, a stroke each. */
+function erasedRow(count) {
   const edit = (x) => ({ kind: 'erase', shape: 'cube', radius: 0.5, path: [[x, 0, 0]] });
-  const row = textFile(
-    'row.xyz',
-    Array.from({ length: 200 }, (_, x) => `${x} 0 0`),
-  );
-  const steps = Array.from({ length: 150 }, (_, x) => ({ id: `${x}`, op: 'edit', params: { edit: edit(x) } }));
-  const sources = [{ kind: 'file', id: 'row', name: 'row.xyz', fileName: 'row.xyz', size: row.buffer.length }];
+  const steps = Array.from({ length: count }, (_, x) => ({ id: `${x}`, op: 'edit', params: { edit: edit(x) } }));
+  const sources = [{ kind: 'file', id: 'row', name: 'row.xyz', fileName: 'row.xyz', size: ROW.buffer.length }];
   const grids = [{ id: 'g', inputs: [{ source: 'row' }], resolution: { kind: 'size', voxelSize: [1, 1, 1] }, steps }];
-  const project = textFile('row.voxleaf', [JSON.stringify({ format: 'voxleaf', version: 1, sources, grids })]);
-  await openFiles(page, project, row);
+  return JSON.stringify({ format: 'voxleaf', version: 1, sources, grids });
+}
+
+async function earlierStepsAreNotWrittenAgain(page) {
+  await openFiles(page, textFile('row.voxleaf', [erasedRow(150)]), ROW);
   await saved(page);
   await page.evaluate(() => (taps.writtenStores = []));
   await menu(page, 'Add step', /^Dilate/);
@@ -117,4 +122,27 @@ test('autosave survives a reload without a network, a second tab and full storag
   await test.step('work comes back, and a second tab keeps its own', () => workComesBack(page));
   await test.step('a source that did not fit is asked for', () => fullStorageIsReported(page));
   await test.step('many strokes come back, and a change leaves them be', () => earlierStepsAreNotWrittenAgain(page));
+});
+
+test('an autosave from the first version of the database opens whole', async ({ page }) => {
+  await page.route('**/blank', (route) =>
+    route.fulfill({ contentType: 'text/html', body: '<link rel=icon href=icon.svg>' }),
+  );
+  await page.goto('blank');
+  await page.evaluate(
+    ([json, text]) =>
+      new Promise((resolve) => {
+        const request = indexedDB.open('voxleaf', 1);
+        request.onupgradeneeded = () => {
+          const save = { id: 'old', title: 'row', time: 1, steps: 70, sourceIds: ['row'], sourceBytes: 0, json };
+          request.result.createObjectStore('saves', { keyPath: 'id' }).put(save);
+          request.result.createObjectStore('files').put(new File([text], 'row.xyz'), 'row');
+        };
+        request.onsuccess = () => resolve(request.result.close());
+      }),
+    [erasedRow(70), ROW.buffer.toString()],
+  );
+  await page.goto('.');
+  await settled(page);
+  expect(await activeVoxels(page)).toBe(130);
 });

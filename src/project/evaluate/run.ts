@@ -83,7 +83,8 @@ export class Run {
     built.set(recipe.id, null);
 
     const plan = context.plans.of(recipe);
-    for (const other of this.recipe.grids) if (plan.operands.includes(other.id)) await this.build(other);
+    const operands = plan.operands.length > 0 ? this.recipe.grids.filter(({ id }) => plan.operands.includes(id)) : [];
+    for (const other of operands) await this.build(other);
     const inputs = owned.use(await unlessAborted(loadInputs(context, recipe, plan.filters), context.signal));
     const chains = await this.withinCapacity(recipe, inputs, plan).catch((error: unknown) => {
       const needsName = this.recipe.grids.length > 1 && error?.constructor === InputError;
