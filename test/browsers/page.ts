@@ -23,7 +23,8 @@ async function compile(device, shader) {
   const kernels = new KernelCache(device);
   device.pushErrorScope('internal');
   device.pushErrorScope('validation');
-  for (const entry of Object.keys(shader.entries)) void kernels.get(shader, entry, Object.fromEntries(required)).pipeline;
+  for (const entry of Object.keys(shader.entries))
+    void kernels.get(shader, entry, Object.fromEntries(required)).pipeline;
   const [invalid, internal] = await Promise.all([device.popErrorScope(), device.popErrorScope()]);
   return (invalid ?? internal)?.message ?? null;
 }
