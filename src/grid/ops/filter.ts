@@ -48,6 +48,18 @@ export async function clipTopology(gpu: Gpu, source: Topology, box: Box, options
   );
 }
 
+function packedBits(flags: ArrayLike<number | boolean>): Int32Array {
+  const words = new Int32Array(Math.ceil(flags.length / 32));
+  for (let word = 0; word < words.length; word++) {
+    const end = Math.min(word * 32 + 32, flags.length);
+    let bits = 0;
+    // Without a branch, which a scattered mask would defeat.
+    for (let at = word * 32; at < end; at++) bits |= +Boolean(flags[at]) << at;
+    words[word] = bits;
+  }
+  return words;
+}
+
 /** The voxels whose entry, by rank, is not zero. */
 export async function pruneTopology(
   gpu: Gpu,
@@ -60,8 +72,6 @@ export async function pruneTopology(
       `The mask has ${formatCount(keep.length)} entries for ${formatCount(source.voxelCount)} voxels.`,
     );
   }
-  const bits = new Uint32Array(Math.ceil(keep.length / 32));
-  for (let rank = 0; rank < keep.length; rank++) if (keep[rank]) bits[rank >>> 5] |= 1 << rank;
-  using mask = gpu.holding(bits);
+  using mask = gpu.holding(packedBits(keep));
   return await filterTopology(gpu, source, { shader: prune, resources: { mask }, steps: 4 }, options);
 }

@@ -27,7 +27,13 @@ class Thinner {
   kept: { source: number; batch: PointBatch }[] = [];
   private seen = 0;
 
-  constructor(private readonly limit: number) {}
+  /** @param expected At most the records that will come, which saves keeping those that halving would drop. */
+  constructor(
+    private readonly limit: number,
+    expected: number,
+  ) {
+    while (Math.ceil(expected / this.stride) > limit) this.stride *= 2;
+  }
 
   add(source: number, batch: PointBatch): void {
     while (Math.ceil((this.seen + batch.records) / this.stride) > this.limit) this.halve();
@@ -62,7 +68,8 @@ export async function previewCloud(
   options: PreviewOptions = {},
 ): Promise<Preview> {
   const { maxPoints = PREVIEW_POINTS, signal } = options;
-  const thinner = new Thinner(Math.max(maxPoints, 1));
+  const expected = sources.reduce((total, { info }) => total + (info.records ?? 0), 0);
+  const thinner = new Thinner(Math.max(maxPoints, 1), expected);
   const totals = { points: 0, skipped: 0, bounds: null as Box | null };
   for (const [index, source] of sources.entries()) {
     for await (const batch of source.batches(readingOneOf(sources, index, options))) {

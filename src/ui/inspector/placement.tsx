@@ -1,9 +1,9 @@
 import { AXES, type Axis } from '../../base/vec3';
 import { AXIS_NAMES, formatNumber, formatPosition } from '../format';
-import { activeSummaryOf, useEditor } from '../state/store';
+import { useDetailedGrid } from './details';
 
 export function Placement() {
-  const tree = useEditor((state) => activeSummaryOf(state)?.result);
+  const tree = useDetailedGrid()?.result;
   if (!tree) return null;
   const { lattice, worldBounds, indexBounds } = tree;
   const position = (value: number, axis: Axis) => formatPosition(value, lattice.voxelSize[axis]);
