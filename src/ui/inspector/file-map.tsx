@@ -5,7 +5,6 @@ import { Segmented } from '../controls/segmented';
 import { EXPORT_PREVIEW } from '../export/preview';
 import { formatShare } from '../format';
 import { activeSummaryOf, recipeOf, useEditor } from '../state/store';
-import { useDetailedGrid } from './details';
 import { indexLayout } from './layouts';
 import { SectionBar, SectionTable } from './section-table';
 import { useQuery } from './use-query';
@@ -16,7 +15,7 @@ const HINT_BYTES = 2 ** 22;
 const MAX_TABLES = 4;
 
 function IndexMap() {
-  const grid = useDetailedGrid();
+  const grid = useEditor(activeSummaryOf);
   if (!grid) return null;
   const result = { label: 'Result', layout: indexLayout(grid.name, grid.result), isShown: true };
   const source = { label: 'Source', layout: indexLayout(grid.name, grid.base) };

@@ -2,13 +2,12 @@ import { useSyncExternalStore } from 'react';
 import { formatBytes, formatCount } from '../../base/format';
 import { useBusy } from '../state/busy';
 import { runtime } from '../state/runtime';
-import { useEditor } from '../state/store';
-import { useDetailedGrid } from './details';
+import { activeSummaryOf, useEditor } from '../state/store';
 import { Fact, Facts } from './facts';
 
 /** Memory changes with all work, so it is read whenever the page comes to rest. */
 function subscribe(update: () => void) {
-  return useBusy.subscribe((count) => count === 0 && useEditor.getState().history.gesture === undefined && update());
+  return useBusy.subscribe((count) => count === 0 && update());
 }
 
 function Bytes({ label, help, bytes }: { label: string; help: string; bytes: number }) {
@@ -25,7 +24,7 @@ export function Memory() {
   const live = useSyncExternalStore(subscribe, () => runtime.device?.memory.liveBytes ?? 0);
   const buffers = useSyncExternalStore(subscribe, () => runtime.device?.memory.liveBuffers ?? 0);
   const peak = useSyncExternalStore(subscribe, () => runtime.device?.memory.peakBytes ?? 0);
-  const scratch = useDetailedGrid()?.scratchBytes ?? 0;
+  const scratch = useEditor((state) => activeSummaryOf(state)?.scratchBytes ?? 0);
   return (
     <Facts>
       <Bytes label="Live" help="Points, grids and the results kept for undo" bytes={live} />

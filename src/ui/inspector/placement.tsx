@@ -1,9 +1,9 @@
 import { AXES, type Axis } from '../../base/vec3';
 import { AXIS_NAMES, formatNumber, formatPosition } from '../format';
-import { useDetailedGrid } from './details';
+import { activeSummaryOf, useEditor } from '../state/store';
 
 export function Placement() {
-  const tree = useDetailedGrid()?.result;
+  const tree = useEditor((state) => activeSummaryOf(state)?.result);
   if (!tree) return null;
   const { lattice, worldBounds, indexBounds } = tree;
   const position = (value: number, axis: Axis) => formatPosition(value, lattice.voxelSize[axis]);
