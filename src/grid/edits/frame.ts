@@ -1,6 +1,6 @@
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { type Axis, type Box, type Vec3, vec3 } from '../../base/vec3';
+import { type Axis, type Box, extentOf, type Vec3, vec3 } from '../../base/vec3';
 import type { StructValue } from '../../gpu/shader';
 import type { Lattice } from '../lattice';
 import type { Frame } from './types';
@@ -32,8 +32,8 @@ export function centresIn(frame: Frame, box: Box): Box {
 }
 
 /** Kernels count from a box's corner in 32 bits. */
-export function checkSpan({ min, max }: Box): void {
-  const span = Math.max(...vec3((axis) => max[axis] - min[axis]));
+export function checkSpan(box: Box): void {
+  const span = extentOf(box);
   if (span < MAX_SPAN) return;
   const message = `An edit spans ${formatCount(span)} voxels, and the most is ${formatCount(MAX_SPAN)}.`;
   throw new CapacityError(message, span / MAX_SPAN);

@@ -2,7 +2,7 @@ import shader from '../../../shaders/mesh/place.wgsl';
 import { dispose } from '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { AXES, type Box, mapBox } from '../../base/vec3';
+import { type Box, extentOf, mapBox } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Resources } from '../../gpu/commands';
 import type { Gpu } from '../../gpu/gpu';
@@ -31,7 +31,7 @@ export class PlacedMesh implements Disposable {
       mapBox(world, (position, axis) => indexOf(lattice, position, axis)),
       MARGIN,
     );
-    const across = Math.max(...AXES.map((axis) => bounds.max[axis] - bounds.min[axis]));
+    const across = extentOf(bounds);
     if (across > MAX_VOXELS_ACROSS) {
       const limit = `a mesh may be ${formatCount(MAX_VOXELS_ACROSS)}`;
       const message = `${mesh.name}: would be ${formatCount(across)} voxels across, and ${limit}. Use larger voxels.`;

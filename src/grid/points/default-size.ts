@@ -1,4 +1,5 @@
 import shader from '../../../shaders/points/sample.wgsl';
+import { pause } from '../../base/pause';
 import { type Box, extentOf } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { createLattice, roundSizeUp } from '../lattice';
@@ -86,8 +87,7 @@ async function typicalRadius(sample: Float64Array, pointCount: number): Promise<
     const distances = nearestDistances(sample, probe);
     if (distances.length > 0) probes.push(distances);
     // All of it in one task would hold up a page for several frames.
-    if ((index + 1) % Math.ceil(COMPARISONS_PER_TASK / count) === 0)
-      await new Promise((resolve) => setTimeout(resolve));
+    if ((index + 1) % Math.ceil(COMPARISONS_PER_TASK / count) === 0) await pause();
   }
   if (probes.length === 0) return Infinity;
   // Among few points, the farther half may be outliers.

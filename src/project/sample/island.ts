@@ -1,3 +1,4 @@
+import { pause } from '../../base/pause';
 import type { Vec3 } from '../../base/vec3';
 import type { PointSource } from '../../readers/points';
 import { balloon, broadleaf, cottage, lighthouse, pine } from './props';
@@ -144,12 +145,6 @@ function plant(scatter: Scatter, land: Land): void {
     if (isPine) pine(scatter, [x, y, height]);
     else broadleaf(scatter, [x, y, height], LEAVES[attempt % LEAVES.length]);
   }
-}
-
-/** Lets a page answer its user. */
-async function pause(signal?: AbortSignal): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve));
-  signal?.throwIfAborted();
 }
 
 async function scanIsland(seed: number, signal?: AbortSignal): Promise<Scatter> {

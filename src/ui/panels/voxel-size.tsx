@@ -1,5 +1,5 @@
 import { WandSparkles } from 'lucide-react';
-import { AXES, type Box, toVec3, type Vec3, vec3 } from '../../base/vec3';
+import { type Box, extentOf, toVec3, type Vec3, vec3 } from '../../base/vec3';
 import { IconButton } from '../controls/icon-button';
 import { Row } from '../controls/layout';
 import { NumberField } from '../controls/number-field';
@@ -21,7 +21,7 @@ export function voxelSizeOf(state: EditorState): Vec3 | undefined {
 
 /** As a power of ten. */
 function coarsestFor(bounds: Box | null | undefined): number {
-  const extent = bounds ? Math.max(...AXES.map((axis) => bounds.max[axis] - bounds.min[axis])) : 100;
+  const extent = bounds ? extentOf(bounds) : 100;
   return Math.round(Math.log10(extent / COARSEST_VOXELS_ACROSS) * 2) / 2;
 }
 
