@@ -1,3 +1,6 @@
+import { AXES } from '../src/base/vec3';
+import { toWorld } from '../src/grid/points/cloud';
+import { encodingOf } from '../src/grid/points/load';
 import type { PointSource } from '../src/readers/points';
 import { pointsFromArray } from '../src/readers/array';
 import { openInput } from '../src/readers/open';
@@ -14,11 +17,9 @@ async function worldPoints(source: PointSource): Promise<Float64Array> {
   const world: number[] = [];
   for await (const { coordinates } of source.batches()) {
     const { xyz } = coordinates;
+    const encoding = encodingOf(coordinates);
     for (let at = 0; at < xyz.length; at += 3) {
-      for (let axis = 0; axis < 3 && !Number.isNaN(xyz[at]); axis++) {
-        const stored = xyz[at + axis];
-        world.push(coordinates.format === 'i32' ? stored * coordinates.scale[axis] + coordinates.offset[axis] : stored);
-      }
+      if (!Number.isNaN(xyz[at])) for (const axis of AXES) world.push(toWorld(encoding, xyz[at + axis], axis));
     }
   }
   return Float64Array.from(world);

@@ -1,3 +1,4 @@
+import { isSoftware } from '../src/gpu/device';
 import type { Gpu } from '../src/gpu/gpu';
 import shader from './hardware.wgsl';
 import { median } from './measure';
@@ -16,7 +17,7 @@ async function timed(gpu: Gpu, record: () => void): Promise<number> {
  * idle. The function that this returns keeps the GPU busy until it is as fast as it has been.
  */
 export async function clockRaiser(gpu: Gpu): Promise<() => Promise<void>> {
-  if (gpu.device.adapterInfo.isFallbackAdapter) return async () => {};
+  if (isSoftware(gpu.device)) return async () => {};
   let best = Infinity;
   const spinUntil = async (isFast: (ms: number) => boolean) => {
     using copied = gpu.allocate(16);
@@ -32,7 +33,7 @@ export async function clockRaiser(gpu: Gpu): Promise<() => Promise<void>> {
 
 /** Bytes read and written a millisecond by a large copy: the ceiling for kernels that are bound by memory. */
 export async function copyBandwidth(gpu: Gpu): Promise<number> {
-  const bytes = 2 ** Math.floor(Math.log2(gpu.device.adapterInfo.isFallbackAdapter ? 2 ** 24 : gpu.maxBufferBytes));
+  const bytes = 2 ** Math.floor(Math.log2(isSoftware(gpu.device) ? 2 ** 24 : gpu.maxBufferBytes));
   using source = gpu.zeroed(bytes);
   using copied = gpu.allocate(bytes);
   const copies = 8;

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { DirectAllocator, PoolingAllocator } from '../src/gpu/allocators';
-import { describeDevice } from '../src/gpu/device';
+import { describeDevice, isSoftware } from '../src/gpu/device';
 import { openGpu } from '../src/gpu/open';
 import { createLattice } from '../src/grid/lattice';
 import { loadPoints } from '../src/grid/points/load';
@@ -46,8 +46,7 @@ await using open = await openGpu({ allocator: (device) => new PoolingAllocator(n
 const { gpu } = open;
 const adapter = describeDevice(gpu.device);
 const seed = Number(flags.seed);
-const isSoftware = gpu.device.adapterInfo.isFallbackAdapter;
-const wanted = new RegExp(flags.workloads ?? (isSoftware ? '100k' : ''));
+const wanted = new RegExp(flags.workloads ?? (isSoftware(gpu.device) ? '100k' : ''));
 
 async function* cloudJobs(workload: string): Jobs {
   const { source, xyz, voxelSize } = await cloudNamed(workload, seed);

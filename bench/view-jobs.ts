@@ -1,3 +1,4 @@
+import { isSoftware } from '../src/gpu/device';
 import type { Gpu } from '../src/gpu/gpu';
 import type { Grid } from '../src/grid/grid';
 import { dilate } from '../src/grid/operations';
@@ -23,7 +24,7 @@ export async function* viewJobs(gpu: Gpu, source: Grid): Jobs {
   for (const [op, grid] of Object.entries({ draw: source, 'draw:dilated': dilated })) {
     using scene = new HeldScene({ grids: [{ id: op, grid, reference: source }] });
     const shot = { scene, options, lens };
-    const quality = new Pacer(gpu.device.adapterInfo.isFallbackAdapter).first(shot, WIDTH, HEIGHT);
+    const quality = new Pacer(isSoftware(gpu.device)).first(shot, WIDTH, HEIGHT);
     const coloring = new Coloring(scene, options, lens, new Surveys(gpu));
     await coloring.survey();
     const run = async () => {

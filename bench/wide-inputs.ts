@@ -11,13 +11,13 @@ import { pointsFromArray } from '../src/readers/array';
 import { ByteWriter } from '../src/writers/byte-writer';
 import { writePly } from '../src/writers/ply';
 import { countOnCpu } from './count';
+import { torus, TORUS_AREA } from './torus';
 import { WORKLOADS } from './workloads';
 
 /** For each point of the cloud. */
 const SHARES = { triangles: 1 / 10, strokes: 1 / 500, tiles: 1 / 5000 };
 const TILE_POINTS = 500;
 export const TILE_VOXEL_SIZE = 0.05;
-const [RING, TUBE] = [1, 0.35];
 
 /** What the files in a folder hold. Voxels shrink as the input grows, so that the result grows as much. */
 export interface Inputs {
@@ -47,17 +47,7 @@ const savePoints = (path: string, xyz: Float32Array) => writeFile(path, writePly
 /** A torus, with shared vertices as OBJ and with loose triangles as STL. */
 async function saveMeshes(folder: string, triangleCount: number): Promise<void> {
   const side = Math.round(Math.sqrt(triangleCount / 2));
-  const vertex = (i: number, j: number) => (i % side) * side + (j % side);
-  const [positions, triangles] = [[], []] as number[][][];
-  for (let i = 0; i < side; i++) {
-    for (let j = 0; j < side; j++) {
-      const [u, v] = [(2 * Math.PI * i) / side, (2 * Math.PI * j) / side];
-      const radius = RING + TUBE * Math.cos(v);
-      positions.push([radius * Math.cos(u), radius * Math.sin(u), TUBE * Math.sin(v)]);
-      const [a, b, c, d] = [vertex(i, j), vertex(i + 1, j), vertex(i + 1, j + 1), vertex(i, j + 1)];
-      triangles.push([a, b, c], [a, c, d]);
-    }
-  }
+  const { positions, triangles } = torus(side, side);
   const vertexLines = positions.map((xyz) => `v ${xyz.map((value) => value.toFixed(6)).join(' ')}\n`);
   const faceLines = triangles.map(([a, b, c]) => `f ${a + 1} ${b + 1} ${c + 1}\n`);
   await writeFile(join(folder, 'torus.obj'), [vertexLines.join(''), faceLines.join('')]);
@@ -104,7 +94,7 @@ export async function saveInputs(folder: string, points: number): Promise<Inputs
     tiles,
     voxelsOfTiles: { joined: countOnCpu(tiled, TILE_VOXEL_SIZE).voxels, apart },
     strokes,
-    meshVoxelSize: Math.sqrt((4 * Math.PI ** 2 * RING * TUBE) / triangles),
+    meshVoxelSize: Math.sqrt(TORUS_AREA / triangles),
     meshArea: triangles,
   };
 }
