@@ -1,24 +1,21 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { addStep } from '../../src/project/changes';
+import { describe, expect, test } from 'vitest';
 import { Evaluator } from '../../src/project/evaluate/evaluator';
-import { prepareExport } from '../../src/project/export/export';
 import { importFiles } from '../../src/project/import';
 import { EMPTY_RECIPE } from '../../src/project/recipe';
-import { parseStep } from '../../src/project/steps/text';
-import { createStep } from '../../src/project/steps/step';
 import { validateFile } from '../../src/nvdb/validate';
 import { openInput } from '../../src/readers/open';
 import { readVdb } from '../../src/readers/vdb';
 import { writeLas } from '../../src/writers/las';
 import { collect, failures, openBytes, sourceOf, temporaryFile, worldVoxelsOf } from '../nvdb/support';
-import { blob, CUBE_OBJ, plyOf, projectOf, sized, useEngine } from '../project/support';
+import { blob, CUBE_OBJ, plyOf, projectOf, sized } from '../project/support';
 import { rowsOf } from '../support/channels';
 import { hasOpenVdb, python } from '../support/openvdb';
+import { useExports, withSteps } from './exporting';
 import { accessorOf } from './support';
 
-const engine = useEngine();
+const { engine, exported, spyOnReads } = useExports();
 const CRS = {
   epsg: 32610,
   name: 'WGS 84 / UTM zone 10N',
@@ -35,14 +32,6 @@ async function survey() {
 
 const opened = (name, bytes, settings) => importFiles(EMPTY_RECIPE, [{ name, bytes }], { settings });
 const cube = (mode) => opened('cube.obj', Buffer.from(CUBE_OBJ), { resolution: sized(0.25), mode });
-
-async function exported({ recipe, files }, settings) {
-  await using evaluator = new Evaluator(engine, { cacheBytes: 0 });
-  using file = await prepareExport(evaluator, { ...recipe, export: { ...recipe.export, ...settings } }, files);
-  const { size, originShift, notices, quantisationError } = file;
-  const estimatedSize = await file.estimateSize?.();
-  return { size, estimatedSize, originShift, notices, quantisationError, bytes: await collect(file.stream()) };
-}
 
 async function contentOf({ recipe, files }) {
   await using evaluator = new Evaluator(engine);
@@ -199,19 +188,6 @@ describe('presets', () => {
   });
 });
 
-function withSteps({ recipe, files }, steps) {
-  const add = (changed, step) =>
-    addStep(changed, recipe.grids[0].id, typeof step === 'string' ? parseStep(step) : step);
-  return { files, recipe: steps.reduce(add, recipe) };
-}
-
-/** Every build and every count reads its result back. */
-function spyOnReads() {
-  const reads = vi.spyOn(engine.gpu, 'read');
-  onTestFinished(() => reads.mockRestore());
-  return reads;
-}
-
 describe('sizes beforehand', () => {
   test.each(['las', 'ply', 'glb'])('a .%s file is counted only when its size is asked for', async (format) => {
     using cloud = await engine.loadPoints({ name: 'scan.ply', bytes: plyOf(blob(20)) });
@@ -242,71 +218,6 @@ describe('sizes beforehand', () => {
     for (const encoding of ['auto', 'voxel8', 'id'])
       errors.push((await exported(await projectOf(blob(20)), { type: 'points', encoding })).quantisationError);
     expect(errors).toEqual([0, expect.closeTo(1 / 255, 9), undefined]);
-  });
-});
-
-describe('surviving points', () => {
-  const line = Array.from({ length: 8 }, (_, x) => [x, 0, 0]);
-  const dab = (kind, x) =>
-    createStep('edit', {
-      edit: { kind, shape: 'cube', radius: 0.5, path: [[x, 0, 0]], ...(kind === 'add' && { color: [1, 2, 3] }) },
-    });
-  const keep = (from, to) => createStep('clip', { min: [from - 0.1, -9, -9], max: [to + 0.1, 9, 9] });
-
-  test.each([
-    ['a dilation', [keep(0, 4), 'dilate:6'], [0, 1, 2, 3, 4]],
-    ['a stroke over an erased place', [dab('erase', 3), dab('erase', 6), dab('add', 3)], [0, 1, 2, 4, 5, 7]],
-    [
-      'strokes that take turns, and a dilation',
-      [dab('erase', 1), dab('add', 1), dab('erase', 3), dab('add', 3), dab('erase', 5), 'dilate:6'],
-      [0, 2, 4, 6, 7],
-    ],
-    ['coarser voxels', [keep(1, 4), 'coarsen:4'], [1, 2, 3, 4]],
-    [
-      'several rounds',
-      [keep(0, 5), 'pad:-3,3', keep(2, 7), 'dilate:6', 'refine:2', keep(0, 4.2), 'pad:-4,4'],
-      [2, 3, 4],
-    ],
-    ['nothing that removes them', ['pad:-1,1', 'erode:-1,1', 'dilate:6'], [0, 1, 2, 3, 4, 5, 6, 7]],
-  ])('removed points stay away after %s', async (_, steps, expected) => {
-    const { bytes, estimatedSize } = await exported(withSteps(await projectOf(line), steps), { format: 'ply' });
-    const found = [];
-    for await (const { coordinates } of (await openInput({ name: 'out.ply', bytes })).points.batches())
-      found.push(...coordinates.xyz.filter((_, at) => at % 3 === 0));
-    expect([found, estimatedSize]).toEqual([expected, bytes.length]);
-  });
-
-  test('strokes that take turns to erase and add cost no more builds for being many', async () => {
-    const project = await projectOf(line);
-    const reads = spyOnReads();
-    const readsFor = async (pairs) => {
-      reads.mockClear();
-      const steps = Array.from({ length: pairs }, () => [dab('erase', 3), dab('add', 3)]).flat();
-      await exported(withSteps(project, steps), { format: 'ply' });
-      return reads.mock.calls.length;
-    };
-    expect(await readsFor(15)).toBe(await readsFor(2));
-  });
-
-  test('steps that are cached are not run again', async () => {
-    const { recipe, files } = withSteps(await projectOf(line), ['pad:-1,1', keep(0, 4), 'dilate:6']);
-    await using evaluator = new Evaluator(engine);
-    (await evaluator.evaluate(recipe, files))[Symbol.dispose]();
-    const reads = spyOnReads();
-    using file = await prepareExport(evaluator, { ...recipe, export: { ...recipe.export, format: 'ply' } }, files);
-    expect(reads).not.toHaveBeenCalled();
-    expect((await collect(file.stream())).includes('element vertex 5\n')).toBe(true);
-  });
-
-  test('a hidden grid that was subtracted keeps its points away', async () => {
-    const first = await projectOf(line);
-    const mask = { name: 'mask.ply', bytes: plyOf(line.slice(2)) };
-    const { recipe, files } = await importFiles(first.recipe, [mask], {
-      settings: { resolution: sized(1), visible: false },
-    });
-    const steps = [createStep('difference', { other: recipe.grids[1].id }), 'dilate:26'];
-    const project = withSteps({ recipe, files: new Map([...first.files, ...files]) }, steps);
-    expect((await exported(project, { format: 'ply' })).bytes.includes('element vertex 2\n')).toBe(true);
   });
 });
 

@@ -1,0 +1,34 @@
+import { onTestFinished, vi } from 'vitest';
+import { addStep } from '../../src/project/changes';
+import { Evaluator } from '../../src/project/evaluate/evaluator';
+import { prepareExport } from '../../src/project/export/export';
+import { parseStep } from '../../src/project/steps/text';
+import { collect } from '../nvdb/support';
+import { useEngine } from '../project/support';
+
+export function withSteps({ recipe, files }, steps) {
+  const add = (changed, step) =>
+    addStep(changed, recipe.grids[0].id, typeof step === 'string' ? parseStep(step) : step);
+  return { files, recipe: steps.reduce(add, recipe) };
+}
+
+export function useExports() {
+  const engine = useEngine();
+
+  async function exported({ recipe, files }, settings) {
+    await using evaluator = new Evaluator(engine, { cacheBytes: 0 });
+    using file = await prepareExport(evaluator, { ...recipe, export: { ...recipe.export, ...settings } }, files);
+    const { size, originShift, notices, quantisationError } = file;
+    const estimatedSize = await file.estimateSize?.();
+    return { size, estimatedSize, originShift, notices, quantisationError, bytes: await collect(file.stream()) };
+  }
+
+  /** Every build and every count reads its result back. */
+  function spyOnReads() {
+    const reads = vi.spyOn(engine.gpu, 'read');
+    onTestFinished(() => reads.mockRestore());
+    return reads;
+  }
+
+  return { engine, exported, spyOnReads };
+}
