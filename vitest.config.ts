@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
-const ON_GPU = 'test/{cli,docs,gpu,grid,mesh,project,values,viewport}/**/*.test.ts';
+const ON_GPU = 'test/{cli,conformance,docs,gpu,grid,mesh,project,values,viewport}/**/*.test.ts';
 
 export default defineConfig({
   plugins: [wgsl(), nodeWorker()],
