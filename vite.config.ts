@@ -5,7 +5,7 @@ import { wgsl } from './tools/wgsl-plugin.ts';
 
 const offline = VitePWA({
   strategies: 'injectManifest',
-  srcDir: 'src/ui/offline',
+  srcDir: 'src/editor/offline',
   filename: 'service-worker.ts',
   injectRegister: 'script-defer',
   injectManifest: { globPatterns: ['**/*.{html,js,css,wasm,woff2}'], rollupFormat: 'iife' },
@@ -25,7 +25,7 @@ export default defineConfig({
   // Safari cannot parse `using`.
   oxc: { target: 'es2022' },
   // A dependency that the development server finds late makes it reload the page.
-  optimizeDeps: { entries: ['index.html', 'src/readers/pool/*.browser.ts'] },
+  optimizeDeps: { entries: ['index.html', 'src/formats/pool/*.browser.ts'] },
   worker: { format: 'es' },
   build: { outDir: 'dist/app', target: 'es2022', chunkSizeWarningLimit: 1500 },
 });

@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
-const ON_GPU = 'test/{cli,conformance,docs,gpu,grid,mesh,project,values,viewport}/**/*.test.ts';
+const ON_HOST = 'test/{nvdb,readers,writers}/**/*.test.ts';
 
 export default defineConfig({
   plugins: [wgsl(), nodeWorker()],
@@ -16,8 +16,8 @@ export default defineConfig({
     hookTimeout: 180_000,
     projects: [
       // These share a worker's device, so that each kernel is compiled once: see test/support/device.ts.
-      { extends: true, test: { name: 'gpu', include: [ON_GPU], isolate: false } },
-      { extends: true, test: { name: 'host', include: ['test/**/*.test.ts'], exclude: [ON_GPU] } },
+      { extends: true, test: { name: 'gpu', include: ['test/**/*.test.ts'], exclude: [ON_HOST], isolate: false } },
+      { extends: true, test: { name: 'host', include: [ON_HOST] } },
     ],
   },
 });

@@ -1,9 +1,9 @@
 import type { Gpu } from '../src/gpu/gpu';
-import { createLattice } from '../src/grid/lattice';
-import { voxelizeStream } from '../src/grid/points/stream';
-import { indexImage } from '../src/grid/serialise/index-image';
-import { batchOf } from '../src/readers/decode/batch';
-import type { PointSource } from '../src/readers/points';
+import { createLattice } from '../src/model/lattice';
+import { voxelizeStream } from '../src/ops/points/stream';
+import { indexImage } from '../src/formats/nvdb/image/index-image';
+import { batchOf } from '../src/model/point-batch';
+import type { PointSource } from '../src/model/points';
 
 const POINTS_PER_VOXEL = 16;
 const BATCH_RECORDS = 2 ** 20;

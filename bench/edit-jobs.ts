@@ -1,11 +1,11 @@
 import { type Vec3, vec3 } from '../src/base/vec3';
 import type { Gpu } from '../src/gpu/gpu';
-import { withPointChannels } from '../src/grid/channels/from-points';
-import { applyEdits } from '../src/grid/edits/apply';
-import type { Edit } from '../src/grid/edits/types';
-import type { Grid } from '../src/grid/grid';
-import * as ops from '../src/grid/operations';
-import type { PointCloud } from '../src/grid/points/cloud';
+import { withPointChannels } from '../src/ops/point-channels/from-points';
+import { applyEdits } from '../src/ops/edit/apply';
+import type { Edit } from '../src/ops/edit/types';
+import type { Grid } from '../src/tree/grid';
+import * as ops from '../src/ops/operations';
+import type { PointCloud } from '../src/ops/points/cloud';
 import { asIndexGrid, exactly, type Jobs } from './jobs';
 
 const STROKES = 1000;

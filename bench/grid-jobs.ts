@@ -1,9 +1,9 @@
 import { vec3 } from '../src/base/vec3';
 import type { Gpu } from '../src/gpu/gpu';
-import { Grid } from '../src/grid/grid';
-import { removeIslands } from '../src/grid/islands/islands';
-import * as ops from '../src/grid/operations';
-import { indexImage } from '../src/grid/serialise/index-image';
+import { Grid } from '../src/tree/grid';
+import { removeIslands } from '../src/ops/islands/islands';
+import * as ops from '../src/ops/operations';
+import { indexImage } from '../src/formats/nvdb/image/index-image';
 import { asFloatGrid, asIndexGrid, exactly, type Jobs, name } from './jobs';
 import type { Job } from './measure';
 

@@ -1,4 +1,4 @@
-#include "common/dispatch.wgsl"
+#include "gpu/dispatch.wgsl"
 
 var<storage, read> source: array<vec4u>;
 var<storage, read_write> copied: array<vec4u>;

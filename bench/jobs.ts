@@ -1,9 +1,9 @@
 import type { Gpu } from '../src/gpu/gpu';
-import type { Grid } from '../src/grid/grid';
-import type { GridImage } from '../src/grid/serialise/image';
-import { indexImage } from '../src/grid/serialise/index-image';
-import { storedField } from '../src/grid/values/field';
-import { valueImage, type Volume } from '../src/grid/values/value-image';
+import type { Grid } from '../src/tree/grid';
+import type { GridImage } from '../src/formats/nvdb/image/image';
+import { indexImage } from '../src/formats/nvdb/image/index-image';
+import { storedField } from '../src/tree/channels/field';
+import { valueImage, type Volume } from '../src/formats/nvdb/image/value-image';
 import type { Job, Outcome } from './measure';
 
 export const name = 'grid';

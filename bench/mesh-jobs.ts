@@ -1,8 +1,8 @@
 import type { Gpu } from '../src/gpu/gpu';
-import { createLattice } from '../src/grid/lattice';
-import { loadMesh } from '../src/grid/mesh/load';
-import { voxelizeMesh } from '../src/grid/mesh/voxelize';
-import { meshFromArrays } from '../src/readers/mesh/mesh';
+import { createLattice } from '../src/model/lattice';
+import { loadMesh } from '../src/ops/mesh/load';
+import { voxelizeMesh } from '../src/ops/mesh/voxelize';
+import { meshFromArrays } from '../src/model/mesh';
 import { asFloatGrid, type Jobs } from './jobs';
 import { torus, TORUS_AREA } from './torus';
 

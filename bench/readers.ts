@@ -6,7 +6,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatBytes } from '../src/base/format';
-import { openInput } from '../src/readers/open';
+import { openInput } from '../src/engine/open';
 
 const RUNS = 2;
 /** A process reads its file this often, so that starting up is a small part of its time. */

@@ -1,15 +1,15 @@
 import { isSoftware } from '../src/gpu/device';
 import type { Gpu } from '../src/gpu/gpu';
-import type { Grid } from '../src/grid/grid';
-import { dilate } from '../src/grid/operations';
-import { Coloring } from '../src/viewport/coloring';
-import { Surveys } from '../src/viewport/fields';
-import { Lens } from '../src/viewport/lens';
-import { framing, HOME } from '../src/viewport/moves';
-import { Pacer } from '../src/viewport/pacer';
-import { Renderer } from '../src/viewport/renderer';
-import { HeldScene } from '../src/viewport/scene';
-import { DEFAULT_OPTIONS as options } from '../src/viewport/types';
+import type { Grid } from '../src/tree/grid';
+import { dilate } from '../src/ops/operations';
+import { Coloring } from '../src/viewer/coloring';
+import { Surveys } from '../src/viewer/fields';
+import { Lens } from '../src/viewer/lens';
+import { framing, HOME } from '../src/viewer/moves';
+import { Pacer } from '../src/viewer/pacer';
+import { Renderer } from '../src/viewer/renderer';
+import { HeldScene } from '../src/viewer/scene';
+import { DEFAULT_OPTIONS as options } from '../src/viewer/types';
 import { exactly, type Jobs } from './jobs';
 
 const [WIDTH, HEIGHT] = [1920, 1080];

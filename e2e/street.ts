@@ -1,5 +1,5 @@
 import { test } from '@playwright/test';
-import { decodeGrid } from '../src/nvdb/decode';
+import { decodeGrid } from '../src/formats/nvdb/decode';
 import { openBytes, worldVoxelsOf } from '../test/nvdb/support';
 import { offsetsIn } from '../test/support/reference';
 import {

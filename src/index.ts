@@ -1,9 +1,9 @@
 export { CapacityError, InputError } from './base/errors';
 export type { Box, Vec3 } from './base/vec3';
 
-export { inspect } from './nvdb/inspect';
-export { merge, split } from './nvdb/merge';
-export { validateFile as validate } from './nvdb/validate';
+export { inspect } from './formats/nvdb/inspect';
+export { merge, split } from './formats/nvdb/merge';
+export { validateFile as validate } from './formats/nvdb/validate';
 
 export {
   type AllocationHints,
@@ -17,27 +17,27 @@ export { NoGpuError } from './gpu/device';
 export { DeviceLostError } from './gpu/faults';
 export type { GpuOptions as EngineOptions } from './gpu/open';
 
-export type { Input } from './readers/open';
-export type { PointBatch, PointInfo, PointSource } from './readers/points';
+export type { Input } from './engine/open';
+export type { PointBatch, PointInfo, PointSource } from './model/points';
 
-export type { Edit, Selection } from './grid/edits/types';
-export type { Grid } from './grid/grid';
-export type { Lattice } from './grid/lattice';
-export type { GpuMesh } from './grid/mesh/load';
-export type { PointCloud } from './grid/points/cloud';
-export { VoxelSizeError } from './grid/points/fitting-size';
+export type { Edit, Selection } from './ops/edit/types';
+export type { Grid } from './tree/grid';
+export type { Lattice } from './model/lattice';
+export type { GpuMesh } from './ops/mesh/load';
+export type { PointCloud } from './ops/points/cloud';
+export { VoxelSizeError } from './ops/points/fitting-size';
 
-export { addStep, changeGrid, changeStep, moveStep, removeStep } from './project/changes';
-export { createEngine, type Engine } from './project/engine';
-export type { Evaluation } from './project/evaluate/evaluation';
-export { Evaluator } from './project/evaluate/evaluator';
-export { prepareExport } from './project/export/export';
-export type { Export } from './project/export/exported';
-export type { ExportSettings } from './project/export/settings';
-export { readProject, writeProject } from './project/file/project-file';
-export { openNvdbFile as openNvdb } from './project/grid-files';
-export { importFiles } from './project/import';
-export { EMPTY_RECIPE, type GridRecipe, type Recipe } from './project/recipe';
-export { sampleIsland } from './project/sample/island';
-export { createStep, type Step } from './project/steps/step';
-export { parseStep } from './project/steps/text';
+export { addStep, changeGrid, changeStep, moveStep, removeStep } from './engine/changes';
+export { createEngine, type Engine } from './engine/engine';
+export type { Evaluation } from './engine/evaluate/evaluation';
+export { Evaluator } from './engine/evaluate/evaluator';
+export { prepareExport } from './engine/export/export';
+export type { Export } from './formats/exported';
+export type { ExportSettings } from './formats/settings';
+export { readProject, writeProject } from './engine/file/project-file';
+export { openNvdbFile as openNvdb } from './engine/grid-files';
+export { importFiles } from './engine/import';
+export { EMPTY_RECIPE, type GridRecipe, type Recipe } from './engine/recipe';
+export { sampleIsland } from './engine/sample/island';
+export { createStep, type Step } from './engine/steps/step';
+export { parseStep } from './engine/steps/text';

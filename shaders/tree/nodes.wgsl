@@ -1,6 +1,6 @@
 // The compact topology. Nodes of each level are stored in NanoVDB's order, and none is empty.
 // A "cell" is a position counted in leaves: voxel >> 3.
-#include "common/uint64.wgsl"
+#include "gpu/uint64.wgsl"
 
 const NONE = 0xffffffffu;
 const ROOT_BUCKETS = 256u;

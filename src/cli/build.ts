@@ -1,9 +1,9 @@
 import { InputError } from '../base/errors';
 import { quote } from '../base/naming';
 import type { Vec3 } from '../base/vec3';
-import { changeGrid } from '../project/changes';
-import { DEFAULT_EXPORT } from '../project/export/settings';
-import { importFiles } from '../project/import';
+import { changeGrid } from '../engine/changes';
+import { DEFAULT_EXPORT } from '../formats/settings';
+import { importFiles } from '../engine/import';
 import {
   type BuildMode,
   densityResolution,
@@ -13,9 +13,9 @@ import {
   isMeshMode,
   type Resolution,
   type SourceKind,
-} from '../project/recipe';
-import { definitionOf, operandsOf, type Step } from '../project/steps/step';
-import { parseStep } from '../project/steps/text';
+} from '../engine/recipe';
+import { definitionOf, operandsOf, type Step } from '../engine/steps/step';
+import { parseStep } from '../engine/steps/text';
 import { type ExportOptions, exportSettings, writeRecipe } from './export';
 import { inputFiles } from './input-files';
 import { checkOutput } from './output';

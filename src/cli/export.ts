@@ -1,13 +1,13 @@
 import { extname } from 'node:path';
 import { counted, formatBytes } from '../base/format';
-import { formatSize } from '../grid/points/fitting-size';
-import { openDevice } from '../project/device';
-import type { GridResult } from '../project/evaluate/evaluation';
-import { Evaluator } from '../project/evaluate/evaluator';
-import { prepareExport } from '../project/export/export';
-import { unwrittenValues } from '../project/export/unwritten';
-import { EXPORT_CHOICES, type ExportSettings, writesPointGrid, writesSurvivors } from '../project/export/settings';
-import type { Recipe, SourceFiles } from '../project/recipe';
+import { formatSize } from '../ops/points/fitting-size';
+import { openDevice } from '../engine/device';
+import type { GridResult } from '../engine/evaluate/evaluation';
+import { Evaluator } from '../engine/evaluate/evaluator';
+import { prepareExport } from '../engine/export/export';
+import { unwrittenValues } from '../engine/export/unwritten';
+import { EXPORT_CHOICES, type ExportSettings, writesPointGrid, writesSurvivors } from '../formats/settings';
+import type { Recipe, SourceFiles } from '../engine/recipe';
 import { writeFiles } from './output';
 import { type Terminal, UsageError } from './terminal';
 
@@ -73,7 +73,7 @@ async function saveProject(
   files: SourceFiles,
   options: ExportOptions,
 ): Promise<Written> {
-  const { writeProject } = await import('../project/file/project-file');
+  const { writeProject } = await import('../engine/file/project-file');
   const { stream, referenced } = await writeProject(recipe, files, { signal: terminal.host.signal });
   const [size] = await writeFiles([{ path: options.output, stream: () => stream }]);
   return {

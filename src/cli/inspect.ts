@@ -1,10 +1,10 @@
 import { counted, formatBytes, formatCount } from '../base/format';
 import type { Box } from '../base/vec3';
-import { type FileReport, inspect } from '../nvdb/inspect';
-import { openNvdb } from '../nvdb/open';
-import type { PointsReport, VolumeReport } from '../project/survey';
-import { type OpenedInput, openInput } from '../readers/open';
-import type { ReadOptions } from '../readers/points';
+import { type FileReport, inspect } from '../formats/nvdb/inspect';
+import { openNvdb } from '../formats/nvdb/open';
+import type { PointsReport, VolumeReport } from '../engine/survey';
+import { type OpenedInput, openInput } from '../engine/open';
+import type { ReadOptions } from '../model/points';
 import type { Terminal } from './terminal';
 
 interface Inspection {
@@ -81,7 +81,7 @@ async function inspectionOf(opened: OpenedInput, reading: ReadOptions): Promise<
     const report = inspect(await openNvdb(opened.bytes, opened.name));
     return { report, summary: counted(report.grids.length, 'grid'), lines: report.grids.flatMap(gridLines) };
   }
-  const { surveyPointFile, surveyVolumes } = await import('../project/survey');
+  const { surveyPointFile, surveyVolumes } = await import('../engine/survey');
   if (opened.kind === 'vdb') {
     const grids = await surveyVolumes(opened, reading);
     return { report: { grids }, summary: counted(grids.length, 'grid'), lines: grids.flatMap(volumeLines) };

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../base/errors';
-import { checkReplacement, readProject } from '../project/file/project-file';
+import { checkReplacement, readProject } from '../engine/file/project-file';
 import { type ExportOptions, exportSettings, writeRecipe } from './export';
 import { checkOutput, statIfAny } from './output';
 import type { Terminal } from './terminal';

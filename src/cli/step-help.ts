@@ -1,5 +1,5 @@
-import { definitionOf, STEP_NAMES } from '../project/steps/step';
-import { stepUsage } from '../project/steps/text';
+import { definitionOf, STEP_NAMES } from '../engine/steps/step';
+import { stepUsage } from '../engine/steps/text';
 
 const COLUMN = 36;
 

@@ -1,5 +1,5 @@
-import type { Device } from '../project/device';
-import type { Progress } from '../project/evaluate/evaluation';
+import type { Device } from '../engine/device';
+import type { Progress } from '../engine/evaluate/evaluation';
 
 const PROGRESS_MILLISECONDS = 200;
 const CLEAR_LINE = '\r\x1b[K';

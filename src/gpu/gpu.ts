@@ -11,7 +11,7 @@ import { type Constants, KernelCache, type KernelName } from './kernel';
 import type { Shader } from './shader';
 import { StagingPool } from './staging';
 
-/** `GROUP` and `GROUPS_PER_ROW` of shaders/common/dispatch.wgsl. */
+/** `GROUP` and `GROUPS_PER_ROW` of shaders/gpu/dispatch.wgsl. */
 export const GROUP = 256;
 const GROUPS_PER_ROW = 4096;
 

@@ -1,4 +1,4 @@
-import shader from '../../shaders/common/scan.wgsl';
+import shader from '../../shaders/gpu/scan.wgsl';
 import { dispose } from '../base/disposable';
 import type { OwnedBuffer } from './buffer';
 import { type Gpu, GROUP } from './gpu';

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { blob, cellsOf, CUBE_OBJ, plyOf, useEngine } from '../project/support';
+import { blob, cellsOf, CUBE_OBJ, plyOf, useEngine } from '../engine/support';
 import { commandLine, left, put, right, sameBytes, scans, useFolder } from './support';
 
 const engine = useEngine();

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { delimiter, join } from 'node:path';
 import { build } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { blob, plyOf, useEngine } from '../project/support';
+import { blob, plyOf, useEngine } from '../engine/support';
 import { commandLine, put, ROOT, sameBytes, useFolder } from './support';
 
 const engine = useEngine({ allocator: undefined });

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../../src/cli/output';
-import { CUBE_OBJ, plyOf, useEngine } from '../project/support';
+import { CUBE_OBJ, plyOf, useEngine } from '../engine/support';
 import { dirtyAllocator } from '../support/dirty-allocator';
 import { commandLine, left, put, scans, useFolder } from './support';
 

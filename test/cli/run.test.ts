@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { readProject, writeProject } from '../../src/project/file/project-file';
+import { readProject, writeProject } from '../../src/engine/file/project-file';
 import { collect } from '../nvdb/support';
-import { CUBE_OBJ, exportedAfresh, plyOf, useEngine } from '../project/support';
+import { CUBE_OBJ, exportedAfresh, plyOf, useEngine } from '../engine/support';
 import { commandLine, left, put, sameBytes, scans, useFolder } from './support';
 
 const engine = useEngine();

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect } from 'vitest';
 import { runCli } from '../../src/cli/program';
-import { blob, plyOf } from '../project/support';
+import { blob, plyOf } from '../engine/support';
 
 export const ROOT = join(import.meta.dirname, '../..');
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { importFiles } from '../../src/project/import';
-import { EMPTY_RECIPE } from '../../src/project/recipe';
-import { CUBE_OBJ, exportedAfresh, useEngine } from '../project/support';
+import { importFiles } from '../../src/engine/import';
+import { EMPTY_RECIPE } from '../../src/engine/recipe';
+import { CUBE_OBJ, exportedAfresh, useEngine } from '../engine/support';
 import { commandLine, put, useFolder } from './support';
 
 const engine = useEngine();

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandLine, put, useFolder } from '../cli/support';
-import { useEngine } from '../project/support';
+import { useEngine } from '../engine/support';
 
 const { voxleaf, gridsOf } = commandLine(useEngine());
 useFolder();

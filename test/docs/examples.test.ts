@@ -2,11 +2,11 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { openInput } from '../../src/readers/open';
-import { writeLas } from '../../src/writers/las';
+import { openInput } from '../../src/engine/open';
+import { writeLas } from '../../src/formats/las/write';
 import { commandLine, put, ROOT, useFolder } from '../cli/support';
 import { collect } from '../nvdb/support';
-import { blob, CUBE_OBJ, plyOf, useEngine } from '../project/support';
+import { blob, CUBE_OBJ, plyOf, useEngine } from '../engine/support';
 import { commandsOf, PAGES, programOf, textOf } from './pages';
 
 const engine = useEngine();

@@ -3,8 +3,8 @@ import { CapacityError } from '../../src/base/errors';
 import { DirectAllocator, PoolingAllocator } from '../../src/gpu/allocators';
 import { DeviceLostError } from '../../src/gpu/faults';
 import { openGpu } from '../../src/gpu/open';
-import { createLattice } from '../../src/grid/lattice';
-import { voxelize } from '../../src/grid/points/voxelize';
+import { createLattice } from '../../src/model/lattice';
+import { voxelize } from '../../src/ops/points/voxelize';
 import { cloudOf } from '../support/gpu';
 
 const points = [

@@ -1,5 +1,5 @@
-#include "common/dispatch.wgsl"
-#include "common/float64.wgsl"
+#include "gpu/dispatch.wgsl"
+#include "gpu/float64.wgsl"
 
 struct Params {
   count: u32,

@@ -1,12 +1,12 @@
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { createLattice } from '../../src/grid/lattice';
-import { pointGridImage } from '../../src/grid/point-grid/image';
-import { loadPoints } from '../../src/grid/points/load';
-import { voxelize } from '../../src/grid/points/voxelize';
-import { indexImage } from '../../src/grid/serialise/index-image';
-import { GRID } from '../../src/nvdb/structs';
-import { pointsFromArray } from '../../src/readers/open';
+import { createLattice } from '../../src/model/lattice';
+import { pointGridImage } from '../../src/formats/nvdb/point-grid/image';
+import { loadPoints } from '../../src/ops/points/load';
+import { voxelize } from '../../src/ops/points/voxelize';
+import { indexImage } from '../../src/formats/nvdb/image/index-image';
+import { GRID } from '../../src/formats/nvdb/structs';
+import { pointsFromArray } from '../../src/engine/open';
 import { gridOf, useGpu } from '../support/gpu';
 
 const context = useGpu();

@@ -1,5 +1,5 @@
 import { requestAdapter } from '#adapter';
-import { createEngine } from '../../src/project/engine';
+import { createEngine } from '../../src/engine/engine';
 
 const COUNTER = '@group(1) @binding(0) var<storage, read_write> loopTurns: atomic<u32>;';
 

@@ -1,8 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { createLattice } from '../../src/grid/lattice';
-import { dilate } from '../../src/grid/operations';
-import { DILATION_KERNELS } from '../../src/grid/ops/stencil';
-import { pointKernels, voxelize } from '../../src/grid/points/voxelize';
+import { createLattice } from '../../src/model/lattice';
+import { dilate } from '../../src/ops/operations';
+import { DILATION_KERNELS } from '../../src/tree/sets/stencil';
+import { pointKernels, voxelize } from '../../src/ops/points/voxelize';
 import { cloudOf, useGpu } from '../support/gpu';
 
 const context = useGpu();

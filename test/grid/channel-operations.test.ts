@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { carryChannels, overlayChannels } from '../../src/grid/channels/carry';
-import { createLattice } from '../../src/grid/lattice';
-import * as ops from '../../src/grid/operations';
+import { carryChannels, overlayChannels } from '../../src/tree/channels/carry';
+import { createLattice } from '../../src/model/lattice';
+import * as ops from '../../src/ops/operations';
 import { blankRow, combinedRows, gridOfRows, mismatches, randomRows, rowsOf } from '../support/channels';
 import { gridOf, useGpu, voxelsOf } from '../support/gpu';
 import { seeded } from '../support/random';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { readChannel } from '../../src/grid/channels/channel';
-import { downloadGrid } from '../../src/grid/import/download';
-import { importGrid } from '../../src/grid/import/upload';
-import { createLattice } from '../../src/grid/lattice';
-import { resample } from '../../src/grid/resample';
+import { readChannel } from '../../src/tree/channels/channel';
+import { downloadGrid } from '../../src/formats/volume/download';
+import { importGrid } from '../../src/formats/volume/upload';
+import { createLattice } from '../../src/model/lattice';
+import { resample } from '../../src/ops/resample/resample';
 import { combinedRows, gridOfRows, mismatches, randomRows, rowsOf } from '../support/channels';
 import { gridOf, useGpu } from '../support/gpu';
 import { seeded } from '../support/random';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { createLattice } from '../../src/grid/lattice';
-import { binnedCloud } from '../../src/grid/points/binned';
-import { loadPoints } from '../../src/grid/points/load';
-import { voxelize } from '../../src/grid/points/voxelize';
-import { pointsFromArray } from '../../src/readers/open';
+import { createLattice } from '../../src/model/lattice';
+import { binnedCloud } from '../../src/ops/points/binned';
+import { loadPoints } from '../../src/ops/points/load';
+import { voxelize } from '../../src/ops/points/voxelize';
+import { pointsFromArray } from '../../src/engine/open';
 import { useGpu, voxelsOf } from '../support/gpu';
 import { seeded } from '../support/random';
 import { inFileOrder } from '../support/reference';

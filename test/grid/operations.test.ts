@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { createLattice } from '../../src/grid/lattice';
-import * as ops from '../../src/grid/operations';
+import { createLattice } from '../../src/model/lattice';
+import * as ops from '../../src/ops/operations';
 import { gridOf, useGpu, voxelsOf } from '../support/gpu';
 import { seeded } from '../support/random';
 import { add, clumps, dilated, eroded, inFileOrder, memberOf, neighbourOffsets, offsetsIn } from '../support/reference';

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { NO_COLOR, readChannel } from '../../src/grid/channels/channel';
+import { NO_COLOR, readChannel } from '../../src/tree/channels/channel';
 import {
   ChannelAccumulator,
   POINT_CHANNELS,
   pointChannelsOf,
   withPointChannels,
-} from '../../src/grid/channels/from-points';
-import { createLattice } from '../../src/grid/lattice';
-import { dilate } from '../../src/grid/operations';
-import { PointCloud } from '../../src/grid/points/cloud';
-import { voxelize } from '../../src/grid/points/voxelize';
+} from '../../src/ops/point-channels/from-points';
+import { createLattice } from '../../src/model/lattice';
+import { dilate } from '../../src/ops/operations';
+import { PointCloud } from '../../src/ops/points/cloud';
+import { voxelize } from '../../src/ops/points/voxelize';
 import { cloudOfRows, combinedRows, mismatches, rowsOf } from '../support/channels';
 import { cloudOf, gridOf, useGpu } from '../support/gpu';
 import { seeded } from '../support/random';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { pointsPerVoxel, voxelsPerLeaf } from '../../src/grid/probe/histograms';
-import { probeVoxel } from '../../src/grid/probe/voxel';
+import { pointsPerVoxel, voxelsPerLeaf } from '../../src/tree/probe/histograms';
+import { probeVoxel } from '../../src/tree/probe/voxel';
 import { gridOfRows, randomRows } from '../support/channels';
 import { gridOf, useGpu } from '../support/gpu';
 import { seeded } from '../support/random';

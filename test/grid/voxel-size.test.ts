@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { CapacityError } from '../../src/base/errors';
 import { openGpu } from '../../src/gpu/open';
-import { createLattice } from '../../src/grid/lattice';
-import { defaultVoxelSize } from '../../src/grid/points/default-size';
-import { searchDensity } from '../../src/grid/points/density';
-import { withSizeAdvice } from '../../src/grid/points/fitting-size';
-import { voxelize } from '../../src/grid/points/voxelize';
+import { createLattice } from '../../src/model/lattice';
+import { defaultVoxelSize } from '../../src/ops/points/default-size';
+import { searchDensity } from '../../src/ops/points/density';
+import { withSizeAdvice } from '../../src/ops/points/fitting-size';
+import { voxelize } from '../../src/ops/points/voxelize';
 import { cloudOf, useGpu } from '../support/gpu';
 import { onSphere } from '../support/points';
 import { seeded } from '../support/random';

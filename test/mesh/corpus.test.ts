@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { createLattice } from '../../src/grid/lattice';
-import { loadMesh } from '../../src/grid/mesh/load';
-import { voxelizeMesh } from '../../src/grid/mesh/voxelize';
-import { readMesh } from '../../src/readers/mesh/read';
-import { openInput } from '../../src/readers/open';
+import { createLattice } from '../../src/model/lattice';
+import { loadMesh } from '../../src/ops/mesh/load';
+import { voxelizeMesh } from '../../src/ops/mesh/voxelize';
+import { readMesh } from '../../src/formats/mesh/read';
+import { openInput } from '../../src/engine/open';
 import { useGpu } from '../support/gpu';
 import { hasShared, sharedPath } from '../support/shared';
 

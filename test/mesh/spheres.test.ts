@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CapacityError } from '../../src/base/errors';
-import { pointsToLevelSet } from '../../src/grid/distance/spheres';
-import { createLattice, worldOf } from '../../src/grid/lattice';
+import { pointsToLevelSet } from '../../src/ops/spheres/spheres';
+import { createLattice, worldOf } from '../../src/model/lattice';
 import { cloudOf, useGpu } from '../support/gpu';
 import { seeded } from '../support/random';
 import { subtract } from './shapes';

@@ -1,7 +1,7 @@
-import { createLattice } from '../../src/grid/lattice';
-import { loadMesh } from '../../src/grid/mesh/load';
-import { voxelizeMesh } from '../../src/grid/mesh/voxelize';
-import { meshFromArrays } from '../../src/readers/mesh/mesh';
+import { createLattice } from '../../src/model/lattice';
+import { loadMesh } from '../../src/ops/mesh/load';
+import { voxelizeMesh } from '../../src/ops/mesh/voxelize';
+import { meshFromArrays } from '../../src/model/mesh';
 import { voxelsOf } from '../support/gpu';
 
 export const UNIT = createLattice(1, [0, 0, 0]);

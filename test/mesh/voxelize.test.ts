@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { CapacityError } from '../../src/base/errors';
-import { createLattice, worldOf } from '../../src/grid/lattice';
-import { defaultMeshVoxelSize } from '../../src/grid/mesh/load';
+import { createLattice, worldOf } from '../../src/model/lattice';
+import { defaultMeshVoxelSize } from '../../src/ops/mesh/load';
 import { useGpu } from '../support/gpu';
 import { seeded } from '../support/random';
 import { ball, box, distanceToTriangle, mapped, moved, patch, reversed, separation, torus, turn } from './shapes';

@@ -1,5 +1,5 @@
-import { describeGrid } from '../../src/nvdb/head';
-import { nodeLayout } from '../../src/nvdb/layout';
+import { describeGrid } from '../../src/formats/nvdb/head';
+import { nodeLayout } from '../../src/formats/nvdb/layout';
 
 const SPANS = [4096, 128, 8];
 const floorTo = (ijk, span) => ijk.map((value) => (value & -span) + 0);

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { viewOf } from '../../src/base/binary';
-import { getRootKey } from '../../src/nvdb/binary';
-import { containerSize, writeContainer } from '../../src/nvdb/container';
-import { describeGrid } from '../../src/nvdb/head';
-import { readGridHeader } from '../../src/nvdb/header';
-import { nodeLayout } from '../../src/nvdb/layout';
+import { getRootKey } from '../../src/formats/nvdb/binary';
+import { containerSize, writeContainer } from '../../src/formats/nvdb/container';
+import { describeGrid } from '../../src/formats/nvdb/head';
+import { readGridHeader } from '../../src/formats/nvdb/header';
+import { nodeLayout } from '../../src/formats/nvdb/layout';
 import { hasShared } from '../support/shared';
 import { collect, conformanceFiles, sharedFile, sourceOf } from './support';
 

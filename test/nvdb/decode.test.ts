@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CapacityError } from '../../src/base/errors';
-import { decodeGrid } from '../../src/nvdb/decode';
+import { decodeGrid } from '../../src/formats/nvdb/decode';
 import { seeded } from '../support/random';
 import { buildGrid, expectedVoxels, scatteredEntries } from './build-grid';
 import { openBytes, sourceOf, voxelsOf, worldVoxelsOf } from './support';

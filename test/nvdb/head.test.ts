@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { decodeGrid } from '../../src/nvdb/decode';
-import { fusedMultiplyAdd } from '../../src/nvdb/fma';
-import { inspectGrid } from '../../src/nvdb/inspect';
-import { gridLayout } from '../../src/nvdb/layout';
-import { validate } from '../../src/nvdb/validate';
+import { decodeGrid } from '../../src/formats/nvdb/decode';
+import { fusedMultiplyAdd } from '../../src/formats/nvdb/fma';
+import { inspectGrid } from '../../src/formats/nvdb/inspect';
+import { gridLayout } from '../../src/formats/nvdb/layout';
+import { validate } from '../../src/formats/nvdb/validate';
 import { seeded } from '../support/random';
 import { buildGrid } from './build-grid';
 import { failures, sourceOf } from './support';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { decodeGrid, decodeTree } from '../../src/nvdb/decode';
-import { inspect } from '../../src/nvdb/inspect';
-import { merge, split } from '../../src/nvdb/merge';
-import { validateFile } from '../../src/nvdb/validate';
+import { decodeGrid, decodeTree } from '../../src/formats/nvdb/decode';
+import { inspect } from '../../src/formats/nvdb/inspect';
+import { merge, split } from '../../src/formats/nvdb/merge';
+import { validateFile } from '../../src/formats/nvdb/validate';
 import { hasShared } from '../support/shared';
 import { collect, conformanceFiles, countVoxels, failures, openBytes, sharedFile, voxelsOf } from './support';
 

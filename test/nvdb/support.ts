@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { openNvdb } from '../../src/nvdb/open';
+import { openNvdb } from '../../src/formats/nvdb/open';
 import { hasShared, sharedPath } from '../support/shared';
 
 export const sourceOf = (bytes) => ({

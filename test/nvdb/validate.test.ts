@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { writeContainer } from '../../src/nvdb/container';
-import { readGridHeader } from '../../src/nvdb/header';
-import { merge } from '../../src/nvdb/merge';
-import { validate, validateFile } from '../../src/nvdb/validate';
+import { writeContainer } from '../../src/formats/nvdb/container';
+import { readGridHeader } from '../../src/formats/nvdb/header';
+import { merge } from '../../src/formats/nvdb/merge';
+import { validate, validateFile } from '../../src/formats/nvdb/validate';
 import { buildGrid } from './build-grid';
 import { collect, failures, openBytes, sourceOf } from './support';
 

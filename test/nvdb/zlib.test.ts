@@ -1,7 +1,7 @@
 import { inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import * as browser from '../../src/nvdb/zlib.browser';
-import * as node from '../../src/nvdb/zlib.node';
+import * as browser from '../../src/formats/compression/zlib.browser';
+import * as node from '../../src/formats/compression/zlib.node';
 import { collect } from './support';
 
 async function* chunksOf(...chunks) {

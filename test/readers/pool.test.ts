@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { openInput } from '../../src/readers/open';
-import { DecoderPool } from '../../src/readers/pool/pool';
-import { startThread } from '../../src/readers/pool/thread.node';
+import { openInput } from '../../src/engine/open';
+import { DecoderPool } from '../../src/formats/pool/pool';
+import { startThread } from '../../src/formats/pool/thread.node';
 import { expectRefusal, file } from './support';
 import { e57, join, npy, pcd, ply } from './write';
 

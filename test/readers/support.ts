@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { InputError } from '../../src/base/errors';
-import { openInput } from '../../src/readers/open';
+import { openInput } from '../../src/engine/open';
 
 /** Reads a whole source into plain arrays: world positions, with null for a skipped record, and attributes as stored. */
 export async function collect(source, options?) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { scanNumber } from '../../src/readers/text/number';
+import { scanNumber } from '../../src/formats/text/number';
 import { seeded } from '../support/random';
 import { COLORS, expectRefusal, file, POINTS, read, widened } from './support';
 import { lines, ptx } from './write';

@@ -1,5 +1,5 @@
 /** Small writers of each format, made from its specification. */
-import { crc32c } from '../../src/nvdb/crc32';
+import { crc32c } from '../../src/formats/nvdb/crc32';
 import { pack } from './support';
 
 export const join = (...parts) => Buffer.concat(parts.flat().map((part) => Buffer.from(part)));

@@ -1,6 +1,6 @@
-import { allocateChannel, readChannel, withChannels } from '../../src/grid/channels/channel';
-import { Grid } from '../../src/grid/grid';
-import { loadPoints } from '../../src/grid/points/load';
+import { allocateChannel, readChannel, withChannels } from '../../src/tree/channels/channel';
+import { Grid } from '../../src/tree/grid';
+import { loadPoints } from '../../src/ops/points/load';
 import { gridOf, voxelsOf } from './gpu';
 import { add, inFileOrder } from './reference';
 

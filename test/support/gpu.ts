@@ -1,10 +1,10 @@
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { openGpu } from '../../src/gpu/open';
-import { createLattice } from '../../src/grid/lattice';
-import { loadPoints } from '../../src/grid/points/load';
-import { voxelize } from '../../src/grid/points/voxelize';
-import { downloadLeaves } from '../../src/grid/tree/download';
-import { pointsFromArray } from '../../src/readers/open';
+import { createLattice } from '../../src/model/lattice';
+import { loadPoints } from '../../src/ops/points/load';
+import { voxelize } from '../../src/ops/points/voxelize';
+import { downloadLeaves } from '../../src/tree/download';
+import { pointsFromArray } from '../../src/engine/open';
 import { onSharedDevice } from './device';
 
 /**

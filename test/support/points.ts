@@ -1,4 +1,4 @@
-import { batchOf } from '../../src/readers/decode/batch';
+import { batchOf } from '../../src/model/point-batch';
 
 /** A source of these coordinates in batches of `batchRecords`. `extra(first, count)` adds fields to each batch. */
 export function batchedSource(coordinates, batchRecords = Infinity, { info = {}, extra = () => ({}) } = {}) {

@@ -1,10 +1,10 @@
 import { onTestFinished, vi } from 'vitest';
-import { addStep } from '../../src/project/changes';
-import { Evaluator } from '../../src/project/evaluate/evaluator';
-import { prepareExport } from '../../src/project/export/export';
-import { parseStep } from '../../src/project/steps/text';
+import { addStep } from '../../src/engine/changes';
+import { Evaluator } from '../../src/engine/evaluate/evaluator';
+import { prepareExport } from '../../src/engine/export/export';
+import { parseStep } from '../../src/engine/steps/text';
 import { collect } from '../nvdb/support';
-import { useEngine } from '../project/support';
+import { useEngine } from '../engine/support';
 
 export function withSteps({ recipe, files }, steps) {
   const add = (changed, step) =>

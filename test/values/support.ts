@@ -1,6 +1,6 @@
-import { readGridHeader } from '../../src/nvdb/header';
-import { nodeLayout } from '../../src/nvdb/layout';
-import { walkTree } from '../../src/nvdb/tree';
+import { readGridHeader } from '../../src/formats/nvdb/header';
+import { nodeLayout } from '../../src/formats/nvdb/layout';
+import { walkTree } from '../../src/formats/nvdb/tree';
 import { sourceOf } from '../nvdb/support';
 
 const SPANS = { leaf: 8, lower: 128, upper: 4096 };

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { Evaluator } from '../../src/project/evaluate/evaluator';
-import { prepareExport } from '../../src/project/export/export';
-import { importFiles } from '../../src/project/import';
-import { createStep } from '../../src/project/steps/step';
-import { openInput } from '../../src/readers/open';
+import { Evaluator } from '../../src/engine/evaluate/evaluator';
+import { prepareExport } from '../../src/engine/export/export';
+import { importFiles } from '../../src/engine/import';
+import { createStep } from '../../src/engine/steps/step';
+import { openInput } from '../../src/engine/open';
 import { collect } from '../nvdb/support';
-import { plyOf, projectOf, sized } from '../project/support';
+import { plyOf, projectOf, sized } from '../engine/support';
 import { useExports, withSteps } from './exporting';
 
 const { engine, exported, spyOnReads } = useExports();

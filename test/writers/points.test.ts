@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { openInput } from '../../src/readers/open';
-import { writeLas } from '../../src/writers/las';
-import { writePly } from '../../src/writers/ply';
+import { openInput } from '../../src/engine/open';
+import { writeLas } from '../../src/formats/las/write';
+import { writePly } from '../../src/formats/ply/write';
 import { collect } from '../nvdb/support';
 
 const ARRAYS = { f32: Float32Array, f64: Float64Array, i32: Int32Array };

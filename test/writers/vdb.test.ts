@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readVdb } from '../../src/readers/vdb';
-import { writeVdb } from '../../src/writers/vdb';
+import { readVdb } from '../../src/formats/vdb/read';
+import { writeVdb } from '../../src/formats/vdb/write';
 import { buildGrid, expectedVoxels, scatteredEntries } from '../nvdb/build-grid';
 import { collect, countVoxels, sharedFile, sourceOf, temporaryFile, voxelsOf, worldVoxelsOf } from '../nvdb/support';
 import { hasOpenVdb, python } from '../support/openvdb';

@@ -1,10 +1,10 @@
 import { OrthographicCamera, PerspectiveCamera, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { NO_COLOR } from '../../../src/grid/channels/channel';
-import { applyEdits } from '../../../src/grid/edits/apply';
-import { frameOf } from '../../../src/grid/edits/frame';
-import { selectVoxels } from '../../../src/grid/edits/select';
-import { createLattice } from '../../../src/grid/lattice';
+import { NO_COLOR } from '../../../src/tree/channels/channel';
+import { applyEdits } from '../../../src/ops/edit/apply';
+import { frameOf } from '../../../src/ops/edit/frame';
+import { selectVoxels } from '../../../src/ops/edit/select';
+import { createLattice } from '../../../src/model/lattice';
 import { gridOf, useGpu } from '../../support/gpu';
 import { seeded } from '../../support/random';
 import { add, assigned, offsetsIn } from '../../support/reference';

@@ -1,7 +1,7 @@
-import { readChannel } from '../../../src/grid/channels/channel';
-import { withPointChannels } from '../../../src/grid/channels/from-points';
-import { worldOf } from '../../../src/grid/lattice';
-import { voxelize } from '../../../src/grid/points/voxelize';
+import { readChannel } from '../../../src/tree/channels/channel';
+import { withPointChannels } from '../../../src/ops/point-channels/from-points';
+import { worldOf } from '../../../src/model/lattice';
+import { voxelize } from '../../../src/ops/points/voxelize';
 import { cloudOf, voxelsOf } from '../../support/gpu';
 
 /** A grid of points, with their `count` channel. */

@@ -1,7 +1,0 @@
-// Feeds the builder the voxels at which a line along z enters or leaves the mesh.
-#include "build/mark.wgsl"
-#include "mesh/crossings.wgsl"
-
-fn recordCrossing(voxel: vec3i, enters: bool) {
-  markVoxel(voxel);
-}

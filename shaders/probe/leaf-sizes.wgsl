@@ -1,6 +1,0 @@
-#include "channels/histogram.wgsl"
-#include "tree/tree.wgsl" as grid
-
-fn binOf(leaf: u32) -> u32 {
-  return gridVoxelCount(leaf) - 1u;
-}

@@ -1,0 +1,31 @@
+// Writes the top of a tree. The including file defines `fn tileEntry(index: u32) -> TileEntry`.
+#include "gpu/dispatch.wgsl"
+#include "tree/nodes.wgsl"
+
+struct RootWriter {
+  buckets: array<atomic<u32>, ROOT_BUCKETS>,
+  uppers: array<Upper>,
+}
+
+struct TileEntry {
+  tile: vec3i,
+  firstLower: u32,
+  lowerCount: u32,
+  // The tile's index among the candidates.
+  candidate: u32,
+}
+
+var<storage, read_write> root: RootWriter;
+
+// One whole workgroup must call this.
+fn hashTiles(count: u32, lane: u32) {
+  atomicStore(&root.buckets[lane], NONE);
+  storageBarrier();
+  for (var i = lane; i < count; i += GROUP) {
+    let entry = tileEntry(i);
+    root.uppers[i].tile = entry.tile;
+    root.uppers[i].firstLower = entry.firstLower;
+    root.uppers[i].lowerCount = entry.lowerCount;
+    root.uppers[i].next = atomicExchange(&root.buckets[rootBucket(entry.tile)], i);
+  }
+}

@@ -1,0 +1,164 @@
+import { Download, Info, TriangleAlert } from 'lucide-react';
+import { formatBytes } from '../../base/format';
+import { EXPORT_CHOICES, type ExportSettings, writesPointGrid } from '../../formats/settings';
+import { Checkbox } from '../controls/checkbox';
+import { Dialog } from '../controls/dialog';
+import { Row } from '../controls/layout';
+import { Select } from '../controls/select';
+import { formatVector } from '../format';
+import { Fact, Facts } from '../inspector/facts';
+import { useQuery } from '../inspector/use-query';
+import { changeExport } from '../state/changes';
+import { recipeOf, showDialog, useEditor } from '../state/store';
+import { EXPORT_PREVIEW } from './preview';
+import { exportFile } from './saving';
+import { settingsFor, targetOf, TARGETS } from './targets';
+
+const WORDS: Partial<Record<string, string>> = {
+  index: 'Index (OnIndex)',
+  mask: 'Mask',
+  density: 'Density',
+  color: 'Colour (Vec3f)',
+  rgba8: 'Colour (RGBA8)',
+  udf: 'Unsigned distance',
+  sdf: 'Level set',
+  auto: 'Lossless',
+  id: 'id: record numbers',
+  compatible: 'Compatible: every NanoVDB',
+  current: 'Current: 32.6 and later',
+  none: 'None',
+  partial: 'Partial',
+  full: 'Full',
+  keep: 'As the source',
+  y: 'Y',
+  z: 'Z',
+  surviving: 'Source points in a voxel',
+  centres: 'One at each voxel centre',
+};
+
+function Choice({ name, label, without = [] }: { name: keyof ExportSettings; label: string; without?: string[] }) {
+  const value = useEditor((state) => recipeOf(state).export[name]);
+  const choices: readonly string[] = EXPORT_CHOICES[name];
+  const options = choices
+    .filter((choice) => !without.includes(choice))
+    .map((choice) => ({ value: choice, label: WORDS[choice] ?? choice }));
+  return (
+    <Row label={label}>
+      <Select {...{ label, value, options }} onChange={(choice) => changeExport({ [name]: choice })} />
+    </Row>
+  );
+}
+
+function Options({ settings }: { settings: ExportSettings }) {
+  const { format, preset, codec } = settings;
+  const isVolume = format === 'nvdb' || format === 'vdb';
+  return (
+    <>
+      {writesPointGrid(settings) ? (
+        <Choice name="encoding" label="Encoding" />
+      ) : (
+        isVolume &&
+        preset === 'none' && (
+          <Choice
+            name="type"
+            label="Type"
+            without={format === 'vdb' ? ['index', 'mask', 'points', 'rgba8'] : ['points']}
+          />
+        )
+      )}
+      {format === 'vdb' && preset === 'none' && <Choice name="up" label="Up axis" />}
+      {(format === 'las' || format === 'ply') && <Choice name="points" label="Points" />}
+      {format === 'nvdb' && <Choice name="magic" label="Magic" />}
+      {format === 'nvdb' && <Choice name="checksum" label="Checksum" />}
+      {isVolume && (
+        <Checkbox
+          label="ZIP compression"
+          checked={codec === 'zip'}
+          onChange={(on) => changeExport({ codec: on ? 'zip' : 'none' })}
+        />
+      )}
+    </>
+  );
+}
+
+function Outcome({ settings }: { settings: ExportSettings }) {
+  const { value, failure, pending } = useQuery(EXPORT_PREVIEW);
+  const estimate = `${settings.codec === 'zip' && value?.grids.length ? 'under' : 'about'} ${formatBytes(value?.estimatedSize ?? 0)}`;
+  const size = value?.size === undefined ? estimate : formatBytes(value.size);
+
+  function save() {
+    showDialog(null);
+    void exportFile(settings);
+  }
+
+  return (
+    <>
+      <div className="outcome stack" data-pending={pending}>
+        {failure ? (
+          <p className="hint warning" role="alert">
+            <TriangleAlert size={14} aria-hidden />
+            {failure}
+          </p>
+        ) : (
+          <Facts>
+            <Fact label="Size">{value ? size : '…'}</Fact>
+            {value && value.grids.length > 0 && (
+              <Fact label="Grids">{value.grids.map(({ label }) => label).join(', ')}</Fact>
+            )}
+            <Fact label="Origin shift" help="Add this to the file's coordinates to get those of the source">
+              {value?.originShift.some(Boolean) ? formatVector(value.originShift) : value ? 'none' : '…'}
+            </Fact>
+            {value?.quantisationError !== undefined && (
+              <Fact label="Quantisation error" help="The farthest that a point moves along an axis, in world units">
+                {value.quantisationError ? value.quantisationError.toPrecision(2) : 'none'}
+              </Fact>
+            )}
+          </Facts>
+        )}
+        {value?.notices.map((text) => (
+          <p key={text} className="hint">
+            <Info size={14} aria-hidden />
+            {text}
+          </p>
+        ))}
+      </div>
+      <button type="button" className="button primary" disabled={failure !== undefined && !pending} onClick={save}>
+        <Download size={14} aria-hidden />
+        Export .{settings.format}
+      </button>
+    </>
+  );
+}
+
+export default function ExportDialog() {
+  const settings = useEditor((state) => recipeOf(state).export);
+  const chosen = targetOf(settings);
+  return (
+    <Dialog title="Export" className="export">
+      <div className="export-body">
+        <fieldset className="targets">
+          <legend>What is the file for?</legend>
+          {TARGETS.map((target) => (
+            <label key={target.label}>
+              <input
+                type="radio"
+                name="target"
+                aria-label={target.label}
+                checked={target === chosen}
+                onChange={() => changeExport(settingsFor(target, settings))}
+              />
+              {target.label}
+              <small>.{target.settings.format}</small>
+            </label>
+          ))}
+        </fieldset>
+        <div className="export-options stack">
+          <h3>{chosen.label}</h3>
+          <p className="help">{chosen.help}</p>
+          <Options settings={settings} />
+          <Outcome settings={settings} />
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,67 @@
+import type { ExportSettings } from '../../formats/settings';
+
+export interface Target {
+  readonly label: string;
+  readonly help: string;
+  readonly settings: Pick<ExportSettings, 'format'> & Partial<ExportSettings>;
+}
+
+const PLAIN = { format: 'nvdb', preset: 'none' } as const;
+
+/** What a file can be for. The first whose settings all hold is the chosen one, so the most general comes last. */
+export const TARGETS: readonly Target[] = [
+  {
+    label: 'Renderer',
+    help: 'A density fog volume with colour, for pbrt, Unity and nanovdb_convert.',
+    settings: { format: 'nvdb', preset: 'renderer' },
+  },
+  {
+    label: 'fVDB',
+    help: 'An index grid with one row of features for each voxel, for load_nanovdb.',
+    settings: { format: 'nvdb', preset: 'fvdb' },
+  },
+  {
+    label: 'Warp, with channels',
+    help: 'An index grid with each channel attached, for NVIDIA Warp, nanovdb-editor and OpenVDB 13.',
+    settings: { format: 'nvdb', preset: 'channels' },
+  },
+  {
+    label: 'Point grid',
+    help: "The points themselves, sorted into their voxels, as NanoVDB's PointsToGrid writes them.",
+    settings: { ...PLAIN, type: 'points' },
+  },
+  { label: 'Plain grid', help: 'One NanoVDB grid of the type that you choose.', settings: PLAIN },
+  {
+    label: 'Blender',
+    help: 'An OpenVDB volume with Z up. Add it with Add, Volume, Import OpenVDB.',
+    settings: { format: 'vdb', preset: 'renderer', up: 'z' },
+  },
+  {
+    label: 'Houdini',
+    help: 'An OpenVDB volume with Y up, for a File node.',
+    settings: { format: 'vdb', preset: 'renderer', up: 'y' },
+  },
+  { label: 'OpenVDB grid', help: 'One OpenVDB grid of the type that you choose.', settings: { format: 'vdb' } },
+  { label: 'LAS', help: 'Points, with their coordinate system, for lidar tools.', settings: { format: 'las' } },
+  { label: 'PLY', help: 'Points, for CloudCompare, MeshLab and Open3D.', settings: { format: 'ply' } },
+  {
+    label: 'GLB',
+    help: 'The surface of the voxels as a coloured mesh, for any glTF viewer.',
+    settings: { format: 'glb' },
+  },
+];
+
+export function targetOf(settings: ExportSettings): Target {
+  const holds = (target: Target) =>
+    Object.entries(target.settings).every(([name, value]) => settings[name as keyof ExportSettings] === value);
+  return TARGETS.find(holds) ?? TARGETS[0];
+}
+
+/** Keeps only the choices that every target shares. */
+export function settingsFor(
+  target: Target,
+  { magic, checksum, codec, encoding, points }: ExportSettings,
+): ExportSettings {
+  const type = target.settings.format === 'vdb' ? 'density' : 'index';
+  return { magic, checksum, codec, encoding, points, type, preset: 'none', up: 'keep', ...target.settings };
+}

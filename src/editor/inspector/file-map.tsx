@@ -1,0 +1,79 @@
+import { Lightbulb } from 'lucide-react';
+import { useState } from 'react';
+import { DEFAULT_EXPORT, writesPointGrid } from '../../formats/settings';
+import { Segmented } from '../controls/segmented';
+import { EXPORT_PREVIEW } from '../export/preview';
+import { formatShare } from '../format';
+import { activeSummaryOf, recipeOf, useEditor } from '../state/store';
+import { indexLayout } from './layouts';
+import { SectionBar, SectionTable } from './section-table';
+import { useQuery } from './use-query';
+import { Validation } from './validation';
+
+/** Below this, the size of internal nodes is of no concern. */
+const HINT_BYTES = 2 ** 22;
+const MAX_TABLES = 4;
+
+function IndexMap() {
+  const grid = useEditor(activeSummaryOf);
+  if (!grid) return null;
+  const result = { label: 'Result', layout: indexLayout(grid.name, grid.result), isShown: true };
+  const source = { label: 'Source', layout: indexLayout(grid.name, grid.base) };
+  const maps = grid.steps.length > 0 ? [source, result] : [{ ...result, label: 'Index grid' }];
+  const fullSize = Math.max(...maps.map(({ layout }) => layout.size));
+  const { size, upper, leaf } = result.layout;
+  const internalShare = (leaf - upper) / size;
+  return (
+    <>
+      {maps.map((map) => (
+        <SectionBar key={map.label} {...map} fullSize={fullSize} />
+      ))}
+      {maps.toReversed().map((map) => (
+        <SectionTable key={map.label} {...map} />
+      ))}
+      {internalShare > 0.5 && size > HINT_BYTES && (
+        <p className="hint">
+          <Lightbulb size={14} aria-hidden />
+          Internal nodes are {formatShare(internalShare)} of this file: each takes its full size however few leaves it
+          has. A larger voxel size, removing stray islands or ZIP shrinks it.
+        </p>
+      )}
+    </>
+  );
+}
+
+function ExportMap() {
+  const { value, failure } = useQuery(EXPORT_PREVIEW);
+  const grids = value?.grids.slice(0, MAX_TABLES) ?? [];
+  const fullSize = Math.max(...grids.map(({ layout }) => layout.size));
+  if (failure) return <p className="empty">{failure}</p>;
+  return grids.map(({ label, layout }, index) => (
+    <div key={index} className="stack">
+      <SectionBar {...{ label, layout, fullSize }} isShown />
+      <SectionTable label="Section" layout={layout} isShown />
+    </div>
+  ));
+}
+
+const CHOICES = [
+  { value: false, label: 'Index grid' },
+  { value: true, label: 'Export settings' },
+];
+
+export function FileMap() {
+  const settings = useEditor((state) => recipeOf(state).export);
+  const [choice, setChoice] = useState<boolean>();
+  // Mapping an export prepares it after every change, which only a point grid's blind data is worth unasked.
+  const wantsExport = choice ?? writesPointGrid(settings);
+  const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || settings.type !== 'index');
+  const hasGrid = useEditor((state) => activeSummaryOf(state) !== undefined);
+  if (!hasGrid) return null;
+  const showsExport = differs && wantsExport;
+  return (
+    <>
+      {differs && <Segmented label="File to map" value={wantsExport} options={CHOICES} onChange={setChoice} />}
+      {showsExport ? <ExportMap /> : <IndexMap />}
+      <Validation settings={settings.format === 'nvdb' && (showsExport || !differs) ? settings : DEFAULT_EXPORT} />
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { formatCount } from '../../base/format';
+import type { Bin } from '../../tree/probe/histograms';
+import { LAYER_COLORS } from '../../viewer/palette';
+import { activeResult, runtime } from '../state/runtime';
+import { activeGridOf } from '../state/store';
+import { type Query, useQuery } from './use-query';
+
+const HISTOGRAMS: Query<{ leaves: Bin[]; points?: Bin[] }> = {
+  key: (state) => activeGridOf(state)?.id,
+  async run() {
+    using grid = activeResult()?.grid.share();
+    // A large grid leaves its counts behind before its steps.
+    using counted = grid?.channel('count') ? grid.share() : activeResult()?.base.share();
+    const gpu = runtime.device?.gpu;
+    if (!gpu || !grid?.voxelCount) return undefined;
+    const { pointsPerVoxel, voxelsPerLeaf } = await import('../../tree/probe/histograms');
+    const leaves = await voxelsPerLeaf(gpu, grid.topology);
+    return { leaves, points: counted?.channel('count') && (await pointsPerVoxel(gpu, counted)) };
+  },
+};
+
+function rangeOf({ from, to }: Bin): string {
+  return from === to ? `${from}` : `${formatCount(from)}–${formatCount(to)}`;
+}
+
+function Histogram({ title, unit, color, bins }: { title: string; unit: string; color: string; bins: Bin[] }) {
+  const tallest = bins.reduce((best, bin) => (bin.count > best.count ? bin : best));
+  return (
+    <figure className="histogram">
+      <figcaption className="row spread">
+        <span className="label">{title}</span>
+        <small>mostly {rangeOf(tallest)}</small>
+      </figcaption>
+      <div role="img" aria-label={`${title}: mostly ${rangeOf(tallest)}`}>
+        {bins.map((bin) => (
+          <span key={bin.from} title={`${rangeOf(bin)}: ${formatCount(bin.count)} ${unit}`}>
+            {bin.count > 0 && <i style={{ height: `${(100 * bin.count) / tallest.count}%`, background: color }} />}
+          </span>
+        ))}
+      </div>
+      <div className="row spread">
+        <small>{formatCount(bins[0].from)}</small>
+        <small>{formatCount(bins[bins.length - 1].to)}</small>
+      </div>
+    </figure>
+  );
+}
+
+export function Histograms() {
+  const { value, failure, pending } = useQuery(HISTOGRAMS);
+  if (!value) return <p className="empty">{failure ?? 'There are no voxels to count.'}</p>;
+  return (
+    <div className="stack" data-pending={pending}>
+      <Histogram title="Voxels per leaf" unit="leaves" color={LAYER_COLORS.leaves} bins={value.leaves} />
+      {value.points && <Histogram title="Points per voxel" unit="voxels" color="var(--accent)" bins={value.points} />}
+    </div>
+  );
+}

@@ -1,0 +1,186 @@
+import { useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { toVec3, ZERO } from '../../base/vec3';
+import { MAX_PADDING } from '../../tree/sets/morphology';
+import { BUILD_MODES, type BuildMode, densityResolution } from '../../engine/recipe';
+import { Checkbox } from '../controls/checkbox';
+import { Disclosure, Row, Section } from '../controls/layout';
+import { NumberField } from '../controls/number-field';
+import { Select } from '../controls/select';
+import { Slider } from '../controls/slider';
+import { VectorField } from '../controls/vector-field';
+import { endGesture } from '../state/changes';
+import { setDual, setOnActiveGrid, setPadding, setVoxelSize, valuesOf } from '../state/grid-changes';
+import { activeGridOf, activeSummaryOf, type EditorState, useEditor } from '../state/store';
+import { VoxelSize, voxelSizeOf } from './voxel-size';
+
+const SLIDER_PADDING = 8;
+const DEFAULT_POINTS_PER_VOXEL = 16;
+const MESH_MODES: readonly BuildMode[] = ['surface', 'udf', 'sdf', 'solid'];
+const BANDED_MODES: readonly BuildMode[] = ['spheres', 'udf', 'sdf'];
+
+function Padding({ side }: { side: 'min' | 'max' }) {
+  const value = useEditor((state) => toVec3(valuesOf(activeGridOf(state), 'pad')?.[side] ?? 0)[0]);
+  const label = `Pad ${side}`;
+  const upTo = (width: number) => (side === 'min' ? { min: -width, max: 0 } : { min: 0, max: width });
+  const shared = { value, onChange: (width: number) => setPadding(side, width), onDone: endGesture };
+  return (
+    <Row label={label}>
+      <Slider
+        {...shared}
+        {...upTo(Math.max(SLIDER_PADDING, Math.abs(value)))}
+        label={`${label} slider`}
+        step={1}
+        reversed={side === 'min'}
+      />
+      <span className="narrow">
+        <NumberField {...shared} {...upTo(MAX_PADDING)} label={label} integer />
+      </span>
+    </Row>
+  );
+}
+
+function Dual() {
+  const dual = useEditor((state) => valuesOf(activeGridOf(state), 'dual'));
+  return (
+    <div className="row">
+      <Checkbox
+        label="Dual"
+        help="Put a voxel on every corner of the grid's voxels"
+        checked={dual !== undefined}
+        onChange={(on) => setDual(on ? { excludeBorder: false } : undefined)}
+      />
+      <Checkbox
+        label="Exclude border"
+        help="Keep only the corners that eight active voxels share"
+        checked={dual?.excludeBorder ?? false}
+        disabled={!dual}
+        onChange={(excludeBorder) => setDual({ excludeBorder })}
+      />
+    </div>
+  );
+}
+
+function lacksFaces(state: EditorState): boolean {
+  const used = new Set(activeGridOf(state)?.inputs.map(({ source }) => source));
+  return (
+    state.summary?.sources.some(({ id, kind, hasFaces }) => used.has(id) && kind === 'points' && !hasFaces) ?? false
+  );
+}
+
+function Mode() {
+  const { mode, band, radius } = useEditor(
+    useShallow((state) => {
+      const { mode = 'auto', band, radius } = activeGridOf(state) ?? {};
+      return { mode, band, radius: mode === 'spheres' ? (radius ?? 2 * Math.max(...(voxelSizeOf(state) ?? [1]))) : 0 };
+    }),
+  );
+  const onlyPoints = useEditor(lacksFaces);
+  const options = (Object.keys(BUILD_MODES) as BuildMode[]).map((value) => ({
+    value,
+    label: BUILD_MODES[value].label,
+    disabled: onlyPoints && MESH_MODES.includes(value),
+  }));
+  return (
+    <>
+      <Row label="Build as" help={BUILD_MODES[mode].help}>
+        <Select
+          label="Build as"
+          value={mode}
+          options={options}
+          onChange={(mode) => setOnActiveGrid({ mode }, 'Mode')}
+        />
+      </Row>
+      {mode === 'spheres' && (
+        <Row label="Radius" help="Of each sphere, in world units">
+          <NumberField
+            label="Sphere radius"
+            positive
+            value={radius}
+            onChange={(radius) => setOnActiveGrid({ radius }, 'Radius')}
+          />
+        </Row>
+      )}
+      {BANDED_MODES.includes(mode) && (
+        <Row label="Band" help="Voxels on each side of the surface">
+          <NumberField label="Band" positive value={band} onChange={(band) => setOnActiveGrid({ band }, 'Band')} />
+        </Row>
+      )}
+    </>
+  );
+}
+
+function DensitySearch() {
+  const resolution = useEditor((state) => activeGridOf(state)?.resolution);
+  const search = resolution?.kind === 'density' ? resolution : undefined;
+  const field = (key: 'pointsPerVoxel' | 'tolerance' | 'iterations', label: string, min: number) =>
+    search && (
+      <Row label={label}>
+        <NumberField
+          {...{ label, min }}
+          integer
+          value={search[key]}
+          onChange={(value) => setOnActiveGrid({ resolution: { ...search, [key]: value } }, label)}
+        />
+      </Row>
+    );
+
+  function toggle(on: boolean) {
+    const size = voxelSizeOf(useEditor.getState());
+    if (on) setOnActiveGrid({ resolution: densityResolution(DEFAULT_POINTS_PER_VOXEL) }, 'Density search');
+    else if (size) setVoxelSize(size);
+    else setOnActiveGrid({ resolution: { kind: 'auto' } }, 'Voxel size');
+  }
+
+  return (
+    <>
+      <Checkbox
+        label="Search by points per voxel"
+        help="Find the size at which the fullest voxel holds this many points"
+        checked={search !== undefined}
+        onChange={toggle}
+      />
+      {field('pointsPerVoxel', 'Most points', 1)}
+      {field('tolerance', 'Tolerance', 0)}
+      {field('iterations', 'Tries', 1)}
+    </>
+  );
+}
+
+function Lattice() {
+  const size = useEditor(voxelSizeOf);
+  const origin = useEditor((state) => activeGridOf(state)?.origin);
+  const setOrigin = (origin: typeof ZERO | null) => setOnActiveGrid({ origin }, 'Origin');
+  return (
+    <>
+      <span className="label">Size along each axis</span>
+      <VectorField label="Size along" positive value={size ?? toVec3(1)} onChange={setVoxelSize} />
+      <Checkbox
+        label="Fixed origin"
+        help="The centre of voxel 0, 0, 0. Without it, distant data gets indices near zero."
+        checked={Boolean(origin)}
+        onChange={(on) => setOrigin(on ? (activeSummaryOf()?.base.lattice.origin ?? ZERO) : null)}
+      />
+      {origin && <VectorField label="Origin" stacked value={origin} onChange={setOrigin} />}
+      <DensitySearch />
+    </>
+  );
+}
+
+export function BuildPanel() {
+  const [showsLattice, setShowsLattice] = useState(false);
+  const hasGrid = useEditor((state) => activeGridOf(state) !== undefined);
+  return (
+    <Section title="Build">
+      <fieldset className="stack" disabled={!hasGrid}>
+        <VoxelSize />
+        <Padding side="min" />
+        <Padding side="max" />
+        <Dual />
+        <Mode />
+        <Disclosure label="Axes, origin and density" open={showsLattice} onToggle={setShowsLattice} />
+        {showsLattice && <Lattice />}
+      </fieldset>
+    </Section>
+  );
+}

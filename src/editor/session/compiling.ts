@@ -1,0 +1,17 @@
+import { isSoftware } from '../../gpu/device';
+import type { Gpu } from '../../gpu/gpu';
+import { DILATION_KERNELS } from '../../tree/sets/stencil';
+import { pointKernels } from '../../ops/points/voxelize';
+
+/**
+ * A driver takes up to a second for a large kernel that it has not seen. This compiles the sample's while the page
+ * starts, and then, one at a time, those that a first file and a first drag would wait for.
+ */
+export async function compileAhead(gpu: Gpu, started: Promise<unknown>): Promise<void> {
+  // It would take the processor from the work itself.
+  if (isSoftware(gpu.device)) return;
+  await Promise.allSettled([gpu.compileAhead(pointKernels('i32')), started]);
+  for (const kernel of [...pointKernels('f32'), ...DILATION_KERNELS, ...pointKernels('f64')]) {
+    await gpu.compileAhead([kernel]);
+  }
+}

@@ -1,0 +1,76 @@
+import { tinykeys } from 'tinykeys';
+import { DEFAULT_EXPORT } from '../../formats/settings';
+import type { AxisView, Layers } from '../../viewer/types';
+import { exportFile, saveProject } from '../export/saving';
+import { chooseFiles } from '../session/file-chooser';
+import { redo, undo } from '../state/changes';
+import { setDual, valuesOf } from '../state/grid-changes';
+import type { Shortcut } from '../state/shortcut';
+import { activeGridOf, showDialog, useEditor } from '../state/store';
+import { frameAll, look, toggleLayer, toggleOrthographic, toggleSection } from '../state/view-changes';
+import { TOOL_SHORTCUTS } from '../tools';
+
+type Row = readonly [keys: string[], label: string, run: () => unknown];
+
+function group(name: string, rows: readonly Row[]): Shortcut[] {
+  return rows.map(([keys, label, run]) => ({ keys, label, run, group: name }));
+}
+
+function lookRow(digit: number, view: AxisView, shift = ''): Row {
+  return [[`${shift}Digit${digit}`, `${shift}Numpad${digit}`], `View from the ${view}`, () => look(view)];
+}
+
+function layerRow(key: string, label: string, layer: keyof Layers): Row {
+  return [[`Shift+${key}`], label, () => toggleLayer(layer)];
+}
+
+export const SHORTCUTS: readonly Shortcut[] = [
+  ...group('Project', [
+    [['$mod+z'], 'Undo', undo],
+    [['$mod+Shift+z', '$mod+y'], 'Redo', redo],
+    [['$mod+o'], 'Open files', () => chooseFiles('open')],
+    [['$mod+s'], 'Save the project', saveProject],
+    [['$mod+d'], 'Download .nvdb', () => exportFile(DEFAULT_EXPORT)],
+    [['$mod+e'], 'Export', () => showDialog('export')],
+    [['Shift+d'], 'Dual', () => setDual(valuesOf(activeGridOf(), 'dual') ? undefined : { excludeBorder: false })],
+    [['?', 'Shift+?'], 'Shortcuts', () => showDialog('shortcuts')],
+  ]),
+  ...group('Camera', [
+    [['f'], 'Frame all', frameAll],
+    [['Digit0', 'Numpad0'], 'Starting view', () => look('home')],
+    lookRow(1, 'front'),
+    lookRow(1, 'back', 'Shift+'),
+    lookRow(3, 'right'),
+    lookRow(3, 'left', 'Shift+'),
+    lookRow(7, 'top'),
+    lookRow(7, 'bottom', 'Shift+'),
+    [['Digit5', 'Numpad5'], 'Orthographic', toggleOrthographic],
+  ]),
+  ...group('Display', [
+    layerRow('p', 'Source points', 'points'),
+    layerRow('v', 'Voxels', 'voxels'),
+    layerRow('l', 'Leaf boxes', 'leaves'),
+    layerRow('c', 'Added and removed voxels', 'changes'),
+    [['Shift+s'], 'Section plane', toggleSection],
+  ]),
+  ...TOOL_SHORTCUTS,
+];
+
+function onKey({ run }: Shortcut, event: KeyboardEvent): void {
+  const field = event.target instanceof Element && event.target.closest<HTMLElement>('.field, select, [role=menu]');
+  const hasModifier = event.ctrlKey || event.metaKey;
+  // No number starts with a letter, so a tool's key works straight after a value has been entered.
+  const isStrayLetter = field && field.matches('[role=spinbutton]:not([data-typing])') && /^[a-z]$/i.test(event.key);
+  if (event.defaultPrevented || useEditor.getState().dialog || (field && !hasModifier && !isStrayLetter)) return;
+  event.preventDefault();
+  // What was typed takes effect first, so that it is what gets saved or undone.
+  if (field) field.blur();
+  run();
+}
+
+export function bindShortcuts(): void {
+  const bindings = SHORTCUTS.flatMap((shortcut) =>
+    shortcut.keys.map((keys) => [keys, (event: KeyboardEvent) => onKey(shortcut, event)] as const),
+  );
+  tinykeys(window, Object.fromEntries(bindings));
+}

@@ -1,0 +1,75 @@
+import { AXES, type Axis, type Vec3 } from '../../base/vec3';
+import type { GridResult } from '../../engine/evaluate/evaluation';
+import type { Pick, ScreenPoint } from '../../viewer/types';
+import { along, dot, minus, unit } from '../../viewer/vectors';
+import type { Viewport } from '../../viewer/viewport';
+import { activeResult, runtime } from '../state/runtime';
+import { chooseGrid } from '../state/store';
+
+/** From this pitch on, in radians, the user is looking down on the model. */
+const OVERHEAD_PITCH = 0.3;
+/** Further off than this many camera distances, a plane is seen too flat to aim at. */
+const FURTHEST = 8;
+
+/** A click this many CSS pixels from a voxel still takes it, since the voxels of a scan are small and far apart. */
+export const CLICK_REACH = 6;
+
+export interface Plane {
+  readonly point: Vec3;
+  readonly normal: Vec3;
+}
+
+export function upAxis(viewport: Viewport): Axis {
+  return viewport.options.up === 'y' ? 1 : 2;
+}
+
+/** From the model to the camera. */
+export function towardsViewer({ view }: Viewport): Vec3 {
+  return [view.axes[0][2], view.axes[1][2], view.axes[2][2]];
+}
+
+/** The axis that the camera looks along, more or less. Drags move in the other two. */
+export function depthAxis(viewport: Viewport): Axis {
+  if (Math.abs(viewport.camera.pitch) > OVERHEAD_PITCH) return upAxis(viewport);
+  const facing = towardsViewer(viewport).map(Math.abs);
+  return AXES.reduce((best, axis) => (facing[axis] > facing[best] ? axis : best));
+}
+
+export function planeAcross(axis: Axis, point: Vec3): Plane {
+  return { point, normal: unit(axis) };
+}
+
+/** Where the ray through a point of the screen meets a plane. */
+export function onPlane(viewport: Viewport, at: ScreenPoint, { point, normal }: Plane): Vec3 | undefined {
+  const { origin, direction } = viewport.ray(at);
+  const distance = dot(minus(point, origin), normal) / dot(direction, normal);
+  const hit = along(origin, direction, distance);
+  const isNear = Math.hypot(...minus(hit, point)) < FURTHEST * viewport.camera.distance;
+  return isNear && (distance > 0 || viewport.options.orthographic) ? hit : undefined;
+}
+
+/** The grid that a pick is in. */
+export function resultOf(pick: Pick | null): GridResult | undefined {
+  return runtime.evaluation?.grids.find(({ id }) => id === pick?.grid);
+}
+
+/** The active grid or, while that is hidden, the first one in the picture. */
+export function shownResult(): GridResult | undefined {
+  return activeResult() ?? runtime.evaluation?.grids.at(0);
+}
+
+export function chooseShownGrid(): void {
+  const shown = shownResult();
+  if (shown && shown !== activeResult()) chooseGrid(shown.id);
+}
+
+/** The voxel at or near a point. Its grid becomes the one that tools act on. */
+export async function pickAndChoose(viewport: Viewport, at: ScreenPoint): Promise<Pick | null> {
+  const pick = await viewport.pick(at, { reach: CLICK_REACH });
+  if (pick) chooseGrid(pick.grid);
+  return pick;
+}
+
+export function pixelsBetween(a: ScreenPoint, b: ScreenPoint): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}

@@ -1,0 +1,163 @@
+import { Eraser, Paintbrush, Pencil } from 'lucide-react';
+import '../../base/disposable';
+import { type Vec3, vec3 } from '../../base/vec3';
+import { frameOf } from '../../ops/edit/frame';
+import { brushCorner, brushWidth } from '../../ops/edit/stamps';
+import type { Stroke } from '../../ops/edit/types';
+import type { Lattice } from '../../model/lattice';
+import { LAYER_COLORS } from '../../viewer/palette';
+import type { BrushPreview, ScreenPoint } from '../../viewer/types';
+import type { Viewport } from '../../viewer/viewport';
+import { built } from '../session/building';
+import { activeResult, runtime } from '../state/runtime';
+import { activeGridOf, chooseGrid, useEditor } from '../state/store';
+import { chooseShownGrid, resultOf, shownResult } from './aim';
+import { brushSize } from './brush-size';
+import { Draft } from './draft';
+import { hexOf } from './hex';
+import { BrushOptions } from './options/brush-options';
+import { enqueue, enqueueWhenBuilt, newestOnly } from './queue';
+import { recordEdit, showPaint } from './record-edit';
+import { useTools } from './store';
+import { brushAt, brushInAir, reachOf, StrokePath } from './stroke-path';
+import type { Tool, ToolSession } from './tool';
+
+type Kind = Stroke['kind'];
+
+interface Aim {
+  readonly gridId: string;
+  readonly lattice: Lattice;
+  readonly position: Vec3;
+}
+
+const SETTINGS = ['size', 'shape', 'color', 'mirror'] as const;
+
+/** A stroke on this grid with the present settings, and no path yet. */
+function strokeOn(kind: Kind, gridId: string, lattice: Lattice): Stroke {
+  const { shape, color, mirror } = useTools.getState();
+  const size = brushSize(useEditor.getState().summary?.grids.find(({ id }) => id === gridId));
+  const sweep = {
+    shape,
+    radius: (size * Math.min(...lattice.voxelSize)) / 2,
+    path: [],
+    // Choosing another grid switches the mirror off.
+    mirror: gridId === activeGridOf()?.id ? mirror : {},
+    frame: frameOf(lattice),
+  };
+  return kind === 'erase' ? { kind, ...sweep } : { kind, color, ...sweep };
+}
+
+/** The brush on the very voxels that it would take. */
+function previewOf(stroke: Stroke, { lattice, position }: Aim): BrushPreview {
+  const { shape, radius, mirror = {} } = stroke;
+  const frame = frameOf(lattice);
+  const width = brushWidth(radius, frame);
+  const corner = brushCorner(position, width, frame);
+  return {
+    shape,
+    centre: vec3((axis) => frame.origin[axis] + (corner[axis] + (width[axis] - 1) / 2) * frame.voxelSize[axis]),
+    radius: vec3((axis) => (width[axis] * frame.voxelSize[axis]) / 2),
+    color: stroke.kind === 'erase' ? LAYER_COLORS.removed : hexOf(stroke.color),
+    mirror: [mirror.x ?? null, mirror.y ?? null, mirror.z ?? null],
+  };
+}
+
+/** Where the brush would start, on whichever grid is under the pointer. */
+async function aimAt(viewport: Viewport, kind: Kind, point: ScreenPoint): Promise<Aim | undefined> {
+  const active = shownResult();
+  if (!active) return undefined;
+  const reach = reachOf(viewport, strokeOn(kind, active.id, active.grid.lattice));
+  const pick = await viewport.pick(point, { reach });
+  const { id: gridId, grid } = resultOf(pick) ?? active;
+  const { lattice } = grid;
+  if (pick)
+    return { gridId, lattice, position: brushAt(viewport, strokeOn(kind, gridId, lattice), lattice, point, pick) };
+  return kind === 'add' ? { gridId, lattice, position: brushInAir(viewport, lattice, point).centre } : undefined;
+}
+
+/** One drag of a brush. Nothing reaches the recipe until it is lifted. */
+function startStroke(viewport: Viewport, kind: Kind, start: ScreenPoint, onMove: (aim: Aim) => void) {
+  const waiting: ScreenPoint[] = [];
+  let drawn: { readonly stroke: Stroke; readonly path: StrokePath; readonly draft: Draft } | undefined;
+  let hasEnded = false;
+  const soFar = ({ stroke, path: { path, jumps } }: NonNullable<typeof drawn>) => ({ ...stroke, path, jumps });
+
+  enqueueWhenBuilt(async () => {
+    const aim = runtime.evaluation?.grids.length === 1 ? undefined : await aimAt(viewport, kind, start);
+    if (aim) chooseGrid(aim.gridId);
+    else chooseShownGrid();
+    const [result, gpu] = [activeResult(), runtime.device?.gpu];
+    if (!result || !gpu) return;
+    const { id, grid } = result;
+    const stroke = strokeOn(kind, id, grid.lattice);
+    if (kind === 'paint') showPaint();
+    drawn = { stroke, path: new StrokePath(viewport, grid, stroke), draft: new Draft(gpu, id, grid) };
+  });
+
+  function drawTo(point: ScreenPoint): void {
+    // Points that come while the GPU is busy wait here, and then go together.
+    if (waiting.push(point) > 1) return;
+    enqueue(async () => {
+      const points = waiting.splice(0);
+      if (!drawn) return;
+      const { path, draft } = drawn;
+      await path.extend(points);
+      const position = path.path.at(-1);
+      if (!position) return;
+      if (!hasEnded) await draft.show(soFar(drawn));
+      onMove({ gridId: draft.gridId, lattice: path.lattice, position });
+    });
+  }
+
+  function end(isKept: boolean): void {
+    hasEnded = true;
+    enqueue(async () => {
+      if (!drawn) return;
+      using path = drawn.path;
+      using draft = drawn.draft;
+      if (!isKept || path.path.length === 0 || activeGridOf()?.id !== draft.gridId) return;
+      recordEdit(soFar(drawn));
+      // The draft stays until the recipe gives the same picture.
+      await built();
+    });
+  }
+
+  drawTo(start);
+  return { drawTo, end };
+}
+
+function startBrush(kind: Kind, viewport: Viewport): ToolSession {
+  let aimed: Aim | undefined;
+  let stroke: ReturnType<typeof startStroke> | undefined;
+  function showPreview(aim: Aim | undefined): void {
+    aimed = aim;
+    const brush = aim ? previewOf(strokeOn(kind, aim.gridId, aim.lattice), aim) : null;
+    if (useTools.getState().tool === kind) useTools.setState({ brush });
+  }
+  return {
+    hover: newestOnly(async (point: ScreenPoint | null) => {
+      showPreview(point ? await aimAt(viewport, kind, point) : undefined);
+    }),
+    down(pointer) {
+      stroke = startStroke(viewport, kind, pointer, showPreview);
+      return true;
+    },
+    drag: (pointer) => stroke?.drawTo(pointer),
+    up(pointer) {
+      stroke?.drawTo(pointer);
+      stroke?.end(true);
+    },
+    cancel: () => stroke?.end(false),
+    stop: useTools.subscribe((state, before) => {
+      if (SETTINGS.some((key) => state[key] !== before[key])) showPreview(aimed);
+    }),
+  };
+}
+
+function brushTool(kind: Kind, tool: Omit<Tool, 'start' | 'Options'>): Tool {
+  return { ...tool, Options: BrushOptions, start: (viewport) => startBrush(kind, viewport) };
+}
+
+export const add = brushTool('add', { label: 'Add', icon: Pencil, key: 'b', help: 'Drag to add voxels' });
+export const erase = brushTool('erase', { label: 'Erase', icon: Eraser, key: 'e', help: 'Drag to erase voxels' });
+export const paint = brushTool('paint', { label: 'Paint', icon: Paintbrush, key: 'p', help: 'Drag to colour voxels' });

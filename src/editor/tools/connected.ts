@@ -1,0 +1,28 @@
+import { Wand } from 'lucide-react';
+import type { ConnectedRegion } from '../../ops/edit/types';
+import { pickAndChoose } from './aim';
+import { markingVoxel } from './hover';
+import { CombineOptions } from './options/combine-options';
+import { enqueueWhenBuilt } from './queue';
+import { boundsOf, combineOf, select } from './selection';
+import type { Tool } from './tool';
+
+export const connected: Tool = {
+  label: 'Connected select',
+  icon: Wand,
+  key: 'w',
+  help: 'Click a voxel to select all that it touches',
+  Options: CombineOptions,
+  start: (viewport) => ({
+    hover: markingVoxel(viewport),
+    click(pointer) {
+      const combine = combineOf(pointer.event);
+      enqueueWhenBuilt(async () => {
+        const pick = await pickAndChoose(viewport, pointer);
+        if (!pick) return select(combine, undefined);
+        const region: ConnectedRegion = { shape: 'connected', seed: pick.centre };
+        select(combine, { ...region, bounds: await boundsOf(region) });
+      });
+    },
+  }),
+};

@@ -1,0 +1,36 @@
+import { useEffect, useSyncExternalStore } from 'react';
+import type { Vec3 } from '../../base/vec3';
+import { centreOf } from '../../viewer/vectors';
+import type { Viewport } from '../../viewer/viewport';
+import { useViewport } from '../state/runtime';
+import { connectTools } from './connect';
+import { useDistanceText } from './distance';
+import { hexOf } from './hex';
+import { useTools } from './store';
+
+function DistanceLabel({ viewport, from, to }: { viewport: Viewport; from: Vec3; to: Vec3 }) {
+  const subscribe = (changed: () => void) => viewport.on('view', changed);
+  const transform = useSyncExternalStore(subscribe, () => {
+    const point = viewport.project(centreOf({ min: from, max: to }));
+    return point && `translate(${point.x} ${point.y - 10})`;
+  });
+  const distance = useDistanceText(from, to);
+  return transform && <text transform={transform}>{distance}</text>;
+}
+
+/** What tools draw in the plane of the screen. */
+export function ToolOverlay() {
+  const viewport = useViewport();
+  useEffect(() => viewport && connectTools(viewport), [viewport]);
+  const tool = useTools((state) => state.tool);
+  const outline = useTools((state) => state.outline);
+  const swatch = useTools((state) => state.swatch);
+  const [from, to] = useTools((state) => state.measure) ?? [];
+  return (
+    <svg className="tool-overlay" data-tool={tool} aria-hidden>
+      {outline && <polygon points={outline.map(({ x, y }) => `${x},${y}`).join(' ')} />}
+      {swatch && <circle cx={swatch.at.x + 22} cy={swatch.at.y - 22} r={13} fill={hexOf(swatch.color)} />}
+      {viewport && to && <DistanceLabel viewport={viewport} from={from} to={to} />}
+    </svg>
+  );
+}

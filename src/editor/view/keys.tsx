@@ -1,0 +1,86 @@
+import { isWorthComparing } from '../../viewer/comparison';
+import { LAYER_COLORS } from '../../viewer/palette';
+import type { Legend } from '../../viewer/types';
+import { formatNumber, unitSymbol } from '../format';
+import { useComparedLattices } from '../session/scene';
+import { unitOf, useEditor } from '../state/store';
+import { useLegends, useViewInfo } from './use-viewport-value';
+
+const CHANGES: Legend = {
+  kind: 'swatches',
+  title: 'Changes',
+  entries: [
+    { label: 'Added', color: LAYER_COLORS.added },
+    { label: 'Removed', color: LAYER_COLORS.removed },
+  ],
+};
+
+const TOO_SMALL: Legend = { kind: 'swatches', title: 'Zoom in to see changes', entries: [] };
+
+function Key({ legend }: { legend: Legend }) {
+  return (
+    <figure className="legend">
+      <figcaption>
+        {legend.title}
+        {legend.kind === 'ramp' && legend.logarithmic && ' (log)'}
+      </figcaption>
+      {legend.kind === 'ramp' ? (
+        <>
+          <i className="ramp" style={{ background: `linear-gradient(to right, ${legend.colors.join()})` }} />
+          <div className="row spread">
+            <small>{formatNumber(legend.min, 5)}</small>
+            <small>{formatNumber(legend.max, 5)}</small>
+          </div>
+        </>
+      ) : (
+        legend.entries.map(({ label, color }) => (
+          <p key={label}>
+            <i className="swatch" style={{ background: color }} />
+            {label}
+          </p>
+        ))
+      )}
+    </figure>
+  );
+}
+
+/** It follows the camera, so it is mounted only while something is compared. */
+function ChangesKey() {
+  const isDrawn = isWorthComparing(useComparedLattices(), useViewInfo()?.unitsPerPixel ?? 0);
+  return <Key legend={isDrawn ? CHANGES : TOO_SMALL} />;
+}
+
+function Legends() {
+  const legends = useLegends();
+  const wantsChanges = useEditor(({ view }) => view.layers.changes);
+  const hasChanges = useComparedLattices(({ length }) => length > 0);
+  return (
+    <>
+      {hasChanges && wantsChanges && <ChangesKey />}
+      {legends.map((legend, index) => (
+        <Key key={index} legend={legend} />
+      ))}
+    </>
+  );
+}
+
+function ScaleBar() {
+  const bar = useViewInfo()?.scaleBar;
+  const unit = useEditor(unitOf);
+  if (!bar) return null;
+  return (
+    <p className="scale-bar" style={{ width: bar.pixels }} title="At the centre of the view">
+      {formatNumber(bar.length)} {unitSymbol(unit)}
+    </p>
+  );
+}
+
+/** What explains the picture: its colours and its scale. */
+export function Keys() {
+  return (
+    <div className="keys">
+      <Legends />
+      <ScaleBar />
+    </div>
+  );
+}

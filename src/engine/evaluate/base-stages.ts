@@ -1,0 +1,101 @@
+import '../../base/disposable';
+import { InputError } from '../../base/errors';
+import { AXES, type Vec3 } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
+import { type PointChannel, pointChannelsOf } from '../../ops/point-channels/from-points';
+import { Grid } from '../../tree/grid';
+import { createLattice, type Lattice } from '../../model/lattice';
+import type { GpuMesh } from '../../ops/mesh/load';
+import { union } from '../../ops/operations';
+import type { ReadOptions } from '../../model/points';
+import { type GridRecipe, isMeshMode } from '../recipe';
+import type { Stage, StageResult } from './chain';
+import type { GridInputs } from './inputs';
+import { addPointChannels, buildPoints } from './point-stages';
+
+export interface BaseBuild {
+  readonly gpu: Gpu;
+  readonly recipe: GridRecipe;
+  readonly inputs: GridInputs;
+  readonly reading: ReadOptions;
+}
+
+const isEqual = (a: Vec3, b: Vec3) => AXES.every((axis) => a[axis] === b[axis]);
+
+/** Whether a grid from a file has whatever size and origin the recipe asks for. */
+function suits({ resolution, origin }: GridRecipe, lattice: Lattice): boolean {
+  const hasSize =
+    resolution.kind === 'size' ? isEqual(resolution.voxelSize, lattice.voxelSize) : resolution.kind === 'auto';
+  return hasSize && (origin === null || isEqual(origin, lattice.origin));
+}
+
+/** An origin that was given must not shift, although a file's own may. */
+function latticeKept({ origin }: GridRecipe, { lattice }: Grid): Lattice {
+  return origin ? { ...lattice, pinned: true } : lattice;
+}
+
+function latticeAskedFor({ resolution, origin }: GridRecipe, automaticSize: number | Vec3): Lattice {
+  if (resolution.kind === 'density')
+    throw new InputError('Only points have a density to search for. Give a voxel size.');
+  return createLattice(resolution.kind === 'size' ? resolution.voxelSize : automaticSize, origin ?? undefined);
+}
+
+async function buildMesh(build: BaseBuild, mesh: GpuMesh, given?: Lattice): Promise<Grid> {
+  const { gpu, recipe, reading } = build;
+  const [{ defaultMeshVoxelSize }, { voxelizeMesh }] = await Promise.all([
+    import('../../ops/mesh/load'),
+    import('../../ops/mesh/voxelize'),
+  ]);
+  const options = { ...reading, mode: isMeshMode(recipe.mode) ? recipe.mode : 'surface', band: recipe.band } as const;
+  return voxelizeMesh(gpu, mesh, given ?? latticeAskedFor(recipe, defaultMeshVoxelSize(mesh.bounds)), options);
+}
+
+function latticeOfFiles({ recipe, inputs }: BaseBuild): Lattice | undefined {
+  const grid = inputs.grids.find(({ lattice }) => suits(recipe, lattice));
+  return grid && latticeKept(recipe, grid);
+}
+
+/** Adds the meshes and the grids from files to the grid of the points, if there is one. */
+async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise<StageResult> {
+  const { gpu, recipe, inputs, reading } = build;
+  using stack = new DisposableStack();
+  const parts = ofPoints ? [ofPoints] : [];
+  const lattice = () => parts.at(0)?.lattice ?? latticeOfFiles(build);
+  const notices = new Set<string>();
+  if (inputs.mesh) parts.push(stack.use(await buildMesh(build, inputs.mesh, lattice())));
+  for (const grid of inputs.grids) {
+    if (suits(recipe, grid.lattice)) {
+      parts.push(stack.use(new Grid({ ...grid, lattice: latticeKept(recipe, grid) })));
+      continue;
+    }
+    const { resample } = await import('../../ops/resample/resample');
+    const { voxelSize, origin } = grid.lattice;
+    parts.push(stack.use(await resample(gpu, grid, lattice() ?? latticeAskedFor(recipe, voxelSize), reading)));
+    notices.add(`A grid with voxel size ${voxelSize.join(',')} and origin ${origin.join(',')} was resampled.`);
+  }
+  if (parts.length === 0) throw new InputError(`The grid "${recipe.name}" has no inputs.`);
+  return { grid: parts.length === 1 ? parts[0].share() : await union(gpu, parts, reading), notices: [...notices] };
+}
+
+export function availableChannels({ points }: GridInputs): PointChannel[] {
+  return points ? pointChannelsOf(points.sources.map(({ info }) => info)) : [];
+}
+
+/** What makes a grid before its steps. Channels are a stage of their own, so that they can be added later. */
+export function baseStages(build: BaseBuild, channels: readonly PointChannel[]): Stage<Grid | undefined>[] {
+  const { points, mesh, grids, version } = build.inputs;
+  const { resolution, origin, mode, band, radius } = build.recipe;
+  const key = JSON.stringify([version, resolution, origin, mode, band, radius]);
+  const others: Stage<Grid | undefined> = { key, run: (ofPoints) => joinOthers(build, ofPoints) };
+  if (!points) return [others];
+  const ofPoints = () => buildPoints({ ...build, points }, latticeOfFiles(build));
+  const withChannels = async (grid: Grid | undefined) => {
+    using voxels = grid?.share() ?? (await ofPoints()).grid;
+    return { grid: await addPointChannels({ ...build, points }, voxels, channels) };
+  };
+  return [
+    { key, run: ofPoints },
+    ...(channels.length > 0 ? [{ key: channels.join(), run: withChannels }] : []),
+    ...(mesh || grids.length > 0 ? [others] : []),
+  ];
+}

@@ -1,0 +1,183 @@
+import { dispose } from '../../base/disposable';
+import { CapacityError, InputError } from '../../base/errors';
+import type { Grid } from '../../tree/grid';
+import type { GpuMesh } from '../../ops/mesh/load';
+import { binnedCloud } from '../../ops/points/binned';
+import { PointCloud } from '../../ops/points/cloud';
+import { previewCloud } from '../../ops/points/preview';
+import { fitsResident } from '../../ops/points/residency';
+import { SHARD_RECORDS, type ShardOptions } from '../../ops/points/shards';
+import type { PointSource } from '../../model/points';
+import { capacityOf, type Device } from '../device';
+import { holdsGrids } from '../grid-files';
+import { BUILD_MODES, type GridRecipe, isMeshMode, type Source, type SourceFiles } from '../recipe';
+import { definitionOf, type Step } from '../steps/step';
+import { type BoundSource, cloudBytes, type SourceStore } from './sources';
+
+/** A second copy of the points is made only if GPU memory is then no fuller than this. */
+const BINNED_SHARE = 0.7;
+/** The GPU memory to have for each record of a shard, so that shards leave most of it to the grid. */
+const BYTES_PER_SHARD_RECORD = 256;
+
+export interface GridPoints {
+  readonly sources: readonly PointSource[];
+  /** The points that pass the filters, unless they are too many for the GPU. */
+  readonly cloud?: PointCloud;
+  /** The same, in whatever order builds fastest. */
+  readonly binned?: PointCloud;
+  /** How to read the same points shard by shard. Its filter is the steps that act on points. */
+  readonly sharding: Pick<ShardOptions, 'filter' | 'shardRecords'>;
+  /** All the points, or a sample of them and how many each stands for. The cloud is the caller's to dispose. */
+  overview(): Promise<{ readonly cloud: PointCloud; readonly stride: number }>;
+}
+
+/** What a grid is built from, loaded. */
+export interface GridInputs extends Disposable {
+  /** Changes with any of them. */
+  readonly version: string;
+  readonly points?: GridPoints;
+  readonly mesh?: GpuMesh;
+  readonly grids: readonly Grid[];
+}
+
+export interface InputContext {
+  readonly device: Device;
+  readonly store: SourceStore;
+  readonly sources: ReadonlyMap<string, Source>;
+  readonly files: SourceFiles;
+  readonly bins?: boolean;
+}
+
+function filterOf({ gpu }: Device, steps: readonly Step[]): ShardOptions['filter'] {
+  if (steps.length === 0) return undefined;
+  return async (cloud) => {
+    using stack = new DisposableStack();
+    let kept = stack.use(cloud.share());
+    for (const { op, params } of steps)
+      kept = stack.use(await definitionOf(op).filterPoints?.(gpu, kept, params)) ?? kept;
+    return kept.share();
+  };
+}
+
+/** Loads the clouds if the GPU has room for them all, and otherwise leaves none of them loaded. */
+async function loadAllOrNone({ device, store }: InputContext, bounds: readonly BoundSource[]): Promise<boolean> {
+  const waiting = [];
+  for (const bound of bounds) {
+    const [{ info }, opened] = [await store.points(bound), await store.opened(bound)];
+    using loaded = store.pointsSoFar(bound.source.id);
+    if (!loaded) waiting.push({ bound, info, bytes: opened?.bytes.size });
+  }
+  // Points may take half of what they are offered, so those already loaded count twice.
+  if (waiting.length > 0 && !fitsResident(waiting, capacityOf(device) - 2 * store.residentBytes)) return false;
+  for (const { bound } of waiting) {
+    if (await store.cloud(bound)) continue;
+    for (const each of waiting) store.release('cloud', [each.bound]);
+    return false;
+  }
+  return true;
+}
+
+async function residentCloud(context: InputContext, bounds: readonly BoundSource[]): Promise<PointCloud | undefined> {
+  const { store } = context;
+  // Decided once, because the answer depends on what else is loaded.
+  if (!(await store.hold('fits', bounds, () => loadAllOrNone(context, bounds)))) return undefined;
+  using stack = new DisposableStack();
+  const clouds = [];
+  for (const bound of bounds) {
+    const cloud = await store.cloud(bound);
+    if (!cloud) return undefined;
+    clouds.push(stack.use(cloud.share()));
+  }
+  return PointCloud.join(clouds);
+}
+
+async function binnedIfRoom(device: Device, cloud: PointCloud, signal: AbortSignal): Promise<PointCloud> {
+  if (device.memory.liveBytes + cloudBytes(cloud) > capacityOf(device) * BINNED_SHARE) return cloud.share();
+  try {
+    return await binnedCloud(device.gpu, cloud, { signal });
+  } catch (error) {
+    if (error instanceof CapacityError) return cloud.share();
+    throw error;
+  }
+}
+
+async function loadGridPoints(
+  context: InputContext,
+  grid: GridRecipe,
+  filter: ShardOptions['filter'],
+  bounds: readonly BoundSource[],
+  version: string,
+  owned: DisposableStack,
+): Promise<GridPoints> {
+  const { device, store } = context;
+  const sources: PointSource[] = [];
+  for (const bound of bounds) sources.push(await store.points(bound));
+  if (filter && !sources.some(({ info }) => info.hasClassification))
+    throw new InputError(`The points of "${grid.name}" have no classes to filter by.`);
+  const shardRecords = Math.ceil(Math.min(SHARD_RECORDS, capacityOf(device) / BYTES_PER_SHARD_RECORD));
+  const sharding = { filter, shardRecords };
+  const all = owned.use(await residentCloud(context, bounds));
+  if (all) {
+    const key = { slot: `points of ${grid.id}`, version, users: [grid.id] };
+    const shared = all.share();
+    const prepared = await store.holdings
+      .get(key, async (loading) => {
+        const kept = loading.owned.use((await filter?.(shared)) ?? shared.share());
+        return {
+          kept,
+          binned: context.bins ? loading.owned.use(await binnedIfRoom(device, kept, loading.signal)) : kept,
+        };
+      })
+      .finally(() => dispose(shared));
+    const [cloud, binned] = [owned.use(prepared.kept.share()), owned.use(prepared.binned.share())];
+    return { sources, sharding, cloud, binned, overview: async () => ({ cloud: all.share(), stride: 1 }) };
+  }
+  const overview = async () => {
+    const { cloud, stride } = await store.hold('preview', bounds, async (loading, reading) => {
+      const maxPoints = Math.ceil(shardRecords / 2);
+      return loading.owned.use(await previewCloud(device.gpu, sources, { ...reading, maxPoints }));
+    });
+    return { cloud: cloud.share(), stride };
+  };
+  return { sources, sharding, overview };
+}
+
+/** @param filters The steps that act on points. */
+export async function loadInputs(
+  context: InputContext,
+  grid: GridRecipe,
+  filters: readonly Step[],
+): Promise<GridInputs> {
+  const { store, sources, files } = context;
+  using owned = new DisposableStack();
+  const [clouds, meshes, grids] = [[] as BoundSource[], [] as BoundSource[], [] as Grid[]];
+  const versions: unknown[] = filters.map(({ op, params }) => [op, params]);
+  for (const input of grid.inputs) {
+    const source = sources.get(input.source);
+    if (!source) throw new InputError(`The grid "${grid.name}" uses a source that the project does not have.`);
+    const bound = store.bind(source, files);
+    versions.push([bound.version, input.grid]);
+    const opened = await store.opened(bound);
+    if (opened && holdsGrids(opened)) {
+      grids.push(...(await store.grids(bound, input.grid)).map((stored) => owned.use(stored.share())));
+    } else if (opened?.hasFaces && (grid.mode === 'auto' || isMeshMode(grid.mode))) {
+      meshes.push(bound);
+    } else if (isMeshMode(grid.mode)) {
+      const mode = BUILD_MODES[grid.mode].label.toLowerCase();
+      throw new InputError(`${source.name}: has no faces, which building as ${mode} needs. Points can be spheres.`);
+    } else {
+      clouds.push(bound);
+    }
+  }
+  const idle = clouds.length === 0 && filters.at(0);
+  if (idle)
+    throw new InputError(`The step ${definitionOf(idle.op).label} acts on points, and "${grid.name}" has none.`);
+  const version = JSON.stringify(versions);
+  const points =
+    clouds.length > 0
+      ? await loadGridPoints(context, grid, filterOf(context.device, filters), clouds, version, owned)
+      : undefined;
+  const mesh = meshes.length > 0 ? owned.use((await store.gpuMesh(meshes)).share()) : undefined;
+  const kept = owned.move();
+  return { version, points, mesh, grids, [Symbol.dispose]: () => kept.dispose() };
+}

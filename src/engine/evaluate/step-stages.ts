@@ -1,0 +1,38 @@
+import type { StepContext } from '../../ops/definition';
+import { checkStep, definitionOf, operandsOf, type Step } from '../steps/step';
+import type { ChainResult, Stage } from './chain';
+
+/** A recipe of a thousand strokes is evaluated on every move of a slider, so each is checked and spelt out once. */
+const keys = new WeakMap<Step, string>();
+
+export function checkedKey(step: Step): string {
+  const known = keys.get(step);
+  if (known !== undefined) return known;
+  checkStep(step);
+  const key = JSON.stringify([step.op, step.params]);
+  keys.set(step, key);
+  return key;
+}
+
+/** @param operands The result of each grid that the steps use. */
+export function stepStages(
+  steps: readonly Step[],
+  context: Omit<StepContext, 'operand'>,
+  operands: (id: string) => ChainResult,
+): Stage[] {
+  const stepOf = new Map<Stage, Step>();
+  for (const step of steps) {
+    const definition = definitionOf(step.op);
+    const used = operandsOf(step).map((id) => operands(id).node.id);
+    const stage: Stage = {
+      key: checkedKey(step) + used.join(),
+      joins: (next) => definition.joins === true && stepOf.get(next)?.op === step.op,
+      async run(grid, following) {
+        const values = [stage, ...following].map((joined) => (stepOf.get(joined) ?? step).params);
+        return { grid: await definition.apply({ ...context, operand: (id) => operands(id).grid }, grid, ...values) };
+      },
+    };
+    stepOf.set(stage, step);
+  }
+  return [...stepOf.keys()];
+}

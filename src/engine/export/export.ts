@@ -1,0 +1,65 @@
+import '../../base/disposable';
+import { InputError } from '../../base/errors';
+import type { Cancellable } from '../../tree/source';
+import type { Evaluation } from '../evaluate/evaluation';
+import type { Evaluator } from '../evaluate/evaluator';
+import type { EvaluateOptions } from '../evaluate/run';
+import { BUILD_MODES, type GridRecipe, type Recipe, type SourceFiles } from '../recipe';
+import { definitionOf } from '../steps/step';
+import type { Export, ExportedGrid } from '../../formats/exported';
+import { exportGrids } from './formats';
+import { type ExportSettings, writesPointGrid, writesSurvivors } from '../../formats/settings';
+import { sievesOf } from './sieves';
+
+const OBSTACLES = {
+  addsVoxels: 'adds voxels that have no points',
+  changesLattice: 'changes the lattice that the points are in',
+  paints: 'colours voxels, and a point grid holds no colour',
+};
+
+/** Why the grid cannot be written as a point grid, if it cannot. */
+export function pointGridObstacle({ mode, steps }: GridRecipe): string | undefined {
+  if (mode !== 'auto' && mode !== 'points')
+    return `A point grid is built from points, not as ${BUILD_MODES[mode].label.toLowerCase()}.`;
+  for (const { op, params, enabled } of steps) {
+    const { label, effect } = definitionOf(op);
+    const obstacle = enabled && effect?.(params);
+    if (obstacle) return `A point grid cannot follow the step ${label}, which ${OBSTACLES[obstacle]}.`;
+  }
+  return undefined;
+}
+
+function channelsFor({ format, preset, type, points }: ExportSettings): EvaluateOptions['channels'] {
+  if (format === 'glb') return ['color'];
+  if (format === 'las' || format === 'ply') return points === 'centres' ? 'all' : [];
+  if (preset === 'fvdb' || preset === 'channels') return 'all';
+  if (preset === 'renderer' || (format === 'vdb' && type === 'index')) return ['count', 'color'];
+  return type === 'density' ? ['count'] : type === 'color' || type === 'rgba8' ? ['color'] : [];
+}
+
+/** The file that a recipe's export settings make of its visible grids. */
+export async function prepareExport(
+  evaluator: Evaluator,
+  recipe: Recipe,
+  files: SourceFiles,
+  { signal }: Cancellable = {},
+): Promise<Export & { readonly evaluation: Evaluation }> {
+  const settings = recipe.export;
+  const visible = recipe.grids.filter((grid) => grid.visible);
+  const obstacle = writesPointGrid(settings) && visible.map(pointGridObstacle).find(Boolean);
+  if (obstacle) throw new InputError(obstacle);
+  using owned = new DisposableStack();
+  const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels: channelsFor(settings), signal }));
+  const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
+  const context = { evaluator, recipe, files, signal };
+  const grids: ExportedGrid[] = [];
+  for (const [index, result] of evaluation.grids.entries()) {
+    const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
+    const needsSieves = writesSurvivors(settings) && result.points;
+    const sieves = needsSieves ? await sievesOf(context, visible[index], owned) : [];
+    grids.push({ ...result, up: evaluation.up, crs, sieves });
+  }
+  const file = owned.use(await exportGrids(evaluator.device.gpu, grids, { ...settings, signal }));
+  const kept = owned.move();
+  return { ...file, evaluation, [Symbol.dispose]: () => kept.dispose() };
+}

@@ -1,0 +1,130 @@
+import type { ByteSource } from '../base/bytes';
+import { InputError } from '../base/errors';
+import { quote, withFileName } from '../base/naming';
+import { bytesOf, nameOf } from '../formats/bytes/sources';
+import { type Input, type OpenedInput, openInput } from './open';
+import type { ReadOptions } from '../model/points';
+import { Companions } from './companions';
+import { gridsIn, holdsGrids } from './grid-files';
+import {
+  createGrid,
+  type FileSource,
+  type GridRecipe,
+  type Recipe,
+  type Source,
+  type SourceFiles,
+  type SourceKind,
+} from './recipe';
+import { namesColorsOf } from '../formats/volume/names';
+
+export interface ImportOptions extends ReadOptions {
+  /**
+   * One grid for each file, and for each grid in a file, in place of one for them all. With `volumes`, a volume stays
+   * with its colours.
+   */
+  readonly separate?: boolean | 'volumes';
+  /** The grids to take from `.nvdb` and `.vdb` files, by name or number. The default is all of them. */
+  readonly grids?: readonly string[];
+  /** What the new grids start with. */
+  readonly settings?: Partial<Omit<GridRecipe, 'inputs'>>;
+}
+
+export interface Imported {
+  readonly recipe: Recipe;
+  /** Those of the new sources. */
+  readonly files: SourceFiles;
+  /** What each new source holds, by its id. */
+  readonly kinds: ReadonlyMap<string, SourceKind>;
+}
+
+/** Opening a gzipped file or a `.vdb` reads all of it, so the first evaluation takes over what importing opened. */
+const justImported = new WeakMap<Source, { readonly input: Input; readonly opened: OpenedInput }>();
+
+export async function openSource(source: Source, input: Input, options: ReadOptions): Promise<OpenedInput> {
+  const known = justImported.get(source);
+  justImported.delete(source);
+  return known?.input === input ? known.opened : openInput(input, options);
+}
+
+function stemOf(fileName: string): string {
+  return fileName.replace(/(?<=.)(\.copc)?\.[^.]+(\.gz)?$/i, '');
+}
+
+export async function describeFile(input: Input): Promise<FileSource> {
+  const name = nameOf(input);
+  return { kind: 'file', id: crypto.randomUUID(), name, fileName: name, size: (await bytesOfNamed(input)).size };
+}
+
+type Part = Pick<GridRecipe, 'name' | 'inputs'>;
+
+function joined(parts: readonly Part[]): Part {
+  return { name: parts[0].name, inputs: parts.flatMap(({ inputs }) => inputs) };
+}
+
+function withColorsJoined(parts: readonly Part[]): Part[] {
+  const groups: Part[][] = [];
+  for (const [index, part] of parts.entries()) {
+    if (index > 0 && namesColorsOf(parts[index - 1].name, part.name)) groups[groups.length - 1].push(part);
+    else groups.push([part]);
+  }
+  return groups.map(joined);
+}
+
+/** Adds files to a recipe, after reading enough of each to refuse one that is not what it seems. */
+export async function importFiles(
+  recipe: Recipe,
+  inputs: readonly Input[],
+  { separate, grids: chosen, settings, ...reading }: ImportOptions = {},
+): Promise<Imported> {
+  const kinds = new Map<string, SourceKind>();
+  const files = new Map<string, Input>();
+  const parts: Part[] = [];
+  const unmatched = new Set(chosen);
+  const sources: FileSource[] = [];
+  for (const input of inputs) sources.push(await describeFile(input));
+  const companions = new Companions(sources);
+  for (const [index, source] of sources.entries()) {
+    reading.signal?.throwIfAborted();
+    const [{ id, name }, input] = [source, inputs[index]];
+    files.set(id, input);
+    if (companions.ids.has(id)) continue;
+    const opened = await openInput(input, reading);
+    const own = await companions.of(opened, reading);
+    if (own.length > 0) sources[index] = { ...source, companions: own };
+    justImported.set(sources[index], { input, opened });
+    kinds.set(id, holdsGrids(opened) ? 'grids' : opened.hasFaces ? 'mesh' : 'points');
+    if (!holdsGrids(opened)) {
+      parts.push({ name: stemOf(name), inputs: [{ source: id }] });
+      continue;
+    }
+    const stored = (await gridsIn(opened, reading)).map((grid, index) => ({
+      name: grid.name,
+      inputs: [{ source: id, grid: index }],
+    }));
+    const taken = stored.filter(
+      (grid, index) => chosen?.some((word) => [grid.name, `${index}`].includes(word)) ?? true,
+    );
+    stored.forEach((grid, index) => [grid.name, `${index}`].forEach((word) => unmatched.delete(word)));
+    if (taken.length === 0) {
+      throw new InputError(
+        `${name}: has no such grid. It has: ${stored.map((grid) => quote(grid.name)).join(', ') || 'none'}`,
+      );
+    }
+    if (separate === 'volumes') parts.push(...withColorsJoined(taken));
+    else parts.push(...(separate || chosen ? taken : [{ name: taken[0].name, inputs: [{ source: id }] }]));
+  }
+  for (const word of unmatched) throw new InputError(`No .nvdb or .vdb input has the grid ${quote(word)}.`);
+  if (parts.length === 0) throw new InputError('There is nothing to open.');
+  const wanted = separate ? parts : [joined(parts)];
+  const grids = wanted.map((part) => createGrid({ ...part, ...settings }));
+  return {
+    recipe: { ...recipe, sources: [...recipe.sources, ...sources], grids: [...recipe.grids, ...grids] },
+    files,
+    kinds,
+  };
+}
+
+/** The bytes as they are stored, even if gzipped. */
+export function bytesOfNamed(input: Input): Promise<ByteSource> {
+  return bytesOf(input).catch((error: unknown) => Promise.reject(withFileName(nameOf(input), error)));
+}

@@ -1,0 +1,106 @@
+import type { Vec3 } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
+import { type PointChannel, pointChannelsOf, withPointChannels } from '../../ops/point-channels/from-points';
+import { pointsToLevelSet } from '../../ops/spheres/spheres';
+import { applyEdits } from '../../ops/edit/apply';
+import { checkEdit } from '../../ops/edit/check';
+import type { Edit } from '../../ops/edit/types';
+import type { Grid } from '../../tree/grid';
+import { createLattice, type Lattice } from '../../model/lattice';
+import { defaultMeshVoxelSize, type GpuMesh } from '../../ops/mesh/load';
+import { voxelizeMesh as meshVoxels } from '../../ops/mesh/voxelize';
+import type { PointCloud } from '../../ops/points/cloud';
+import { defaultVoxelSize } from '../../ops/points/default-size';
+import { withSizeAdvice } from '../../ops/points/fitting-size';
+import { gridFromVoxels } from '../../ops/points/from-voxels';
+import { nearestVoxels } from '../../ops/points/nearest';
+import { voxelizeStream as streamVoxels } from '../../ops/points/stream';
+import { voxelize as pointVoxels } from '../../ops/points/voxelize';
+import { resample as resampleOnto } from '../../ops/resample/resample';
+import type { Cancellable } from '../../tree/source';
+import type { ReadOptions } from '../../model/points';
+import { type PointInput, pointSourcesOf } from './loading';
+
+export interface LatticeOptions extends Cancellable {
+  /** One size, or one for each axis. The default suits the data. */
+  readonly voxelSize?: number | Vec3;
+  /** The centre of voxel 0,0,0. The default is the world's origin, with indices shifted to distant data. */
+  readonly origin?: Vec3;
+}
+
+type Sized = LatticeOptions & Required<Pick<LatticeOptions, 'voxelSize'>>;
+
+function onLattice(
+  size: number | Vec3,
+  options: LatticeOptions,
+  build: (lattice: Lattice) => Promise<Grid>,
+): Promise<Grid> {
+  return withSizeAdvice(size, (voxelSize) => build(createLattice(voxelSize, options.origin)), options);
+}
+
+/** The voxels that hold a point or, with `nearest`, the eight around each point. */
+export async function voxelize(
+  gpu: Gpu,
+  points: PointCloud,
+  options: LatticeOptions & { readonly nearest?: boolean } = {},
+): Promise<Grid> {
+  using cloud = points.share();
+  const build = options.nearest ? nearestVoxels : pointVoxels;
+  const size = options.voxelSize ?? (await defaultVoxelSize(gpu, cloud));
+  return await onLattice(size, options, (lattice) => build(gpu, cloud, lattice, options));
+}
+
+/** Like `voxelize`, for points of any number: only a shard of them is in memory at a time. */
+export async function voxelizeStream(
+  gpu: Gpu,
+  inputs: PointInput | readonly PointInput[],
+  options: Sized & ReadOptions & { readonly nearest?: boolean },
+): Promise<Grid> {
+  const sources = await pointSourcesOf(inputs, options);
+  return (await streamVoxels(gpu, sources, createLattice(options.voxelSize, options.origin), options)).grid;
+}
+
+/** A grid of the voxels with these interleaved i, j, k. */
+export async function fromVoxels(gpu: Gpu, ijk: Int32Array, options: LatticeOptions = {}): Promise<Grid> {
+  return gridFromVoxels(gpu, ijk, createLattice(options.voxelSize ?? 1, options.origin ?? [0, 0, 0]), options);
+}
+
+export async function voxelizeMesh(
+  gpu: Gpu,
+  source: GpuMesh,
+  options: LatticeOptions & Parameters<typeof meshVoxels>[3] = {},
+): Promise<Grid> {
+  using mesh = source.share();
+  const size = options.voxelSize ?? defaultMeshVoxelSize(mesh.bounds);
+  return await onLattice(size, options, (lattice) => meshVoxels(gpu, mesh, lattice, options));
+}
+
+/** The signed distance to spheres of `radius` around the points, in a band of `band` voxels on each side. */
+export async function levelSet(
+  gpu: Gpu,
+  points: PointCloud,
+  options: LatticeOptions & { readonly radius: number; readonly band?: number },
+): Promise<Grid> {
+  using cloud = points.share();
+  const size = options.voxelSize ?? (await defaultVoxelSize(gpu, cloud));
+  return await onLattice(size, options, (lattice) => pointsToLevelSet(gpu, cloud, lattice, options));
+}
+
+/** The grid with channels from the points in its voxels. The default is every one that the points can give. */
+export async function addChannels(
+  gpu: Gpu,
+  grid: Grid,
+  cloud: PointCloud,
+  options: Cancellable & { readonly names?: readonly PointChannel[] } = {},
+): Promise<Grid> {
+  return withPointChannels(gpu, grid, cloud, options.names ?? pointChannelsOf(cloud.sources), options);
+}
+
+export async function resample(gpu: Gpu, grid: Grid, options: Sized): Promise<Grid> {
+  return resampleOnto(gpu, grid, createLattice(options.voxelSize, options.origin), options);
+}
+
+/** Applies brush strokes and actions on selections, in order. */
+export async function edit(gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cancellable = {}): Promise<Grid> {
+  return applyEdits(gpu, grid, edits.map(checkEdit), options);
+}

@@ -1,0 +1,129 @@
+import type { Vec3 } from '../base/vec3';
+import type { Input } from './open';
+import { DEFAULT_EXPORT, type ExportSettings } from '../formats/settings';
+import type { Step } from './steps/step';
+
+export interface FileSource {
+  readonly kind: 'file';
+  readonly id: string;
+  readonly name: string;
+  /** With the size in bytes, this identifies a file that a project refers to but does not hold. */
+  readonly fileName: string;
+  readonly size: number;
+  /** The ids of the sources in which a mesh may find its buffers and materials. */
+  readonly companions?: readonly string[];
+}
+
+export interface SampleSource {
+  readonly kind: 'sample';
+  readonly id: string;
+  readonly name: string;
+  readonly seed: number;
+}
+
+export type Source = FileSource | SampleSource;
+
+export type SourceKind = 'points' | 'mesh' | 'grids';
+
+/** The content of file sources, by id. It stays outside the recipe, which is plain data. */
+export type SourceFiles = ReadonlyMap<string, Input>;
+
+export interface GridInput {
+  readonly source: string;
+  /** Which grid of a `.nvdb` or `.vdb` file. Without it, all of them. */
+  readonly grid?: number;
+}
+
+/** How points and meshes become voxels. Grids from files are taken as they are. */
+export const BUILD_MODES = {
+  auto: { label: 'Automatic', help: 'The surface where a file has faces, and otherwise its points' },
+  points: { label: 'Points', help: 'The voxels that hold a point or a vertex' },
+  nearest: { label: 'Nearest eight', help: 'The eight voxels whose centres surround each point' },
+  coordinates: { label: 'Voxel coordinates', help: 'Each point is the integer index of a voxel' },
+  spheres: { label: 'Spheres', help: 'A level set of a sphere around each point' },
+  surface: { label: 'Mesh surface', help: 'The voxels that a triangle touches' },
+  udf: { label: 'Unsigned distance', help: 'A band of distances to the mesh' },
+  sdf: { label: 'Signed distance', help: 'A level set of a closed mesh' },
+  solid: { label: 'Solid', help: 'The voxels inside a closed mesh' },
+} as const;
+
+export type BuildMode = keyof typeof BUILD_MODES;
+
+export function isMeshMode(mode: BuildMode): mode is 'surface' | 'udf' | 'sdf' | 'solid' {
+  return mode === 'surface' || mode === 'udf' || mode === 'sdf' || mode === 'solid';
+}
+
+export type Resolution =
+  | { readonly kind: 'auto' }
+  | { readonly kind: 'size'; readonly voxelSize: Vec3 }
+  | {
+      readonly kind: 'density';
+      /** The most points wanted in any voxel. */
+      readonly pointsPerVoxel: number;
+      readonly tolerance: number;
+      readonly iterations: number;
+    };
+
+export interface GridRecipe {
+  readonly id: string;
+  readonly name: string;
+  /** Visible grids are drawn and exported. A hidden one is built only if a step of another uses it. */
+  readonly visible: boolean;
+  /** The grid starts as the union of these. */
+  readonly inputs: readonly GridInput[];
+  readonly resolution: Resolution;
+  /** The centre of voxel 0,0,0. Null starts from the world's origin, and shifts the indices of distant data. */
+  readonly origin: Vec3 | null;
+  readonly mode: BuildMode;
+  /** Half the width of a distance field's band, in voxels. */
+  readonly band: number;
+  /** Of the spheres, in world units. Null is two voxels. */
+  readonly radius: number | null;
+  readonly steps: readonly Step[];
+}
+
+/** All that a project is. It is never changed in place, so an edit shares whatever it leaves alone. */
+export interface Recipe {
+  readonly sources: readonly Source[];
+  readonly grids: readonly GridRecipe[];
+  /** Which axis of the data points up. Null follows the first source's format. */
+  readonly up: 'y' | 'z' | null;
+  readonly export: ExportSettings;
+}
+
+export const EMPTY_RECIPE: Recipe = { sources: [], grids: [], up: null, export: DEFAULT_EXPORT };
+
+export const GRID_DEFAULTS = {
+  name: 'grid',
+  visible: true,
+  resolution: { kind: 'auto' },
+  origin: null,
+  mode: 'auto',
+  band: 3,
+  radius: null,
+  steps: [],
+} as const;
+
+export function createGrid(parts: Partial<GridRecipe> & Pick<GridRecipe, 'inputs'>): GridRecipe {
+  return { id: crypto.randomUUID(), ...GRID_DEFAULTS, ...parts };
+}
+
+export function densityResolution(pointsPerVoxel: number, tolerance = 1, iterations = 20): Resolution {
+  return { kind: 'density', pointsPerVoxel, tolerance, iterations };
+}
+
+/** A generated scene, for a first look without a file. */
+export function sampleRecipe(seed = 1): Recipe {
+  const source: Source = { kind: 'sample', id: crypto.randomUUID(), name: 'Sample island', seed };
+  return {
+    ...EMPTY_RECIPE,
+    sources: [source],
+    grids: [
+      createGrid({
+        name: 'island',
+        inputs: [{ source: source.id }],
+        resolution: { kind: 'size', voxelSize: [0.5, 0.5, 0.5] },
+      }),
+    ],
+  };
+}

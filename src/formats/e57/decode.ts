@@ -1,0 +1,104 @@
+import { viewOf } from '../../base/binary';
+import { BatchBuilder, STRIP_RECORDS, type BatchShape, type Strip } from '../../model/point-batch';
+import { byRole } from '../decode/fields';
+import { applyPose } from '../decode/pose';
+import { readColumn } from '../decode/scalars';
+import type { PointBatch } from '../../model/points';
+import { FLAGS, type Encoding, type Flag, type Scan } from './scans';
+
+/** Bytes after the last stream, so that a value can be fetched in whole words. */
+export const STREAM_SLACK = 12;
+
+export interface E57Task {
+  readonly decoder: 'e57';
+  /** The stream of each of the scan's fields, one after another, and `STREAM_SLACK`. */
+  readonly bytes: Uint8Array;
+  readonly records: number;
+  readonly scan: Scan;
+  readonly shape: BatchShape;
+}
+
+export function streamBytes({ bits }: Encoding, records: number): number {
+  return Math.ceil((records * bits) / 8);
+}
+
+/** Up to 32 bits from any bit position, least significant first. */
+function bitsAt(view: DataView, start: number, bit: number, count: number): number {
+  const at = start + (bit >>> 3);
+  const shift = bit & 7;
+  const word = (view.getUint32(at, true) >>> shift) | ((view.getUint8(at + 4) << 24) << (8 - shift));
+  return (word & (-1 >>> (32 - count))) >>> 0;
+}
+
+/** Fields of up to 25 bits, which one word holds wherever they start in a byte. */
+function readNarrow(
+  view: DataView,
+  start: number,
+  encoding: Encoding,
+  first: number,
+  count: number,
+  out: Float64Array,
+): void {
+  const { minimum, scale, offset } = encoding;
+  const bits = encoding.bits | 0;
+  const mask = (1 << bits) - 1;
+  for (let i = 0, bit = Math.imul(first, bits); i < count; i++, bit += bits)
+    out[i] = (minimum + ((view.getInt32((start + (bit >> 3)) | 0, true) >> (bit & 7)) & mask)) * scale + offset;
+}
+
+function readStream(
+  view: DataView,
+  start: number,
+  encoding: Encoding,
+  first: number,
+  count: number,
+  out: Float64Array,
+): void {
+  const { isFloat, bits, minimum, scale, offset } = encoding;
+  if (isFloat)
+    return readColumn(view, { type: bits === 32 ? 'f32' : 'f64', offset: start, stride: bits / 8 }, first, count, out);
+  if (bits <= 25) return readNarrow(view, start, encoding, first, count, out);
+  for (let i = 0, bit = first * bits; i < count; i++, bit += bits) {
+    // The minimum joins the high word first, which keeps a small value of a 64-bit field exact.
+    const high = bits > 32 ? bitsAt(view, start, bit + 32, bits - 32) * 2 ** 32 + minimum : minimum;
+    out[i] = (high + bitsAt(view, start, bit, Math.min(bits, 32))) * scale + offset;
+  }
+}
+
+function toCartesian({ x, y, z }: Strip, count: number): void {
+  for (let i = 0; i < count; i++) {
+    const azimuth = y[i];
+    const across = x[i] * Math.cos(z[i]);
+    z[i] = x[i] * Math.sin(z[i]);
+    x[i] = across * Math.cos(azimuth);
+    y[i] = across * Math.sin(azimuth);
+  }
+}
+
+const isFlag = (role: string): role is Flag => role in FLAGS;
+
+function applyFlags(strip: Strip, count: number, flag: Flag, flags: Float64Array): void {
+  const { roles, value } = FLAGS[flag];
+  for (let i = 0; i < count; i++) if (flags[i] !== 0) for (const role of roles) strip[role][i] = value;
+}
+
+export function decodeE57({ bytes, records, scan, shape }: E57Task): PointBatch {
+  const builder = new BatchBuilder(shape, byRole(scan.fields), records);
+  const { strip } = builder;
+  const flags = new Float64Array(STRIP_RECORDS);
+  const view = viewOf(bytes);
+  for (let first = 0; first < records; first += STRIP_RECORDS) {
+    const count = Math.min(STRIP_RECORDS, records - first);
+    let start = 0;
+    for (const field of scan.fields) {
+      const { role } = field;
+      readStream(view, start, field, first, count, isFlag(role) ? flags : strip[role]);
+      if (isFlag(role)) applyFlags(strip, count, role, flags);
+      start += streamBytes(field, records);
+    }
+    if (scan.spherical) toCartesian(strip, count);
+    if (scan.pose) applyPose(strip, count, scan.pose);
+    builder.flush(count);
+  }
+  return builder.finish();
+}

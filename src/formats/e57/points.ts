@@ -1,0 +1,78 @@
+import { getUint64, viewOf } from '../../base/binary';
+import type { ByteSource } from '../../base/bytes';
+import { CapacityError, InputError } from '../../base/errors';
+import { readExactly, requireRange } from '../bytes/read';
+import { attributesOf, byRole, hasAttributes } from '../decode/fields';
+import { describeWkt } from '../las/wkt';
+import type { PointFile } from '../points/pipeline';
+import type { CoordinateSystem } from '../../model/points';
+import { packetRange, runsOfScan } from './packets';
+import { logicalOffset, payloadOf } from './pages';
+import { describeScans, type Scan } from './scans';
+
+/** Room for some thousands of scans. */
+const MAX_XML_BYTES = 2 ** 25;
+const MAX_XML_TAGS = 1_000_000;
+const TAG_START = 60;
+
+async function readXml(file: ByteSource, payload: ByteSource): Promise<string> {
+  const header = viewOf(await readExactly(file, 0, 48, 'its header'));
+  const version = header.getUint32(8, true);
+  if (version > 1) throw new InputError(`is E57 version ${version}, which Voxleaf does not read`);
+  const size = getUint64(header, 16);
+  requireRange(file, 0, size, `the ${size} bytes that its header counts`);
+  const [start, length] = [logicalOffset(getUint64(header, 24)), getUint64(header, 32)];
+  requireRange(payload, start, length, 'its description');
+  const xml = length <= MAX_XML_BYTES && (await payload.read(start, length));
+  if (!xml || xml.reduce((tags, byte) => tags + Number(byte === TAG_START), 0) > MAX_XML_TAGS)
+    throw new CapacityError('has an E57 description above 32 MiB or a million tags; export fewer scans at a time');
+  return new TextDecoder().decode(xml);
+}
+
+/** E57 lengths are metres by definition. */
+function coordinateSystemOf(metadata: string): CoordinateSystem {
+  const epsg = Number(/^EPSG:+(\d+)$/i.exec(metadata)?.[1]) || undefined;
+  const described = /^\w+\s*\[/.test(metadata) ? describeWkt(metadata) : { epsg };
+  return { ...described, horizontalUnit: 'metre', verticalUnit: 'metre' };
+}
+
+function keepsFloat32({ fields, spherical, pose }: Scan): boolean {
+  return !spherical && !pose && fields.slice(0, 3).every(({ isFloat, bits }) => isFloat && bits === 32);
+}
+
+export async function openE57(file: ByteSource): Promise<PointFile> {
+  const payload = payloadOf(file);
+  const { scans, coordinateMetadata } = describeScans(await readXml(file, payload));
+  let sectionBytes = 0;
+  for (const scan of scans) {
+    const { start, end } = await packetRange(payload, scan);
+    sectionBytes += Math.max(0, end - start);
+  }
+  if (sectionBytes > payload.size) throw new InputError('is damaged: its scans overlap');
+  const total = scans.reduce((sum, scan) => sum + scan.records, 0);
+  const roles = byRole(scans.flatMap(({ fields }) => fields));
+  const common = {
+    storage: { format: scans.every(keepsFloat32) ? 'f32' : 'f64' },
+    hasAttributes: hasAttributes(roles),
+  } as const;
+  return {
+    info: {
+      format: `E57, ${scans.length} ${scans.length === 1 ? 'scan' : 'scans'}`,
+      records: total,
+      ...attributesOf(roles),
+      up: 'z',
+      crs: coordinateSystemOf(coordinateMetadata),
+      notices: [],
+    },
+    async *jobs() {
+      let done = 0;
+      for (const scan of scans) {
+        const shape = { ...common, colorRange: scan.colorRange ?? 'integer' };
+        for await (const run of runsOfScan(payload, scan)) {
+          done += run.records;
+          yield { task: { decoder: 'e57', ...run, scan, shape }, progress: done / total };
+        }
+      }
+    },
+  };
+}

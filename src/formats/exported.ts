@@ -1,0 +1,47 @@
+import type { Vec3 } from '../base/vec3';
+import type { Gpu } from '../gpu/gpu';
+import type { Grid } from '../tree/grid';
+import type { PointCloud } from '../ops/points/cloud';
+import type { GridImage } from './nvdb/image/image';
+import type { Cancellable } from '../tree/source';
+import type { StreamOptions } from '../base/streams';
+import type { CoordinateSystem } from '../model/points';
+import type { GridPoints } from '../engine/evaluate/inputs';
+import type { ExportSettings } from './settings';
+
+export interface ExportedGrid {
+  readonly name: string;
+  readonly grid: Grid;
+  /** The points of a point grid, or of a LAS or PLY file. */
+  readonly cloud?: PointCloud;
+  /** Where they can be read again, if they are too many for `cloud`. */
+  readonly points?: GridPoints;
+  /** Earlier states of the grid. A point outside one of them was removed, whatever voxels came later. */
+  readonly sieves?: readonly Grid[];
+  readonly up?: 'y' | 'z';
+  readonly crs?: CoordinateSystem;
+}
+
+/** A file that is ready to be written. Dispose it when its streams have ended. */
+export interface Export extends Disposable {
+  /** In bytes, where that is known before writing. */
+  readonly size?: number;
+  /** Where `size` is not known: about how many bytes, before any compression. It may have to count on the GPU. */
+  readonly estimateSize?: () => Promise<number>;
+  /** Of a point grid that stores positions: the farthest that one moves along an axis, in world units. */
+  readonly quantisationError?: number;
+  /** What to add to the file's coordinates, along the file's axes, to get those of the source. */
+  readonly originShift: Vec3;
+  readonly notices: readonly string[];
+  /** The grids of a `.nvdb` or `.vdb` file, as NanoVDB lays them out. */
+  readonly images?: readonly GridImage[];
+  stream(options?: StreamOptions): ReadableStream<Uint8Array>;
+}
+
+/** Prepares one format. What the file needs until it is disposed goes to `owned`. */
+export type Exporter = (
+  gpu: Gpu,
+  grids: readonly ExportedGrid[],
+  settings: ExportSettings & Cancellable,
+  owned: DisposableStack,
+) => Promise<Partial<Export> & Pick<Export, 'stream'>>;

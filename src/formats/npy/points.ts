@@ -1,0 +1,127 @@
+import { viewOf } from '../../base/binary';
+import type { ByteSource } from '../../base/bytes';
+import { InputError } from '../../base/errors';
+import { quote } from '../../base/naming';
+import { readExactly, requireRange } from '../bytes/read';
+import type { ByRole } from '../../model/point-batch';
+import { attributesOf, mapRoles, requireRoles, shapeOf } from '../decode/fields';
+import { guessColumns } from '../decode/guess';
+import { SCALAR_BYTES, scalarType } from '../decode/scalars';
+import type { PointFile } from '../points/pipeline';
+import { planarJobs, recordJobs, recordsAt, samplePlanes, type NamedColumn } from '../points/records';
+
+const MAX_HEADER_BYTES = 2 ** 16;
+/** A wider array is hardly a list of points. */
+const MAX_COLUMNS = 64;
+/** Three rows of more values than this are x, y and z, rather than three points. */
+const USUAL_COLUMNS = 10;
+/** Fields of three values, and the names of those values. */
+const VECTORS = [
+  { name: /^(xyz|pos|positions?|points?|coords?|coordinates|vertex|vertices)$/i, parts: ['x', 'y', 'z'] },
+  { name: /^(rgba?|colou?rs?)$/i, parts: ['red', 'green', 'blue'] },
+];
+
+interface Table {
+  readonly records: number;
+  /** The size of a record, or undefined where the file holds column after column. */
+  readonly stride?: number;
+  /** Offsets count from the start of the data. */
+  readonly columns: NamedColumn[];
+  readonly bytes: number;
+}
+
+const productOf = (numbers: readonly number[]) => numbers.reduce((product, number) => product * number, 1);
+const numbersIn = (tuple = '') => (tuple.match(/\d+/g) ?? []).map(Number);
+
+function parseType(description: string) {
+  const [, order, letter, digits] = /^([<>|=]?)([a-zA-Z])(\d+)(\[\w+\])?$/.exec(description) ?? [];
+  if (!letter) throw new InputError(`holds NumPy values of type ${quote(description)}, not numbers`);
+  const type = /[iuf]/.test(letter) ? scalarType(letter, Number(digits)) : undefined;
+  return { type, bytes: Number(digits) * (letter === 'U' ? 4 : 1), bigEndian: order === '>' };
+}
+
+function structuredTable(description: string, shape: number[]): Table {
+  if (/,\s*\[/.test(description)) throw new InputError('holds nested NumPy records; save flat fields named x, y and z');
+  const columns: Omit<NamedColumn, 'stride'>[] = [];
+  let stride = 0;
+  for (const [, name, format, dimensions] of description.matchAll(
+    /['"]([^'"]*)['"]\)?,\s*'([<>|=][^']*)'(?:,\s*\(([\d, L]*)\))?\)/g,
+  )) {
+    const { type, bytes, bigEndian } = parseType(format);
+    const count = productOf(numbersIn(dimensions));
+    const parts =
+      ((count === 3 || count === 4) && VECTORS.find((vector) => vector.name.test(name))?.parts) ||
+      (count === 1 ? [name] : []);
+    if (type) columns.push(...parts.map((part, i) => ({ name: part, type, offset: stride + i * bytes, bigEndian })));
+    stride += bytes * count;
+  }
+  const records = productOf(shape);
+  return { records, stride, columns: columns.map((column) => ({ ...column, stride })), bytes: records * stride };
+}
+
+function plainTable(description: string, shape: number[], fortranOrder: boolean): Table {
+  const { type, bigEndian } = parseType(description);
+  if (!type) throw new InputError(`holds NumPy values of type ${quote(description)}, not real numbers`);
+  const size = SCALAR_BYTES[type];
+  // `np.array([])` has lost its columns.
+  if (shape.length === 1 && shape[0] === 0) shape = [0, 3];
+  const last = shape.at(-1) ?? 0;
+  const transposed =
+    shape.length === 2 && (shape[0] === 3 ? last < 3 || last > USUAL_COLUMNS : shape[0] > 3 && last > MAX_COLUMNS);
+  const width = transposed ? shape[0] : last;
+  if (width < 3 || width > MAX_COLUMNS || (shape.length === 1 && width !== 3)) {
+    throw new InputError(
+      `holds an array of shape (${shape.slice(0, 8).join(', ')}); points have the shape (N, 3), or further columns`,
+    );
+  }
+  const records = productOf(shape) / width;
+  const planar = transposed !== fortranOrder;
+  const columns = Array.from({ length: width }, (_, i) => {
+    return {
+      name: `${i}`,
+      type,
+      offset: i * size * (planar ? records : 1),
+      stride: planar ? size : size * width,
+      bigEndian,
+    };
+  });
+  return { records, stride: planar ? undefined : size * width, columns, bytes: records * width * size };
+}
+
+async function readHeader(source: ByteSource) {
+  const prefix = viewOf(await readExactly(source, 0, 12, 'its header'));
+  const [start, length] = prefix.getUint8(6) === 1 ? [10, prefix.getUint16(8, true)] : [12, prefix.getUint32(8, true)];
+  const text =
+    length > MAX_HEADER_BYTES ? '' : new TextDecoder().decode(await readExactly(source, start, length, 'its header'));
+  const [, plain, structured] = /['"]descr['"]:\s*(?:['"]([^'"]*)['"]|\[(.*)\])/s.exec(text) ?? [];
+  const shape = /['"]shape['"]:\s*\(([\d\s,L]*)\)/.exec(text);
+  if (!shape || (plain ?? structured) === undefined) throw new InputError('its NumPy header is damaged');
+  const fortranOrder = /['"]fortran_order['"]:\s*True/.test(text);
+  const table =
+    plain === undefined
+      ? structuredTable(structured, numbersIn(shape[1]))
+      : plainTable(plain, numbersIn(shape[1]), fortranOrder);
+  return { table, dataStart: start + length, hasNames: plain === undefined };
+}
+
+export async function openNpy(source: ByteSource): Promise<PointFile> {
+  const { table, dataStart, hasNames } = await readHeader(source);
+  const { records, stride } = table;
+  requireRange(source, dataStart, table.bytes, `its ${records} points`);
+  const data: ByteSource = { size: table.bytes, read: (offset, length) => source.read(dataStart + offset, length) };
+  const sample = (columns: NamedColumn[]) => samplePlanes(data, columns, records);
+
+  let columns: ByRole<NamedColumn>;
+  if (hasNames) columns = requireRoles(table.columns);
+  else {
+    const samples = await Promise.all(
+      table.columns.map(async (column) => (await sample([column])).filter(Number.isFinite)),
+    );
+    columns = mapRoles(guessColumns(samples), (position) => table.columns[position]);
+  }
+  const layout = { ...(await shapeOf(columns, sample)), columns };
+  return {
+    info: { format: 'NumPy array', records, ...attributesOf(columns), notices: [] },
+    jobs: () => (stride ? recordJobs(recordsAt(data, 0, records, stride), layout) : planarJobs(data, records, layout)),
+  };
+}

@@ -1,0 +1,147 @@
+import { getInt64, viewOf } from '../../base/binary';
+import { alignUp, type ByteSource } from '../../base/bytes';
+import { InputError } from '../../base/errors';
+import type { LeafChannel, Metadata } from '../../model/leaf-grid';
+import { quote } from '../../base/naming';
+import type { GridHeader, StoredBlindBlock } from './header';
+import { allocateNumbers, channelOf, readNumbers, type Numbers } from '../volume/leaf-collector';
+import { METADATA_BLOCK, readMetadata } from './metadata';
+import { ALIGNMENT } from './structs';
+import { SCALAR_BYTES, TYPE_INFO, valueBytes, type Scalar, type ValueFormat } from './types';
+import { windows } from './windows';
+
+/** An array with one row for each of an index grid's values. */
+export interface Table extends ValueFormat {
+  readonly name: string;
+  readonly offset: number;
+  readonly rows: number;
+  /** The index that row 0 stands for. A tensor has no row for the background, index 0. */
+  readonly firstIndex: number;
+}
+
+const TENSOR_PREFIX = 'fvdb_jdata';
+const MAX_TENSOR_RANK = 64;
+
+/** PyTorch's names for its types, in Python and in C++. */
+const TENSOR_SCALARS = new Map(
+  Object.entries({
+    f16: ['float16', 'half'],
+    bf16: ['bfloat16'],
+    f32: ['float32', 'float'],
+    f64: ['float64', 'double'],
+    u8: ['uint8', 'byte', 'bool'],
+    u16: ['uint16'],
+    u32: ['uint32'],
+    u64: ['uint64'],
+    i8: ['int8', 'char'],
+    i16: ['int16', 'short'],
+    i32: ['int32', 'int'],
+    i64: ['int64', 'long'],
+  } satisfies Record<Scalar, string[]>).flatMap(([scalar, names]) => names.map((name) => [name, scalar as Scalar])),
+);
+
+/** fVDB stores a tensor as its rank, its shape, then its rows. */
+async function tensorTable(grid: ByteSource, block: StoredBlindBlock): Promise<Table | undefined> {
+  const scalar = TENSOR_SCALARS.get(block.name.slice(TENSOR_PREFIX.length).toLowerCase());
+  if (!scalar) return undefined;
+  const size = block.valueCount * block.valueSize;
+  const view = viewOf(
+    await grid.read(block.offset, Math.min(grid.size - block.offset, 8 * MAX_TENSOR_RANK + ALIGNMENT)),
+  );
+  const rank = size < 8 ? 0 : getInt64(view, 0);
+  const shapeBytes = 8 * (rank + 1);
+  const damaged = new InputError("the shape of the grid's fVDB tensor does not fit its data");
+  if (rank < 1 || rank > MAX_TENSOR_RANK || shapeBytes > size) throw damaged;
+  const [rows, ...rest] = Array.from({ length: rank }, (_, axis) => getInt64(view, 8 * (axis + 1)));
+  const components = rest.reduce((product, length) => product * length, 1);
+  if (Math.min(rows, ...rest) < 0 || !(shapeBytes + rows * components * SCALAR_BYTES[scalar] <= size)) throw damaged;
+  return { name: 'value', scalar, components, offset: block.offset + shapeBytes, rows, firstIndex: 1 };
+}
+
+function arrayTable(block: StoredBlindBlock, header: GridHeader): Table | undefined {
+  const { scalar, components } = TYPE_INFO[block.dataType];
+  const isChannel =
+    block.dataClass === 'ChannelArray' || (block.valueCount === header.valueCount && header.valueCount > 0);
+  if (!isChannel || block.dataType === 'Unknown' || block.valueSize !== valueBytes({ scalar, components }))
+    return undefined;
+  return { name: block.name, scalar, components, offset: block.offset, rows: block.valueCount, firstIndex: 0 };
+}
+
+/** Blocks other than the grid's name, its metadata and the bare tensor shape that fVDB adds to value grids. */
+export function dataBlocks({ blind }: GridHeader): StoredBlindBlock[] {
+  return blind.filter(
+    ({ dataClass, name }) => dataClass !== 'GridName' && ![TENSOR_PREFIX, METADATA_BLOCK].includes(name),
+  );
+}
+
+/** The metadata has a block of its own, or else follows the rows of an fVDB tensor. */
+export async function findMetadata(grid: ByteSource, { blind }: GridHeader): Promise<Metadata | undefined> {
+  const block = blind.findLast(({ name }) => name === METADATA_BLOCK || name.startsWith(TENSOR_PREFIX));
+  if (!block) return undefined;
+  const tensor = block.name === METADATA_BLOCK ? undefined : await tensorTable(grid, block);
+  const start = tensor ? tensor.offset + tensor.rows * valueBytes(tensor) : block.offset;
+  return readMetadata(grid, start, block.offset + block.valueCount * block.valueSize);
+}
+
+export function leftOut({ name }: StoredBlindBlock): string {
+  return `The blind data ${quote(name)} does not hold a number for each voxel, and was left out.`;
+}
+
+/** The blind blocks of an index grid that hold per-voxel values. */
+export async function findTables(grid: ByteSource, header: GridHeader, notices: string[]): Promise<Table[]> {
+  const blocks = dataBlocks(header);
+  // Otherwise many records could name the same bytes, and make a small file fill the memory.
+  if (blocks.reduce((sum, block) => sum + block.valueCount * block.valueSize, 0) > grid.size) {
+    throw new InputError("the grid's blind blocks overlap");
+  }
+  const tables = [];
+  for (const block of blocks) {
+    const table = block.name.startsWith(TENSOR_PREFIX) ? await tensorTable(grid, block) : arrayTable(block, header);
+    if (table?.components) tables.push(table);
+    else notices.push(leftOut(block));
+  }
+  return tables;
+}
+
+/** All of a table's numbers. */
+export async function readTable(
+  grid: ByteSource,
+  { scalar, components, offset, rows }: Omit<Table, 'name' | 'firstIndex'>,
+  signal?: AbortSignal,
+): Promise<Numbers> {
+  const numbers = allocateNumbers(scalar, rows * components);
+  const step = SCALAR_BYTES[scalar];
+  // A grid on the GPU is read in whole 32-byte units.
+  let skip = offset % ALIGNMENT;
+  let filled = 0;
+  const end = alignUp(offset + numbers.length * step, ALIGNMENT);
+  if (skip % step !== 0) throw new InputError("the grid's blind data is misaligned");
+  for await (const bytes of windows(grid, offset - skip, end, signal)) {
+    const count = Math.min((bytes.length - skip) / step, numbers.length - filled);
+    readNumbers(viewOf(bytes), skip, scalar, count, numbers, filled);
+    filled += count;
+    skip = 0;
+  }
+  return numbers;
+}
+
+/** The table's row for each of `indices`. */
+export async function readChannel(
+  grid: ByteSource,
+  table: Table,
+  indices: Numbers,
+  notices: string[],
+  signal?: AbortSignal,
+): Promise<LeafChannel> {
+  const { name, components, rows, firstIndex } = table;
+  const missing = indices.find((index) => index < firstIndex || index - firstIndex >= rows);
+  if (missing !== undefined)
+    throw new InputError(`the grid has index ${missing}, which its channel ${quote(name)} of ${rows} values lacks`);
+  const stored = await readTable(grid, table, signal);
+  const numbers = allocateNumbers(table.scalar, indices.length * components);
+  for (let voxel = 0; voxel < indices.length; voxel++) {
+    const row = (indices[voxel] - firstIndex) * components;
+    for (let c = 0; c < components; c++) numbers[voxel * components + c] = stored[row + c];
+  }
+  return channelOf(name, table, numbers, notices);
+}

@@ -1,0 +1,207 @@
+import { deflated } from '#zlib';
+import { getInt64, setInt64, viewOf } from '../../base/binary';
+import { alignUp, type ByteSource } from '../../base/bytes';
+import { InputError } from '../../base/errors';
+import { setIndexBox } from './binary';
+import { headChecksum, tailChecksum } from './checksum';
+import { NO_CHECKSUM, readGridHeader, type ChecksumMode, type GridHeader } from './header';
+import { measure, Progress, streamOf, type StreamOptions } from '../../base/streams';
+import { ALIGNMENT, FILE_HEADER, FILE_METADATA, GRID, SIZE_PREFIX_BYTES } from './structs';
+import { CODECS, isCompatibleVersion, MAGIC, packVersion, VERSION } from './types';
+import { windows } from './windows';
+
+/** The bytes of one grid. */
+export interface GridBytes extends ByteSource {
+  /** The file that the grid was read from, for messages. */
+  readonly fileName?: string;
+  /** NanoVDB's blocked CRC32 of bytes 736 to `gridSize`, with zeros past `size`, where the owner has a faster way. */
+  tailChecksum?(gridSize: number, signal?: AbortSignal): Promise<number>;
+}
+
+export interface ContainerOptions extends StreamOptions {
+  /** `compatible` loads in every NanoVDB 32.x; `current` needs 32.6 or later. */
+  readonly magic?: 'compatible' | 'current';
+  /** `keep` gives each grid the kind of checksum that it already has. */
+  readonly checksum?: ChecksumMode | 'keep';
+  readonly codec?: 'none' | 'zip';
+  /** Numbers every grid 0 of 1. NanoVDB 32.4 reads only such grids, and later releases renumber them as they read. */
+  readonly standalone?: boolean;
+}
+
+export const MAX_GRIDS = 65535;
+
+const encoder = new TextEncoder();
+
+/**
+ * NanoVDB 32.6 first tries a compatible file as a bare grid, whose version sits where a file has the low word of its
+ * first grid's size. A size of 64 to 66 MiB passes for version 32, so such a grid grows to 66 MiB.
+ */
+function storedSize(size: number, index: number, magic: ContainerOptions['magic'] = 'compatible'): number {
+  const aligned = alignUp(size, ALIGNMENT);
+  if (index > 0 || magic === 'current' || !isCompatibleVersion(aligned)) return aligned;
+  return aligned - (aligned % 2 ** 32) + packVersion(33, 0, 0);
+}
+
+/** The room for each name in the file's directory, terminator included. */
+function nameSizes(names: readonly string[], magic: ContainerOptions['magic']): number[] {
+  const sizes = names.map((name) => encoder.encode(name).length + 1);
+  // Newer readers take a file for a bare grid if they find a grid's magic at `data2`. A second terminator moves it.
+  if (magic === 'current' && directorySize(sizes) === GRID.data2) sizes[0]++;
+  return sizes;
+}
+
+function directorySize(nameSizes: readonly number[]): number {
+  return nameSizes.reduce((sum, size) => sum + FILE_METADATA.bytes + size, FILE_HEADER.bytes);
+}
+
+/** The exact size of the file that `writeContainer` makes of these grids without a codec. */
+export function containerSize(
+  grids: readonly { readonly name: string; readonly size: number }[],
+  { magic }: Pick<ContainerOptions, 'magic'> = {},
+): number {
+  const directory = directorySize(
+    nameSizes(
+      grids.map(({ name }) => name),
+      magic,
+    ),
+  );
+  return grids.reduce((sum, { size }, index) => sum + storedSize(size, index, magic), directory);
+}
+
+/** The hash by which old readers find a grid. */
+export function nameKey(name: Uint8Array): bigint {
+  return name.reduce((hash, byte) => BigInt.asUintN(64, hash * 67n + BigInt(byte) + (hash >> 56n)), 0n);
+}
+
+interface Entry {
+  readonly grid: GridBytes;
+  readonly header: GridHeader;
+  readonly index: number;
+  /** With padding. */
+  readonly size: number;
+}
+
+function directory(entries: readonly Entry[], fileSizes: readonly number[], options: ContainerOptions): Uint8Array {
+  const sizes = nameSizes(
+    entries.map(({ header }) => header.name),
+    options.magic,
+  );
+  const codec = CODECS.indexOf(options.codec ?? 'none');
+  const bytes = new Uint8Array(directorySize(sizes));
+  const view = viewOf(bytes);
+  view.setBigUint64(FILE_HEADER.magic, options.magic === 'current' ? MAGIC.file : MAGIC.shared, true);
+  view.setUint32(FILE_HEADER.version, VERSION, true);
+  view.setUint16(FILE_HEADER.gridCount, entries.length, true);
+  view.setUint16(FILE_HEADER.codec, codec, true);
+
+  let at: number = FILE_HEADER.bytes;
+  for (const { header, index, size } of entries) {
+    const name = encoder.encode(header.name);
+    const copy = (field: keyof typeof GRID & keyof typeof FILE_METADATA, length: number) =>
+      bytes.set(header.bytes.subarray(GRID[field], GRID[field] + length), at + FILE_METADATA[field]);
+    setInt64(view, at + FILE_METADATA.gridSize, size);
+    setInt64(view, at + FILE_METADATA.fileSize, fileSizes[index]);
+    view.setBigUint64(at + FILE_METADATA.nameKey, nameKey(name), true);
+    copy('voxels', 8);
+    copy('type', 4);
+    copy('gridClass', 4);
+    copy('worldBox', 48);
+    setIndexBox(view, at + FILE_METADATA.indexBox, header.indexBounds);
+    copy('voxelSize', 24);
+    view.setUint32(at + FILE_METADATA.nameSize, sizes[index], true);
+    copy('nodeCounts', 12);
+    view.setUint32(at + FILE_METADATA.nodeCounts + 12, 1, true);
+    copy('tileCounts', 12);
+    view.setUint16(at + FILE_METADATA.codec, codec, true);
+    view.setUint16(at + FILE_METADATA.blindCount, header.blind.length, true);
+    view.setUint32(at + FILE_METADATA.version, VERSION, true);
+    bytes.set(name, at + FILE_METADATA.bytes);
+    at += FILE_METADATA.bytes + sizes[index];
+  }
+  return bytes;
+}
+
+async function placedTail({ grid, header, size }: Entry, { checksum, signal }: ContainerOptions): Promise<number> {
+  // Computing a kept checksum afresh would hide damage that it was stored to reveal.
+  if (checksum === 'keep' && size === header.size) return header.checksum.tail;
+  return grid.tailChecksum?.(size, signal) ?? tailChecksum(grid, header, size, signal);
+}
+
+/** A copy of the grid's head, changed to suit its place in the file. */
+async function placedHead(entry: Entry, count: number, options: ContainerOptions): Promise<Uint8Array> {
+  const { grid, header, index, size } = entry;
+  const bytes = new Uint8Array(header.bytes);
+  const view = viewOf(bytes);
+  const current = options.magic === 'current';
+  view.setBigUint64(GRID.magic, current ? MAGIC.grid : MAGIC.shared, true);
+  view.setBigUint64(GRID.data2, current ? 0n : MAGIC.grid, true);
+  view.setUint32(GRID.index, options.standalone ? 0 : index, true);
+  view.setUint32(GRID.count, options.standalone ? 1 : count, true);
+  setInt64(view, GRID.size, size);
+  if (header.blind.length === 0 && getInt64(view, GRID.blindOffset) === header.size)
+    setInt64(view, GRID.blindOffset, size);
+
+  const mode = options.checksum === 'keep' ? header.checksum.mode : (options.checksum ?? 'none');
+  const head = mode === 'none' ? NO_CHECKSUM : await headChecksum(grid, header, bytes);
+  view.setUint32(GRID.headChecksum, head, true);
+  view.setUint32(GRID.tailChecksum, mode === 'full' ? await placedTail(entry, options) : NO_CHECKSUM, true);
+  return bytes;
+}
+
+async function* containerChunks(grids: readonly GridBytes[], options: ContainerOptions): AsyncGenerator<Uint8Array> {
+  if (grids.length === 0 || grids.length > MAX_GRIDS) {
+    throw new InputError(`A .nvdb file holds 1 to ${MAX_GRIDS} grids, not ${grids.length}.`);
+  }
+  const entries: Entry[] = [];
+  for (const [index, grid] of grids.entries()) {
+    options.signal?.throwIfAborted();
+    entries.push({
+      grid,
+      header: await readGridHeader(grid),
+      index,
+      size: storedSize(grid.size, index, options.magic),
+    });
+  }
+  const total = grids.reduce((sum, { size }) => sum + size - GRID.bytes, 0);
+  const progress = new Progress(total, options);
+
+  async function* gridChunks(entry: Entry): AsyncGenerator<Uint8Array> {
+    const { grid, size } = entry;
+    yield await placedHead(entry, entries.length, options);
+    for await (const window of windows(grid, GRID.bytes, grid.size, options.signal)) {
+      yield window;
+      progress.add(window.length);
+    }
+    if (size > grid.size) yield new Uint8Array(size - grid.size);
+  }
+
+  if (options.codec === 'zip') {
+    const zipped = await measure(entries.map((entry) => () => deflated(gridChunks(entry))));
+    yield directory(
+      entries,
+      zipped.map(({ size }) => SIZE_PREFIX_BYTES + size),
+      options,
+    );
+    for (const { size, chunks } of zipped) {
+      const prefix = new Uint8Array(SIZE_PREFIX_BYTES);
+      setInt64(viewOf(prefix), 0, size);
+      yield prefix;
+      yield* chunks();
+    }
+  } else {
+    yield directory(
+      entries,
+      entries.map(({ size }) => size),
+      options,
+    );
+    for (const entry of entries) yield* gridChunks(entry);
+  }
+}
+
+/** Writes the grids as one segment of a `.nvdb` file. They must stay readable until the stream ends. */
+export function writeContainer(
+  grids: readonly GridBytes[],
+  options: ContainerOptions = {},
+): ReadableStream<Uint8Array> {
+  return streamOf(containerChunks(grids, options));
+}

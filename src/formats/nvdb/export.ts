@@ -1,0 +1,41 @@
+import { containerSize, writeContainer } from './container';
+import type { Exporter } from '../exported';
+import { type Contents, pointGrids, topologyGrids } from './plain-grids';
+
+async function nvdbContents(...[gpu, exported, settings, owned]: Parameters<Exporter>): Promise<Contents> {
+  const type = settings.preset === 'none' ? settings.type : undefined;
+  if (type === 'index' || type === 'mask') return topologyGrids(gpu, exported, type, owned);
+  if (type === 'points') return pointGrids(gpu, exported, settings, owned);
+  const { valueGrids } = await import('../volume/value-grids');
+  const { grids, originShift, notices } = await valueGrids(gpu, exported, settings, owned);
+  return { originShift, notices, images: grids.map(({ image }) => image) };
+}
+
+export const nvdb: Exporter = async (gpu, grids, settings, owned) => {
+  const { magic, checksum, codec } = settings;
+  const standalone = settings.preset === 'renderer';
+  const contents = await nvdbContents(gpu, grids, settings, owned);
+  const directory = contents.images.map(({ description, size }) => ({ name: description.name, size }));
+  const size = containerSize(directory, { magic });
+  return {
+    ...contents,
+    ...(codec === 'none' ? { size } : { estimateSize: async () => size }),
+    stream: (options) => writeContainer(contents.images, { magic, checksum, codec, standalone, ...options }),
+  };
+};
+
+export const vdb: Exporter = async (gpu, exported, settings, owned) => {
+  const [{ valueGrids }, { estimateVdbSize, writeVdb }] = await Promise.all([
+    import('../volume/value-grids'),
+    import('../vdb/write/index'),
+  ]);
+  const { grids, up, ...facts } = await valueGrids(gpu, exported, settings, owned);
+  const images = grids.map(({ image }) => image);
+  const metadata = grids.map((grid) => grid.metadata);
+  return {
+    ...facts,
+    images,
+    estimateSize: async () => estimateVdbSize(images.map(({ description }) => description)),
+    stream: (options) => writeVdb(images, { codec: settings.codec, metadata, upAxis: up, ...options }),
+  };
+};

@@ -1,0 +1,180 @@
+import { alignUp } from '../../../base/bytes';
+import { dispose } from '../../../base/disposable';
+import { CapacityError } from '../../../base/errors';
+import { formatBytes } from '../../../base/format';
+import type { OwnedBuffer } from '../../../gpu/buffer';
+import type { Resources } from '../../../gpu/commands';
+import type { Gpu } from '../../../gpu/gpu';
+import type { Constants } from '../../../gpu/kernel';
+import type { Shader } from '../../../gpu/shader';
+import type { GridBytes } from '../container';
+import { describeGrid, type GridDescription, type Piece } from '../head';
+import { type BlindBlock, type GridLayout, nodeLayout } from '../layout';
+import type { Grid } from '../../../tree/grid';
+import type { Topology } from '../../../tree/topology';
+import { tailChecksumOnGpu } from './checksum';
+import { type Span, withinSpan, writeBytes } from './span';
+
+const QUAD = 16;
+const THREAD_QUADS = 4;
+/** Kernels address a grid in quads, with 32 bits. */
+const MAX_GRID_BYTES = 2 ** 32 * QUAD;
+const MAX_READ_BYTES = 2 ** 26;
+
+export interface BlindPayload extends BlindBlock {
+  /** Records the writing of a span of the payload, in multiples of 32 bytes. The padding at its end is zero already and must stay so. */
+  write(span: Span): void;
+}
+
+export interface ImageParts extends Pick<
+  GridDescription,
+  'name' | 'type' | 'gridClass' | 'points' | 'background' | 'stats' | 'rootValueTiles'
+> {
+  /** A shader that includes shaders/formats/nvdb/nodes.wgsl, and what it needs besides the tree. */
+  readonly nodes: {
+    readonly shader: Shader;
+    readonly resources?: Resources;
+    readonly constants?: Constants;
+    /** The most that a thread takes, as in `Work`. */
+    readonly steps?: number;
+  };
+  readonly blind?: readonly BlindPayload[];
+  /** The root's statistics as stored, to be written over `stats`. That saves reading them back first. */
+  readonly rootStats?: OwnedBuffer;
+  /** Whatever `nodes` and `blind` use. The image takes these over, and disposes them even if it cannot be made. */
+  readonly owns?: readonly Disposable[];
+}
+
+function describe({ topology, lattice }: Pick<Grid, 'topology' | 'lattice'>, parts: ImageParts): GridDescription {
+  const { name, type, gridClass, blind, points, background, stats, rootValueTiles } = parts;
+  const { bounds: indexBounds, voxelCount: voxels, leafCount: leaves, lowerCount: lowers, upperOrigins } = topology;
+  const { voxelSize, origin } = lattice;
+  // prettier-ignore
+  return {
+    name, type, gridClass, blind, points, background, stats, rootValueTiles,
+    voxelSize, origin, indexBounds, voxels, leaves, lowers, upperOrigins,
+  };
+}
+
+function checkSize(size: number): void {
+  if (size <= MAX_GRID_BYTES) return;
+  const message = `This grid would take ${formatBytes(size)}, and the limit is ${formatBytes(MAX_GRID_BYTES)}.`;
+  throw new CapacityError(message, size / MAX_GRID_BYTES);
+}
+
+/** A grid as NanoVDB lays it out. No bytes are kept: the GPU writes any window of them on demand. */
+export class GridImage implements GridBytes, Disposable {
+  readonly description: GridDescription;
+  readonly layout: GridLayout;
+  readonly size: number;
+  private readonly pieces: readonly Piece[];
+  private readonly topology: Topology;
+
+  constructor(
+    private readonly gpu: Gpu,
+    grid: Pick<Grid, 'topology' | 'lattice'>,
+    private readonly parts: ImageParts,
+  ) {
+    this.topology = grid.topology.share();
+    try {
+      this.description = describe(grid, parts);
+      const { layout, pieces } = describeGrid(this.description);
+      this.layout = layout;
+      this.pieces = pieces;
+      this.size = layout.size;
+      checkSize(layout.size);
+    } catch (error) {
+      this[Symbol.dispose]();
+      throw error;
+    }
+  }
+
+  /** A new buffer with `length` bytes from `start`, both multiples of 32. Bytes past the grid's end are zero. */
+  window(start: number, length: number): OwnedBuffer {
+    const { gpu, layout } = this;
+    using window = gpu.allocate(length);
+    const whole = { window, offset: 0, start, length };
+    const overlap = withinSpan.bind(null, whole);
+    const clear = (span: Span) => gpu.clear(window, span.offset, span.length);
+    for (const { offset, bytes } of this.pieces) writeBytes(gpu, whole, offset, bytes);
+    const { rootStats, type } = this.parts;
+    if (rootStats) {
+      const { min, deviation } = nodeLayout(type).rootStats;
+      overlap(layout.root + min, deviation + 4 - min, (span) =>
+        gpu.copy({ buffer: rootStats, offset: span.start, size: span.length }, window, span.offset),
+      );
+    }
+    overlap(layout.upper, layout.blindMetadata - layout.upper, (span) => this.writeNodes(span));
+    this.parts.blind?.forEach((payload, index) => {
+      const size = alignUp(payload.valueCount * payload.valueSize, 32);
+      if (size > 0) overlap(layout.blindData[index] + size - 32, 32, clear);
+      overlap(layout.blindData[index], size, (span) => payload.write(span));
+    });
+    overlap(this.size, Infinity, clear);
+    return window.share();
+  }
+
+  /** Every byte on the GPU, in as few buffers as the device allows. */
+  async toBuffers(): Promise<readonly OwnedBuffer[] & Disposable> {
+    const buffers: OwnedBuffer[] = [];
+    const free = () => buffers.forEach(dispose);
+    const step = this.gpu.maxBufferBytes;
+    try {
+      for (let start = 0; start < this.size; start += step) {
+        buffers.push(this.window(start, Math.min(step, this.size - start)));
+        this.gpu.flush();
+      }
+      await this.gpu.idle();
+    } catch (error) {
+      free();
+      throw error;
+    }
+    return Object.assign(buffers, { [Symbol.dispose]: free });
+  }
+
+  async read(offset: number, length: number): Promise<Uint8Array> {
+    if (length <= MAX_READ_BYTES) return this.readWindow(offset, length);
+    const bytes = new Uint8Array(length);
+    for (let done = 0; done < length; done += MAX_READ_BYTES) {
+      bytes.set(await this.readWindow(offset + done, Math.min(MAX_READ_BYTES, length - done)), done);
+    }
+    return bytes;
+  }
+
+  tailChecksum(gridSize: number, signal?: AbortSignal): Promise<number> {
+    return tailChecksumOnGpu(this.gpu, gridSize, (start, length) => this.window(start, length), signal);
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.topology);
+    for (const resource of this.parts.owns ?? []) dispose(resource);
+  }
+
+  private async readWindow(offset: number, length: number): Promise<Uint8Array> {
+    const lead = offset % 32;
+    using window = this.window(offset - lead, alignUp(lead + length, 32));
+    return new Uint8Array(await this.gpu.read(window), lead, length);
+  }
+
+  private writeNodes({ window, offset, start, length }: Span): void {
+    const { shader, resources, constants, steps = 1 } = this.parts.nodes;
+    const { upper, lower, leaf } = this.layout;
+    const { leafBytes, tableEntryBytes } = nodeLayout(this.parts.type);
+    const span = {
+      first: (upper + start) / QUAD,
+      count: length / QUAD,
+      destination: offset / QUAD,
+      upperStart: upper / QUAD,
+      lowerStart: lower / QUAD,
+      leafStart: leaf / QUAD,
+    };
+    const sizes = { LEAF_QUADS: leafBytes / QUAD, ENTRIES_PER_QUAD: QUAD / tableEntryBytes, THREAD_QUADS };
+    this.gpu.forEach(
+      shader,
+      'writeNodes',
+      { count: Math.ceil(span.count / THREAD_QUADS), steps: steps * THREAD_QUADS },
+      { ...resources, ...this.topology.bind('grid'), span, window },
+      { ...constants, ...sizes },
+    );
+  }
+}

@@ -1,0 +1,92 @@
+import type { ByteSource } from '../../base/bytes';
+import { InputError } from '../../base/errors';
+import { requireRange } from '../bytes/read';
+import { attributesOf, isSplatColor, requireRoles, shapeOf } from '../decode/fields';
+import { SCALAR_BYTES } from '../decode/scalars';
+import type { PointFile } from '../points/pipeline';
+import { layoutOf, recordJobs, recordsAt, sampleColumns, surplusNotices } from '../points/records';
+import { declaredLayout } from '../text/declared';
+import { rowJobs } from '../text/rows';
+import { openCompressedSplat } from './compressed-splat';
+import { asciiStart, binaryStart, hasLists, scalarColumns, walkElement, type WalkedBlock } from './elements';
+import { faceElements, readPlyHeader, type PlyElement, type PlyHeader } from './header';
+
+interface Body extends Pick<PointFile, 'jobs'> {
+  readonly notices?: string[];
+}
+
+const isLast = ({ elements }: PlyHeader, element: PlyElement) =>
+  elements.slice(elements.indexOf(element) + 1).every(({ count }) => count === 0);
+
+async function asciiBody(source: ByteSource, header: PlyHeader, vertex: PlyElement): Promise<Body> {
+  const fields = vertex.properties.map((property, position) => ({ ...property, position }));
+  const start = await asciiStart(source, header, vertex);
+  requireRange(source, start.offset, vertex.count * 5, `its ${vertex.count} points`);
+  const layout = {
+    ...(await declaredLayout(start, requireRoles(fields.filter((field) => !field.lengthType)), vertex.count)),
+    lists: fields.filter((field) => field.lengthType).map((field) => field.position),
+  };
+  async function* jobs() {
+    const cursor = start.clone();
+    yield* rowJobs(cursor, layout, vertex.count);
+    if (isLast(header, vertex)) await cursor.requireEnd(`the ${vertex.count} points`);
+  }
+  return { jobs };
+}
+
+function withoutLists({ bytes, records, spans }: WalkedBlock, { properties }: PlyElement, stride: number): Uint8Array {
+  const sizes = properties.map(({ type, lengthType }) => (lengthType ? 0 : SCALAR_BYTES[type]));
+  const packed = new Uint8Array(records * stride);
+  for (let to = 0, value = 0; to < packed.length; value++) {
+    for (let i = 0; i < sizes[value % sizes.length]; i++) packed[to++] = bytes[spans[2 * value] + i];
+  }
+  return packed;
+}
+
+async function binaryBody(source: ByteSource, header: PlyHeader, vertex: PlyElement): Promise<Body> {
+  const { columns: all, stride } = scalarColumns(header, vertex);
+  const columns = requireRoles(all);
+  const start = await binaryStart(source, header, vertex);
+  const records = recordsAt(source, start, vertex.count, stride);
+  if (!hasLists(vertex)) {
+    const layout = await layoutOf(records, columns);
+    const notices = isLast(header, vertex) ? surplusNotices(records, source.size - start) : [];
+    return { jobs: () => recordJobs(records, layout), notices };
+  }
+
+  const blocks = () => walkElement(source, header, vertex, start);
+  const shape = await shapeOf(columns, async (colors) => {
+    const { value } = await blocks().next();
+    return value ? sampleColumns(withoutLists(value, vertex, stride), colors, value.records) : [];
+  });
+  async function* jobs() {
+    for await (const block of blocks()) {
+      const bytes = withoutLists(block, vertex, stride);
+      const task = { decoder: 'table', bytes, records: block.records, layout: { ...shape, columns } } as const;
+      yield { task, progress: block.end / source.size };
+    }
+  }
+  return { jobs };
+}
+
+function vertexElement(header: PlyHeader): PlyElement {
+  const vertex = header.elements.find(({ name }) => name === 'vertex');
+  if (!vertex) throw new InputError('is a PLY file without a vertex element');
+  return vertex;
+}
+
+export async function openPly(source: ByteSource): Promise<PointFile> {
+  const header = await readPlyHeader(source);
+  const vertex = vertexElement(header);
+  if (vertex.properties.some(({ name }) => name === 'packed_position'))
+    return openCompressedSplat(source, header, vertex);
+
+  const roles = requireRoles(vertex.properties.filter((property) => !property.lengthType));
+  const format = `PLY, ${isSplatColor(roles.red) ? 'Gaussian splat' : header.encoding.replace('_', ' ').replace('_', '-')}`;
+  const { jobs, notices = [] } = await (header.encoding === 'ascii' ? asciiBody : binaryBody)(source, header, vertex);
+  return {
+    info: { format, records: vertex.count, ...attributesOf(roles), notices },
+    hasFaces: faceElements(header).length > 0,
+    jobs,
+  };
+}

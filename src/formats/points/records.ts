@@ -1,0 +1,106 @@
+import { concatBytes, viewOf } from '../../base/binary';
+import type { ByteSource } from '../../base/bytes';
+import { formatCount } from '../../base/format';
+import { requireRange } from '../bytes/read';
+import type { ByRole } from '../../model/point-batch';
+import { mapRoles, shapeOf, type TypedField } from '../decode/fields';
+import { readColumn, SCALAR_BYTES, type Column } from '../decode/scalars';
+import type { TableLayout, TableTask } from '../decode/table';
+import type { Job } from './pipeline';
+
+/** Large enough to hide the cost of a read and two messages, small enough to stay in the cache between them. */
+export const BLOCK_BYTES = 2 ** 21;
+const SAMPLE_BYTES = 2 ** 18;
+
+/** Records of one size, one after another. */
+export interface Records {
+  readonly count: number;
+  readonly stride: number;
+  read(first: number, count: number): Promise<Uint8Array>;
+  /** Like `read`, but leaves the reading to the decoder's thread if that can do it. */
+  offer(first: number, count: number): Promise<Uint8Array | Blob>;
+}
+
+export type NamedColumn = Column & TypedField;
+
+export function recordsAt(source: ByteSource, offset: number, count: number, stride: number): Records {
+  requireRange(source, offset, count * stride, `its ${count} points`);
+  const read: Records['read'] = (first, length) => source.read(offset + first * stride, length * stride);
+  const offer: Records['offer'] = async (first, length) =>
+    source.slice?.(offset + first * stride, length * stride) ?? read(first, length);
+  return { count, stride, read, offer };
+}
+
+/** For records that should fill `room` bytes. A header that counts too few would lose points without a word. */
+export function surplusNotices({ count, stride }: Records, room: number): string[] {
+  const surplus = Math.floor(room / stride) - count;
+  if (surplus < 1) return [];
+  return [
+    `The header counts ${formatCount(count)} points, but the file has room for ${formatCount(surplus)} more, which were not read.`,
+  ];
+}
+
+export function sampleColumns(bytes: Uint8Array, columns: readonly Column[], count: number): number[] {
+  const values = new Float64Array(count);
+  return columns.flatMap((column) => {
+    readColumn(viewOf(bytes), column, 0, count, values);
+    return Array.from(values);
+  });
+}
+
+export async function layoutOf(records: Records, columns: ByRole<NamedColumn>): Promise<TableLayout> {
+  const count = Math.min(records.count, Math.ceil(SAMPLE_BYTES / records.stride));
+  const shape = await shapeOf(columns, async (colors) => sampleColumns(await records.read(0, count), colors, count));
+  return { ...shape, columns };
+}
+
+/** Cuts `total` records into runs of at most `step`. */
+export function* runsOf(total: number, step: number) {
+  for (let first = 0; first < total; first += step) {
+    const count = Math.min(step, total - first);
+    yield { first, count, progress: (first + count) / total };
+  }
+}
+
+export function* recordJobs(records: Records, layout: TableLayout): Iterable<Job> {
+  for (const { first, count, progress } of runsOf(records.count, Math.ceil(BLOCK_BYTES / records.stride))) {
+    const task = records
+      .offer(first, count)
+      .then((bytes) => ({ decoder: 'table', bytes, records: count, layout }) as const);
+    yield { task, progress };
+  }
+}
+
+function readPlane(
+  source: ByteSource,
+  { offset, stride, type }: Column,
+  first: number,
+  count: number,
+): Promise<Uint8Array> {
+  return source.read(offset + first * stride, count && (count - 1) * stride + SCALAR_BYTES[type]);
+}
+
+/** The first values of columns that lie anywhere in the source, one column after another. */
+export async function samplePlanes(source: ByteSource, columns: readonly Column[], records: number): Promise<number[]> {
+  const samples = columns.map(async (column) => {
+    const count = Math.min(records, Math.ceil(SAMPLE_BYTES / 16 / column.stride));
+    return sampleColumns(await readPlane(source, column, 0, count), [{ ...column, offset: 0 }], count);
+  });
+  return (await Promise.all(samples)).flat();
+}
+
+/** For files that store column after column. The layout's offsets count from the start of the source. */
+export function* planarJobs(source: ByteSource, records: number, layout: TableLayout): Iterable<Job> {
+  const columns = Object.values(layout.columns);
+  const recordBytes = columns.reduce((sum, { stride }) => sum + stride, 0);
+  async function taskFor(first: number, count: number): Promise<TableTask> {
+    const planes = await Promise.all(columns.map((column) => readPlane(source, column, first, count)));
+    const startOf = (column: Column) =>
+      planes.slice(0, columns.indexOf(column)).reduce((sum, { length }) => sum + length, 0);
+    const moved = mapRoles(layout.columns, (column) => ({ ...column, offset: startOf(column) }));
+    return { decoder: 'table', bytes: concatBytes(planes), records: count, layout: { ...layout, columns: moved } };
+  }
+  for (const { first, count, progress } of runsOf(records, Math.ceil(BLOCK_BYTES / recordBytes))) {
+    yield { task: taskFor(first, count), progress };
+  }
+}

@@ -1,0 +1,32 @@
+import { InputError } from '../../base/errors';
+import { decode, type Task } from '../decode/decode';
+import type { PointBatch } from '../../model/points';
+
+export type Reply = { readonly batch: PointBatch } | { readonly error: string; readonly isInputError: boolean };
+
+/** A worker as the pool sees it, in a browser or under Node. */
+export interface Thread {
+  send(task: Task, transfer: ArrayBuffer[]): void;
+  /** Whether it keeps the process alive. */
+  hold(busy: boolean): void;
+  stop(): void;
+}
+
+export interface ThreadEvents {
+  onReply(reply: Reply): void;
+  onCrash(cause: string): void;
+}
+
+/** What a worker does with a task: the reply, and the buffers to transfer with it. */
+export async function answer(task: Task): Promise<[Reply, ArrayBuffer[]]> {
+  try {
+    const batch = await decode(task);
+    const buffers = [batch.coordinates.xyz.buffer, ...(batch.attributes ? [batch.attributes.buffer] : [])];
+    return [{ batch }, buffers as ArrayBuffer[]];
+  } catch (error) {
+    return [
+      { error: error instanceof Error ? error.message : String(error), isInputError: error instanceof InputError },
+      [],
+    ];
+  }
+}

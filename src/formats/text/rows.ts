@@ -1,0 +1,157 @@
+import { InputError } from '../../base/errors';
+import { quote } from '../../base/naming';
+import { BatchBuilder, ROLES, STRIP_RECORDS, type BatchShape, type ByRole, type Strip } from '../../model/point-batch';
+import { applyPose, type Pose } from '../decode/pose';
+import type { Job } from '../points/pipeline';
+import type { PointBatch } from '../../model/points';
+import type { LineBlock, LineCursor } from './lines';
+import { RowScanner, type Dialect } from './scanner';
+
+export interface RowLayout extends BatchShape {
+  readonly dialect: Dialect;
+  /** Each role's position in a row. */
+  readonly columns: ByRole<number>;
+  /** Roles that the file declares as float32, where the storage does not round them already. */
+  readonly float32?: readonly ('x' | 'y' | 'z')[];
+  /** PLY lists: the positions of their lengths. The items that follow take no position. */
+  readonly lists?: readonly number[];
+  /** PCD: `red` holds all of the colour, as an integer or as the float32 with that integer's bits. */
+  readonly packedColor?: 'integer' | 'float';
+  /** PTX: places the scan. A row of 0 0 0 is a missing return. */
+  readonly pose?: Pose;
+  /** Free-form text: comments and empty cells are passed over, and a row may stop after its coordinates. */
+  readonly loose?: {
+    /** The header row, which comes again in files that were joined. */
+    readonly header?: string;
+    /** PTS: a line of one number starts another scan. */
+    readonly countLines?: boolean;
+    /** With commas between the fields, a number past this many means that a number holds a comma. */
+    readonly maxFields?: number;
+  };
+}
+
+export interface RowsTask extends LineBlock {
+  readonly decoder: 'rows';
+  readonly layout: RowLayout;
+}
+
+export async function* rowJobs(cursor: LineCursor, layout: RowLayout, rows?: number): AsyncGenerator<Job> {
+  for await (const block of cursor.blocks(rows)) {
+    yield { task: { decoder: 'rows', ...block, layout }, progress: cursor.offset / cursor.source.size };
+  }
+}
+
+function unpackColors({ red, green, blue }: Strip, count: number, declared: RowLayout['packedColor']): void {
+  const float = new Float32Array(1);
+  const bits = new Uint32Array(float.buffer);
+  for (let i = 0; i < count; i++) {
+    float[0] = red[i];
+    // Some versions of PCL declare a float and print the integer, which an opaque alpha gives away.
+    const packed = declared === 'integer' || (red[i] >= 0xff000000 && red[i] < 2 ** 32) ? red[i] : bits[0];
+    red[i] = (packed >> 16) & 255;
+    green[i] = (packed >> 8) & 255;
+    blue[i] = packed & 255;
+  }
+}
+
+function completeStrip(strip: Strip, count: number, { float32 = [], packedColor, pose }: RowLayout): void {
+  for (const axis of float32) strip[axis].set(new Float32Array(strip[axis]));
+  if (packedColor) unpackColors(strip, count, packedColor);
+  if (!pose) return;
+  const { x, y, z } = strip;
+  for (let i = 0; i < count; i++) if (x[i] === 0 && y[i] === 0 && z[i] === 0) x[i] = NaN;
+  applyPose(strip, count, pose);
+}
+
+const LIST = 'list';
+type Target = Float64Array | typeof LIST | undefined;
+
+/** Reads the current line into record `index` of the targets. Returns the position of the field that stopped it. */
+function readRow(scanner: RowScanner, targets: readonly Target[], index: number): number {
+  for (let column = 0; column < targets.length; column++) {
+    if (!scanner.hasField()) return column;
+    const target = targets[column];
+    if (target === undefined) scanner.skip();
+    else if (target === LIST)
+      for (let items = Number(scanner.text()); items > 0 && scanner.hasField(); items--) scanner.skip();
+    else if (!scanner.number(target, index)) return column;
+  }
+  return targets.length;
+}
+
+function requireFieldsAtMost(scanner: RowScanner, read: number, most: number): void {
+  for (; read < most && scanner.hasField(); read++) scanner.skip();
+  while (scanner.hasField()) {
+    if (!Number.isFinite(scanner.parse(scanner.text()))) continue;
+    throw new InputError(
+      `line ${scanner.line} has more than the ${most} values of most rows: ${quote(scanner.lineText())}`,
+    );
+  }
+}
+
+function isPassedOver(line: string, { loose }: RowLayout): boolean {
+  if (!loose) return false;
+  return line === loose.header || (loose.countLines === true && /^\d+$/.test(line));
+}
+
+export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointBatch {
+  const builder = new BatchBuilder(layout, layout.columns, rows);
+  const { strip } = builder;
+  const { columns, loose } = layout;
+  const width = Math.max(...Object.values(columns)) + 1;
+  const required = loose ? Math.max(columns.x ?? 0, columns.y ?? 0, columns.z ?? 0) + 1 : width;
+  const targets = Array.from({ length: width }, (_, column): Target => {
+    const role = ROLES.find((candidate) => columns[candidate] === column);
+    return role ? strip[role] : layout.lists?.includes(column) ? LIST : undefined;
+  });
+  const coordinates = new Set<Target>([strip.x, strip.y, strip.z]);
+  const scanner = new RowScanner(bytes, layout.dialect, firstLine);
+  let count = 0;
+
+  /** Settles a row that `readRow` could not finish. True if it holds a point. */
+  function salvage(stopped: number): boolean {
+    if (isPassedOver(scanner.lineText(), layout)) return false;
+    for (let column = stopped; column < width; column++) {
+      const target = targets[column];
+      if (!scanner.hasField() && column < required) {
+        throw new InputError(
+          `line ${scanner.line} has ${column} of the ${required} values that a point needs: ${quote(scanner.lineText())}`,
+        );
+      }
+      if (target instanceof Float64Array) {
+        if (scanner.hasField() && scanner.number(target, count)) continue;
+        if (!loose || coordinates.has(target))
+          throw new InputError(`line ${scanner.line}: ${quote(scanner.text())} is not a number`);
+        target[count] = 0;
+      }
+      if (scanner.hasField()) scanner.skip();
+    }
+    return true;
+  }
+
+  const flush = () => {
+    completeStrip(strip, count, layout);
+    builder.flush(count);
+    count = 0;
+  };
+  while (scanner.nextRow()) {
+    if (loose && scanner.isCommentOrEmpty()) continue;
+    const stopped = readRow(scanner, targets, count);
+    if (stopped < width && !salvage(stopped)) continue;
+    if (loose?.maxFields && scanner.hasField()) requireFieldsAtMost(scanner, width, loose.maxFields);
+    if (++count === STRIP_RECORDS) flush();
+  }
+  flush();
+  return builder.finish();
+}
+
+/** The numbers at some positions of a block's rows. */
+export function sampleRows({ bytes }: LineBlock, dialect: Dialect, columns: readonly number[]): number[] {
+  const scanner = new RowScanner(bytes, dialect);
+  const values: number[] = [];
+  while (scanner.nextRow()) {
+    const fields = scanner.fields(Math.max(...columns) + 1);
+    values.push(...columns.map((column) => scanner.parse(fields[column] ?? '') ?? NaN));
+  }
+  return values;
+}

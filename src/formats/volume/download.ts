@@ -1,0 +1,23 @@
+import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
+import type { Gpu } from '../../gpu/gpu';
+import { readChannel } from '../../tree/channels/channel';
+import type { Channel, Grid } from '../../tree/grid';
+import { downloadLeaves } from '../../tree/download';
+
+async function downloadChannel(gpu: Gpu, channel: Channel): Promise<LeafChannel> {
+  const { name, type, components } = channel;
+  const values = await readChannel(gpu, channel);
+  if (type !== 'rgba8') return { name, components, values };
+  return { name, components: components * 4, values: new Uint32Array(new Uint8Array(values.buffer)) };
+}
+
+/** The grid in host memory, with its leaves in file order. */
+export async function downloadGrid(gpu: Gpu, grid: Grid, name: string): Promise<LeafGrid> {
+  using held = grid.share();
+  const { voxelSize, origin } = held.lattice;
+  const { volumeClass = 'unknown', background = 0 } = held.volume ?? {};
+  const leaves = await downloadLeaves(gpu, held.topology);
+  const channels: LeafChannel[] = [];
+  for (const channel of held.channels) channels.push(await downloadChannel(gpu, channel));
+  return { name, voxelSize, origin, volumeClass, background, ...leaves, channels, notices: [] };
+}

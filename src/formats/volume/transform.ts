@@ -1,0 +1,108 @@
+import { viewOf } from '../../base/binary';
+import { InputError } from '../../base/errors';
+import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
+import { AXES, vec3, type Axis, type Box, type Vec3 } from '../../base/vec3';
+import { forEachBit } from '../../base/bits';
+import type { GridHeader } from '../nvdb/header';
+import { LEAF_SPAN, LEAF_VOXELS, LEAF_WORDS, MAP } from '../nvdb/structs';
+
+/** `world = matrix * ijk + translation`, with the matrix row by row. */
+export interface Affine {
+  readonly matrix: readonly number[];
+  readonly translation: Vec3;
+}
+
+export function affineOf({ map }: GridHeader): Affine {
+  return { matrix: map.slice(MAP.matrix, MAP.inverse), translation: vec3((axis) => map[MAP.translation + axis]) };
+}
+
+export function scaled(scale: Vec3, translation: Vec3): Affine {
+  return { matrix: AXES.flatMap((row) => AXES.map((column) => (row === column ? scale[row] : 0))), translation };
+}
+
+/** The 4x4 matrix column by column, as OpenVDB and glTF store it. */
+export function homogeneous({ matrix, translation }: Affine): number[] {
+  return [...AXES.flatMap((column) => [...AXES.map((row) => matrix[3 * row + column]), 0]), ...translation, 1];
+}
+
+/** The world box around an index box whose corners are moved by `low` and `high` voxels. */
+export function worldBox({ matrix, translation }: Affine, { min, max }: Box, low: number, high: number): Box {
+  const corner = (pick: (a: number, b: number) => number) =>
+    vec3((row) =>
+      AXES.reduce<number>((sum, column) => {
+        const scale = matrix[3 * row + column];
+        return sum + pick(scale * (min[column] + low), scale * (max[column] + high));
+      }, translation[row]),
+    );
+  return { min: corner(Math.min), max: corner(Math.max) };
+}
+
+/** A lattice along the world's axes, and how a file's index axes lie on it. */
+export interface Orientation {
+  readonly voxelSize: Vec3;
+  readonly origin: Vec3;
+  /** For each world axis: the index axis that runs along it, and whether it runs against it. */
+  readonly axes: readonly { readonly source: Axis; readonly mirrored: boolean }[];
+}
+
+/** What float32 leaves of the cosine of a right angle. */
+const NEGLIGIBLE = 1e-7;
+
+/** Scales, shifts, mirrors and quarter turns move no voxel off an axis-aligned lattice. Anything else is refused. */
+export function orientationOf({ matrix, translation }: Affine): Orientation {
+  if (![...matrix, ...translation].every(Number.isFinite)) throw new InputError("the grid's transform is not finite");
+  const axes = AXES.map((row) => {
+    const scales = vec3((column) => Math.abs(matrix[3 * row + column]));
+    const sources = AXES.filter((column) => scales[column] > NEGLIGIBLE * Math.max(...scales));
+    if (sources.length > 1) {
+      throw new InputError(
+        "the grid's transform rotates or shears it, and only grids along the world's axes can be edited",
+      );
+    }
+    const scale = sources.length ? matrix[3 * row + sources[0]] : 0;
+    return { source: sources[0], mirrored: scale < 0, size: Math.abs(scale) };
+  });
+  if (axes.some(({ size }) => size === 0) || new Set(axes.map(({ source }) => source)).size < 3) {
+    throw new InputError("the grid's transform has a voxel size of zero");
+  }
+  return {
+    voxelSize: vec3((axis) => axes[axis].size),
+    // A mirrored index i becomes -1 - i, which keeps leaves whole and moves the origin by one voxel.
+    origin: vec3((axis) => translation[axis] + (axes[axis].mirrored ? axes[axis].size : 0)),
+    axes,
+  };
+}
+
+/** Renumbers the voxels so that the index axes are the world's. No voxel moves in the world. */
+export function reoriented(grid: LeafGrid, { axes }: Orientation): LeafGrid {
+  if (axes.every(({ source, mirrored }, axis) => source === axis && !mirrored)) return grid;
+  const movedBit = Uint16Array.from({ length: LEAF_VOXELS }, (_, bit) =>
+    axes.reduce((moved, { source, mirrored }) => 8 * moved + (((bit >> (6 - 3 * source)) & 7) ^ (mirrored ? 7 : 0)), 0),
+  );
+  const origins = grid.origins.map((_, at) => {
+    const { source, mirrored } = axes[at % 3];
+    const start = grid.origins[at - (at % 3) + source];
+    return mirrored ? -LEAF_SPAN - start : start;
+  });
+  const masks = new Uint32Array(grid.masks.length);
+  const channels = grid.channels.map((channel): LeafChannel => ({ ...channel, values: channel.values.slice() }));
+  const [before, after] = [grid.masks, masks].map(viewOf);
+  const oldRank = new Uint16Array(LEAF_VOXELS);
+  for (let word = 0, voxel = 0; word < masks.length; word += LEAF_WORDS) {
+    const first = voxel;
+    forEachBit(before, 4 * word, LEAF_VOXELS, (bit, rank) => {
+      masks[word + (movedBit[bit] >> 5)] |= 1 << movedBit[bit];
+      oldRank[movedBit[bit]] = rank;
+      voxel++;
+    });
+    channels.forEach(({ components, values }, channel) => {
+      const old = grid.channels[channel].values;
+      forEachBit(after, 4 * word, LEAF_VOXELS, (bit, rank) => {
+        for (let c = 0; c < components; c++)
+          values[(first + rank) * components + c] = old[(first + oldRank[bit]) * components + c];
+      });
+    });
+  }
+  const notice = "The grid's axes were turned or mirrored, so its voxels were renumbered along the world's axes.";
+  return { ...grid, origins, masks, channels, notices: [...grid.notices, notice] };
+}

@@ -1,0 +1,28 @@
+import atLeast from '../../../shaders/ops/least-points/at-least.wgsl';
+import prune from '../../../shaders/tree/sets/prune.wgsl';
+import { InputError } from '../../base/errors';
+import type { Gpu } from '../../gpu/gpu';
+import type { Grid } from '../../tree/grid';
+import { filterTopology } from '../../tree/sets/filter';
+import type { Cancellable } from '../../tree/source';
+import { requireCounts } from '../../tree/channels/channel';
+import { subset } from '../../tree/channels/follow';
+
+/** Keeps the voxels whose `count` channel is at least `minPoints`. */
+export async function keepLeastPoints(
+  gpu: Gpu,
+  grid: Grid,
+  options: { readonly minPoints: number } & Cancellable,
+): Promise<Grid> {
+  const { minPoints } = options;
+  if (!Number.isInteger(minPoints) || minPoints < 0) {
+    throw new InputError(`The least number of points must be a whole number, 0 or more, not ${minPoints}.`);
+  }
+  const values = requireCounts(grid);
+  const params = { count: grid.voxelCount, least: Math.min(minPoints, 2 ** 32 - 1) };
+  const words = Math.ceil(grid.voxelCount / 32);
+  using mask = gpu.allocate(words * 4);
+  gpu.forEach(atLeast, 'markLargeEnough', words, { params, values, mask });
+  const filter = { shader: prune, resources: { mask }, steps: 4 };
+  return await subset(gpu, grid, (source) => filterTopology(gpu, source, filter, options), options);
+}

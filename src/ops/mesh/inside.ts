@@ -1,0 +1,60 @@
+import countCrossings from '../../../shaders/ops/mesh/count-crossings.wgsl';
+import solid from '../../../shaders/ops/mesh/solid.wgsl';
+import winding from '../../../shaders/ops/mesh/winding.wgsl';
+import { dispose } from '../../base/disposable';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import type { Gpu } from '../../gpu/gpu';
+import type { VoxelSource } from '../../tree/source';
+import type { Topology } from '../../tree/topology';
+import type { Tiling } from './tiling';
+
+/** Which voxels of a tree's leaves, active or not, have their centres inside a closed mesh. */
+export class Inside implements Disposable {
+  /** 512 for each leaf. */
+  readonly bits: OwnedBuffer;
+  private readonly above: OwnedBuffer;
+  /** Of a thread that crosses the gap to the next leaf up, which may be the whole height. */
+  private readonly columnSteps: number;
+
+  /**
+   * @param lines The mesh, tiled along z.
+   * @param topology Has a leaf wherever a line along z crosses the mesh. It must outlive this.
+   */
+  constructor(
+    private readonly gpu: Gpu,
+    lines: Tiling,
+    private readonly topology: Topology,
+  ) {
+    const { leafCount, bounds } = topology;
+    this.columnSteps = 1 + (bounds ? bounds.max[2] - bounds.min[2] : 0) / 16;
+    using changes = gpu.zeroed(leafCount * 512);
+    using inside = gpu.zeroed(leafCount * 64);
+    using above = gpu.allocate(leafCount * 4);
+    using hasBelow = gpu.zeroed(leafCount * 4);
+    const params = { leafCount, top: Math.floor((bounds?.max[2] ?? 0) / 8) };
+    const resources = { ...topology.bind('grid'), params, changes, inside, above, hasBelow };
+    lines.run(countCrossings, 'findCrossings', resources);
+    gpu.forEach(winding, 'linkColumns', { count: leafCount, steps: this.columnSteps }, resources);
+    gpu.forEach(winding, 'sweepColumns', leafCount * 64, resources);
+    this.bits = inside.share();
+    this.above = above.share();
+  }
+
+  /** Every voxel inside the mesh, also those between the leaves. */
+  get source(): VoxelSource {
+    const { leafCount, leaves: crossed, bounds } = this.topology;
+    const own = { params: { leafCount }, crossed, above: this.above, inside: this.bits };
+    const work = { count: leafCount * 8, steps: this.columnSteps };
+    return {
+      bounds,
+      items: leafCount * 64,
+      mark: ({ resources, constants }) => {
+        this.gpu.forEach(solid, 'markSolid', work, { ...resources, ...own }, constants);
+      },
+    };
+  }
+
+  [Symbol.dispose](): void {
+    [this.bits, this.above].forEach(dispose);
+  }
+}

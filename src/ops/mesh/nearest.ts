@@ -1,0 +1,63 @@
+import colorShader from '../../../shaders/ops/mesh/color.wgsl';
+import nearest from '../../../shaders/ops/mesh/nearest.wgsl';
+import valueShader from '../../../shaders/ops/mesh/values.wgsl';
+import { dispose } from '../../base/disposable';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import { type Gpu, GROUP } from '../../gpu/gpu';
+import type { NarrowBand } from '../../model/band';
+import type { Topology } from '../../tree/topology';
+import type { Tiling } from './tiling';
+
+/** The uniform of shaders/ops/mesh/band.wgsl, for a width in voxels. */
+export function fixedBand(voxels: number) {
+  const bits = Math.floor(Math.log2(65535 / voxels));
+  return { width: Math.floor(voxels * 2 ** bits), bits };
+}
+
+/** How near each voxel of a topology is to a mesh, within the reach of a tiling. Both must outlive this. */
+export class Nearest implements Disposable {
+  private readonly nearnesses: OwnedBuffer;
+  private readonly band;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly tiling: Tiling,
+    private readonly topology: Topology,
+  ) {
+    this.band = fixedBand(tiling.reach);
+    using unused = gpu.allocate(4);
+    this.nearnesses = gpu.zeroed(topology.voxelCount * 4);
+    this.search(unused, false);
+  }
+
+  /** The colour at the nearest point of the mesh, or the fallback where none is within reach. */
+  colors(colors: OwnedBuffer, fallback: number): OwnedBuffer {
+    const { gpu, topology } = this;
+    const { leafCount, voxelCount } = topology;
+    const owners = gpu.zeroed(voxelCount * 4);
+    this.search(owners, true);
+    const resources = { ...this.tiling.mesh.resources, ...topology.bind('grid'), colors, owners };
+    const work = { count: leafCount * 2, steps: 4 * GROUP };
+    gpu.run(colorShader, 'writeColors', work, { ...resources, params: { leafCount, fallback } });
+    return owners;
+  }
+
+  /** Distances in world units, negative where a voxel's bit of `inside` is set. Nothing can be asked after this. */
+  intoDistances({ voxelSize, background }: NarrowBand, inside?: OwnedBuffer): OwnedBuffer {
+    const { gpu, topology, band, nearnesses: values } = this;
+    const count = inside ? topology.leafCount : topology.voxelCount;
+    const resources = { band, values, params: { count, unit: voxelSize / 2 ** band.bits, background } };
+    if (inside) gpu.run(valueShader, 'writeSigned', count * 2, { ...resources, ...topology.bind('grid'), inside });
+    else gpu.forEach(valueShader, 'writeUnsigned', count, resources);
+    return values.share();
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.nearnesses);
+  }
+
+  private search(owners: OwnedBuffer, namesTriangle: boolean): void {
+    const resources = { ...this.topology.bind('grid'), band: this.band, nearnesses: this.nearnesses, owners };
+    this.tiling.run(nearest, 'visitRows', resources, { NAMES_TRIANGLE: Number(namesTriangle) });
+  }
+}

@@ -1,0 +1,74 @@
+import countTiles from '../../../shaders/ops/mesh/count-tiles.wgsl';
+import { dispose } from '../../base/disposable';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import type { Resources } from '../../gpu/commands';
+import type { Gpu } from '../../gpu/gpu';
+import type { Constants } from '../../gpu/kernel';
+import { exclusiveScan } from '../../gpu/scan';
+import type { Shader } from '../../gpu/shader';
+import type { VoxelSource } from '../../tree/source';
+import { grownBox, POSITION_UNITS } from './fixed-point';
+import type { PlacedMesh } from './placed';
+
+/** `TILE` of shaders/ops/mesh/footprint.wgsl. */
+export const TILE = 12;
+const VOXELS_PER_STEP = 8;
+
+export interface Cover {
+  /** How far around each triangle to look, in voxels. */
+  readonly reach: number;
+  /** Tiles are rectangles of lines along z, instead of boxes around the triangle. */
+  readonly alongZ?: boolean;
+  readonly firstTriangle?: number;
+  readonly triangleCount?: number;
+}
+
+/** The surroundings of triangles, cut into boxes of about equal work for kernels that include shaders/ops/mesh/tile.wgsl. */
+export class Tiling implements Disposable {
+  private constructor(
+    private readonly gpu: Gpu,
+    readonly mesh: PlacedMesh,
+    readonly reach: number,
+    private readonly resources: Resources,
+    private readonly firstTiles: OwnedBuffer,
+    private readonly count: number,
+  ) {}
+
+  /** The mesh must outlive the tiling. */
+  static async of(gpu: Gpu, mesh: PlacedMesh, wanted: Cover): Promise<Tiling> {
+    const { reach, alongZ = false, firstTriangle = 0, triangleCount = mesh.triangleCount - firstTriangle } = wanted;
+    const cover = { reach: Math.ceil(reach * POSITION_UNITS), alongZ, firstTriangle, triangleCount };
+    const resources = { ...mesh.resources, cover };
+    using firstTiles = gpu.allocate((triangleCount + 1) * 4);
+    gpu.forEach(countTiles, 'countTiles', triangleCount, { ...resources, firstTiles });
+    using total = exclusiveScan(gpu, firstTiles, triangleCount);
+    gpu.copy({ buffer: total }, firstTiles, triangleCount * 4);
+    const [count] = new Uint32Array(await gpu.read(total));
+    return new Tiling(gpu, mesh, reach, resources, firstTiles.share(), count);
+  }
+
+  /** Runs a thread for each tile. */
+  run(shader: Shader, entry: string, resources: Resources, constants?: Constants): void {
+    const { gpu, firstTiles, count } = this;
+    // With no reach, a tile is a rectangle of lines, and each searches for its crossing and records it.
+    const steps = TILE * TILE * (this.reach === 0 ? 1 : (2 * this.reach + 1) / VOXELS_PER_STEP);
+    const bound = { ...this.resources, ...resources, firstTiles, tiling: { count } };
+    gpu.forEach(shader, entry, { count, steps }, bound, constants);
+  }
+
+  /** Feeds the builder from a shader with one entry point, or with those of shaders/ops/mesh/mark-tile.wgsl. */
+  source(shader: Shader, resources: Resources = {}, entry?: string): VoxelSource {
+    return {
+      bounds: this.count > 0 ? grownBox(this.mesh.bounds, Math.ceil(this.reach)) : null,
+      items: this.count,
+      mark: (pass) => {
+        const marker = entry ?? (pass.voxels ? 'visitRows' : 'markLeaves');
+        this.run(shader, marker, { ...pass.resources, ...resources }, pass.constants);
+      },
+    };
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.firstTiles);
+  }
+}

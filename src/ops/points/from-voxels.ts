@@ -1,0 +1,22 @@
+import { InputError } from '../../base/errors';
+import { ZERO } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
+import { pointsFromArray } from '../../model/point-array';
+import { Grid } from '../../tree/grid';
+import { createLattice, type Lattice } from '../../model/lattice';
+import type { Cancellable } from '../../tree/source';
+import { loadPoints } from './load';
+import { voxelize } from './voxelize';
+
+/** A grid of the voxels with these interleaved i, j, k in the lattice. They may repeat and come in any order. */
+export async function gridFromVoxels(
+  gpu: Gpu,
+  ijk: Int32Array,
+  lattice: Lattice,
+  options: Cancellable = {},
+): Promise<Grid> {
+  if (!(ijk instanceof Int32Array)) throw new InputError('Voxel coordinates must be given as an Int32Array.');
+  using cloud = await loadPoints(gpu, pointsFromArray(ijk, 'voxel coordinates'), options);
+  using unit = await voxelize(gpu, cloud, createLattice(1, ZERO), options);
+  return await Grid.place(gpu, { topology: unit.topology, lattice }, options);
+}

@@ -1,0 +1,107 @@
+import deepest from '../../../shaders/ops/spheres/deepest.wgsl';
+import keepBand from '../../../shaders/ops/spheres/keep-band.wgsl';
+import markShells from '../../../shaders/ops/spheres/mark-shells.wgsl';
+import valueShader from '../../../shaders/ops/spheres/values.wgsl';
+import { CapacityError, InputError } from '../../base/errors';
+import { formatCount } from '../../base/format';
+import type { Resources } from '../../gpu/commands';
+import type { Gpu } from '../../gpu/gpu';
+import type { Constants } from '../../gpu/kernel';
+import type { Shader } from '../../gpu/shader';
+import { Grid } from '../../tree/grid';
+import type { Lattice } from '../../model/lattice';
+import { checkFixedPointRange, grownBox, POSITION_UNITS } from '../mesh/fixed-point';
+import { filterTopology } from '../../tree/sets/filter';
+import type { PointCloud } from '../points/cloud';
+import { eachChunk } from '../points/each-chunk';
+import { indexBounds, latticeAround } from '../points/voxelize';
+import { buildTopology } from '../../tree/build';
+import type { Cancellable, VoxelSource } from '../../tree/source';
+import { type BandOptions, narrowBand } from '../../model/band';
+
+export interface SphereOptions extends BandOptions, Cancellable {
+  /** In world units. */
+  readonly radius: number;
+}
+
+/** Each point visits the box of voxels around its sphere. These bound the visits of a thread and of all. */
+const VISITS_PER_THREAD = 2 ** 11;
+const MAX_VISITS = 2 ** 42;
+const VISITS_PER_STEP = 16;
+/** Threads are numbered in 32 bits. */
+const MAX_THREADS = 2 ** 31;
+const MAX_RADIUS = 1000;
+
+/** The square of a length in voxels, as the two words of shaders/ops/spheres/sphere.wgsl. */
+function squareWords(voxels: number, extra = 0): number[] {
+  const square = Math.round(voxels * POSITION_UNITS) ** 2 + extra;
+  return [square % 2 ** 32, Math.floor(square / 2 ** 32)];
+}
+
+/** Runs kernels that include shaders/ops/spheres/sphere.wgsl. Lengths are in voxels. */
+function sphereVisitor(gpu: Gpu, cloud: PointCloud, lattice: Lattice, radius: number, band: number) {
+  const reach = Math.ceil(radius + band + 0.5) - 1;
+  const visits = (2 * reach + 1) ** 3;
+  const excess = Math.max((visits * cloud.pointCount) / MAX_VISITS, (radius / MAX_RADIUS) ** 3);
+  if (excess > 1) {
+    const request = `A radius of ${formatCount(radius)} voxels is too large for ${formatCount(cloud.pointCount)} points`;
+    throw new CapacityError(`${request}. Use a smaller radius or larger voxels.`, excess);
+  }
+  const threadsPerPoint = Math.min(Math.ceil(visits / VISITS_PER_THREAD), (2 * reach + 1) ** 2);
+  const inner = radius >= band ? squareWords(radius - band, 1) : [0, 0];
+  const shape = { inner, middle: squareWords(radius), outer: squareWords(radius + band), reach, threadsPerPoint };
+  const steps = visits / threadsPerPoint / VISITS_PER_STEP;
+  const perDispatch = Math.floor(MAX_THREADS / threadsPerPoint);
+
+  function visit(shader: Shader, own: Resources, ownConstants: Constants = {}): void {
+    eachChunk(cloud, lattice, ({ records }, resources, constants) => {
+      for (let firstPoint = 0; firstPoint < records; firstPoint += perDispatch) {
+        const pointCount = Math.min(perDispatch, records - firstPoint);
+        const bound = { ...resources, ...own, spheres: { ...shape, firstPoint, pointCount } };
+        gpu.forEach(shader, 'visitSpheres', { count: pointCount * threadsPerPoint, steps }, bound, {
+          ...constants,
+          ...ownConstants,
+        });
+      }
+    });
+  }
+  const bounds = indexBounds(lattice, cloud.bounds);
+  const shells: VoxelSource = {
+    bounds: bounds && grownBox(bounds, reach),
+    items: cloud.records * threadsPerPoint * 8,
+    mark: ({ resources, constants }) => visit(markShells, resources, constants),
+  };
+  return { visit, shells };
+}
+
+/** The narrow band of the union of equal spheres on the points. Its `value` is negative inside. */
+export async function pointsToLevelSet(
+  gpu: Gpu,
+  points: PointCloud,
+  wanted: Lattice,
+  options: SphereOptions,
+): Promise<Grid> {
+  if (!(options.radius > 0 && options.radius < Infinity)) {
+    throw new InputError(`The radius must be a positive number, not ${options.radius}.`);
+  }
+  using cloud = points.share();
+  const lattice = latticeAround(wanted, cloud.bounds);
+  const { width, voxelSize, background } = narrowBand(lattice, options);
+  if (cloud.bounds) checkFixedPointRange(lattice, cloud.bounds);
+  const radius = options.radius / voxelSize;
+  const spheres = sphereVisitor(gpu, cloud, lattice, radius, width);
+
+  using shells = await buildTopology(gpu, spheres.shells, options);
+  using depths = gpu.zeroed(shells.voxelCount * 4);
+  const resources = { ...shells.bind('shells'), depths };
+  spheres.visit(deepest, { ...resources, params: { radius, band: width } });
+  using topology = await filterTopology(gpu, shells, { shader: keepBand, resources }, options);
+
+  const { leafCount, voxelCount } = topology;
+  using values = gpu.allocate(voxelCount * 4);
+  const params = { leafCount, band: width, voxelSize, background };
+  gpu.run(valueShader, 'writeValues', leafCount * 2, { ...resources, ...topology.bind('grid'), values, params });
+  const channels = [{ name: 'value', type: 'f32', components: 1, values }] as const;
+  const volume = { volumeClass: 'levelSet', background } as const;
+  return await Grid.place(gpu, { topology, lattice, channels, volume }, options);
+}

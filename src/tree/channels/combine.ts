@@ -1,0 +1,50 @@
+import '../../base/disposable';
+import type { Gpu } from '../../gpu/gpu';
+import { type Channel, Grid, type GridParts } from '../grid';
+import type { Cancellable } from '../source';
+import { allocateChannel, fallbackOf } from './channel';
+import { formatsOf, volumeAfterChange } from './formats';
+import type { IndexMap } from './index-map';
+import { locateVoxels } from './locate';
+import { reducerFor } from './reduce/choose';
+
+export interface Contribution {
+  readonly grid: Grid;
+  readonly toTarget: IndexMap;
+}
+
+/** Each voxel of the target combines the voxels that map to it. The caller holds all grids until it is done. */
+export async function combineChannels(
+  gpu: Gpu,
+  { topology, lattice }: GridParts,
+  contributions: readonly Contribution[],
+  { signal }: Cancellable,
+): Promise<Grid> {
+  using stack = new DisposableStack();
+  const { voxelCount } = topology;
+  const grids = contributions.map(({ grid }) => grid);
+  const [field, ...otherFields] = grids.filter((grid) => grid.volume);
+  // As when a file's surface is joined with its colours.
+  const isUntouched = grids.length > 1 && otherFields.length === 0 && field?.voxelCount === voxelCount;
+  const volume = isUntouched ? field.volume : volumeAfterChange(grids);
+  const channels: Channel[] = formatsOf(grids).map((format) => stack.use(allocateChannel(gpu, format, voxelCount)));
+  const located = contributions
+    .filter(({ grid }) => grid.channels.length > 0)
+    .map(({ grid, toTarget }) => ({ grid, ranks: stack.use(locateVoxels(gpu, grid.topology, topology, toTarget)) }));
+  for (const channel of channels) {
+    const fallback = fallbackOf(channel, volume);
+    for (let component = 0; component < channel.components; component++) {
+      // Frees the sums of the component before, so that only one set is held at a time.
+      gpu.flush();
+      using reducer = reducerFor(gpu, { channel, component, voxelCount, fallback, fromPoints: false });
+      for (const { grid, ranks } of located) {
+        signal?.throwIfAborted();
+        const values = grid.channel(channel.name)?.values;
+        const layout = { count: grid.voxelCount, stride: channel.components, offset: component };
+        if (values) await reducer.add({ ...layout, ranks, values });
+      }
+      reducer.finish();
+    }
+  }
+  return new Grid({ topology, lattice, channels, volume });
+}

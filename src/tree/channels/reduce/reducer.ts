@@ -1,0 +1,56 @@
+import type { OwnedBuffer } from '../../../gpu/buffer';
+import type { Gpu } from '../../../gpu/gpu';
+import type { Constants } from '../../../gpu/kernel';
+import type { Resources } from '../../../gpu/commands';
+import type { Shader } from '../../../gpu/shader';
+import type { Channel } from '../../grid';
+
+/** Points or voxels that fall into the voxels of a grid. See shaders/tree/channels/samples.wgsl. */
+export interface Samples {
+  readonly count: number;
+  /** The voxel of each sample, or NONE. */
+  readonly ranks: OwnedBuffer;
+  readonly values: OwnedBuffer;
+  readonly stride: number;
+  readonly offset: number;
+  readonly colorScale?: number;
+}
+
+/** One component of the channel that a reducer fills. */
+export interface Reduction {
+  readonly channel: Channel;
+  readonly component: number;
+  readonly voxelCount: number;
+  /** The bits for a voxel without samples. */
+  readonly fallback: number;
+  /** The values are the attributes of points. */
+  readonly fromPoints: boolean;
+}
+
+/** Makes one value of each voxel's samples, in integer arithmetic, so that their order and grouping do not matter. */
+export interface Reducer extends Disposable {
+  add(samples: Samples): void | Promise<void>;
+  finish(): void;
+}
+
+export interface RankRange {
+  readonly firstRank: number;
+  readonly rankCount: number;
+}
+
+const SAMPLES_PER_THREAD = 4;
+
+/** Runs a shader that includes shaders/tree/channels/samples.wgsl over the samples of some voxels. */
+export function addSamples(
+  gpu: Gpu,
+  shader: Shader,
+  { count, ranks, values, colorScale = 1, ...layout }: Samples,
+  range: RankRange,
+  resources: Resources,
+  constants: Constants,
+): void {
+  const bound = { ...resources, ranks, values, samples: { ...layout, ...range, colorScale, count } };
+  // With large voxels, the threads queue for the same few sums.
+  const work = { count: Math.ceil(count / SAMPLES_PER_THREAD), steps: 4 * SAMPLES_PER_THREAD };
+  gpu.forEach(shader, 'addSamples', work, bound, constants);
+}

@@ -1,0 +1,61 @@
+import greatestShader from '../../../../shaders/tree/channels/greatest.wgsl';
+import colorShader from '../../../../shaders/tree/channels/mean-color.wgsl';
+import floatShader from '../../../../shaders/tree/channels/mean-float.wgsl';
+import '../../../base/disposable';
+import type { Gpu } from '../../../gpu/gpu';
+import type { Constants } from '../../../gpu/kernel';
+import type { Shader } from '../../../gpu/shader';
+import { maxWords } from '../channel';
+import { addSamples, type Reducer, type Reduction } from './reducer';
+
+/** A colour's sums carry once in 2^22 samples at most, so this lasts for 2^38 of them. */
+const CARRY_LIST_BYTES = 2 ** 18;
+
+/**
+ * A reducer that keeps a few words for each voxel, in as many buffers as that takes. A batch of samples runs the shader
+ * once for each entry of `passes`.
+ */
+function summing(gpu: Gpu, reduction: Reduction, shader: Shader, words: number, passes: readonly Constants[]): Reducer {
+  const { channel, component, voxelCount, fallback, fromPoints } = reduction;
+  const constants = passes.map((pass) => ({ ...pass, FROM_POINTS: Number(fromPoints) }));
+  const pageVoxels = Math.floor(maxWords(gpu) / words);
+  using stack = new DisposableStack();
+  const pages = Array.from({ length: Math.ceil(voxelCount / pageVoxels) }, (_, page) => {
+    const range = { firstRank: page * pageVoxels, rankCount: Math.min(pageVoxels, voxelCount - page * pageVoxels) };
+    const sums = stack.use(gpu.zeroed(range.rankCount * words * 4));
+    const carries = stack.use(gpu.allocate(CARRY_LIST_BYTES));
+    gpu.clear(carries, 0, 4);
+    return { range, buffers: { sums, carries } };
+  });
+  const owned = stack.move();
+  let sampleCount = 0;
+  return {
+    add(samples) {
+      sampleCount += samples.count;
+      for (const { range, buffers } of pages) {
+        for (const pass of constants) addSamples(gpu, shader, samples, range, buffers, pass);
+      }
+    },
+    finish() {
+      const { components, values: result } = channel;
+      for (const { range, buffers } of pages) {
+        const output = { ...range, components, component, fallback };
+        const resources = { ...buffers, result, output, summing: { countsMayCarry: sampleCount >= 2 ** 32 } };
+        gpu.forEach(shader, 'writeVoxels', range.rankCount, resources, constants[0]);
+      }
+    },
+    [Symbol.dispose]: () => owned.dispose(),
+  };
+}
+
+export function meanColor(gpu: Gpu, reduction: Reduction): Reducer {
+  return summing(gpu, reduction, colorShader, reduction.fromPoints ? 4 : 5, [{}]);
+}
+
+export function meanFloat(gpu: Gpu, reduction: Reduction): Reducer {
+  return summing(gpu, reduction, floatShader, 6, [{ RAISES: 1 }, { RAISES: 0 }]);
+}
+
+export function greatest(gpu: Gpu, reduction: Reduction): Reducer {
+  return summing(gpu, reduction, greatestShader, 2, [{ SIGNED: Number(reduction.channel.type === 'i32') }]);
+}

@@ -1,0 +1,23 @@
+import type { LeafGrid } from '../model/leaf-grid';
+import type { Gpu } from '../gpu/gpu';
+import { LEAF_BYTES, type Topology } from './topology';
+
+const LEAF_WORDS = LEAF_BYTES / 4;
+const LEAVES_PER_READ = 2 ** 18;
+
+/** The leaves in host memory, in file order. */
+export async function downloadLeaves(gpu: Gpu, topology: Topology): Promise<Pick<LeafGrid, 'origins' | 'masks'>> {
+  const { leafCount } = topology;
+  using buffer = topology.leaves.share();
+  const origins = new Int32Array(leafCount * 3);
+  const masks = new Uint32Array(leafCount * 16);
+  for (let first = 0; first < leafCount; first += LEAVES_PER_READ) {
+    const count = Math.min(LEAVES_PER_READ, leafCount - first);
+    const words = new Int32Array(await gpu.read({ buffer, offset: first * LEAF_BYTES, size: count * LEAF_BYTES }));
+    for (let leaf = 0; leaf < count; leaf++) {
+      for (let word = 0; word < 16; word++) masks[(first + leaf) * 16 + word] = words[leaf * LEAF_WORDS + word];
+      for (let axis = 0; axis < 3; axis++) origins[(first + leaf) * 3 + axis] = words[leaf * LEAF_WORDS + 16 + axis];
+    }
+  }
+  return { origins, masks };
+}

@@ -1,0 +1,23 @@
+import measure from '../../shaders/tree/build/measure.wgsl';
+import rank from '../../shaders/tree/build/rank.wgsl';
+import { vec3 } from '../base/vec3';
+import type { Gpu } from '../gpu/gpu';
+import { Tally } from './tally';
+import { Topology, type Tree } from './topology';
+
+const EMPTY_LEAF_REPORT = 6;
+
+/** Counts, ranks and bounds the voxels of a filled tree. Null if a leaf is empty, as a topology may have none such. */
+export async function measureTree(gpu: Gpu, tree: Tree): Promise<Topology | null> {
+  const { root, lowers, leaves, lowerCount, upperCount } = tree;
+  using tally = new Tally(gpu, lowerCount, EMPTY_LEAF_REPORT + 1);
+  const params = { lowerCount, upperCount };
+  const resources = { params, root, lowers, leaves, leafParts: leaves, tally: tally.buffer };
+  gpu.run(measure, 'measureLowers', lowerCount, resources);
+  gpu.run(rank, 'rankAndBound', upperCount + lowerCount, resources);
+
+  const { totals, report } = await tally.read();
+  if (report[EMPTY_LEAF_REPORT]) return null;
+  const bounds = { min: vec3((axis) => report[axis] ^ 0x7fffffff), max: vec3((axis) => report[axis + 3] ^ 0x80000000) };
+  return new Topology(tree, totals[0] + totals[1] * 2048, bounds);
+}

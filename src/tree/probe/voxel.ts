@@ -1,0 +1,64 @@
+import shader from '../../../shaders/tree/probe/voxel.wgsl';
+import { InputError } from '../../base/errors';
+import { type Vec3, vec3 } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
+import { popCount } from '../../base/bits';
+import { viewOfChannel } from '../channels/channel';
+import type { Channel, Grid } from '../grid';
+
+export interface ProbedNode {
+  /** Among the nodes of its level, in file order. */
+  readonly index: number;
+  readonly origin: Vec3;
+}
+
+export interface VoxelProbe {
+  readonly active: boolean;
+  /** Among the active voxels, from 0. An `OnIndex` grid gives the voxel this plus one. */
+  readonly rank: number | null;
+  /** By channel, for an active voxel. A colour is red, green, blue and alpha from 0 to 255. */
+  readonly values: Readonly<Record<string, readonly number[]>>;
+  readonly upper: ProbedNode | null;
+  readonly lower: ProbedNode | null;
+  readonly leaf: ProbedNode | null;
+  /** The leaf's sixteen words. Voxel x,y,z is bit `x * 64 + y * 8 + z`. */
+  readonly mask: Uint32Array | null;
+}
+
+const NONE = 0xffffffff;
+const [NODES, FIRST_VOXEL, SLABS] = shader.structs.Path.fields;
+
+export function checkVoxel(voxel: Vec3): void {
+  if (voxel.some((index) => index !== (index | 0)))
+    throw new InputError(`A voxel's indices are 32-bit whole numbers, not ${voxel.join(', ')}.`);
+}
+
+async function valuesAt(gpu: Gpu, channels: readonly Channel[], rank: number): Promise<VoxelProbe['values']> {
+  const entries = channels.map(async (channel) => {
+    const size = channel.components * 4;
+    const bytes = await gpu.read({ buffer: channel.values, offset: rank * size, size });
+    return [channel.name, [...(channel.type === 'rgba8' ? new Uint8Array(bytes) : viewOfChannel(channel, bytes))]];
+  });
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+export async function probeVoxel(gpu: Gpu, grid: Grid, voxel: Vec3): Promise<VoxelProbe> {
+  checkVoxel(voxel);
+  using held = grid.share();
+  using path = gpu.zeroed(shader.structs.Path.size);
+  gpu.run(shader, 'findPath', 1, { ...held.topology.bind('grid'), params: { voxel }, path });
+  const bytes = await gpu.read(path);
+  const indices = new Uint32Array(bytes, NODES.offset, 3);
+  const [upper, lower, leaf] = [12, 7, 3].map((bits, level) =>
+    indices[level] === NONE ? null : { index: indices[level], origin: vec3((axis) => (voxel[axis] >> bits) << bits) },
+  );
+  const mask = new Uint32Array(bytes, SLABS.offset, 16).slice();
+  const nodes = { upper, lower, leaf, mask: leaf && mask };
+  const slot = voxel.reduce((bits, index) => bits * 8 + (index & 7), 0);
+  const word = mask[slot >> 5];
+  if (!((word >>> slot) & 1)) return { ...nodes, active: false, rank: null, values: {} };
+  const [low, high] = new Uint32Array(bytes, FIRST_VOXEL.offset, 2);
+  const earlier = [...mask.subarray(0, slot >> 5), word & ~(~0 << slot)];
+  const rank = earlier.reduce((sum, bits) => sum + popCount(bits), high * 2 ** 32 + low);
+  return { ...nodes, active: true, rank, values: await valuesAt(gpu, held.channels, rank) };
+}

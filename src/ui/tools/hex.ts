@@ -1,5 +1,0 @@
-import type { Rgb } from '../../grid/edits/types';
-
-export function hexOf(color: Rgb): string {
-  return `#${color.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
-}

@@ -1,0 +1,53 @@
+import { dispose } from '../base/disposable';
+import { type Box, unionOfBoxes } from '../base/vec3';
+import type { Grid } from '../tree/grid';
+import type { PointCloud } from '../ops/points/cloud';
+import type { Scene, SceneGrid } from './types';
+
+function sameGrid(a: Grid | undefined, b: Grid | undefined): boolean {
+  if (!a || !b) return a === b;
+  return (
+    a.topology.leaves.allocation === b.topology.leaves.allocation &&
+    a.lattice === b.lattice &&
+    samePairs(a.channels, b.channels, (x, y) => x.name === y.name && x.values.allocation === y.values.allocation)
+  );
+}
+
+function samePairs<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T) => boolean): boolean {
+  return a.length === b.length && a.every((item, index) => same(item, b[index]));
+}
+
+/** A scene with handles of its own, so that it outlives whatever the caller does with theirs. */
+export class HeldScene implements Scene, Disposable {
+  readonly grids: readonly SceneGrid[];
+  readonly clouds: readonly PointCloud[];
+  readonly bounds: Box | null;
+
+  constructor({ grids = [], clouds = [] }: Scene) {
+    this.grids = grids.map(({ id, grid, reference, selection }) => ({
+      id,
+      grid: grid.share(),
+      reference: reference?.share(),
+      selection: selection?.share(),
+    }));
+    this.clouds = clouds.map((cloud) => cloud.share());
+    const ofGrids = grids.flatMap(({ grid, reference }) => [grid.worldBounds, reference?.worldBounds ?? null]);
+    // Points that were cleaned away, far from the rest, should not decide the framing or the ground.
+    this.bounds = unionOfBoxes(ofGrids) ?? unionOfBoxes(clouds.map((cloud) => cloud.bounds));
+  }
+
+  /** Whether `scene` has the same data, through whichever handles. */
+  shows({ grids = [], clouds = [] }: Scene): boolean {
+    const parts = ['grid', 'reference', 'selection'] as const;
+    const [held, given] = [this.clouds, clouds].map((list) => list.flatMap((cloud) => cloud.chunks));
+    return (
+      samePairs(this.grids, grids, (a, b) => a.id === b.id && parts.every((part) => sameGrid(a[part], b[part]))) &&
+      samePairs(held, given, (a, b) => a.positions.allocation === b.positions.allocation && a.records === b.records)
+    );
+  }
+
+  [Symbol.dispose](): void {
+    for (const { grid, reference, selection } of this.grids) [grid, reference, selection].forEach(dispose);
+    this.clouds.forEach(dispose);
+  }
+}

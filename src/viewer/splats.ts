@@ -1,0 +1,61 @@
+import shader from '../../shaders/viewer/splat.wgsl';
+import { vec3 } from '../base/vec3';
+import type { Resources } from '../gpu/commands';
+import type { Gpu } from '../gpu/gpu';
+import { createLattice } from '../model/lattice';
+import { bindPoints } from '../ops/points/quantiser';
+import type { Coloring } from './coloring';
+import type { Frame } from './frame';
+import { centreOf, sizeOf, unit } from './vectors';
+
+function sectionPlane({ lens, options: { section } }: Frame): number[] {
+  if (!section) return [0, 0, 0, 1];
+  const side = section.flip ? -1 : 1;
+  return [...unit(section.axis, side), side * lens.toView(unit(section.axis, section.position))[section.axis]];
+}
+
+/** Records the passes that draw the scene's points into `splats`, pausing wherever a submission should end. */
+export function* splatPoints(gpu: Gpu, frame: Frame, coloring: Coloring, target: Resources): Generator<void> {
+  const { scene, lens, options, quality } = frame;
+  const { distance } = lens.camera;
+  const stride = Math.max(Math.ceil(pointCount(frame) / quality.points), 1);
+  const voxelSizes = options.layers.voxels ? scene.grids.map(({ grid }) => Math.hypot(...grid.lattice.voxelSize)) : [];
+  const common = {
+    stride,
+    section: sectionPlane(frame),
+    lift: Math.max(0, ...voxelSizes) / distance,
+    width: Math.max(Math.round((options.pointSize * quality.height) / lens.height), 1),
+  };
+  const batch = Math.ceil((quality.batchPixels * 32) / Math.max(common.width ** 2, 4));
+  let unsubmitted = 0;
+  for (const colors of [false, true]) {
+    for (const { chunks, bounds } of scene.clouds) {
+      if (!bounds) continue;
+      // Any lattice will do that is coarse enough for the kernel's float32 estimate of a position.
+      const centre = centreOf(bounds);
+      const cell = Math.max(Math.hypot(...sizeOf(bounds)) / 1024, Math.hypot(...centre) * 2 ** -36) || 1;
+      const lattice = createLattice(Math.min(Math.max(cell, 1e-30), 1e30), centre);
+      const corner = lens.toView(vec3((axis) => centre[axis] - cell / 2));
+      for (const chunk of chunks) {
+        const points = bindPoints(chunk, lattice);
+        if (!points) continue;
+        const resources = { ...target, ...points.resources, ...coloring.bind(chunk, chunk.positions) };
+        const total = Math.ceil(chunk.records / 4 / stride);
+        for (let firstGroup = 0; firstGroup < total; firstGroup += batch) {
+          const groups = Math.min(batch, total - firstGroup);
+          const params = { ...common, offset: corner, scale: cell / distance, firstGroup, groups, colors };
+          gpu.forEach(shader, 'splat', groups, { ...resources, params }, points.constants);
+          unsubmitted += groups;
+          if (unsubmitted < batch) continue;
+          unsubmitted = 0;
+          yield;
+        }
+      }
+    }
+  }
+}
+
+/** How many records the frame would draw with no budget. */
+export function pointCount({ scene, options }: Pick<Frame, 'scene' | 'options'>): number {
+  return options.layers.points ? scene.clouds.reduce((total, cloud) => total + cloud.records, 0) : 0;
+}
