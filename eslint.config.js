@@ -1,19 +1,31 @@
 import js from '@eslint/js';
+import { createTypeScriptImportResolver } from 'eslint-import-resolver-typescript';
+import { importX } from 'eslint-plugin-import-x';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 // A folder imports only from those before it.
-const layers = ['base', 'nvdb', 'gpu', 'readers', 'grid', 'writers', 'project', 'viewport', 'ui', 'cli'];
+const layers = ['base', 'model', 'gpu', 'tree', 'ops', 'formats', 'engine', 'viewer', 'editor', 'cli'];
 
 function importRule(layer) {
   const later = layers.slice(layers.indexOf(layer) + 1);
-  const folders = layer === 'cli' ? ['viewport', 'ui'] : later;
+  const folders = layer === 'cli' ? ['viewer', 'editor'] : later;
   const patterns = [{ regex: `^(\\.\\./)+(${folders.join('|')})/`, message: `${layer}/ sits below that folder.` }];
-  if (layer !== 'ui') patterns.push({ regex: '^react', message: 'Only ui/ uses React.' });
+  if (layer !== 'editor') patterns.push({ regex: '^react', message: 'Only editor/ uses React.' });
   return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
+
+const noCycles = {
+  files: ['src/**'],
+  plugins: { 'import-x': importX },
+  settings: {
+    'import-x/extensions': ['.ts', '.tsx'],
+    'import-x/resolver-next': [createTypeScriptImportResolver()],
+  },
+  rules: { 'import-x/no-cycle': ['error', { ignoreExternal: true }] },
+};
 
 export default defineConfig(
   { ignores: ['dist', 'test-results', 'playwright-report', '.*/'] },
@@ -27,7 +39,8 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreUsingDeclarations: true, ignoreRestSiblings: true }],
     },
   },
-  { files: ['src/ui/**'], extends: [reactHooks.configs.flat.recommended] },
+  { files: ['src/editor/**'], extends: [reactHooks.configs.flat.recommended] },
   { files: ['test/**', 'e2e/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   layers.map(importRule),
+  noCycles,
 );

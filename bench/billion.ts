@@ -1,9 +1,9 @@
+import { indexImage } from '../src/formats/nvdb/image/index-image';
 import type { Gpu } from '../src/gpu/gpu';
 import { createLattice } from '../src/model/lattice';
-import { voxelizeStream } from '../src/ops/points/stream';
-import { indexImage } from '../src/formats/nvdb/image/index-image';
 import { batchOf } from '../src/model/point-batch';
 import type { PointSource } from '../src/model/points';
+import { voxelizeStream } from '../src/ops/points/stream';
 
 const POINTS_PER_VOXEL = 16;
 const BATCH_RECORDS = 2 ** 20;

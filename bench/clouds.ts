@@ -1,9 +1,9 @@
 import { AXES } from '../src/base/vec3';
+import { openInput } from '../src/engine/open';
+import { pointsFromArray } from '../src/model/point-array';
+import type { PointSource } from '../src/model/points';
 import { toWorld } from '../src/ops/points/cloud';
 import { encodingOf } from '../src/ops/points/load';
-import type { PointSource } from '../src/model/points';
-import { pointsFromArray } from '../src/model/point-array';
-import { openInput } from '../src/engine/open';
 import { WORKLOADS } from './workloads';
 
 export interface Cloud {

@@ -1,11 +1,11 @@
-import { type Vec3, vec3 } from '../src/base/vec3';
+import { vec3, type Vec3 } from '../src/base/vec3';
 import type { Gpu } from '../src/gpu/gpu';
-import { withPointChannels } from '../src/ops/point-channels/from-points';
+import { dual } from '../src/ops/dual/dual';
 import { applyEdits } from '../src/ops/edit/apply';
 import type { Edit } from '../src/ops/edit/types';
-import type { Grid } from '../src/tree/grid';
-import * as ops from '../src/ops/operations';
+import { withPointChannels } from '../src/ops/point-channels/from-points';
 import type { PointCloud } from '../src/ops/points/cloud';
+import type { Grid } from '../src/tree/grid';
 import { asIndexGrid, exactly, type Jobs } from './jobs';
 
 const STROKES = 1000;
@@ -24,9 +24,9 @@ export async function* editJobs(gpu: Gpu, bare: Grid, cloud: PointCloud, xyz: Ar
     const run = asIndexGrid(gpu, () => applyEdits(gpu, grid, edits));
     yield [`erase:${edits.length}`, { inputBytes, voxels: [own - edits.length * 1000, own - 1], run }];
   }
-  using padded = await ops.dual(gpu, bare);
+  using padded = await dual(gpu, bare);
   yield [
     'carry:dual',
-    { inputBytes, voxels: exactly(padded.voxelCount), run: asIndexGrid(gpu, () => ops.dual(gpu, grid)) },
+    { inputBytes, voxels: exactly(padded.voxelCount), run: asIndexGrid(gpu, () => dual(gpu, grid)) },
   ];
 }

@@ -1,9 +1,9 @@
-import type { Gpu } from '../src/gpu/gpu';
-import type { Grid } from '../src/tree/grid';
 import type { GridImage } from '../src/formats/nvdb/image/image';
 import { indexImage } from '../src/formats/nvdb/image/index-image';
-import { storedField } from '../src/tree/channels/field';
 import { valueImage, type Volume } from '../src/formats/nvdb/image/value-image';
+import type { Gpu } from '../src/gpu/gpu';
+import { storedField } from '../src/tree/channels/field';
+import type { Grid } from '../src/tree/grid';
 import type { Job, Outcome } from './measure';
 
 export const name = 'grid';
@@ -26,7 +26,7 @@ export function asIndexGrid(gpu: Gpu, build: () => Promise<Grid>): Job['run'] {
 
 /** The grid's `value` channel in a float grid, with statistics in every node. */
 export function asFloatGrid(gpu: Gpu, grid: Grid, volume: Partial<Volume> = {}): Promise<Outcome> {
-  const channel = grid.channel('value');
+  const channel = grid.own;
   if (!channel) throw new Error('The grid has no values');
   return serialised(valueImage(gpu, grid, { name, field: storedField(channel), ...volume }));
 }

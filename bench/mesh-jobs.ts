@@ -1,8 +1,8 @@
 import type { Gpu } from '../src/gpu/gpu';
 import { createLattice } from '../src/model/lattice';
+import { meshFromArrays } from '../src/model/mesh';
 import { loadMesh } from '../src/ops/mesh/load';
 import { voxelizeMesh } from '../src/ops/mesh/voxelize';
-import { meshFromArrays } from '../src/model/mesh';
 import { asFloatGrid, type Jobs } from './jobs';
 import { torus, TORUS_AREA } from './torus';
 

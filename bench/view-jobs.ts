@@ -1,7 +1,7 @@
 import { isSoftware } from '../src/gpu/device';
 import type { Gpu } from '../src/gpu/gpu';
+import { dilate } from '../src/ops/dilate/dilate';
 import type { Grid } from '../src/tree/grid';
-import { dilate } from '../src/ops/operations';
 import { Coloring } from '../src/viewer/coloring';
 import { Surveys } from '../src/viewer/fields';
 import { Lens } from '../src/viewer/lens';

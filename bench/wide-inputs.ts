@@ -1,15 +1,15 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { vec3 } from '../src/base/vec3';
-import type { Edit } from '../src/ops/edit/types';
 import { changeGrid } from '../src/engine/changes';
 import { writeProject } from '../src/engine/file/project-file';
 import { importFiles } from '../src/engine/import';
 import { EMPTY_RECIPE } from '../src/engine/recipe';
 import { createStep } from '../src/engine/steps/step';
-import { pointsFromArray } from '../src/model/point-array';
 import { ByteWriter } from '../src/formats/bytes/byte-writer';
 import { writePly } from '../src/formats/ply/write';
+import { pointsFromArray } from '../src/model/point-array';
+import type { Edit } from '../src/ops/edit/types';
 import { countOnCpu } from './count';
 import { torus, TORUS_AREA } from './torus';
 import { WORKLOADS } from './workloads';

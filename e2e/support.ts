@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { test as base, expect, type Page } from '@playwright/test';
+import { expect, type Page, test as base } from '@playwright/test';
 import { decodeGrid } from '../src/formats/nvdb/decode';
 import { openBytes, voxelsOf } from '../test/nvdb/support';
 import { installTaps } from './taps';

@@ -1,9 +1,7 @@
 import { test } from '@playwright/test';
 import { offsetsIn } from '../test/support/reference';
-import { button, download, expect, field, gridsOf, openFiles, plyOf, press, setField, settled } from './support';
 import {
   aimFromAbove,
-  at,
   between,
   brush,
   CAR,
@@ -26,6 +24,7 @@ import {
   useStreet,
   voxelsIn,
 } from './street';
+import { button, download, expect, field, gridsOf, openFiles, plyOf, press, setField, settled } from './support';
 
 useStreet();
 

@@ -17,7 +17,7 @@ export { NoGpuError } from './gpu/device';
 export { DeviceLostError } from './gpu/faults';
 export type { GpuOptions as EngineOptions } from './gpu/open';
 
-export type { Input } from './engine/open';
+export type { Input } from './formats/bytes/sources';
 export type { PointBatch, PointInfo, PointSource } from './model/points';
 
 export type { Edit, Selection } from './ops/edit/types';
@@ -33,7 +33,7 @@ export type { Evaluation } from './engine/evaluate/evaluation';
 export { Evaluator } from './engine/evaluate/evaluator';
 export { prepareExport } from './engine/export/export';
 export type { Export } from './formats/exported';
-export type { ExportSettings } from './formats/settings';
+export type { ExportSettings } from './engine/export/settings';
 export { readProject, writeProject } from './engine/file/project-file';
 export { openNvdbFile as openNvdb } from './engine/grid-files';
 export { importFiles } from './engine/import';

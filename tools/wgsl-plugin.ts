@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { normalizePath, type Plugin } from 'vite';
 import { assemble, type ShaderFile } from '../src/gpu/shader.ts';
-import { reflect } from './wgsl-reflect.ts';
+import { constantsOf, reflect } from './wgsl-reflect.ts';
 
 const SHADERS = join(import.meta.dirname, '../shaders');
 const ASSEMBLER = join(import.meta.dirname, '../src/gpu/shader.ts');
@@ -39,6 +39,8 @@ function link(path: string, files: Map<string, ShaderFile>): ShaderFile {
   return file;
 }
 
+export const codeOf = (path: string) => assemble(link(path, new Map()));
+
 const specifier = (path: string) => JSON.stringify(normalizePath(path));
 
 function textModule(path: string): string {
@@ -52,9 +54,13 @@ function textModule(path: string): string {
 }
 
 function shaderModule(path: string, file: ShaderFile): string {
-  const { entries, structs } = reflect(assemble(file));
+  const code = assemble(file);
+  const { entries, structs } = reflect(code);
   return `import { assemble } from ${specifier(ASSEMBLER)};
 import file from ${specifier(path + TEXT)};
+${constantsOf(code)
+  .map(([name, value]) => `export const ${name} = ${value};`)
+  .join('\n')}
 export default {
   name: ${JSON.stringify(basename(path, '.wgsl'))},
   get code() { return assemble(file); },

@@ -1,9 +1,9 @@
 import type * as Reflect from 'wgsl_reflect';
 // @ts-expect-error The package's main entry does not load as a module under Node, and this one has no types.
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import type { Binding, Field, Shader, StructLayout } from '../src/gpu/shader';
+import type { Binding, StructField, Shader, StructLayout } from '../src/gpu/shader';
 
-function fieldOf({ name, type, offset }: Reflect.MemberInfo): Field {
+function fieldOf({ name, type, offset }: Reflect.MemberInfo): StructField {
   const array = type.isArray ? (type as Reflect.ArrayInfo) : undefined;
   const element = (array?.format ?? type).getTypeName();
   const scalar = /f32|f$/.test(element) ? 'f32' : /i32|i$/.test(element) ? 'i32' : 'u32';
@@ -29,4 +29,11 @@ export function reflect(code: string): Pick<Shader, 'entries' | 'structs'> {
     entries: Object.fromEntries(entries),
     structs: Object.fromEntries(reflection.structs.map((struct) => [struct.name, layoutOf(struct)])),
   };
+}
+
+/** The `const` declarations that are plain numbers, as names and the literals that TypeScript reads. */
+export function constantsOf(code: string): [name: string, value: string][] {
+  return [...code.matchAll(/^const ([A-Z][A-Z\d_]*) = (0x[\da-f]+|-?[\d.]+(?:e-?\d+)?)[uif]?;/gm)].map(
+    ([, name, value]) => [name, value],
+  );
 }

@@ -2,20 +2,20 @@ import { InputError } from '../base/errors';
 import { quote } from '../base/naming';
 import type { Vec3 } from '../base/vec3';
 import { changeGrid } from '../engine/changes';
-import { DEFAULT_EXPORT } from '../formats/settings';
+import { DEFAULT_EXPORT } from '../engine/export/settings';
 import { importFiles } from '../engine/import';
 import {
-  type BuildMode,
   densityResolution,
   EMPTY_RECIPE,
   GRID_DEFAULTS,
   type GridRecipe,
-  isMeshMode,
   type Resolution,
   type SourceKind,
 } from '../engine/recipe';
+import { BUILD_MODES, type BuildMode, isMeshMode } from '../engine/registry/modes';
 import { definitionOf, operandsOf, type Step } from '../engine/steps/step';
 import { parseStep } from '../engine/steps/text';
+import type { ModeSettings } from '../ops/mode';
 import { type ExportOptions, exportSettings, writeRecipe } from './export';
 import { inputFiles } from './input-files';
 import { checkOutput } from './output';
@@ -63,7 +63,7 @@ function resolutionOf({ voxelSize, pointsPerVoxel, tolerance, iterations }: Buil
 }
 
 /** Other options imply how to build, where `--as` leaves that open. */
-function modeOf({ as, type, radius, pointsPerVoxel }: BuildOptions, hasPlainPoints: boolean): BuildMode {
+function chosenMode({ as, type, radius, pointsPerVoxel }: BuildOptions, hasPlainPoints: boolean): BuildMode {
   const usesPoints = as === 'points' || (as === undefined && hasPlainPoints);
   if (as && as !== 'points' && as !== 'mesh') return as;
   if (type === 'sdf') return usesPoints ? 'spheres' : 'sdf';
@@ -75,16 +75,17 @@ function modeOf({ as, type, radius, pointsPerVoxel }: BuildOptions, hasPlainPoin
 
 /** A file that a step names is used as the inputs are, where it can be. */
 function operandMode(options: BuildOptions, kind: SourceKind): BuildMode {
-  const mode = modeOf(options, kind === 'points');
+  const mode = chosenMode(options, kind === 'points');
   return kind === 'points' && isMeshMode(mode) ? 'auto' : mode;
 }
 
 function checkModeOptions(options: BuildOptions, modes: readonly BuildMode[], kinds: readonly SourceKind[]): void {
   const { band, radius } = options;
+  const isUsed = (name: keyof ModeSettings) => modes.some((mode) => BUILD_MODES[mode].uses?.includes(name));
   const idle = kinds.every((kind) => kind === 'grids') && ['as', 'band', 'radius'].find((name) => name in options);
   if (idle) throw new UsageError(`--${idle} applies to points and meshes, and the input is already a grid.`);
-  if (radius !== undefined && !modes.includes('spheres')) throw new UsageError('--radius needs --as spheres.');
-  if (band !== undefined && !modes.some((mode) => ['spheres', 'udf', 'sdf'].includes(mode)))
+  if (radius !== undefined && !isUsed('radius')) throw new UsageError('--radius needs --as spheres.');
+  if (band !== undefined && !isUsed('band'))
     throw new UsageError('--band needs a distance field: --as spheres, udf or sdf.');
 }
 
@@ -140,7 +141,7 @@ export async function build(terminal: Terminal, paths: readonly string[], option
     // One name whatever the files are called, so that tiles join to the bytes of one build.
     const keepsName = batch || imported.kinds.get(grid.inputs[0].source) === 'grids';
     const name = names.at(index) ?? names.at(0) ?? (keepsName ? grid.name : GRID_DEFAULTS.name);
-    return { name, mode: modeOf(options, hasPlainPoints), steps: own.map(({ step }) => bound(step)) };
+    return { name, mode: chosenMode(options, hasPlainPoints), steps: own.map(({ step }) => bound(step)) };
   };
   const built = grids.map((grid, index) => ({ ...grid, ...finished(grid, index) }));
   checkModeOptions(

@@ -1,13 +1,15 @@
 import { extname } from 'node:path';
 import { counted, formatBytes } from '../base/format';
-import { formatSize } from '../ops/points/fitting-size';
 import { openDevice } from '../engine/device';
 import type { GridResult } from '../engine/evaluate/evaluation';
 import { Evaluator } from '../engine/evaluate/evaluator';
 import { prepareExport } from '../engine/export/export';
+import { EXPORT_CHOICES, type ExportSettings, writesSurvivors } from '../engine/export/settings';
 import { unwrittenValues } from '../engine/export/unwritten';
-import { EXPORT_CHOICES, type ExportSettings, writesPointGrid, writesSurvivors } from '../formats/settings';
 import type { Recipe, SourceFiles } from '../engine/recipe';
+import { OUTPUT_FORMATS, OUTPUTS } from '../engine/registry/formats';
+import { OUTPUT_CHOICES, writesPointGrid } from '../formats/settings';
+import { formatSize } from '../ops/points/fitting-size';
 import { writeFiles } from './output';
 import { type Terminal, UsageError } from './terminal';
 
@@ -19,18 +21,6 @@ export interface ExportOptions extends Partial<Omit<ExportSettings, 'format'>> {
 
 const PROJECT_EXTENSION = 'voxleaf';
 const NO_GPU = 'No GPU was found, so this ran on a software driver, which is much slower';
-
-/** The formats that each option bears on. */
-const FORMATS_OF: Record<Exclude<keyof ExportSettings, 'format'>, readonly ExportSettings['format'][]> = {
-  type: ['nvdb', 'vdb'],
-  preset: ['nvdb', 'vdb'],
-  encoding: ['nvdb'],
-  magic: ['nvdb'],
-  checksum: ['nvdb'],
-  codec: ['nvdb', 'vdb'],
-  up: ['vdb'],
-  points: ['las', 'ply'],
-};
 
 function extensionOf(path: string): string {
   return extname(path).slice(1).toLowerCase();
@@ -46,9 +36,12 @@ export function exportSettings(base: ExportSettings, options: ExportOptions): Ex
       `${options.output}: must end in .${[...EXPORT_CHOICES.format, PROJECT_EXTENSION].join(', .')}`,
     );
   }
-  const given = Object.entries(options).filter(([name]) => name in FORMATS_OF);
-  const idle = Object.entries(FORMATS_OF).find(([name, formats]) => name in options && !formats.includes(format));
-  if (idle) throw new UsageError(`--${idle[0]} applies to .${idle[1].join(' and .')} files, not to .${format}.`);
+  const given = Object.entries(options).filter(([name]) => name in OUTPUT_CHOICES);
+  for (const [name] of given) {
+    const formats = OUTPUT_FORMATS.filter((known) => OUTPUTS[known].options.some((option) => option === name));
+    if (!formats.includes(format))
+      throw new UsageError(`--${name} applies to .${formats.join(' and .')} files, not to .${format}.`);
+  }
   const settings = { ...base, ...(options.type && { preset: 'none' as const }), ...Object.fromEntries(given), format };
   if (format === 'vdb' && options.type === 'index') throw new UsageError('--type index needs a .nvdb file.');
   if (options.encoding && !writesPointGrid(settings)) throw new UsageError('--encoding needs --type points.');

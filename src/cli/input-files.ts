@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { extname, join, resolve } from 'node:path';
 import { InputError } from '../base/errors';
-import { INPUT_EXTENSIONS } from '../engine/open';
+import { INPUT_EXTENSIONS } from '../engine/registry/formats';
 import { failure, statIfAny } from './output';
 import { UsageError } from './terminal';
 

@@ -1,9 +1,12 @@
 import { counted, formatBytes, formatCount } from '../base/format';
 import type { Box } from '../base/vec3';
+import { holdsGrids } from '../engine/grid-files';
+import { openInput } from '../engine/open';
+import type { PointsReport, VolumeReport } from '../engine/survey';
+import type { OpenedInput } from '../formats/definition';
+import { nvdbFormat } from '../formats/nvdb/definition';
 import { type FileReport, inspect } from '../formats/nvdb/inspect';
 import { openNvdb } from '../formats/nvdb/open';
-import type { PointsReport, VolumeReport } from '../engine/survey';
-import { type OpenedInput, openInput } from '../engine/open';
 import type { ReadOptions } from '../model/points';
 import type { Terminal } from './terminal';
 
@@ -77,12 +80,12 @@ function pointLines({ crs, ...report }: PointsReport): string[] {
 }
 
 async function inspectionOf(opened: OpenedInput, reading: ReadOptions): Promise<Inspection> {
-  if (opened.kind === 'nvdb') {
+  if (opened.format === nvdbFormat) {
     const report = inspect(await openNvdb(opened.bytes, opened.name));
     return { report, summary: counted(report.grids.length, 'grid'), lines: report.grids.flatMap(gridLines) };
   }
   const { surveyPointFile, surveyVolumes } = await import('../engine/survey');
-  if (opened.kind === 'vdb') {
+  if (holdsGrids(opened)) {
     const grids = await surveyVolumes(opened, reading);
     return { report: { grids }, summary: counted(grids.length, 'grid'), lines: grids.flatMap(volumeLines) };
   }

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { InputError } from '../base/errors';
 import { formatBytes } from '../base/format';
 import { quote } from '../base/naming';
+import { openNvdbFile } from '../engine/grid-files';
 import type { ContainerOptions } from '../formats/nvdb/container';
 import { merge, split } from '../formats/nvdb/merge';
 import type { NvdbFile } from '../formats/nvdb/open';
 import { validateFile } from '../formats/nvdb/validate';
-import { openNvdbFile } from '../engine/grid-files';
 import { checkOutput, failure, writeFiles } from './output';
 import { type Terminal, UsageError } from './terminal';
 

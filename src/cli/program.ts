@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { EXPORT_CHOICES, type ExportSettings } from '../formats/settings';
+import { EXPORT_CHOICES, type ExportSettings } from '../engine/export/settings';
 import { type Host, Terminal, UsageError } from './terminal';
 import * as values from './values';
 

@@ -1,6 +1,5 @@
-import '../base/disposable';
-import './styles/index.css';
 import { createRoot } from 'react-dom/client';
+import '../base/disposable';
 import { followStore } from './session/connection';
 import { App } from './shell/app';
 import { bindShortcuts } from './shell/shortcuts';
@@ -8,6 +7,7 @@ import { busyDuring } from './state/busy';
 import { reportError } from './state/messages';
 import { useEditor } from './state/store';
 import { followTheme } from './state/theme';
+import './styles/index.css';
 
 followTheme();
 if ('gpu' in navigator) {

@@ -1,17 +1,13 @@
 import { nameOf } from '../formats/bytes/sources';
-import type { OpenedInput } from './open';
+import type { OpenedInput } from '../formats/definition';
 import type { ReadOptions } from '../model/points';
 import type { FileSource } from './recipe';
-
-/** The kinds of file that meshes refer to. Beside a `.gltf`, a `.bin` is its buffer and not a KITTI scan. */
-const COMPANIONS = [
-  { mesh: /\.gltf(\.gz)?$/i, file: /\.bin$/i },
-  { mesh: /\.obj(\.gz)?$/i, file: /\.mtl$/i },
-];
+import { FORMATS } from './registry/formats';
 
 /** What the names of the files that this one may refer to match, if there are any such. */
 export function companionPattern(fileName: string): RegExp | undefined {
-  return COMPANIONS.find(({ mesh }) => mesh.test(fileName))?.file;
+  const extension = /\.([^.]*?)(\.gz)?$/.exec(fileName.toLowerCase())?.[1] ?? '';
+  return FORMATS.find(({ extensions }) => extensions.includes(extension))?.companions?.names;
 }
 
 /** With more files to choose from, a mesh is searched for their names, so that a thousand do not each list a thousand. */

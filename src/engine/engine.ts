@@ -1,76 +1,57 @@
-import type { Gpu } from '../gpu/gpu';
+import '../base/disposable';
 import type { GpuOptions } from '../gpu/open';
-import { countClasses, filterClasses } from '../ops/classes/filter';
-import { keepLeastPoints } from '../ops/least-points/keep';
-import { selectVoxels } from '../ops/edit/select';
-import { removeIslands } from '../ops/islands/islands';
-import * as operations from '../ops/operations';
+import type { Methods } from '../ops/definition';
 import { searchDensity } from '../ops/points/density';
+import { Grid } from '../tree/grid';
 import { probeVoxel } from '../tree/probe/voxel';
-import { openDevice } from './device';
+import { type Device, openDevice } from './device';
 import * as building from './library/building';
 import { loadGrids, loadMesh, loadPoints } from './library/loading';
+import { type BoundMethods, OPERATION_METHODS, type OperationMethods } from './library/methods';
 import { readChannel, readVoxels } from './library/reading';
 import { prepareFile, writerOf } from './library/writing';
+import { OUTPUT_FORMATS, type OutputFormat } from './registry/formats';
 
 /** Each gives something new for the caller to dispose, and its scratch memory is measured. */
-const BUILDS = {
-  ...building,
-  ...operations,
-  pad: operations.dilate,
-  searchDensity,
-  keepLeastPoints,
-  removeIslands,
-  select: selectVoxels,
-};
+const BUILDS = { ...building, searchDensity };
 
-const OTHERS = {
-  loadPoints,
-  loadMesh,
-  loadGrids,
-  filterClasses,
-  countClasses,
-  readVoxels,
-  readChannel,
-  probe: probeVoxel,
-  prepareFile,
-};
+const OTHERS = { loadPoints, loadMesh, loadGrids, readVoxels, readChannel, probe: probeVoxel, prepareFile };
 
-type Operation<Result> = (gpu: Gpu, ...rest: never[]) => Promise<Result>;
+type Writers = { readonly [Format in OutputFormat as `write${Capitalize<Format>}`]: ReturnType<typeof writerOf> };
 
-type Methods<Table> = {
-  readonly [Name in keyof Table]: Table[Name] extends (gpu: Gpu, ...rest: infer Rest) => infer Result
-    ? (...rest: Rest) => Result
-    : never;
-};
+/** A GPU with every loader, builder, operation and writer as a method. Dispose it after everything that it made. */
+export interface Engine
+  extends
+    Device,
+    AsyncDisposable,
+    BoundMethods<typeof BUILDS>,
+    BoundMethods<typeof OTHERS>,
+    OperationMethods,
+    Writers {}
 
-function methodsOf<Table extends object, Result>(
-  table: Table & Record<string, Operation<Result>>,
-  call: (operation: (gpu: Gpu) => Promise<Result>) => Promise<Result>,
-): Methods<Table> {
-  const methods = Object.entries<Operation<Result>>(table).map(([name, operation]) => [
-    name,
-    (...rest: never[]) => call((gpu) => operation(gpu, ...rest)),
-  ]);
-  return Object.fromEntries(methods);
+function bound(table: Methods, call: (method: Methods[string], parameters: unknown[]) => Promise<unknown>) {
+  const entries = Object.entries(table).map(([name, method]) => [name, (...rest: unknown[]) => call(method, rest)]);
+  return Object.fromEntries(entries);
 }
 
-/** Opens a GPU, or uses the given one. Dispose the engine after everything that it made. */
-export async function createEngine(options?: GpuOptions) {
+/** Opens a GPU, or uses the given one. */
+export async function createEngine(options?: GpuOptions): Promise<Engine> {
   const device = await openDevice(options);
   const { gpu, memory } = device;
+  async function build(method: Methods[string], parameters: unknown[]) {
+    // The caller may dispose a grid while the method's code is still loading.
+    using stack = new DisposableStack();
+    const held = parameters.map((value) => (value instanceof Grid ? stack.use(value.share()) : value));
+    return await memory.measure(() => gpu.confirmed(() => method(gpu, ...(held as never[]))));
+  }
+  const writers = OUTPUT_FORMATS.map((format) => [
+    `write${format[0].toUpperCase()}${format.slice(1)}`,
+    writerOf(gpu, format),
+  ]);
   return {
     ...device,
-    ...methodsOf<typeof BUILDS, Disposable>(BUILDS, (operation) =>
-      memory.measure(() => gpu.confirmed(() => operation(gpu))),
-    ),
-    ...methodsOf<typeof OTHERS, unknown>(OTHERS, (operation) => operation(gpu)),
-    writeNvdb: writerOf(gpu, 'nvdb'),
-    writeVdb: writerOf(gpu, 'vdb'),
-    writeLas: writerOf(gpu, 'las'),
-    writePly: writerOf(gpu, 'ply'),
-    writeGlb: writerOf(gpu, 'glb'),
+    ...bound({ ...BUILDS, ...OPERATION_METHODS }, build),
+    ...bound(OTHERS, (method, parameters) => method(gpu, ...(parameters as never[]))),
+    ...Object.fromEntries(writers),
   };
 }
-
-export type Engine = Awaited<ReturnType<typeof createEngine>>;

@@ -1,18 +1,13 @@
 import { InputError } from '../base/errors';
-import type { LeafGrid } from '../model/leaf-grid';
-import { decodeGrid } from '../formats/nvdb/decode';
+import type { Input } from '../formats/bytes/sources';
+import type { FileGrid, OpenedInput } from '../formats/definition';
+import { nvdbFormat } from '../formats/nvdb/definition';
 import { type NvdbFile, openNvdb } from '../formats/nvdb/open';
-import { type Input, type OpenedInput, openInput } from './open';
 import type { ReadOptions } from '../model/points';
+import { openInput } from './open';
 
-/** A grid of a `.nvdb` or `.vdb` file. */
-export interface FileGrid {
-  readonly name: string;
-  read(options?: ReadOptions): Promise<LeafGrid>;
-}
-
-export function holdsGrids({ kind }: OpenedInput): boolean {
-  return kind === 'nvdb' || kind === 'vdb';
+export function holdsGrids({ format }: OpenedInput): boolean {
+  return format.readGrids !== undefined;
 }
 
 const listed = new WeakMap<OpenedInput, FileGrid[]>();
@@ -24,19 +19,13 @@ export async function gridsIn(opened: OpenedInput, options?: ReadOptions): Promi
 }
 
 async function listGrids(opened: OpenedInput, options?: ReadOptions): Promise<FileGrid[]> {
-  const { kind, bytes, name } = opened;
-  if (!holdsGrids(opened)) throw new InputError(`${name}: is not a .nvdb or .vdb file`);
-  if (kind === 'vdb') {
-    const { readVdb } = await import('../formats/vdb/read/index');
-    return (await readVdb(bytes, name, options)).map((grid) => ({ name: grid.name, read: async () => grid }));
-  }
-  const { grids } = await openNvdb(bytes, name);
-  return grids.map((grid) => ({ name: grid.header.name, read: (reading) => decodeGrid(grid, reading) }));
+  if (!opened.format.readGrids) throw new InputError(`${opened.name}: is not a .nvdb or .vdb file`);
+  return opened.format.readGrids(opened, options);
 }
 
 /** Reads the headers of a `.nvdb` file, for `inspect`, `validate`, `merge` and `split`. None of them needs a GPU. */
 export async function openNvdbFile(input: Input): Promise<NvdbFile> {
-  const { kind, bytes, name } = await openInput(input);
-  if (kind !== 'nvdb') throw new InputError(`${name}: is not a .nvdb file`);
+  const { format, bytes, name } = await openInput(input);
+  if (format !== nvdbFormat) throw new InputError(`${name}: is not a .nvdb file`);
   return openNvdb(bytes, name);
 }

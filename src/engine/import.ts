@@ -1,11 +1,13 @@
 import type { ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
 import { quote, withFileName } from '../base/naming';
-import { bytesOf, nameOf } from '../formats/bytes/sources';
-import { type Input, type OpenedInput, openInput } from './open';
+import { bytesOf, type Input, nameOf } from '../formats/bytes/sources';
+import type { OpenedInput } from '../formats/definition';
+import { namesColorsOf } from '../formats/volume/names';
 import type { ReadOptions } from '../model/points';
 import { Companions } from './companions';
 import { gridsIn, holdsGrids } from './grid-files';
+import { openInput } from './open';
 import {
   createGrid,
   type FileSource,
@@ -15,7 +17,6 @@ import {
   type SourceFiles,
   type SourceKind,
 } from './recipe';
-import { namesColorsOf } from '../formats/volume/names';
 
 export interface ImportOptions extends ReadOptions {
   /**

@@ -1,6 +1,8 @@
 import type { Vec3 } from '../base/vec3';
-import type { Input } from './open';
-import { DEFAULT_EXPORT, type ExportSettings } from '../formats/settings';
+import type { Input } from '../formats/bytes/sources';
+import type { ModeSettings } from '../ops/mode';
+import { DEFAULT_EXPORT, type ExportSettings } from './export/settings';
+import type { BuildMode } from './registry/modes';
 import type { Step } from './steps/step';
 
 export interface FileSource {
@@ -34,25 +36,6 @@ export interface GridInput {
   readonly grid?: number;
 }
 
-/** How points and meshes become voxels. Grids from files are taken as they are. */
-export const BUILD_MODES = {
-  auto: { label: 'Automatic', help: 'The surface where a file has faces, and otherwise its points' },
-  points: { label: 'Points', help: 'The voxels that hold a point or a vertex' },
-  nearest: { label: 'Nearest eight', help: 'The eight voxels whose centres surround each point' },
-  coordinates: { label: 'Voxel coordinates', help: 'Each point is the integer index of a voxel' },
-  spheres: { label: 'Spheres', help: 'A level set of a sphere around each point' },
-  surface: { label: 'Mesh surface', help: 'The voxels that a triangle touches' },
-  udf: { label: 'Unsigned distance', help: 'A band of distances to the mesh' },
-  sdf: { label: 'Signed distance', help: 'A level set of a closed mesh' },
-  solid: { label: 'Solid', help: 'The voxels inside a closed mesh' },
-} as const;
-
-export type BuildMode = keyof typeof BUILD_MODES;
-
-export function isMeshMode(mode: BuildMode): mode is 'surface' | 'udf' | 'sdf' | 'solid' {
-  return mode === 'surface' || mode === 'udf' || mode === 'sdf' || mode === 'solid';
-}
-
 export type Resolution =
   | { readonly kind: 'auto' }
   | { readonly kind: 'size'; readonly voxelSize: Vec3 }
@@ -64,7 +47,7 @@ export type Resolution =
       readonly iterations: number;
     };
 
-export interface GridRecipe {
+export interface GridRecipe extends ModeSettings {
   readonly id: string;
   readonly name: string;
   /** Visible grids are drawn and exported. A hidden one is built only if a step of another uses it. */
@@ -75,10 +58,6 @@ export interface GridRecipe {
   /** The centre of voxel 0,0,0. Null starts from the world's origin, and shifts the indices of distant data. */
   readonly origin: Vec3 | null;
   readonly mode: BuildMode;
-  /** Half the width of a distance field's band, in voxels. */
-  readonly band: number;
-  /** Of the spheres, in world units. Null is two voxels. */
-  readonly radius: number | null;
   readonly steps: readonly Step[];
 }
 

@@ -1,12 +1,12 @@
-import { InputError } from '../base/errors';
-import type { VolumeClass } from '../model/leaf-grid';
-import { type Box, unionOfBoxes, type Vec3 } from '../base/vec3';
 import { popCount } from '../base/bits';
-import { meshVertices } from '../model/mesh';
+import { InputError } from '../base/errors';
+import { type Box, unionOfBoxes, type Vec3 } from '../base/vec3';
+import type { OpenedInput } from '../formats/definition';
 import { readMesh } from '../formats/mesh/read';
-import type { OpenedInput } from './open';
-import type { PointInfo, PointSource, ReadOptions } from '../model/points';
 import { Attributes, worldBounds } from '../formats/points/survey';
+import type { VolumeClass } from '../model/leaf-grid';
+import { meshVertices } from '../model/mesh';
+import type { PointInfo, PointSource, ReadOptions } from '../model/points';
 import { gridsIn } from './grid-files';
 
 /** What a file of points or a mesh holds, as plain data. */

@@ -1,13 +1,13 @@
+import type { StreamOptions } from '../base/streams';
 import type { Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
-import type { Grid } from '../tree/grid';
-import type { PointCloud } from '../ops/points/cloud';
-import type { GridImage } from './nvdb/image/image';
-import type { Cancellable } from '../tree/source';
-import type { StreamOptions } from '../base/streams';
 import type { CoordinateSystem } from '../model/points';
-import type { GridPoints } from '../engine/evaluate/inputs';
-import type { ExportSettings } from './settings';
+import type { PointCloud } from '../ops/points/cloud';
+import type { GridPoints } from '../ops/points/grid-points';
+import type { Grid } from '../tree/grid';
+import type { Cancellable } from '../tree/source';
+import type { GridImage } from './nvdb/image/image';
+import type { OutputSettings } from './settings';
 
 export interface ExportedGrid {
   readonly name: string;
@@ -42,6 +42,6 @@ export interface Export extends Disposable {
 export type Exporter = (
   gpu: Gpu,
   grids: readonly ExportedGrid[],
-  settings: ExportSettings & Cancellable,
+  settings: OutputSettings & Cancellable,
   owned: DisposableStack,
 ) => Promise<Partial<Export> & Pick<Export, 'stream'>>;

@@ -1,7 +1,4 @@
-import { InputError } from '../base/errors';
-
-export const EXPORT_CHOICES = {
-  format: ['nvdb', 'vdb', 'las', 'ply', 'glb'],
+export const OUTPUT_CHOICES = {
   /**
    * What a `.nvdb` or `.vdb` grid holds. `udf` and `sdf` need a grid that was built as a distance field.
    * A `.vdb` has no index grids, and takes `index` for the volume that suits the grid.
@@ -20,10 +17,14 @@ export const EXPORT_CHOICES = {
   points: ['surviving', 'centres'],
 } as const;
 
-export type ExportSettings = { readonly [Name in keyof typeof EXPORT_CHOICES]: (typeof EXPORT_CHOICES)[Name][number] };
+export type OutputOption = keyof typeof OUTPUT_CHOICES;
 
-export const DEFAULT_EXPORT: ExportSettings = {
-  format: 'nvdb',
+export type OutputSettings = { readonly [Name in OutputOption]: (typeof OUTPUT_CHOICES)[Name][number] } & {
+  /** The extension of the file. */
+  readonly format: string;
+};
+
+export const DEFAULT_OUTPUT: Omit<OutputSettings, 'format'> = {
   type: 'index',
   preset: 'none',
   encoding: 'auto',
@@ -34,24 +35,6 @@ export const DEFAULT_EXPORT: ExportSettings = {
   points: 'surviving',
 };
 
-export function checkSettings(settings: ExportSettings): void {
-  for (const [name, choices] of Object.entries<readonly string[]>(EXPORT_CHOICES)) {
-    const value = settings[name as keyof ExportSettings];
-    if (!choices.includes(value))
-      throw new InputError(`The ${name} must be one of ${choices.join(', ')}, not ${value}.`);
-  }
-  const { format, preset, type } = settings;
-  if (format !== 'vdb') return;
-  if (preset !== 'none' && preset !== 'renderer')
-    throw new InputError(`The ${preset} preset is an index grid, which only a .nvdb file can hold.`);
-  if (preset === 'none' && ['mask', 'points', 'rgba8'].includes(type))
-    throw new InputError(`A .vdb file holds the type density, color, udf or sdf, not ${type}.`);
-}
-
-export function writesPointGrid({ format, preset, type }: ExportSettings): boolean {
+export function writesPointGrid({ format, preset, type }: OutputSettings): boolean {
   return format === 'nvdb' && preset === 'none' && type === 'points';
-}
-
-export function writesSurvivors({ format, points }: ExportSettings): boolean {
-  return (format === 'las' || format === 'ply') && points === 'surviving';
 }

@@ -2,10 +2,7 @@ import { alignUp } from '../base/bytes';
 import { type Allocation, OwnedBuffer } from './buffer';
 import type { Faults } from './faults';
 import type { Kernel } from './kernel';
-import { type Shader, type StructValue, wordViews, writeStruct } from './shader';
-
-/** What a kernel's `var` declarations are bound to, by name. A uniform takes a plain object with its struct's fields. */
-export type Resources = Readonly<Record<string, OwnedBuffer | GPUTexture | StructValue>>;
+import { type Resources, type Shader, type StructValue, wordViews, writeStruct } from './shader';
 
 const UNIFORM_BYTES = 2 ** 18;
 /** More than the uniforms of any one kernel. */

@@ -1,19 +1,16 @@
 import { hastened } from '#hasten';
+import { GROUP, GROUPS_PER_ROW } from '../../shaders/gpu/dispatch.wgsl';
 import { alignUp } from '../base/bytes';
 import { dispose } from '../base/disposable';
 import { CapacityError } from '../base/errors';
 import { formatBytes } from '../base/format';
 import { type Allocator, largestBinding } from './allocators';
 import { type Allocation, OwnedBuffer } from './buffer';
-import { CommandStream, type Resources } from './commands';
+import { CommandStream } from './commands';
 import { Faults } from './faults';
 import { type Constants, KernelCache, type KernelName } from './kernel';
-import type { Shader } from './shader';
+import type { Bound, KernelTable, Resources, Shader } from './shader';
 import { StagingPool } from './staging';
-
-/** `GROUP` and `GROUPS_PER_ROW` of shaders/gpu/dispatch.wgsl. */
-export const GROUP = 256;
-const GROUPS_PER_ROW = 4096;
 
 const UPLOAD_BYTES = 2 ** 24;
 const UPLOADS_IN_FLIGHT = 4;
@@ -148,15 +145,23 @@ export class Gpu implements Disposable {
    * Runs workgroups: a count, which the kernel turns into an index with `groupIndex` and must check against its own
    * limit, or a width and a height. A count is spread over as many submissions as its steps need.
    */
-  run(
-    shader: Shader,
-    entry: string,
+  run<Kernels extends KernelTable, Entry extends keyof Kernels & string>(
+    shader: Shader<Kernels>,
+    entry: Entry,
     groups: Work | readonly [number, number],
-    resources: Resources,
+    resources: NoInfer<Bound<Kernels[Entry]>>,
     constants: Constants = {},
   ): void {
     const dispatch = (x: number, y: number, steps?: number, first?: number) =>
-      this.commands.dispatch(this.kernels.get(shader, entry, constants), shader, resources, x, y, steps, first);
+      this.commands.dispatch(
+        this.kernels.get(shader, entry, constants),
+        shader,
+        resources as Resources,
+        x,
+        y,
+        steps,
+        first,
+      );
     if (typeof groups !== 'number' && 'length' in groups) {
       if (groups[0] > 0 && groups[1] > 0) dispatch(...groups);
       return;
@@ -172,7 +177,13 @@ export class Gpu implements Disposable {
   }
 
   /** Runs at least `threads` threads of a kernel with `@workgroup_size(GROUP)`, which numbers them with `threadIndex`. */
-  forEach(shader: Shader, entry: string, threads: Work, resources: Resources, constants?: Constants): void {
+  forEach<Kernels extends KernelTable, Entry extends keyof Kernels & string>(
+    shader: Shader<Kernels>,
+    entry: Entry,
+    threads: Work,
+    resources: NoInfer<Bound<Kernels[Entry]>>,
+    constants?: Constants,
+  ): void {
     const { count, steps, total } = typeof threads === 'number' ? { count: threads, steps: 1 } : threads;
     this.run(shader, entry, { count: Math.ceil(count / GROUP), steps: steps * GROUP, total }, resources, constants);
   }
@@ -226,14 +237,14 @@ export class Gpu implements Disposable {
    * What `make` gives, once the GPU has finished it. A fault drops a whole submission, whoever recorded it, so any
    * fault meanwhile fails this too, even one that somebody else's readback has been told of.
    */
-  async confirmed<Result extends Disposable>(make: () => Promise<Result>): Promise<Result> {
+  async confirmed<Result>(make: () => Promise<Result>): Promise<Result> {
     const { past } = this.faults;
     const result = await make();
     try {
       await this.idle(past);
       return result;
     } catch (error) {
-      dispose(result);
+      (result as Partial<Disposable> | undefined)?.[Symbol.dispose]?.();
       throw error;
     }
   }

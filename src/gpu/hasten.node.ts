@@ -1,4 +1,33 @@
-/** Under Node, Dawn looks for finished work on every turn of the event loop, which needs no help. */
+/** Waits shorter than this are not slowed at all. Longer ones end at most a twentieth late. */
+const EAGER_MILLISECONDS = 4;
+const LATE_SHARE = 0.05;
+const MAX_NAP_MILLISECONDS = 2;
+/** A turn of the event loop that takes longer than this had other work to do. */
+const IDLE_TURN_MILLISECONDS = 0.05;
+
+const never = new Int32Array(new SharedArrayBuffer(4));
+const starts = new Set<{ readonly began: number }>();
+let lastTurn: number | undefined;
+
+function turn(): void {
+  const now = performance.now();
+  const waited = now - Math.max(...[...starts].map(({ began }) => began));
+  if (starts.size > 0 && waited > EAGER_MILLISECONDS && now - (lastTurn ?? now) < IDLE_TURN_MILLISECONDS)
+    Atomics.wait(never, 0, 0, Math.min(waited * LATE_SHARE, MAX_NAP_MILLISECONDS));
+  lastTurn = starts.size > 0 ? performance.now() : undefined;
+  if (starts.size > 0) setImmediate(turn);
+}
+
+/**
+ * Under Node, Dawn looks for finished work on every turn of the event loop, and so keeps it turning. Naps between idle
+ * turns stop a long wait from taking a whole core.
+ */
 export function hastened<T>(_device: GPUDevice, work: Promise<T>): Promise<T> {
-  return work;
+  const start = { began: performance.now() };
+  starts.add(start);
+  if (lastTurn === undefined) {
+    lastTurn = start.began;
+    setImmediate(turn);
+  }
+  return work.finally(() => starts.delete(start));
 }

@@ -1,7 +1,8 @@
+import { GROUP } from '../../shaders/gpu/dispatch.wgsl';
 import shader from '../../shaders/gpu/scan.wgsl';
 import { dispose } from '../base/disposable';
 import type { OwnedBuffer } from './buffer';
-import { type Gpu, GROUP } from './gpu';
+import type { Gpu } from './gpu';
 
 const BLOCK = GROUP * 8;
 const FEW_BLOCKS = 512;

@@ -1,4 +1,6 @@
-export interface Field {
+import { OwnedBuffer } from './buffer.ts';
+
+export interface StructField {
   readonly name: string;
   readonly offset: number;
   readonly scalar: 'f32' | 'i32' | 'u32';
@@ -8,7 +10,7 @@ export interface Field {
 
 export interface StructLayout {
   readonly size: number;
-  readonly fields: readonly Field[];
+  readonly fields: readonly StructField[];
 }
 
 export type Binding = { readonly name: string; readonly binding: number } & (
@@ -17,8 +19,16 @@ export type Binding = { readonly name: string; readonly binding: number } & (
   | { readonly kind: 'texture' | 'storageTexture'; readonly format: string }
 );
 
-/** What importing a `.wgsl` file gives. */
-export interface Shader {
+/** What a kernel's `var` declarations are bound to, by name. A uniform takes a plain object with its struct's fields. */
+export type Resources = Readonly<Record<string, OwnedBuffer | GPUTexture | StructValue>>;
+
+/** What each entry point of a shader must be bound to. */
+export type KernelTable = Readonly<Record<string, object>>;
+
+/** What importing a `.wgsl` file gives. Its type is generated from the WGSL, by tools/wgsl-types.ts. */
+export interface Shader<Kernels extends KernelTable = KernelTable> {
+  /** For the compiler alone. */
+  readonly kernels?: Kernels;
   readonly name: string;
   /** Assembled each time that it is read. */
   readonly code: string;
@@ -88,3 +98,11 @@ export function writeStruct(layout: StructLayout, value: StructValue, views: Wor
     }
   }
 }
+
+/** These resources, and any others, since one object often serves several kernels. */
+export type Bound<Needed> = Needed & Readonly<Record<string, unknown>>;
+
+/** What an entry point needs besides the resources that a helper supplies. */
+export type BoundBesides<Needed, Supplied extends string> = NoInfer<Bound<Omit<Needed, Supplied>>>;
+
+export type EntryOf<Of extends Shader> = keyof NonNullable<Of['kernels']> & string;

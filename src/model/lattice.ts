@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors';
-import { AXES, type Axis, type Box, mapBox, toVec3, type Vec3, vec3, ZERO } from '../base/vec3';
+import { AXES, type Axis, type Box, mapBox, toVec3, vec3, type Vec3, ZERO } from '../base/vec3';
 
 /** Consumers hold indices in float32, so a grid further out than this is brought back to its data. */
 const FAR_INDEX = 2 ** 20;

@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors';
 import { formatCount } from '../base/format';
-import { pointsFromArray } from './point-array';
 import { withFileName } from '../base/naming';
+import { pointsFromArray } from './point-array';
 import { ATTRIBUTE_WORDS, type PointSource } from './points';
 
 /** What a file gives, before it is checked. */

@@ -1,5 +1,5 @@
-import { ATTRIBUTE_WORDS, type Coordinates, type PointBatch } from './points';
 import type { Vec3 } from '../base/vec3';
+import { ATTRIBUTE_WORDS, type Coordinates, type PointBatch } from './points';
 
 export const ROLES = ['x', 'y', 'z', 'red', 'green', 'blue', 'intensity', 'classification'] as const;
 export type Role = (typeof ROLES)[number];

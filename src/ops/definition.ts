@@ -1,7 +1,7 @@
 import type { Gpu } from '../gpu/gpu';
 import type { Grid } from '../tree/grid';
+import type { ParameterTable, ValuesOf } from './parameters';
 import type { PointCloud } from './points/cloud';
-import type { Parameters, ValuesOf } from './parameters';
 
 export interface StepContext {
   readonly gpu: Gpu;
@@ -13,7 +13,10 @@ export interface StepContext {
 /** What a step may do besides removing voxels. */
 export type Effect = 'addsVoxels' | 'changesLattice' | 'paints';
 
-export interface StepDefinition<P extends Parameters = Parameters> {
+/** Functions for the library, which binds their first parameter. */
+export type Methods = Readonly<Record<string, (gpu: Gpu, ...rest: never[]) => Promise<unknown>>>;
+
+interface Described<P extends ParameterTable, M extends Methods> {
   readonly label: string;
   readonly help: string;
   /** Steps of the group `edit` come from tools. */
@@ -27,14 +30,45 @@ export interface StepDefinition<P extends Parameters = Parameters> {
   check?(values: ValuesOf<P>): void;
   /** The channels that decide which voxels it keeps. */
   needs?(values: ValuesOf<P>): readonly string[];
-  /** Acts on the points before any voxel is made, wherever the step stands. */
-  filterPoints?(gpu: Gpu, cloud: PointCloud, values: ValuesOf<P>): Promise<PointCloud>;
+  /**
+   * The library has a method of the step's name that takes its subject and values. These add to that, or replace it with
+   * one that takes more than a step can store.
+   */
+  readonly methods?: M;
+}
+
+export interface GridStep<P extends ParameterTable = ParameterTable, M extends Methods = Methods> extends Described<
+  P,
+  M
+> {
   /** Consecutive steps of this kind are given to one call of `apply`. */
   readonly joins?: boolean;
   apply(context: StepContext, grid: Grid, ...values: ValuesOf<P>[]): Promise<Grid>;
 }
 
+/** Acts on the points before any voxel is made, wherever the step stands. */
+export interface PointStep<P extends ParameterTable = ParameterTable, M extends Methods = Methods> extends Described<
+  P,
+  M
+> {
+  filterPoints(gpu: Gpu, cloud: PointCloud, values: ValuesOf<P>): Promise<PointCloud>;
+}
+
+export type StepDefinition = GridStep | PointStep;
+
 /** Infers the types of a step's values from its parameters. */
-export function defineStep<const P extends Parameters>(definition: StepDefinition<P>): StepDefinition<P> {
-  return definition;
+export function defineStep<const P extends ParameterTable, M extends Methods = Record<never, never>>(
+  step: GridStep<P, M>,
+): GridStep<P, M> {
+  return step;
+}
+
+export function definePointStep<const P extends ParameterTable, M extends Methods = Record<never, never>>(
+  step: PointStep<P, M>,
+): PointStep<P, M> {
+  return step;
+}
+
+export function actsOnPoints(definition: StepDefinition): definition is PointStep {
+  return 'filterPoints' in definition;
 }

@@ -27,7 +27,7 @@ export type Parameter =
   /** Made by a tool, not typed into a form. Its text form is JSON. */
   | Labelled<'data', unknown>;
 
-export type Parameters = Readonly<Record<string, Parameter>>;
+export type ParameterTable = Readonly<Record<string, Parameter>>;
 
 type ValueOf<P extends Parameter> = P extends { readonly options: readonly (infer Option)[] }
   ? Option
@@ -35,7 +35,7 @@ type ValueOf<P extends Parameter> = P extends { readonly options: readonly (infe
     ? P['default']
     : Extract<Parameter, { kind: P['kind'] }>['default'];
 
-export type ValuesOf<P extends Parameters> = { readonly [Name in keyof P]: ValueOf<P[Name]> };
+export type ValuesOf<P extends ParameterTable> = { readonly [Name in keyof P]: ValueOf<P[Name]> };
 
 function isTriple(value: unknown, accepts: (item: unknown) => boolean): boolean {
   return Array.isArray(value) && value.length === 3 && value.every(accepts);

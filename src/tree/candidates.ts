@@ -1,17 +1,17 @@
 import boxShader from '../../shaders/tree/build/candidates-box.wgsl';
 import shader from '../../shaders/tree/build/candidates-marked.wgsl';
+import { UPPER_WORDS } from '../../shaders/tree/nodes.wgsl';
 import { dispose } from '../base/disposable';
 import { CapacityError } from '../base/errors';
 import { formatCount } from '../base/format';
-import { type Box, type Vec3 } from '../base/vec3';
+import type { Box, Vec3 } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 import { exclusiveScan } from '../gpu/scan';
-import { type Cancellable, markPass, type VoxelSource } from './source';
 import { inNodes, positionsIn, uploadTiles, volumeOf } from './root-entries';
+import { type Cancellable, markPass, type VoxelSource } from './source';
 import { rootBytes } from './topology';
 
-const UPPER_WORDS = 1024;
 const LOWER_BITS = 7;
 const UPPER_BITS = 12;
 /** At 270 KB each, these alone make a file of 4 GB. */

@@ -1,5 +1,5 @@
-import type { LeafGrid } from '../model/leaf-grid';
 import type { Gpu } from '../gpu/gpu';
+import type { LeafGrid } from '../model/leaf-grid';
 import { LEAF_BYTES, type Topology } from './topology';
 
 const LEAF_WORDS = LEAF_BYTES / 4;

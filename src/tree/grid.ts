@@ -1,67 +1,115 @@
-import { dispose } from '../base/disposable';
-import type { VolumeClass } from '../model/leaf-grid';
-import { AXES, type Box, type Vec3, vec3 } from '../base/vec3';
-import type { OwnedBuffer } from '../gpu/buffer';
+import { AXES, type Box, unionOfBoxes, vec3, type Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
+import { isColor } from '../model/channel';
 import { type Lattice, shiftFor, withPlacement, worldBounds } from '../model/lattice';
+import type { Metadata } from '../model/leaf-grid';
+import { type Affine, worldBox } from '../model/placement';
 import { buildTopology } from './build';
+import { boundsOf, type Channel, disposeLayer, type Layer, shareChannels, shareLayers, voxelCountOf } from './layer';
 import { leafListSource } from './leaf-list';
 import type { Cancellable } from './source';
 import type { Topology } from './topology';
 
-/** Values of the active voxels, indexed by rank. */
-export interface Channel {
-  readonly name: string;
-  /** Each is 4 bytes. `rgba8` has red in its lowest byte. */
-  readonly type: 'f32' | 'u32' | 'i32' | 'rgba8';
-  readonly components: number;
-  readonly values: OwnedBuffer;
-}
+export type { Channel };
 
+/** No two of a grid's layers cover the same voxel. A voxel that none covers has each channel's background. */
 export interface GridParts {
+  /** The active voxels that lie in leaves. */
   readonly topology: Topology;
   readonly lattice: Lattice;
+  /** Of those voxels. */
   readonly channels?: readonly Channel[];
-  /** What the channel named `value` means, and its value outside the active voxels. */
-  readonly volume?: { readonly volumeClass: VolumeClass; readonly background: number };
+  /** The active tiles: at most one layer of each span, with every one of the grid's channels. */
+  readonly tiles?: readonly Layer[];
+  /**
+   * The inactive voxels and tiles that hold the negated background, in layers without channels. Where a level set does
+   * not list them, they are all that its band encloses.
+   */
+  readonly inside?: readonly Layer[];
+  /** The inactive voxels and tiles that hold any other value, in layers with the grid's own channel. */
+  readonly inactive?: readonly Layer[];
+  /** From the lattice's positions to the world's, where the two differ. */
+  readonly placement?: Affine;
+  /** What a file said about the grid. */
+  readonly metadata?: Metadata;
 }
 
-/** Voxels on the GPU, placed in the world. It never changes: operations return new grids. */
+/** A typed field on the GPU, placed in the world. It never changes: operations return new grids. */
 export class Grid implements GridParts, Disposable {
   readonly topology: Topology;
   readonly lattice: Lattice;
   readonly channels: readonly Channel[];
-  readonly volume: GridParts['volume'];
+  readonly tiles: readonly Layer[];
+  readonly inside: readonly Layer[] | undefined;
+  readonly inactive: readonly Layer[];
+  readonly placement: Affine | undefined;
+  readonly metadata: Metadata | undefined;
 
   /** Takes handles of its own, so the caller still disposes the parts that it made. */
-  constructor({ topology, lattice, channels = [], volume }: GridParts) {
+  constructor({ topology, lattice, channels = [], tiles = [], inside, inactive = [], placement, metadata }: GridParts) {
+    // Other layers follow the list of channels, so that leaving one out or changing its schema is said once.
+    const withSchemas = (layer: Layer) => ({
+      ...layer,
+      channels: channels.flatMap((schema) =>
+        layer.channels.filter(({ name }) => name === schema.name).map(({ values }) => ({ ...schema, values })),
+      ),
+    });
+    const hasValues = channels.some(({ isOwn }) => isOwn);
     this.topology = topology.share();
     this.lattice = lattice;
-    this.channels = channels.map((channel) => ({ ...channel, values: channel.values.share() }));
-    this.volume = volume;
+    this.channels = shareChannels(channels);
+    this.tiles = shareLayers(tiles.map(withSchemas));
+    this.inside = hasValues ? inside && shareLayers(inside) : undefined;
+    this.inactive = hasValues ? shareLayers(inactive.map(withSchemas)) : [];
+    this.placement = placement;
+    this.metadata = metadata;
   }
 
   /** Like the constructor, for a new topology: shifts the indices to the data where the lattice asks for that. */
-  static place(gpu: Gpu, parts: GridParts, options: Cancellable = {}): Promise<Grid> {
-    return Grid.shifted(gpu, parts, shiftFor(parts.lattice, parts.topology.bounds), options);
+  static async place(gpu: Gpu, parts: GridParts, options: Cancellable = {}): Promise<Grid> {
+    using grid = new Grid(parts);
+    return await Grid.shifted(gpu, grid, shiftFor(grid.lattice, grid.bounds), options);
   }
 
   /** The same voxels in the world, with indices by another `Lattice.shift`. */
-  static async shifted(gpu: Gpu, parts: GridParts, shift: Vec3, options: Cancellable = {}): Promise<Grid> {
-    const { topology, lattice } = parts;
-    if (AXES.every((axis) => shift[axis] === lattice.shift[axis])) return new Grid(parts);
+  static async shifted(gpu: Gpu, grid: Grid, shift: Vec3, options: Cancellable = {}): Promise<Grid> {
+    const { lattice } = grid;
+    if (AXES.every((axis) => shift[axis] === lattice.shift[axis])) return grid.share();
     const offset = vec3((axis) => lattice.shift[axis] - shift[axis]);
     // Moving by whole root tiles keeps the order of the voxels, so the channels still apply.
-    using moved = await buildTopology(gpu, leafListSource(gpu, [{ ...topology, offset }]), options);
-    return new Grid({ ...parts, topology: moved, lattice: withPlacement(lattice, { shift }) });
+    using moved = await buildTopology(gpu, leafListSource(gpu, [{ ...grid.topology, offset }]), options);
+    return new Grid({ ...grid, topology: moved, lattice: withPlacement(lattice, { shift }) });
   }
 
+  /** The active voxels in leaves, then the active tiles. */
+  get layers(): Layer[] {
+    return [{ span: 1, topology: this.topology, channels: this.channels }, ...this.tiles];
+  }
+
+  /** With those in tiles. A channel has a row for each of `topology.voxelCount`. */
   get voxelCount(): number {
-    return this.topology.voxelCount;
+    return this.layers.reduce((total, layer) => total + voxelCountOf(layer), 0);
+  }
+
+  /** The indices of the active voxels, or null if there are none. */
+  get bounds(): Box | null {
+    return unionOfBoxes(this.layers.map(boundsOf));
   }
 
   get worldBounds(): Box | null {
-    return this.topology.bounds && worldBounds(this.lattice, this.topology.bounds);
+    const { bounds, placement } = this;
+    const box = bounds && worldBounds(this.lattice, bounds);
+    return box && placement ? worldBox(placement, box) : box;
+  }
+
+  /** The grid's own values, as a file's grid or a distance field has them. */
+  get own(): Channel | undefined {
+    return this.channels.find(({ isOwn }) => isOwn);
+  }
+
+  /** The colours that brushes paint and that meshes and renderers take. */
+  get colors(): Channel | undefined {
+    return this.channels.find((channel) => isColor(channel) && channel.type === 'rgba8');
   }
 
   channel(name: string): Channel | undefined {
@@ -73,7 +121,6 @@ export class Grid implements GridParts, Disposable {
   }
 
   [Symbol.dispose](): void {
-    dispose(this.topology);
-    for (const channel of this.channels) dispose(channel.values);
+    [...this.layers, ...(this.inside ?? []), ...this.inactive].forEach(disposeLayer);
   }
 }

@@ -1,5 +1,5 @@
 import shader from '../../shaders/tree/build/leaf-list.wgsl';
-import { type Box, moveBox, unionOfBoxes, type Vec3, vec3, ZERO } from '../base/vec3';
+import { type Box, moveBox, unionOfBoxes, vec3, type Vec3, ZERO } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 import type { VoxelSource } from './source';

@@ -4,9 +4,9 @@ import linkUppers from '../../shaders/tree/build/link-uppers.wgsl';
 import type { Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import type { Candidates } from './candidates';
+import { type TileEntry, uploadTiles } from './root-entries';
 import { markPass, type VoxelSource } from './source';
 import { Tally } from './tally';
-import { type TileEntry, uploadTiles } from './root-entries';
 import { LEAF_BYTES, LOWER_BYTES, rootBytes, Tree } from './topology';
 
 function occupiedTiles(candidates: Candidates, lowersPerTile: Uint32Array): TileEntry[] {

@@ -1,11 +1,9 @@
-import measure from '../../shaders/tree/build/measure.wgsl';
+import measure, { EMPTY_LEAF_REPORT } from '../../shaders/tree/build/measure.wgsl';
 import rank from '../../shaders/tree/build/rank.wgsl';
 import { vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import { Tally } from './tally';
 import { Topology, type Tree } from './topology';
-
-const EMPTY_LEAF_REPORT = 6;
 
 /** Counts, ranks and bounds the voxels of a filled tree. Null if a leaf is empty, as a topology may have none such. */
 export async function measureTree(gpu: Gpu, tree: Tree): Promise<Topology | null> {

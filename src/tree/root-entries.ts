@@ -1,5 +1,5 @@
 import shader from '../../shaders/tree/build/link-uppers.wgsl';
-import { type Box, mapBox, product, type Vec3, vec3 } from '../base/vec3';
+import { type Box, mapBox, product, vec3, type Vec3 } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 import { wordViews, writeStruct } from '../gpu/shader';

@@ -1,6 +1,6 @@
+import { LEAF_PASS, NODE_PASS, VOXEL_PASS } from '../../shaders/tree/build/mark.wgsl';
 import type { Box } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
-import type { Resources } from '../gpu/commands';
 import type { Constants } from '../gpu/kernel';
 import type { Tree } from './topology';
 
@@ -14,7 +14,7 @@ export interface MarkPass {
   readonly voxels: boolean;
   /** The bits that the pass sets. */
   readonly marks: OwnedBuffer;
-  readonly resources: Resources;
+  readonly resources: Record<'marks' | 'markedRoot' | 'markedLowers', OwnedBuffer> & { marking: { shift: number } };
   readonly constants: Constants;
 }
 
@@ -30,7 +30,7 @@ export interface VoxelSource {
   fill?(tree: Tree): void;
 }
 
-export const PASSES = { nodes: 0, leaves: 1, voxels: 2 };
+export const PASSES = { nodes: NODE_PASS, leaves: LEAF_PASS, voxels: VOXEL_PASS };
 
 export function markPass(
   kind: keyof typeof PASSES,

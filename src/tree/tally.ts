@@ -1,8 +1,7 @@
+import { TALLY_BLOCK } from '../../shaders/tree/build/tally.wgsl';
 import { dispose } from '../base/disposable';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
-
-const TALLY_BLOCK = 256;
 
 /** The host's side of shaders/tree/build/tally.wgsl. */
 export class Tally implements Disposable {

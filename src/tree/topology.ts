@@ -23,6 +23,8 @@ export interface TreeNodes {
   readonly leafCount: number;
 }
 
+export type BoundTree<Name extends string> = Record<`${Name}${'Root' | 'Lowers' | 'Leaves'}`, OwnedBuffer>;
+
 /** Nodes on the GPU. While a tree is being built, its leaves have origins but no counts, ranks or boxes. */
 export class Tree implements TreeNodes, Disposable {
   readonly root: OwnedBuffer;
@@ -47,8 +49,12 @@ export class Tree implements TreeNodes, Disposable {
   }
 
   /** The resources of `#include "tree/tree.wgsl" as name`. */
-  bind(name: string): Record<string, OwnedBuffer> {
-    return { [`${name}Root`]: this.root, [`${name}Lowers`]: this.lowers, [`${name}Leaves`]: this.leaves };
+  bind<Name extends string>(name: Name): BoundTree<Name> {
+    return {
+      [`${name}Root`]: this.root,
+      [`${name}Lowers`]: this.lowers,
+      [`${name}Leaves`]: this.leaves,
+    } as BoundTree<Name>;
   }
 
   [Symbol.dispose](): void {

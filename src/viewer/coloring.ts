@@ -1,9 +1,9 @@
 import { product } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
-import type { Resources } from '../gpu/commands';
 import type { StructValue } from '../gpu/shader';
-import type { Grid } from '../tree/grid';
+import { isLevelSet } from '../model/channel';
 import type { PointChunk } from '../ops/points/cloud';
+import type { Grid } from '../tree/grid';
 import { type Field, gridField, PLAIN_LAYOUT, pointField, type Survey, type Surveys } from './fields';
 import type { Lens } from './lens';
 import { describeClass, LAYER_COLORS, RAMPS, rgbOf } from './palette';
@@ -89,7 +89,7 @@ export class Coloring {
   }
 
   /** What shaders/viewer/color.wgsl needs. `filler` is any read-only buffer, bound where there is no field. */
-  bind(subject: Subject, filler: OwnedBuffer): Resources {
+  bind(subject: Subject, filler: OwnedBuffer) {
     const { mode, field } = choose(subject, this.options);
     const solid = 'topology' in subject ? LAYER_COLORS.voxels : LAYER_COLORS.points;
     const colors = mode === 'solid' ? [solid] : mode === 'class' ? CLASS_COLORS : field ? RAMPS.value : RAMPS.height;
@@ -111,7 +111,7 @@ export class Coloring {
     const field = this.densityField(grid);
     const { low = 0, high = 1, mean = 1 } = (field && this.surveys.get(field.name)) ?? {};
     // A distance field is dense where it is low.
-    const isDistance = field?.name === 'value' && grid.volume?.volumeClass === 'levelSet';
+    const isDistance = field !== undefined && isLevelSet(grid.channel(field.name));
     const empty = isDistance ? high : Math.min(low, 0);
     const density = field && mean !== empty ? [1 / (mean - empty), -empty / (mean - empty)] : [0, 1];
     const { bounds } = grid.topology;

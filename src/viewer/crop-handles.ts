@@ -1,4 +1,4 @@
-import { AXES, type Axis, type Box, type Vec3, vec3 } from '../base/vec3';
+import { AXES, type Axis, type Box, vec3, type Vec3 } from '../base/vec3';
 import type { Lens } from './lens';
 import type { ScreenPoint } from './types';
 import { centreOf, dot, minus } from './vectors';

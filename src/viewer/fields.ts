@@ -1,9 +1,10 @@
 import survey from '../../shaders/viewer/survey.wgsl';
 import type { Allocation, OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
-import type { Grid } from '../tree/grid';
-import type { PointChunk } from '../ops/points/cloud';
+import { isColor } from '../model/channel';
 import { ATTRIBUTE_WORDS } from '../model/points';
+import type { PointChunk } from '../ops/points/cloud';
+import type { Grid } from '../tree/grid';
 
 /** The constants of shaders/viewer/field.wgsl. */
 const ENCODINGS = { f32: 0, u32: 1, i32: 2, rgba8: 3, pointColor: 4, pointClass: 5 };
@@ -33,8 +34,7 @@ export function gridField(grid: Grid, name: string): Field | undefined {
   const channel = grid.channel(name);
   if (!channel || grid.voxelCount === 0) return undefined;
   const { type, components, values } = channel;
-  const isColor = type === 'rgba8' || (/^(colou?r|cd)$/i.test(name) && type === 'f32' && components >= 3);
-  const kind = isColor ? 'color' : name === 'class' ? 'class' : 'scalar';
+  const kind = isColor(channel) ? 'color' : channel.semantic === 'label' ? 'class' : 'scalar';
   const layout = { ...PLAIN_LAYOUT, encoding: ENCODINGS[type], components, stride: components };
   return { name, kind, values, count: grid.voxelCount, layout };
 }

@@ -14,7 +14,7 @@ import {
   SphereGeometry,
 } from 'three/webgpu';
 import { dispose } from '../base/disposable';
-import { AXES, type Box, toVec3, type Vec3, vec3 } from '../base/vec3';
+import { AXES, type Box, toVec3, vec3, type Vec3 } from '../base/vec3';
 import { worldBounds } from '../model/lattice';
 import { cropHandles } from './crop-handles';
 import type { Shot } from './frame';

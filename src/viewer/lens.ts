@@ -1,4 +1,4 @@
-import { type Axis, type Vec3, vec3 } from '../base/vec3';
+import { type Axis, vec3, type Vec3 } from '../base/vec3';
 import { roundSizeUp } from '../model/lattice';
 import type { CameraState, Ray, ScreenPoint, ViewInfo, ViewOptions } from './types';
 import { along, dot, minus, scaled } from './vectors';

@@ -1,7 +1,7 @@
 import { dispose } from '../base/disposable';
 import { type Box, unionOfBoxes } from '../base/vec3';
-import type { Grid } from '../tree/grid';
 import type { PointCloud } from '../ops/points/cloud';
+import type { Grid } from '../tree/grid';
 import type { Scene, SceneGrid } from './types';
 
 function sameGrid(a: Grid | undefined, b: Grid | undefined): boolean {

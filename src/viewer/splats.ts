@@ -1,11 +1,12 @@
 import shader from '../../shaders/viewer/splat.wgsl';
 import { vec3 } from '../base/vec3';
-import type { Resources } from '../gpu/commands';
+import { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 import { createLattice } from '../model/lattice';
 import { bindPoints } from '../ops/points/quantiser';
 import type { Coloring } from './coloring';
 import type { Frame } from './frame';
+import { viewUniform } from './uniforms';
 import { centreOf, sizeOf, unit } from './vectors';
 
 function sectionPlane({ lens, options: { section } }: Frame): number[] {
@@ -15,7 +16,12 @@ function sectionPlane({ lens, options: { section } }: Frame): number[] {
 }
 
 /** Records the passes that draw the scene's points into `splats`, pausing wherever a submission should end. */
-export function* splatPoints(gpu: Gpu, frame: Frame, coloring: Coloring, target: Resources): Generator<void> {
+export function* splatPoints(
+  gpu: Gpu,
+  frame: Frame,
+  coloring: Coloring,
+  target: { view: ReturnType<typeof viewUniform>; splats: OwnedBuffer },
+): Generator<void> {
   const { scene, lens, options, quality } = frame;
   const { distance } = lens.camera;
   const stride = Math.max(Math.ceil(pointCount(frame) / quality.points), 1);

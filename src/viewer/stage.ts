@@ -16,8 +16,8 @@ import {
   Scene,
   Vector2,
   Vector4,
-  WebGPUCoordinateSystem,
   WebGPUBackend,
+  WebGPUCoordinateSystem,
 } from 'three/webgpu';
 import { dispose } from '../base/disposable';
 import type { Shot } from './frame';

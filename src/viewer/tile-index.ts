@@ -1,5 +1,5 @@
 import walk from '../../shaders/viewer/walk.wgsl';
-import { AXES, type Axis, type Vec3, vec3 } from '../base/vec3';
+import { AXES, type Axis, vec3, type Vec3 } from '../base/vec3';
 
 const NODE_WORDS = walk.structs.TileNode.size / 4;
 const NONE = -1;

@@ -1,6 +1,6 @@
 import type { Axis, Box, Vec3 } from '../base/vec3';
-import type { Grid } from '../tree/grid';
 import type { PointCloud } from '../ops/points/cloud';
+import type { Grid } from '../tree/grid';
 
 export interface SceneGrid {
   /** Comes back in picks, and names the grid in a highlight. */

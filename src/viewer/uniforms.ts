@@ -1,5 +1,4 @@
-import { type Box, type Vec3, vec3, ZERO } from '../base/vec3';
-import type { StructValue } from '../gpu/shader';
+import { type Box, vec3, type Vec3, ZERO } from '../base/vec3';
 import { type Lattice, offsetBetween } from '../model/lattice';
 import type { Lens } from './lens';
 import { rgbOf, THEMES } from './palette';
@@ -16,7 +15,7 @@ function jitter(sample: number): [number, number] {
 }
 
 /** `View` of shaders/viewer/view.wgsl. Samples after the first shift the pixels, and the sun to soften its shadows. */
-export function viewUniform(lens: Lens, width: number, height: number, sample: number): StructValue {
+export function viewUniform(lens: Lens, width: number, height: number, sample: number) {
   const [x, y] = jitter(sample);
   const [across, up] = jitter(sample * 7);
   const pixelRatio = height / lens.height;
@@ -58,21 +57,21 @@ function clipOf({ origin, voxelSize }: Lattice, section: Section | null): Box {
 }
 
 /** `Placement` of shaders/viewer/placement.wgsl. */
-export function placementUniform(lattice: Lattice, lens: Lens, section: Section | null, layer: number): StructValue {
+export function placementUniform(lattice: Lattice, lens: Lens, section: Section | null, layer: number) {
   const { min, max } = clipOf(lattice, section);
   const voxelsPerUnit = vec3((axis) => lens.camera.distance / lattice.voxelSize[axis]);
   return { ...eyeOn(lattice, lens), voxelsPerUnit, clipMin: min, clipMax: max, layer };
 }
 
 /** `Comparison` of shaders/viewer/surface.wgsl. */
-export function comparisonUniform(own: Lattice, other: Lattice, lens: Lens, glass: readonly number[]): StructValue {
+export function comparisonUniform(own: Lattice, other: Lattice, lens: Lens, glass: readonly number[]) {
   const offset = offsetBetween(own, other);
   const scale = vec3((axis) => own.voxelSize[axis] / other.voxelSize[axis]);
   return { ...eyeOn(other, lens), offset: offset ?? ZERO, coincides: offset !== null, scale, glass };
 }
 
 /** `Ground` of shaders/viewer/ground.wgsl, under these bounds. */
-export function groundUniform(lens: Lens, bounds: Box | null): StructValue {
+export function groundUniform(lens: Lens, bounds: Box | null) {
   if (!bounds) return { centre: ZERO, radius: 0, crossing: ZERO, spacing: 1 };
   const { distance, target } = lens.camera;
   const diagonal = Math.hypot(...sizeOf(bounds));
@@ -91,7 +90,7 @@ export function groundUniform(lens: Lens, bounds: Box | null): StructValue {
 }
 
 /** `Params` of shaders/viewer/light.wgsl. */
-export function lightUniform(lens: Lens, { theme, crop, dimsCropped }: ViewOptions, taps: number): StructValue {
+export function lightUniform(lens: Lens, { theme, crop, dimsCropped }: ViewOptions, taps: number) {
   const { skyCentre, skyEdge, line, lineOpacity, shadow } = THEMES[theme];
   return {
     taps,

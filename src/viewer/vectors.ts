@@ -1,4 +1,4 @@
-import { type Axis, type Box, type Vec3, vec3 } from '../base/vec3';
+import { type Axis, type Box, vec3, type Vec3 } from '../base/vec3';
 
 export function scaled(vector: Vec3, factor: number): Vec3 {
   return vec3((axis) => vector[axis] * factor);

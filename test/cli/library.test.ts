@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import '../../src/base/disposable';
-import { inspect, merge, openNvdb, split, validate } from '../../src/index';
 import { STEP_NAMES } from '../../src/engine/steps/step';
 import { parseStep } from '../../src/engine/steps/text';
-import { collect } from '../nvdb/support';
+import { inspect, merge, openNvdb, split, validate } from '../../src/index';
 import { blob, CUBE_OBJ, plyOf, useEngine } from '../engine/support';
+import { collect } from '../nvdb/support';
 import { offsetsIn } from '../support/reference';
 import { commandLine, put, useFolder } from './support';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { sharedFile } from '../nvdb/support';
 import { useEngine } from '../engine/support';
+import { sharedFile } from '../nvdb/support';
 import { hasShared, sharedPath } from '../support/shared';
 import { commandLine, useFolder } from './support';
 

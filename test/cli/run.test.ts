@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readProject, writeProject } from '../../src/engine/file/project-file';
-import { collect } from '../nvdb/support';
 import { CUBE_OBJ, exportedAfresh, plyOf, useEngine } from '../engine/support';
+import { collect } from '../nvdb/support';
 import { commandLine, left, put, sameBytes, scans, useFolder } from './support';
 
 const engine = useEngine();

@@ -1,7 +1,4 @@
 import { expect, test, vi } from 'vitest';
-import { DeviceLostError } from '../../src/gpu/faults';
-import * as binning from '../../src/ops/points/binned';
-import * as voxelizing from '../../src/ops/points/voxelize';
 import { addStep, changeGrid } from '../../src/engine/changes';
 import { openDevice } from '../../src/engine/device';
 import { LiveProject } from '../../src/engine/evaluate/live';
@@ -9,6 +6,9 @@ import { MissingSourceError } from '../../src/engine/evaluate/sources';
 import { importFiles } from '../../src/engine/import';
 import { EMPTY_RECIPE } from '../../src/engine/recipe';
 import { createStep } from '../../src/engine/steps/step';
+import { DeviceLostError } from '../../src/gpu/faults';
+import * as binning from '../../src/ops/points/binned';
+import * as voxelizing from '../../src/ops/points/voxelize';
 import { blob, cellsOf, exported, exportedAfresh, plyOf, projectOf, sized, useEngine } from './support';
 
 const engine = useEngine();

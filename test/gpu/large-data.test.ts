@@ -1,12 +1,12 @@
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { createLattice } from '../../src/model/lattice';
+import { indexImage } from '../../src/formats/nvdb/image/index-image';
 import { pointGridImage } from '../../src/formats/nvdb/point-grid/image';
+import { GRID } from '../../src/formats/nvdb/structs';
+import { createLattice } from '../../src/model/lattice';
+import { pointsFromArray } from '../../src/model/point-array';
 import { loadPoints } from '../../src/ops/points/load';
 import { voxelize } from '../../src/ops/points/voxelize';
-import { indexImage } from '../../src/formats/nvdb/image/index-image';
-import { GRID } from '../../src/formats/nvdb/structs';
-import { pointsFromArray } from '../../src/engine/open';
 import { gridOf, useGpu } from '../support/gpu';
 
 const context = useGpu();

@@ -1,7 +1,12 @@
 import { dispose } from '../../src/base/disposable';
-import { createLattice } from '../../src/model/lattice';
-import * as ops from '../../src/ops/operations';
+import { createStep, definitionOf, STEP_NAMES } from '../../src/engine/steps/step';
+import { indexImage, maskImage } from '../../src/formats/nvdb/image/index-image';
+import { valueImage } from '../../src/formats/nvdb/image/value-image';
 import { pointGridImage } from '../../src/formats/nvdb/point-grid/image';
+import { createLattice } from '../../src/model/lattice';
+import { actsOnPoints } from '../../src/ops/definition';
+import { prune } from '../../src/ops/intersection/intersection';
+import { withPointChannels } from '../../src/ops/point-channels/from-points';
 import { defaultVoxelSize } from '../../src/ops/points/default-size';
 import { searchDensity } from '../../src/ops/points/density';
 import { gridFromVoxels } from '../../src/ops/points/from-voxels';
@@ -11,9 +16,7 @@ import { previewCloud } from '../../src/ops/points/preview';
 import { voxelizeStream } from '../../src/ops/points/stream';
 import { survivingPoints } from '../../src/ops/points/surviving';
 import { voxelize } from '../../src/ops/points/voxelize';
-import { indexImage, maskImage } from '../../src/formats/nvdb/image/index-image';
 import { constantField } from '../../src/tree/channels/field';
-import { valueImage } from '../../src/formats/nvdb/image/value-image';
 import { batchedSource, bytesOf, doubles, onSphere } from '../support/points';
 import { seeded } from '../support/random';
 
@@ -30,10 +33,27 @@ export async function createInputs(gpu) {
   const cloud = await loadPoints(gpu, source, { chunkRecords: 400 });
   const grid = await voxelize(gpu, cloud, lattice);
   const other = await gridFromVoxels(gpu, Int32Array.of(24, 19, 17, 4, 5, 6), createLattice(1, [1, 2, 3]));
-  return { cloud, grid, other, [Symbol.dispose]: () => [cloud, grid, other].forEach(dispose) };
+  const counted = await withPointChannels(gpu, grid, cloud, ['count']);
+  return { cloud, grid, counted, other, [Symbol.dispose]: () => [cloud, grid, counted, other].forEach(dispose) };
 }
 
-const box = { min: -1, max: 1 };
+/** Values that make a step do something here, where its defaults do not. */
+const EXAMPLES = {
+  pad: { min: 0, max: 9 },
+  erode: { min: 0, max: [0, 0, 1] },
+  clip: { min: [0, 0, 0], max: [28, 99, 99] },
+  resample: { size: 0.7 },
+  edit: { edit: { kind: 'erase', shape: 'sphere', radius: 2, path: [[28, 20, 25]] } },
+};
+
+/** Every step of the registry, on a grid with a channel. */
+const steps = Object.fromEntries(
+  STEP_NAMES.filter((op) => !actsOnPoints(definitionOf(op))).map((op) => [
+    op,
+    (gpu, { counted, other }, { signal }) =>
+      definitionOf(op).apply({ gpu, signal, operand: () => other }, counted, createStep(op, EXAMPLES[op]).params),
+  ]),
+);
 
 const makingGrids = {
   voxelize: (gpu, { cloud }, options) => voxelize(gpu, cloud, lattice, options),
@@ -42,20 +62,10 @@ const makingGrids = {
   stream: (gpu, _, options) => voxelizeStream(gpu, [source], lattice, { ...options, shardRecords: 500 }),
   density: (gpu, { cloud }, options) =>
     searchDensity(gpu, cloud, { ...options, pointsPerVoxel: 300, maxIterations: 2 }),
-  pad: (gpu, { grid }, options) => ops.dilate(gpu, grid, { ...options, min: 0, max: 9 }),
-  erode: (gpu, { grid }, options) => ops.erode(gpu, grid, { ...options, min: 0, max: [0, 0, 1] }),
-  open: (gpu, { grid }, options) => ops.open(gpu, grid, { ...options, min: 0, max: [0, 0, 1] }),
-  close: (gpu, { grid }, options) => ops.close(gpu, grid, { ...options, ...box }),
-  hollow: (gpu, { grid }, options) => ops.hollow(gpu, grid, options),
-  dual: (gpu, { grid }, options) => ops.dual(gpu, grid, options),
-  coarsen: (gpu, { grid }, options) => ops.coarsen(gpu, grid, { ...options, factor: 2 }),
-  refine: (gpu, { grid }, options) => ops.refine(gpu, grid, { ...options, factor: 2 }),
-  clip: (gpu, { grid }, options) => ops.clip(gpu, grid, { ...options, min: [0, 0, 0], max: [28, 99, 99] }),
+  ...steps,
   prune: (gpu, { grid }, options) =>
-    ops.prune(gpu, grid, { ...options, keep: new Uint8Array(grid.voxelCount).fill(1, 200) }),
-  union: (gpu, { grid, other }, options) => ops.union(gpu, [grid, other], options),
-  intersection: (gpu, { grid, other }, options) => ops.intersection(gpu, grid, other, options),
-  difference: (gpu, { grid, other }, options) => ops.difference(gpu, grid, other, options),
+    prune(gpu, grid, { ...options, keep: new Uint8Array(grid.voxelCount).fill(1, 200) }),
+  channels: (gpu, { grid, cloud }, options) => withPointChannels(gpu, grid, cloud, ['count', 'color'], options),
 };
 
 async function coordinatesOf(made, options) {

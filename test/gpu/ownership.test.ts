@@ -1,13 +1,13 @@
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dispose } from '../../src/base/disposable';
+import { indexImage } from '../../src/formats/nvdb/image/index-image';
+import { pointGridImage } from '../../src/formats/nvdb/point-grid/image';
 import { DirectAllocator } from '../../src/gpu/allocators';
 import { openGpu } from '../../src/gpu/open';
 import { createLattice } from '../../src/model/lattice';
-import { dilate, dual } from '../../src/ops/operations';
-import { pointGridImage } from '../../src/formats/nvdb/point-grid/image';
 import { gridFromVoxels } from '../../src/ops/points/from-voxels';
-import { indexImage } from '../../src/formats/nvdb/image/index-image';
 import { useGpu } from '../support/gpu';
+import { dilate, dual } from '../support/operations';
 import { bytesOf } from '../support/points';
 import { createInputs, operations } from './operations';
 

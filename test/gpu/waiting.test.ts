@@ -1,9 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { createLattice } from '../../src/model/lattice';
-import { dilate } from '../../src/ops/operations';
-import { DILATION_KERNELS } from '../../src/tree/sets/stencil';
 import { pointKernels, voxelize } from '../../src/ops/points/voxelize';
+import { DILATION_KERNELS } from '../../src/tree/sets/stencil';
 import { cloudOf, useGpu } from '../support/gpu';
+import { dilate } from '../support/operations';
 
 const context = useGpu();
 afterEach(() => vi.restoreAllMocks());

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { carryChannels, overlayChannels } from '../../src/tree/channels/carry';
 import { createLattice } from '../../src/model/lattice';
-import * as ops from '../../src/ops/operations';
+import { carryChannels, overlayChannels } from '../../src/tree/channels/carry';
 import { blankRow, combinedRows, gridOfRows, mismatches, randomRows, rowsOf } from '../support/channels';
 import { gridOf, useGpu, voxelsOf } from '../support/gpu';
+import * as ops from '../support/operations';
 import { seeded } from '../support/random';
 import { add, clumps, offsetsIn } from '../support/reference';
 
@@ -185,10 +185,10 @@ test('a density stays one, and a level set only while nothing changes', async ()
   const { gpu } = context;
   const rows = offsetsIn(...cube(1)).map((voxel) => ({ voxel, value: voxel[0] }));
   const classAfter = async (volumeClass, operate, options) => {
-    using grid = await gridOfRows(gpu, rows, { volume: { volumeClass, background: 3 } });
+    using grid = await gridOfRows(gpu, rows, { own: { semantic: volumeClass, background: 3 } });
     using result = await operate(gpu, grid, options);
-    expect(result.volume.background).toBe(3);
-    return result.volume.volumeClass;
+    expect(result.own.background[0]).toBe(3);
+    return result.own.semantic;
   };
   expect(await classAfter('fog', ops.coarsen, { factor: 2 })).toBe('fog');
   expect(await classAfter('levelSet', ops.clip, { min: [-9, -9, -9], max: [9, 9, 9] })).toBe('levelSet');

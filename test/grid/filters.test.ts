@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { countClasses, filterClasses } from '../../src/ops/classes/filter';
-import { withPointChannels } from '../../src/ops/point-channels/from-points';
-import { keepLeastPoints } from '../../src/ops/least-points/keep';
-import { componentAt, removeIslands } from '../../src/ops/islands/islands';
 import { createLattice } from '../../src/model/lattice';
-import { dilate, union } from '../../src/ops/operations';
+import { countClasses, filterClasses } from '../../src/ops/classes/filter';
+import { componentAt, removeIslands } from '../../src/ops/islands/islands';
+import { keepLeastPoints } from '../../src/ops/least-points/least-points';
+import { withPointChannels } from '../../src/ops/point-channels/from-points';
 import { PointCloud } from '../../src/ops/points/cloud';
-import { voxelize } from '../../src/ops/points/voxelize';
 import { pointsInVoxel } from '../../src/ops/points/probe';
+import { voxelize } from '../../src/ops/points/voxelize';
 import { cloudOfRows, combinedRows, gridOfRows, mismatches, randomRows, rowsOf } from '../support/channels';
 import { cloudOf, gridOf, useGpu, voxelsOf } from '../support/gpu';
+import { dilate, union } from '../support/operations';
 import { seeded } from '../support/random';
 import { add, assigned, clumps, inFileOrder, memberOf, neighbourOffsets, offsetsIn } from '../support/reference';
 

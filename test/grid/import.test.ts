@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { readChannel } from '../../src/tree/channels/channel';
 import { downloadGrid } from '../../src/formats/volume/download';
 import { importGrid } from '../../src/formats/volume/upload';
 import { createLattice } from '../../src/model/lattice';
 import { resample } from '../../src/ops/resample/resample';
-import { combinedRows, gridOfRows, mismatches, randomRows, rowsOf } from '../support/channels';
+import { readChannel } from '../../src/tree/channels/channel';
+import { combinedRows, gridOfRows, meaningOf, mismatches, randomRows, rowsOf } from '../support/channels';
 import { gridOf, useGpu } from '../support/gpu';
 import { seeded } from '../support/random';
 import { add, clumps, offsetsIn } from '../support/reference';
@@ -27,11 +27,11 @@ test('a grid comes back from the host with its channels, its volume and its shif
   );
   using grid = await gridOfRows(gpu, rows, {
     lattice: createLattice(1),
-    volume: { volumeClass: 'fog', background: 2 },
+    own: { semantic: 'fog', background: 2 },
   });
   using back = await importGrid(gpu, await downloadGrid(gpu, grid, 'scan'));
   expect(mismatches(await rowsOf(gpu, back), await rowsOf(gpu, grid))).toEqual([]);
-  expect([back.lattice, back.volume]).toEqual([grid.lattice, grid.volume]);
+  expect([back.lattice, meaningOf(back)]).toEqual([grid.lattice, meaningOf(grid)]);
 });
 
 test('leaves may come in any order, but not twice', async () => {
@@ -132,11 +132,11 @@ test.each([0.013, 0.0999, 0.1001, 0.15])(
 
 test('resampling refuses what cannot fit, and keeps a level set that only moves by whole voxels', async () => {
   const { gpu } = context;
-  const volume = { volumeClass: 'levelSet', background: 3 };
-  using grid = await gridOfRows(gpu, [{ voxel: [0, 0, 0], value: -1 }], { volume });
+  const volume = { semantic: 'distance', background: 3 };
+  using grid = await gridOfRows(gpu, [{ voxel: [0, 0, 0], value: -1 }], { own: volume });
   await expect(resample(gpu, grid, createLattice(1e-4))).rejects.toThrow(/more than this GPU can hold/);
   using moved = await resample(gpu, grid, createLattice(1, [3, 0, 0]));
-  expect([await rowsOf(gpu, moved), moved.volume]).toEqual([[{ voxel: [-3, 0, 0], value: -1 }], volume]);
+  expect([await rowsOf(gpu, moved), meaningOf(moved)]).toEqual([[{ voxel: [-3, 0, 0], value: -1 }], volume]);
   using coarse = await resample(gpu, grid, createLattice(2));
-  expect(coarse.volume.volumeClass).toBe('unknown');
+  expect(coarse.own.semantic).toBe('plain');
 });

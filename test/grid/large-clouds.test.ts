@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { createLattice } from '../../src/model/lattice';
+import { pointsFromArray } from '../../src/model/point-array';
 import { binnedCloud } from '../../src/ops/points/binned';
 import { loadPoints } from '../../src/ops/points/load';
 import { voxelize } from '../../src/ops/points/voxelize';
-import { pointsFromArray } from '../../src/engine/open';
 import { useGpu, voxelsOf } from '../support/gpu';
 import { seeded } from '../support/random';
 import { inFileOrder } from '../support/reference';

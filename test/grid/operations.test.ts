@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { createLattice } from '../../src/model/lattice';
-import * as ops from '../../src/ops/operations';
 import { gridOf, useGpu, voxelsOf } from '../support/gpu';
+import * as ops from '../support/operations';
 import { seeded } from '../support/random';
 import { add, clumps, dilated, eroded, inFileOrder, memberOf, neighbourOffsets, offsetsIn } from '../support/reference';
 

@@ -1,17 +1,18 @@
 import { expect, test } from 'vitest';
-import { NO_COLOR, readChannel } from '../../src/tree/channels/channel';
+import { NO_COLOR } from '../../src/model/channel';
+import { createLattice } from '../../src/model/lattice';
 import {
   ChannelAccumulator,
   POINT_CHANNELS,
   pointChannelsOf,
   withPointChannels,
 } from '../../src/ops/point-channels/from-points';
-import { createLattice } from '../../src/model/lattice';
-import { dilate } from '../../src/ops/operations';
 import { PointCloud } from '../../src/ops/points/cloud';
 import { voxelize } from '../../src/ops/points/voxelize';
+import { readChannel } from '../../src/tree/channels/channel';
 import { cloudOfRows, combinedRows, mismatches, rowsOf } from '../support/channels';
 import { cloudOf, gridOf, useGpu } from '../support/gpu';
+import { dilate } from '../support/operations';
 import { seeded } from '../support/random';
 import { clumps } from '../support/reference';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { createLattice } from '../../src/model/lattice';
+import { pointsFromArray } from '../../src/model/point-array';
 import { loadPoints } from '../../src/ops/points/load';
 import { voxelize } from '../../src/ops/points/voxelize';
-import { pointsFromArray } from '../../src/engine/open';
 import { cloudOf, gridOf, useGpu, voxelsOf } from '../support/gpu';
 import { seeded } from '../support/random';
 import { add, assigned, inFileOrder } from '../support/reference';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { closeMesh } from '../../src/ops/mesh/closure/close';
 import { meshFromArrays } from '../../src/model/mesh';
+import { closeMesh } from '../../src/ops/mesh/closure/close';
 import { box, mapped } from './shapes';
 
 test('holes that all meet at one vertex are each closed', () => {

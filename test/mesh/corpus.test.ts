@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { openInput } from '../../src/engine/open';
+import { readMesh } from '../../src/formats/mesh/read';
 import { createLattice } from '../../src/model/lattice';
 import { loadMesh } from '../../src/ops/mesh/load';
 import { voxelizeMesh } from '../../src/ops/mesh/voxelize';
-import { readMesh } from '../../src/formats/mesh/read';
-import { openInput } from '../../src/engine/open';
 import { useGpu } from '../support/gpu';
 import { hasShared, sharedPath } from '../support/shared';
 

@@ -6,10 +6,10 @@ import { EXTMeshGPUInstancing, EXTMeshoptCompression } from '@gltf-transform/ext
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { InputError } from '../../src/base/errors';
-import { areaOf } from '../../src/ops/mesh/geometry';
-import { meshFromArrays, meshVertices } from '../../src/model/mesh';
-import { readMesh } from '../../src/formats/mesh/read';
 import { openInput } from '../../src/engine/open';
+import { readMesh } from '../../src/formats/mesh/read';
+import { meshFromArrays, meshVertices } from '../../src/model/mesh';
+import { areaOf } from '../../src/ops/mesh/geometry';
 import { seeded } from '../support/random';
 import { cross, subtract } from './shapes';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CapacityError } from '../../src/base/errors';
-import { pointsToLevelSet } from '../../src/ops/spheres/spheres';
 import { createLattice, worldOf } from '../../src/model/lattice';
+import { pointsToLevelSet } from '../../src/ops/spheres/spheres';
 import { cloudOf, useGpu } from '../support/gpu';
 import { seeded } from '../support/random';
 import { subtract } from './shapes';
@@ -30,7 +30,7 @@ test.each([
   const result = await levelSet([[NaN, 0, 0], ...points], { radius, band });
   const field = (voxel) => Math.min(...points.map((point) => Math.hypot(...subtract(voxel, point)))) - radius;
   expect(fieldErrors(result, cube(-20, 20), band, field)).toEqual([]);
-  expect(result.volume).toEqual({ volumeClass: 'levelSet', background: band });
+  expect(result.meaning).toEqual({ semantic: 'distance', background: band });
 });
 
 test('a large sphere at survey coordinates is a thin, exact shell', async () => {

@@ -1,7 +1,8 @@
 import { createLattice } from '../../src/model/lattice';
+import { meshFromArrays } from '../../src/model/mesh';
 import { loadMesh } from '../../src/ops/mesh/load';
 import { voxelizeMesh } from '../../src/ops/mesh/voxelize';
-import { meshFromArrays } from '../../src/model/mesh';
+import { meaningOf } from '../support/channels';
 import { voxelsOf } from '../support/gpu';
 
 export const UNIT = createLattice(1, [0, 0, 0]);
@@ -23,7 +24,7 @@ export async function gridOfMesh(gpu, mesh, options, lattice = UNIT) {
 export async function contentOf(gpu, grid) {
   const read = async (name, Type) => grid.channel(name) && new Type(await gpu.read(grid.channel(name).values));
   const [values, colors] = [await read('value', Float32Array), await read('color', Uint32Array)];
-  return { voxels: await voxelsOf(gpu, grid), values, colors, lattice: grid.lattice, volume: grid.volume };
+  return { voxels: await voxelsOf(gpu, grid), values, colors, lattice: grid.lattice, meaning: meaningOf(grid) };
 }
 
 export async function voxelized(gpu, mesh, options, lattice) {

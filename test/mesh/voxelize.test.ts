@@ -75,7 +75,7 @@ describe('unsigned distance', () => {
     const shape = oddTriangles(band * 10);
     const result = await voxelized(context.gpu, shape, { mode: 'udf', band });
     expect(fieldErrors(result, cube(-20, 20), band, distanceTo(shape))).toEqual([]);
-    expect(result.volume).toEqual({ volumeClass: 'unknown', background: band });
+    expect(result.meaning).toEqual({ semantic: 'unsignedDistance', background: band });
   });
 
   test('is right in the widest band', async () => {
@@ -128,7 +128,7 @@ describe('the inside', () => {
       return Math.hypot(...past.map((value) => Math.max(value, 0))) + Math.min(Math.max(...past), 0);
     };
     expect(fieldErrors(result, cube(-24, 24), band, field)).toEqual([]);
-    expect(result.volume).toEqual({ volumeClass: 'levelSet', background: band });
+    expect(result.meaning).toEqual({ semantic: 'distance', background: band });
   });
 
   test('counts lines through edges and vertices once', async () => {

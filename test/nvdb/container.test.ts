@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { crc32 as zlibCrc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { measure } from '../../src/base/streams';
 import { containerSize, writeContainer } from '../../src/formats/nvdb/container';
 import { crc32 } from '../../src/formats/nvdb/crc32';
 import { inspect } from '../../src/formats/nvdb/inspect';
 import { merge, split } from '../../src/formats/nvdb/merge';
 import { openNvdb } from '../../src/formats/nvdb/open';
-import { measure } from '../../src/base/streams';
 import { validateFile } from '../../src/formats/nvdb/validate';
 import { seeded } from '../support/random';
 import { buildGrid, scatteredEntries } from './build-grid';

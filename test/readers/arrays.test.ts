@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { pointsFromArray } from '../../src/engine/open';
+import { pointsFromArray } from '../../src/model/point-array';
 import { seeded } from '../support/random';
 import { collect, COLORS, expectRefusal, file, pack, POINTS, read, widened } from './support';
 import { npy } from './write';

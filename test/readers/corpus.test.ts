@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { unionOfBoxes } from '../../src/base/vec3';
-import { readMesh } from '../../src/formats/mesh/read';
 import { openInput } from '../../src/engine/open';
+import { readMesh } from '../../src/formats/mesh/read';
 import { hasShared, sharedPath } from '../support/shared';
 import { read } from './support';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { areaOf } from '../../src/ops/mesh/geometry';
-import { readMesh } from '../../src/formats/mesh/read';
 import { openInput } from '../../src/engine/open';
+import { readMesh } from '../../src/formats/mesh/read';
+import { areaOf } from '../../src/ops/mesh/geometry';
 import { COLORS, expectRefusal, file, near, POINTS, read, widened } from './support';
 import { join, ply } from './write';
 

@@ -1,11 +1,12 @@
-import { allocateChannel, readChannel, withChannels } from '../../src/tree/channels/channel';
-import { Grid } from '../../src/tree/grid';
+import { channelSchema, ownSchema } from '../../src/model/channel';
 import { loadPoints } from '../../src/ops/points/load';
+import { allocateChannel, readChannel, withChannels } from '../../src/tree/channels/channel';
 import { gridOf, voxelsOf } from './gpu';
 import { add, inFileOrder } from './reference';
 
 const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array, rgba8: Uint32Array };
 const TYPES = { count: 'u32', color: 'rgba8', intensity: 'f32', class: 'u32', value: 'f32', label: 'i32' };
+const SEMANTICS = { count: 'count', class: 'label' };
 
 /** Rows of `{voxel, ...values}` in file order, with random values for the named channels. `value` is a vector. */
 export function randomRows(random, voxels, names = Object.keys(TYPES)) {
@@ -24,7 +25,7 @@ export function randomRows(random, voxels, names = Object.keys(TYPES)) {
 }
 
 /** The grid of rows whose voxels are world positions, on a lattice of unit voxels. */
-export async function gridOfRows(gpu, rows, { lattice, volume } = {}) {
+export async function gridOfRows(gpu, rows, { lattice, own } = {}) {
   using bare = await gridOf(
     gpu,
     rows.map(({ voxel }) => voxel),
@@ -36,13 +37,15 @@ export async function gridOfRows(gpu, rows, { lattice, volume } = {}) {
   const channels = Object.keys(rows[0])
     .filter((name) => name !== 'voxel')
     .map((name) => {
-      const format = { name, type: TYPES[name], components: rows[0][name].length ?? 1 };
+      const given = { name, type: TYPES[name], components: rows[0][name].length ?? 1, semantic: SEMANTICS[name] };
+      const background = own && Array(given.components).fill(own.background);
+      const format =
+        name === 'value' ? ownSchema({ ...given, semantic: own?.semantic, background }) : channelSchema(given);
       const channel = stack.use(allocateChannel(gpu, format, rows.length));
       gpu.write(channel.values, 0, ARRAYS[format.type].from(ordered.flatMap((row) => row[name])));
       return channel;
     });
-  using grid = withChannels(bare, channels);
-  return new Grid({ ...grid, volume });
+  return withChannels(bare, channels);
 }
 
 /** A point at each row's voxel, with the attributes that the first row has. */
@@ -141,3 +144,6 @@ export function mismatches(actual, expected) {
     .filter(([got, wanted]) => got !== wanted)
     .slice(0, 3);
 }
+
+/** What the grid's own values mean, as `gridOfRows` takes it. */
+export const meaningOf = ({ own }) => own && { semantic: own.semantic, background: own.background[0] };

@@ -1,10 +1,10 @@
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { openGpu } from '../../src/gpu/open';
 import { createLattice } from '../../src/model/lattice';
+import { pointsFromArray } from '../../src/model/point-array';
 import { loadPoints } from '../../src/ops/points/load';
 import { voxelize } from '../../src/ops/points/voxelize';
 import { downloadLeaves } from '../../src/tree/download';
-import { pointsFromArray } from '../../src/engine/open';
 import { onSharedDevice } from './device';
 
 /**

@@ -3,8 +3,8 @@ import { addStep } from '../../src/engine/changes';
 import { Evaluator } from '../../src/engine/evaluate/evaluator';
 import { prepareExport } from '../../src/engine/export/export';
 import { parseStep } from '../../src/engine/steps/text';
-import { collect } from '../nvdb/support';
 import { useEngine } from '../engine/support';
+import { collect } from '../nvdb/support';
 
 export function withSteps({ recipe, files }, steps) {
   const add = (changed, step) =>

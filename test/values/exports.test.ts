@@ -3,14 +3,14 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Evaluator } from '../../src/engine/evaluate/evaluator';
 import { importFiles } from '../../src/engine/import';
-import { EMPTY_RECIPE } from '../../src/engine/recipe';
-import { validateFile } from '../../src/formats/nvdb/validate';
 import { openInput } from '../../src/engine/open';
-import { readVdb } from '../../src/formats/vdb/read';
+import { EMPTY_RECIPE } from '../../src/engine/recipe';
 import { writeLas } from '../../src/formats/las/write';
-import { collect, failures, openBytes, sourceOf, temporaryFile, worldVoxelsOf } from '../nvdb/support';
+import { validateFile } from '../../src/formats/nvdb/validate';
+import { readVdb } from '../../src/formats/vdb/read';
 import { blob, CUBE_OBJ, plyOf, projectOf, sized } from '../engine/support';
-import { rowsOf } from '../support/channels';
+import { collect, failures, openBytes, sourceOf, temporaryFile, worldVoxelsOf } from '../nvdb/support';
+import { meaningOf, rowsOf } from '../support/channels';
 import { hasOpenVdb, python } from '../support/openvdb';
 import { useExports, withSteps } from './exporting';
 import { accessorOf } from './support';
@@ -162,7 +162,7 @@ describe('presets', () => {
   test('a level set opens again as one from its channels', async () => {
     const { bytes } = await exported(await cube('sdf'), { preset: 'channels' });
     using grids = await engine.loadGrids({ name: 'cube.nvdb', bytes });
-    expect(grids[0].grid.volume).toEqual({ volumeClass: 'levelSet', background: 0.75 });
+    expect(meaningOf(grids[0].grid)).toEqual({ semantic: 'distance', background: 0.75 });
   });
 
   test('a coloured level set in a .vdb opens again as one, to the same distances', async () => {

@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { Evaluator } from '../../src/engine/evaluate/evaluator';
 import { prepareExport } from '../../src/engine/export/export';
 import { importFiles } from '../../src/engine/import';
-import { createStep } from '../../src/engine/steps/step';
 import { openInput } from '../../src/engine/open';
-import { collect } from '../nvdb/support';
+import { createStep } from '../../src/engine/steps/step';
 import { plyOf, projectOf, sized } from '../engine/support';
+import { collect } from '../nvdb/support';
 import { useExports, withSteps } from './exporting';
 
 const { engine, exported, spyOnReads } = useExports();

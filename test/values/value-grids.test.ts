@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { linearOfByte } from '../../src/base/srgb';
-import { Grid } from '../../src/tree/grid';
-import { createLattice } from '../../src/model/lattice';
-import { Topology } from '../../src/tree/topology';
-import { densityOf } from '../../src/formats/volume/density';
-import { constantField, storedField } from '../../src/tree/channels/field';
-import { tensorImage, featuresOf } from '../../src/formats/nvdb/image/tensor-image';
-import { valueImage } from '../../src/formats/nvdb/image/value-image';
-import { colorOf, distanceOf } from '../../src/formats/volume/volumes';
 import { writeContainer } from '../../src/formats/nvdb/container';
+import { featuresOf, tensorImage } from '../../src/formats/nvdb/image/tensor-image';
+import { valueImage } from '../../src/formats/nvdb/image/value-image';
 import { validateFile } from '../../src/formats/nvdb/validate';
+import { densityOf } from '../../src/formats/volume/density';
+import { colorOf, distanceOf } from '../../src/formats/volume/volumes';
+import { createLattice } from '../../src/model/lattice';
+import { constantField, storedField } from '../../src/tree/channels/field';
+import { Grid } from '../../src/tree/grid';
+import { Topology } from '../../src/tree/topology';
 import { collect, failures, openBytes, sourceOf } from '../nvdb/support';
 import { gridOfRows, randomRows } from '../support/channels';
 import { useGpu } from '../support/gpu';
@@ -25,7 +25,7 @@ const rgb = (color) => [0, 8, 16].map((shift) => (color >>> shift) & 255);
 const squared = (vector) => vector.reduce((sum, value) => sum + value * value, 0);
 
 async function serialised(rows, volumeOf, volume) {
-  using grid = await gridOfRows(context.gpu, rows, { volume });
+  using grid = await gridOfRows(context.gpu, rows, { own: volume });
   const bytes = await bytesOf(valueImage(context.gpu, grid, { name: 'test', ...(await volumeOf(grid)) }));
   return { bytes, ...(await accessorOf(bytes)) };
 }
@@ -109,7 +109,7 @@ test('a window may begin anywhere in the statistics or in a table', async () => 
 
 describe('signed flood fill', () => {
   const levelSet = (rows, background, type = 'sdf') =>
-    serialised(rows, (grid) => distanceOf(grid, 'test', type), { volumeClass: 'levelSet', background });
+    serialised(rows, (grid) => distanceOf(grid, 'test', type), { semantic: 'distance', background });
 
   /** The band within one voxel of the surface of a field. */
   const bandOf = (candidates, distance) =>
@@ -179,7 +179,7 @@ describe('signed flood fill', () => {
 
   test('as a density, the inside is 1 and the surface is a ramp one voxel wide', async () => {
     const rows = faces.map(({ voxel, value }) => ({ voxel, value: value / 2 }));
-    const volume = { volumeClass: 'levelSet', background: 1 };
+    const volume = { semantic: 'distance', background: 1 };
     const { valueAt } = await serialised(rows, (grid) => densityOf(context.gpu, grid), volume);
     expect([-4502, -4501, -4500, -4499, 0].map((z) => valueAt([5, 5, z]))).toEqual([0, 0.25, 0.75, 1, 1]);
   });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Grid } from '../../src/tree/grid';
-import { dual } from '../../src/ops/operations';
 import { cloudOf, gridOf, useGpu, voxelsOf } from '../support/gpu';
+import { dual } from '../support/operations';
 import { block, render } from './support';
 
 const context = useGpu();

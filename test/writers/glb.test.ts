@@ -1,8 +1,8 @@
 import { Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, test } from 'vitest';
-import { decodeGrid } from '../../src/formats/nvdb/decode';
 import { writeGlb } from '../../src/formats/gltf/write';
+import { decodeGrid } from '../../src/formats/nvdb/decode';
 import { buildGrid, expectedVoxels, scatteredEntries } from '../nvdb/build-grid';
 import { collect, sourceOf } from '../nvdb/support';
 import { seeded } from '../support/random';

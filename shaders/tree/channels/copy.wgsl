@@ -4,10 +4,10 @@
 #include "tree/nodes.wgsl"
 
 struct Params {
+  // For a voxel with no source, unless `overlays` leaves it as it is. A tensor's columns all have the same.
+  fallback: vec4u,
   words: u32,
   components: u32,
-  // For a voxel with no source, unless `overlays` leaves it as it is.
-  fallback: u32,
   overlays: u32,
   borrows: u32,
 }
@@ -25,6 +25,6 @@ fn copyValues(@builtin(global_invocation_id) id: vec3u) {
   if (rank < select(BORROWED, NONE, params.borrows != 0u)) {
     result[word] = values[(rank & ~BORROWED) * params.components + word % params.components];
   } else if (params.overlays == 0u) {
-    result[word] = params.fallback;
+    result[word] = params.fallback[word % params.components % 4u];
   }
 }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { AXES, type Vec3, vec3 } from '../../base/vec3';
+import { AXES, vec3, type Vec3 } from '../../base/vec3';
 import { AXIS_NAMES } from '../format';
 import { NumberField } from './number-field';
 import type { NumberRules } from './parse-number';

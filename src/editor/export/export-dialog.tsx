@@ -1,6 +1,7 @@
 import { Download, Info, TriangleAlert } from 'lucide-react';
 import { formatBytes } from '../../base/format';
-import { EXPORT_CHOICES, type ExportSettings, writesPointGrid } from '../../formats/settings';
+import { EXPORT_CHOICES, type ExportSettings } from '../../engine/export/settings';
+import { writesPointGrid } from '../../formats/settings';
 import { Checkbox } from '../controls/checkbox';
 import { Dialog } from '../controls/dialog';
 import { Row } from '../controls/layout';

@@ -1,5 +1,5 @@
-import type { GridLayout } from '../../formats/nvdb/layout';
 import type { Export } from '../../formats/exported';
+import type { GridLayout } from '../../formats/nvdb/layout';
 import type { Query } from '../inspector/use-query';
 import { recipeOf } from '../state/store';
 import { prepareFile } from './saving';

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import type { ExportSettings } from '../../formats/settings';
+import type { ExportSettings } from '../../engine/export/settings';
 import { unwrittenValues } from '../../engine/export/unwritten';
 import type { Recipe } from '../../engine/recipe';
 import { runJob } from '../state/jobs';

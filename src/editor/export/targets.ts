@@ -1,4 +1,4 @@
-import type { ExportSettings } from '../../formats/settings';
+import type { ExportSettings } from '../../engine/export/settings';
 
 export interface Target {
   readonly label: string;

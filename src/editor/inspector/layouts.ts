@@ -1,4 +1,4 @@
-import { type GridLayout, gridLayout } from '../../formats/nvdb/layout';
+import { gridLayout, type GridLayout } from '../../formats/nvdb/layout';
 import type { TreeSummary } from '../state/summary';
 
 /** Of the `OnIndex` grid that the download button writes. */

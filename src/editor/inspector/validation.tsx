@@ -1,11 +1,11 @@
 import { ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
-import { openNvdb } from '../../formats/nvdb/open';
 import type { StreamOptions } from '../../base/streams';
-import type { GridValidation } from '../../formats/nvdb/validate';
-import type { ExportSettings } from '../../formats/settings';
+import type { ExportSettings } from '../../engine/export/settings';
 import type { Recipe } from '../../engine/recipe';
 import { bytesOf } from '../../formats/bytes/sources';
+import { openNvdb } from '../../formats/nvdb/open';
+import type { GridValidation } from '../../formats/nvdb/validate';
 import { MAX_BLOB_BYTES } from '../export/download';
 import { prepareFile } from '../export/saving';
 import { runJob } from '../state/jobs';

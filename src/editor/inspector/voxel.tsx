@@ -1,9 +1,9 @@
 import { formatCount } from '../../base/format';
 import { AXES, type Vec3 } from '../../base/vec3';
+import { nodeLayout } from '../../formats/nvdb/layout';
 import { worldOf } from '../../model/lattice';
 import type { ProbedPoint } from '../../ops/points/probe';
 import { probeVoxel, type VoxelProbe } from '../../tree/probe/voxel';
-import { nodeLayout } from '../../formats/nvdb/layout';
 import { describeClass } from '../../viewer/palette';
 import { formatNumber, formatPosition } from '../format';
 import { runtime } from '../state/runtime';

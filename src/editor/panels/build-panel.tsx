@@ -1,8 +1,9 @@
 import { useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { toVec3, ZERO } from '../../base/vec3';
+import { densityResolution } from '../../engine/recipe';
+import { BUILD_MODES, type BuildMode } from '../../engine/registry/modes';
 import { MAX_PADDING } from '../../tree/sets/morphology';
-import { BUILD_MODES, type BuildMode, densityResolution } from '../../engine/recipe';
 import { Checkbox } from '../controls/checkbox';
 import { Disclosure, Row, Section } from '../controls/layout';
 import { NumberField } from '../controls/number-field';

@@ -1,8 +1,8 @@
 import { Link2, Link2Off } from 'lucide-react';
 import { toVec3, type Vec3 } from '../../base/vec3';
 import { changeStep } from '../../engine/changes';
-import type { Parameter } from '../../ops/parameters';
 import { definitionOf, type Step } from '../../engine/steps/step';
+import type { Parameter } from '../../ops/parameters';
 import { Checkbox } from '../controls/checkbox';
 import { IconButton } from '../controls/icon-button';
 import { Row } from '../controls/layout';

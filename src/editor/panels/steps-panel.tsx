@@ -1,10 +1,10 @@
 import { ArrowDown, ArrowUp, ChevronRight, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { counted } from '../../base/format';
-import { describeEdit } from '../../ops/edit/describe';
-import type { Edit } from '../../ops/edit/types';
 import { addStep } from '../../engine/changes';
 import { createStep, definitionOf, type Step, STEP_NAMES, type StepName } from '../../engine/steps/step';
+import { describeEdit } from '../../ops/edit/describe';
+import type { Edit } from '../../ops/edit/types';
 import { IconButton } from '../controls/icon-button';
 import { Section } from '../controls/layout';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu';

@@ -1,5 +1,5 @@
 import { WandSparkles } from 'lucide-react';
-import { type Box, extentOf, toVec3, type Vec3, vec3 } from '../../base/vec3';
+import { type Box, extentOf, toVec3, vec3, type Vec3 } from '../../base/vec3';
 import { IconButton } from '../controls/icon-button';
 import { Row } from '../controls/layout';
 import { NumberField } from '../controls/number-field';

@@ -1,10 +1,10 @@
 import { dequal } from 'dequal/lite';
 import { unionOfBoxes } from '../../base/vec3';
-import { formatSize, VoxelSizeError } from '../../ops/points/fitting-size';
 import type { Evaluation } from '../../engine/evaluate/evaluation';
 import type { LiveOptions, LiveState } from '../../engine/evaluate/live';
 import { MissingSourceError } from '../../engine/evaluate/sources';
 import type { Recipe } from '../../engine/recipe';
+import { formatSize, VoxelSizeError } from '../../ops/points/fitting-size';
 import { channelOf, type ViewOptions } from '../../viewer/types';
 import { holdBusy } from '../state/busy';
 import { change, undo } from '../state/changes';

@@ -1,7 +1,7 @@
 import { isSoftware } from '../../gpu/device';
 import type { Gpu } from '../../gpu/gpu';
-import { DILATION_KERNELS } from '../../tree/sets/stencil';
 import { pointKernels } from '../../ops/points/voxelize';
+import { DILATION_KERNELS } from '../../tree/sets/stencil';
 
 /**
  * A driver takes up to a second for a large kernel that it has not seen. This compiles the sample's while the page

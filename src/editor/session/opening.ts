@@ -1,10 +1,10 @@
 import { create } from 'zustand';
 import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
-import { VoxelSizeError } from '../../ops/points/fitting-size';
 import { removeSource } from '../../engine/changes';
 import { type Imported, importFiles } from '../../engine/import';
 import { EMPTY_RECIPE, type FileSource, type Recipe, type SourceFiles } from '../../engine/recipe';
+import { VoxelSizeError } from '../../ops/points/fitting-size';
 import { busyDuring } from '../state/busy';
 import { change } from '../state/changes';
 import { cancelJobs, runJob } from '../state/jobs';

@@ -1,9 +1,10 @@
 import { create } from 'zustand';
 import { dispose } from '../../base/disposable';
-import type { Grid } from '../../tree/grid';
-import type { Lattice } from '../../model/lattice';
 import type { GridRecipe } from '../../engine/recipe';
 import { definitionOf } from '../../engine/steps/step';
+import type { Lattice } from '../../model/lattice';
+import { actsOnPoints } from '../../ops/definition';
+import type { Grid } from '../../tree/grid';
 import { busyDuring } from '../state/busy';
 import { runtime } from '../state/runtime';
 
@@ -21,7 +22,7 @@ function overlayOn(id: string, name: keyof typeof overlays): Grid | undefined {
 
 /** Ghosts of erased or cropped voxels would only be in the way, so differences show for morphology alone. */
 function showsChanges(recipe: GridRecipe | undefined): boolean {
-  const steps = recipe?.steps.filter(({ op, enabled }) => enabled && !definitionOf(op).filterPoints) ?? [];
+  const steps = recipe?.steps.filter(({ op, enabled }) => enabled && !actsOnPoints(definitionOf(op))) ?? [];
   return steps.length > 0 && steps.every(({ op }) => definitionOf(op).group === 'shape');
 }
 

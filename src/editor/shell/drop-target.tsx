@@ -3,7 +3,7 @@ import { FileBox, FilePlus, Files, type LucideIcon } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
-import { INPUT_EXTENSIONS } from '../../engine/open';
+import { INPUT_EXTENSIONS } from '../../engine/registry/formats';
 import { FILE_INPUT_ID, type Intent, takeIntent } from '../session/file-chooser';
 import { openFiles } from '../session/opening';
 import { busyDuring } from '../state/busy';

@@ -14,7 +14,7 @@ import {
   Sun,
   Undo2,
 } from 'lucide-react';
-import { DEFAULT_EXPORT } from '../../formats/settings';
+import { DEFAULT_EXPORT } from '../../engine/export/settings';
 import { sampleRecipe } from '../../engine/recipe';
 import { IconButton } from '../controls/icon-button';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu';

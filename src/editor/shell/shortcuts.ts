@@ -1,5 +1,5 @@
 import { tinykeys } from 'tinykeys';
-import { DEFAULT_EXPORT } from '../../formats/settings';
+import { DEFAULT_EXPORT } from '../../engine/export/settings';
 import type { AxisView, Layers } from '../../viewer/types';
 import { exportFile, saveProject } from '../export/saving';
 import { chooseFiles } from '../session/file-chooser';

@@ -1,4 +1,4 @@
-import type { ExportSettings } from '../../formats/settings';
+import type { ExportSettings } from '../../engine/export/settings';
 import * as history from '../../engine/history';
 import type { Recipe } from '../../engine/recipe';
 import { useEditor } from './store';

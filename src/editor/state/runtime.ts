@@ -1,7 +1,7 @@
 import type { Device } from '../../engine/device';
 import type { Evaluation, GridResult } from '../../engine/evaluate/evaluation';
 import type { LiveProject } from '../../engine/evaluate/live';
-import type { Input } from '../../engine/open';
+import type { Input } from '../../formats/bytes/sources';
 import type { Viewport } from '../../viewer/viewport';
 import { activeGridOf, useEditor } from './store';
 

@@ -1,7 +1,7 @@
 import type { Box } from '../../base/vec3';
-import type { Grid } from '../../tree/grid';
-import type { Lattice } from '../../model/lattice';
 import type { Evaluation, GridResult } from '../../engine/evaluate/evaluation';
+import type { Lattice } from '../../model/lattice';
+import type { Grid } from '../../tree/grid';
 
 export interface TreeSummary {
   readonly voxels: number;

@@ -1,7 +1,7 @@
 import { dispose } from '../../base/disposable';
 import { formatBytes } from '../../base/format';
-import { type FileSource, type Recipe, sampleRecipe } from '../../engine/recipe';
 import { startHistory } from '../../engine/history';
+import { type FileSource, type Recipe, sampleRecipe } from '../../engine/recipe';
 import { saveProject } from '../export/saving';
 import { addFiles, replaceProject, useOpening } from '../session/opening';
 import { busyDuring } from '../state/busy';

@@ -3,7 +3,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import { InputError } from '../../base/errors';
 import { recipeFromJson, recipeToJson } from '../../engine/file/schema';
 import type { Recipe, SourceFiles } from '../../engine/recipe';
-import type { Input } from '../../engine/open';
+import type { Input } from '../../formats/bytes/sources';
 import { isSamePage, paged, type StepPage, unpaged } from './step-pages';
 
 export interface Autosave {

@@ -1,10 +1,10 @@
 import { Eraser, Paintbrush, Pencil } from 'lucide-react';
 import '../../base/disposable';
-import { type Vec3, vec3 } from '../../base/vec3';
+import { vec3, type Vec3 } from '../../base/vec3';
+import type { Lattice } from '../../model/lattice';
 import { frameOf } from '../../ops/edit/frame';
 import { brushCorner, brushWidth } from '../../ops/edit/stamps';
 import type { Stroke } from '../../ops/edit/types';
-import type { Lattice } from '../../model/lattice';
 import { LAYER_COLORS } from '../../viewer/palette';
 import type { BrushPreview, ScreenPoint } from '../../viewer/types';
 import type { Viewport } from '../../viewer/viewport';

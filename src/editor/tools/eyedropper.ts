@@ -12,7 +12,7 @@ import type { Tool } from './tool';
 
 async function colorAt(pick: Pick): Promise<Rgb | undefined> {
   const [grid, gpu] = [resultOf(pick)?.grid, runtime.device?.gpu];
-  if (!gpu || grid?.channel('color')?.type !== 'rgba8') return undefined;
+  if (!gpu || !grid?.colors) return undefined;
   const { active, values } = await probeVoxel(gpu, grid, pick.ijk);
   return active ? [values.color[0], values.color[1], values.color[2]] : undefined;
 }

@@ -1,4 +1,4 @@
-import { type Vec3, vec3, ZERO } from '../../base/vec3';
+import { vec3, type Vec3, ZERO } from '../../base/vec3';
 import { activeSummaryOf, type EditorState } from '../state/store';
 import { recordEdit } from './record-edit';
 import { moveOfSelection } from './selection';

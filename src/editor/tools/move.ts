@@ -1,5 +1,5 @@
 import { Move } from 'lucide-react';
-import { type Vec3, vec3 } from '../../base/vec3';
+import { vec3, type Vec3 } from '../../base/vec3';
 import type { ScreenPoint } from '../../viewer/types';
 import type { Viewport } from '../../viewer/viewport';
 import { cancelGesture, endGesture } from '../state/changes';

@@ -1,7 +1,7 @@
-import { describeEdit } from '../../ops/edit/describe';
-import type { Edit } from '../../ops/edit/types';
 import { addStep, changeStep } from '../../engine/changes';
 import { createStep } from '../../engine/steps/step';
+import { describeEdit } from '../../ops/edit/describe';
+import type { Edit } from '../../ops/edit/types';
 import { changeActiveGrid } from '../state/grid-changes';
 import { changeView, useEditor } from '../state/store';
 

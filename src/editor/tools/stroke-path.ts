@@ -1,9 +1,9 @@
 import { dequal } from 'dequal/lite';
 import { dispose } from '../../base/disposable';
-import { AXES, type Box, type Vec3, vec3 } from '../../base/vec3';
+import { AXES, type Box, vec3, type Vec3 } from '../../base/vec3';
+import { indexOf, type Lattice, worldOf } from '../../model/lattice';
 import type { Stroke } from '../../ops/edit/types';
 import type { Grid } from '../../tree/grid';
-import { indexOf, type Lattice, worldOf } from '../../model/lattice';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, sizeOf, unit } from '../../viewer/vectors';
 import type { Viewport } from '../../viewer/viewport';

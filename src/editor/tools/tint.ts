@@ -1,8 +1,8 @@
 import { dispose } from '../../base/disposable';
 import { vec3 } from '../../base/vec3';
+import { offsetBetween, withPlacement } from '../../model/lattice';
 import type { Selection } from '../../ops/edit/types';
 import { Grid } from '../../tree/grid';
-import { offsetBetween, withPlacement } from '../../model/lattice';
 import { showSelection } from '../session/scene';
 import { activeResult, runtime } from '../state/runtime';
 import { useEditor } from '../state/store';

@@ -6,8 +6,8 @@ import type { AxisView } from '../../viewer/types';
 import { IconButton } from '../controls/icon-button';
 import { saveScreenshot } from '../export/saving';
 import { AXIS_NAMES } from '../format';
-import { frameAll, look, toggleOrthographic } from '../state/view-changes';
 import { useEditor } from '../state/store';
+import { frameAll, look, toggleOrthographic } from '../state/view-changes';
 import { useViewInfo } from './use-viewport-value';
 
 const RADIUS = 28;

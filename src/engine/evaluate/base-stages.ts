@@ -2,13 +2,14 @@ import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { AXES, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { type PointChannel, pointChannelsOf } from '../../ops/point-channels/from-points';
-import { Grid } from '../../tree/grid';
 import { createLattice, type Lattice } from '../../model/lattice';
-import type { GpuMesh } from '../../ops/mesh/load';
-import { union } from '../../ops/operations';
 import type { ReadOptions } from '../../model/points';
-import { type GridRecipe, isMeshMode } from '../recipe';
+import type { GpuMesh } from '../../ops/mesh/load';
+import { type PointChannel, pointChannelsOf } from '../../ops/point-channels/from-points';
+import { union } from '../../ops/union/union';
+import { Grid } from '../../tree/grid';
+import type { GridRecipe } from '../recipe';
+import { modeOf } from '../registry/modes';
 import type { Stage, StageResult } from './chain';
 import type { GridInputs } from './inputs';
 import { addPointChannels, buildPoints } from './point-stages';
@@ -42,12 +43,14 @@ function latticeAskedFor({ resolution, origin }: GridRecipe, automaticSize: numb
 
 async function buildMesh(build: BaseBuild, mesh: GpuMesh, given?: Lattice): Promise<Grid> {
   const { gpu, recipe, reading } = build;
-  const [{ defaultMeshVoxelSize }, { voxelizeMesh }] = await Promise.all([
-    import('../../ops/mesh/load'),
-    import('../../ops/mesh/voxelize'),
-  ]);
-  const options = { ...reading, mode: isMeshMode(recipe.mode) ? recipe.mode : 'surface', band: recipe.band } as const;
-  return voxelizeMesh(gpu, mesh, given ?? latticeAskedFor(recipe, defaultMeshVoxelSize(mesh.bounds)), options);
+  const { defaultMeshVoxelSize } = await import('../../ops/mesh/load');
+  const { fromMesh, label } = modeOf(recipe);
+  if (!fromMesh) throw new InputError(`A mesh cannot be built as ${label.toLowerCase()}.`);
+  return fromMesh(
+    { gpu, settings: recipe, reading },
+    mesh,
+    given ?? latticeAskedFor(recipe, defaultMeshVoxelSize(mesh.bounds)),
+  );
 }
 
 function latticeOfFiles({ recipe, inputs }: BaseBuild): Lattice | undefined {

@@ -1,9 +1,9 @@
 import type { Box } from '../../base/vec3';
-import type { Grid } from '../../tree/grid';
-import type { PointCloud } from '../../ops/points/cloud';
 import type { CoordinateSystem } from '../../model/points';
+import type { PointCloud } from '../../ops/points/cloud';
+import type { GridPoints } from '../../ops/points/grid-points';
+import type { Grid } from '../../tree/grid';
 import type { Recipe, SourceKind } from '../recipe';
-import type { GridPoints } from './inputs';
 
 export interface SourceSummary {
   readonly id: string;

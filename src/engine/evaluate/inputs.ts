@@ -1,16 +1,19 @@
 import { dispose } from '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
-import type { Grid } from '../../tree/grid';
+import type { PointSource } from '../../model/points';
+import { actsOnPoints } from '../../ops/definition';
 import type { GpuMesh } from '../../ops/mesh/load';
 import { binnedCloud } from '../../ops/points/binned';
 import { PointCloud } from '../../ops/points/cloud';
+import type { GridPoints } from '../../ops/points/grid-points';
 import { previewCloud } from '../../ops/points/preview';
 import { fitsResident } from '../../ops/points/residency';
 import { SHARD_RECORDS, type ShardOptions } from '../../ops/points/shards';
-import type { PointSource } from '../../model/points';
+import type { Grid } from '../../tree/grid';
 import { capacityOf, type Device } from '../device';
 import { holdsGrids } from '../grid-files';
-import { BUILD_MODES, type GridRecipe, isMeshMode, type Source, type SourceFiles } from '../recipe';
+import type { GridRecipe, Source, SourceFiles } from '../recipe';
+import { modeOf } from '../registry/modes';
 import { definitionOf, type Step } from '../steps/step';
 import { type BoundSource, cloudBytes, type SourceStore } from './sources';
 
@@ -18,18 +21,6 @@ import { type BoundSource, cloudBytes, type SourceStore } from './sources';
 const BINNED_SHARE = 0.7;
 /** The GPU memory to have for each record of a shard, so that shards leave most of it to the grid. */
 const BYTES_PER_SHARD_RECORD = 256;
-
-export interface GridPoints {
-  readonly sources: readonly PointSource[];
-  /** The points that pass the filters, unless they are too many for the GPU. */
-  readonly cloud?: PointCloud;
-  /** The same, in whatever order builds fastest. */
-  readonly binned?: PointCloud;
-  /** How to read the same points shard by shard. Its filter is the steps that act on points. */
-  readonly sharding: Pick<ShardOptions, 'filter' | 'shardRecords'>;
-  /** All the points, or a sample of them and how many each stands for. The cloud is the caller's to dispose. */
-  overview(): Promise<{ readonly cloud: PointCloud; readonly stride: number }>;
-}
 
 /** What a grid is built from, loaded. */
 export interface GridInputs extends Disposable {
@@ -53,8 +44,10 @@ function filterOf({ gpu }: Device, steps: readonly Step[]): ShardOptions['filter
   return async (cloud) => {
     using stack = new DisposableStack();
     let kept = stack.use(cloud.share());
-    for (const { op, params } of steps)
-      kept = stack.use(await definitionOf(op).filterPoints?.(gpu, kept, params)) ?? kept;
+    for (const { op, params } of steps) {
+      const definition = definitionOf(op);
+      if (actsOnPoints(definition)) kept = stack.use(await definition.filterPoints(gpu, kept, params));
+    }
     return kept.share();
   };
 }
@@ -151,6 +144,7 @@ export async function loadInputs(
   const { store, sources, files } = context;
   using owned = new DisposableStack();
   const [clouds, meshes, grids] = [[] as BoundSource[], [] as BoundSource[], [] as Grid[]];
+  const mode = modeOf(grid);
   const versions: unknown[] = filters.map(({ op, params }) => [op, params]);
   for (const input of grid.inputs) {
     const source = sources.get(input.source);
@@ -160,11 +154,11 @@ export async function loadInputs(
     const opened = await store.opened(bound);
     if (opened && holdsGrids(opened)) {
       grids.push(...(await store.grids(bound, input.grid)).map((stored) => owned.use(stored.share())));
-    } else if (opened?.hasFaces && (grid.mode === 'auto' || isMeshMode(grid.mode))) {
+    } else if (opened?.hasFaces && mode.fromMesh) {
       meshes.push(bound);
-    } else if (isMeshMode(grid.mode)) {
-      const mode = BUILD_MODES[grid.mode].label.toLowerCase();
-      throw new InputError(`${source.name}: has no faces, which building as ${mode} needs. Points can be spheres.`);
+    } else if (!mode.fromPoints) {
+      const use = mode.label.toLowerCase();
+      throw new InputError(`${source.name}: has no faces, which building as ${use} needs. Points can be spheres.`);
     } else {
       clouds.push(bound);
     }

@@ -1,22 +1,20 @@
-import { formatCount } from '../../base/format';
-import { ZERO } from '../../base/vec3';
+import { InputError } from '../../base/errors';
 import type { Gpu } from '../../gpu/gpu';
+import { createLattice, type Lattice, roundSizeUp } from '../../model/lattice';
+import type { ReadOptions } from '../../model/points';
+import { ChannelAccumulator, type PointChannel, withPointChannels } from '../../ops/point-channels/from-points';
+import { defaultVoxelSize } from '../../ops/points/default-size';
+import { INDEX_SPACE, pointsMode, voxelsOf } from '../../ops/points/definition';
+import { searchDensity } from '../../ops/points/density';
+import type { GridPoints } from '../../ops/points/grid-points';
+import { requireResident } from '../../ops/points/residency';
+import { shardsOf } from '../../ops/points/stream';
 import { carryChannels } from '../../tree/channels/carry';
 import { withChannels } from '../../tree/channels/channel';
-import { ChannelAccumulator, type PointChannel, withPointChannels } from '../../ops/point-channels/from-points';
 import { Grid } from '../../tree/grid';
-import { createLattice, type Lattice, roundSizeUp } from '../../model/lattice';
-import { defaultVoxelSize } from '../../ops/points/default-size';
-import { searchDensity } from '../../ops/points/density';
-import { nearestVoxels } from '../../ops/points/nearest';
-import { requireResident } from '../../ops/points/residency';
-import { shardsOf, voxelizeStream } from '../../ops/points/stream';
-import { voxelize } from '../../ops/points/voxelize';
-import type { ReadOptions } from '../../model/points';
 import type { GridRecipe } from '../recipe';
+import { modeOf } from '../registry/modes';
 import type { StageResult } from './chain';
-import type { GridPoints } from './inputs';
-import { pointNotices } from './sources';
 
 export interface PointBuild {
   readonly gpu: Gpu;
@@ -25,14 +23,10 @@ export interface PointBuild {
   readonly reading: ReadOptions;
 }
 
-const INDEX_SPACE = createLattice(1, ZERO);
-
-function radiusOf({ radius }: GridRecipe, { voxelSize }: Lattice): number {
-  return radius ?? 2 * Math.max(...voxelSize);
-}
+const MAX_REACH = 256;
 
 async function automaticSize({ gpu, recipe, points }: PointBuild): Promise<number> {
-  if (recipe.mode === 'coordinates') return 1;
+  if (modeOf(recipe).takesIndices) return 1;
   const { cloud, stride } = await points.overview();
   using sample = cloud;
   const size = await defaultVoxelSize(gpu, sample);
@@ -40,26 +34,10 @@ async function automaticSize({ gpu, recipe, points }: PointBuild): Promise<numbe
   return stride === 1 ? size : roundSizeUp(size / Math.sqrt(stride));
 }
 
-async function voxelsOf(build: PointBuild, lattice: Lattice, nearest = false): Promise<StageResult> {
-  const { gpu, points, reading } = build;
-  if (points.binned) return { grid: await (nearest ? nearestVoxels : voxelize)(gpu, points.binned, lattice, reading) };
-  const { sources, sharding } = points;
-  const { grid, ...counts } = await voxelizeStream(gpu, sources, lattice, { ...reading, ...sharding, nearest });
-  const notice = `${formatCount(counts.points)} points do not fit the GPU's memory, so every build reads them again.`;
-  return { grid, notices: [notice, ...pointNotices(counts.points, counts.skipped)] };
-}
-
-async function buildOn(build: PointBuild, lattice: Lattice): Promise<StageResult> {
-  const { gpu, recipe, points, reading } = build;
-  if (recipe.mode === 'spheres') {
-    const { pointsToLevelSet } = await import('../../ops/spheres/spheres');
-    const options = { ...reading, radius: radiusOf(recipe, lattice), band: recipe.band };
-    return { grid: await pointsToLevelSet(gpu, points.binned ?? requireResident('A level set'), lattice, options) };
-  }
-  if (recipe.mode !== 'coordinates') return voxelsOf(build, lattice, recipe.mode === 'nearest');
-  const result = await voxelsOf(build, INDEX_SPACE);
-  using indices = result.grid;
-  return { ...result, grid: new Grid({ ...indices, lattice: { ...lattice, pinned: true } }) };
+function buildOn(build: PointBuild, lattice: Lattice): Promise<StageResult> {
+  const { fromPoints, label } = modeOf(build.recipe);
+  if (!fromPoints) throw new InputError(`Points cannot be built as ${label.toLowerCase()}.`);
+  return fromPoints({ ...build, settings: build.recipe }, lattice);
 }
 
 /** The grid of a recipe's points. With no size asked for, it takes `given`, the lattice of grids that it will join. */
@@ -71,7 +49,7 @@ export async function buildPoints(build: PointBuild, given?: Lattice): Promise<S
     const { pointsPerVoxel, tolerance, iterations: maxIterations } = resolution;
     const cloud = points.binned ?? requireResident('A density search');
     using found = await searchDensity(gpu, cloud, { ...reading, pointsPerVoxel, tolerance, maxIterations, origin });
-    const isFinal = recipe.mode === 'auto' || recipe.mode === 'points';
+    const isFinal = modeOf(recipe).fromPoints === pointsMode.fromPoints;
     const { grid } = isFinal ? { grid: found.grid.share() } : await buildOn(build, found.grid.lattice);
     return { grid, mostPointsInVoxel: found.density, notices: found.notice ? [found.notice] : [] };
   }
@@ -92,17 +70,17 @@ async function accumulate({ gpu, points, reading }: PointBuild, grid: Grid, name
 
 export async function addPointChannels(build: PointBuild, grid: Grid, names: readonly PointChannel[]): Promise<Grid> {
   const { gpu, recipe, reading } = build;
-  if (recipe.mode === 'coordinates') {
+  if (modeOf(recipe).takesIndices) {
     using indices = new Grid({ ...grid, lattice: INDEX_SPACE });
     using filled = await accumulate(build, indices, names);
     return withChannels(grid, filled.channels);
   }
-  if (recipe.mode !== 'nearest' && recipe.mode !== 'spheres') return accumulate(build, grid, names);
+  const reach = modeOf(recipe).reach?.(recipe, grid.lattice);
+  if (!reach) return accumulate(build, grid, names);
   // Most of these voxels hold no point, so they take the values of the nearest one that does.
-  using cells = (await voxelsOf(build, grid.lattice)).grid;
+  using cells = (await voxelsOf({ ...build, settings: recipe }, grid.lattice)).grid;
   using filled = await accumulate(build, cells, names);
-  const radius = radiusOf(recipe, grid.lattice) / Math.min(...grid.lattice.voxelSize);
-  const reach = recipe.mode === 'nearest' ? 1 : Math.min(Math.ceil(radius + recipe.band), 256);
-  using spread = await carryChannels(gpu, grid, filled, { ...reading, reach });
+
+  using spread = await carryChannels(gpu, grid, filled, { ...reading, reach: Math.min(reach, MAX_REACH) });
   return withChannels(grid, spread.channels);
 }

@@ -2,10 +2,13 @@ import '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
 import { withFileName } from '../../base/naming';
 import type { Vec3 } from '../../base/vec3';
+import { actsOnPoints } from '../../ops/definition';
 import type { PointChannel } from '../../ops/point-channels/from-points';
-import { type Channel, Grid } from '../../tree/grid';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
+import { type Channel, Grid } from '../../tree/grid';
 import type { GridRecipe, Recipe } from '../recipe';
+import { modeOf } from '../registry/modes';
+import { definitionOf, type Step } from '../steps/step';
 import { availableChannels, type BaseBuild, baseStages } from './base-stages';
 import type { CacheNode } from './cache';
 import { type ChainContext, type ChainResult, runChain, type Stage } from './chain';
@@ -90,7 +93,7 @@ export class Run {
       const needsName = this.recipe.grids.length > 1 && error?.constructor === InputError;
       throw needsName ? withFileName(recipe.name, error) : error;
     });
-    const finished = { chain: owned.use(chains).chain, result: resultOf(recipe, inputs, chains) };
+    const finished = { chain: owned.use(chains).chain, result: resultOf(recipe, inputs, chains, plan.filters) };
     built.set(recipe.id, finished);
     return finished;
   }
@@ -149,7 +152,7 @@ export class Run {
     const applies = plan.reached?.basis === basis && cache.has(plan.reached.node);
     const { count, node, reports } = (applies && plan.reached) || { count: 0, node: base.node, reports: [] };
     using grid = cache.take(node) ?? base.grid.share();
-    const rest = plan.steps.slice(count).filter(({ enabled }) => enabled);
+    const rest = plan.steps.slice(count).filter(({ enabled, op }) => enabled && !actsOnPoints(definitionOf(op)));
     const stages = stepStages(rest, { gpu: device.gpu, signal }, (id) => this.operand(id));
     const chain = await runChain(this.context, { node, grid }, stages);
     const added = chain.reports.map(({ milliseconds, voxels }, at) => ({ stepId: rest[at].id, milliseconds, voxels }));
@@ -176,7 +179,12 @@ export class Run {
   }
 }
 
-function resultOf(recipe: GridRecipe, { points }: GridInputs, { base, chain, steps }: Chains): GridResult {
+function resultOf(
+  recipe: GridRecipe,
+  { points }: GridInputs,
+  { base, chain, steps }: Chains,
+  filters: readonly Step[],
+): GridResult {
   const { grid } = chain;
   const { reports } = base;
   const isFiltered = points?.sharding.filter !== undefined;
@@ -188,12 +196,12 @@ function resultOf(recipe: GridRecipe, { points }: GridInputs, { base, chain, ste
     base: base.grid,
     grid,
     // Voxel coordinates are not places in the world.
-    ...(recipe.mode !== 'coordinates' && { points, cloud: points?.cloud }),
+    ...(!modeOf(recipe).takesIndices && { points, cloud: points?.cloud }),
     mostPointsInVoxel: reports[0].mostPointsInVoxel,
     buildMilliseconds: reports[0].milliseconds,
     channelMilliseconds: reports.slice(1).reduce((total, { milliseconds }) => total + milliseconds, 0),
     scratchBytes: reports[0].scratchBytes,
-    steps,
+    steps: [...filters.map(({ id }) => ({ stepId: id, milliseconds: 0, voxels: base.grid.voxelCount })), ...steps],
     notices: [
       ...reports.flatMap(({ notices }) => notices),
       ...unfiltered.map(({ info }) => `${info.name} has no classes, so all its points were kept.`),

@@ -1,14 +1,15 @@
 import { CapacityError, InputError } from '../../base/errors';
-import { counted } from '../../base/format';
 import { unionOfBoxes } from '../../base/vec3';
-import type { Grid } from '../../tree/grid';
+import type { Input } from '../../formats/bytes/sources';
+import type { OpenedInput } from '../../formats/definition';
+import { frameOf } from '../../formats/volume/crs-metadata';
+import type { Mesh } from '../../model/mesh';
+import type { PointSource, ReadOptions } from '../../model/points';
 import type { GpuMesh } from '../../ops/mesh/load';
 import type { PointCloud } from '../../ops/points/cloud';
 import { loadPoints } from '../../ops/points/load';
-import { frameOf } from '../../formats/volume/crs-metadata';
-import type { Mesh } from '../../model/mesh';
-import type { Input, OpenedInput } from '../open';
-import type { PointSource, ReadOptions } from '../../model/points';
+import { pointNotices } from '../../ops/points/notices';
+import type { Grid } from '../../tree/grid';
 import type { Device } from '../device';
 import { gridsIn } from '../grid-files';
 import { openSource } from '../import';
@@ -149,7 +150,7 @@ export class SourceStore implements AsyncDisposable {
         for (const notice of leaves.notices) notices.add(notice);
       }
       if (grids.length > 1) notices.add(`Its ${grids.length} grids were joined into one.`);
-      const format = opened.kind === 'vdb' ? 'OpenVDB' : 'NanoVDB';
+      const format = opened.format.label;
       const bounds = unionOfBoxes(grids.map((grid) => grid.worldBounds));
       this.describe(source, { kind: 'grids', format, bounds, ...frames[0], notices: [...notices] });
       return grids;
@@ -218,13 +219,6 @@ function inputOf({ source, files }: Pick<BoundSource, 'source' | 'files'>): Inpu
 
 function companionsOf({ source, files }: BoundSource): Input[] {
   return source.kind === 'file' ? (source.companions ?? []).flatMap((id) => files.get(id) ?? []) : [];
-}
-
-export function pointNotices(points: number, skipped: number): string[] {
-  return [
-    ...(skipped > 0 ? [`Skipped ${counted(skipped, 'invalid or non-finite point')}.`] : []),
-    ...(points === 0 ? ['There are no points, so the grid is empty.'] : []),
-  ];
 }
 
 export function cloudBytes({ chunks }: PointCloud): number {

@@ -1,3 +1,4 @@
+import { actsOnPoints } from '../../ops/definition';
 import type { GridRecipe } from '../recipe';
 import { definitionOf, operandsOf, type Step } from '../steps/step';
 import type { CacheNode } from './cache';
@@ -40,7 +41,7 @@ export class StepPlans {
       steps,
       channels: start.channels.concat(added.flatMap(({ op, params }) => definitionOf(op).needs?.(params) ?? [])),
       operands: start.operands.concat(added.flatMap(operandsOf)),
-      filters: start.filters.concat(added.filter(({ op }) => definitionOf(op).filterPoints)),
+      filters: start.filters.concat(added.filter(({ op }) => actsOnPoints(definitionOf(op)))),
       reached: start.reached,
     };
     this.last.set(id, plan);

@@ -1,4 +1,4 @@
-import type { StepContext } from '../../ops/definition';
+import { actsOnPoints, type StepContext } from '../../ops/definition';
 import { checkStep, definitionOf, operandsOf, type Step } from '../steps/step';
 import type { ChainResult, Stage } from './chain';
 
@@ -23,6 +23,7 @@ export function stepStages(
   const stepOf = new Map<Stage, Step>();
   for (const step of steps) {
     const definition = definitionOf(step.op);
+    if (actsOnPoints(definition)) throw new Error(`${step.op} acts before there is a grid`);
     const used = operandsOf(step).map((id) => operands(id).node.id);
     const stage: Stage = {
       key: checkedKey(step) + used.join(),

@@ -1,14 +1,16 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
+import type { Export, ExportedGrid } from '../../formats/exported';
+import { writesPointGrid } from '../../formats/settings';
 import type { Cancellable } from '../../tree/source';
 import type { Evaluation } from '../evaluate/evaluation';
 import type { Evaluator } from '../evaluate/evaluator';
-import type { EvaluateOptions } from '../evaluate/run';
-import { BUILD_MODES, type GridRecipe, type Recipe, type SourceFiles } from '../recipe';
+import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
+import { OUTPUTS } from '../registry/formats';
+import { BUILD_MODES } from '../registry/modes';
 import { definitionOf } from '../steps/step';
-import type { Export, ExportedGrid } from '../../formats/exported';
 import { exportGrids } from './formats';
-import { type ExportSettings, writesPointGrid, writesSurvivors } from '../../formats/settings';
+import { writesSurvivors } from './settings';
 import { sievesOf } from './sieves';
 
 const OBSTACLES = {
@@ -29,14 +31,6 @@ export function pointGridObstacle({ mode, steps }: GridRecipe): string | undefin
   return undefined;
 }
 
-function channelsFor({ format, preset, type, points }: ExportSettings): EvaluateOptions['channels'] {
-  if (format === 'glb') return ['color'];
-  if (format === 'las' || format === 'ply') return points === 'centres' ? 'all' : [];
-  if (preset === 'fvdb' || preset === 'channels') return 'all';
-  if (preset === 'renderer' || (format === 'vdb' && type === 'index')) return ['count', 'color'];
-  return type === 'density' ? ['count'] : type === 'color' || type === 'rgba8' ? ['color'] : [];
-}
-
 /** The file that a recipe's export settings make of its visible grids. */
 export async function prepareExport(
   evaluator: Evaluator,
@@ -49,7 +43,9 @@ export async function prepareExport(
   const obstacle = writesPointGrid(settings) && visible.map(pointGridObstacle).find(Boolean);
   if (obstacle) throw new InputError(obstacle);
   using owned = new DisposableStack();
-  const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels: channelsFor(settings), signal }));
+  const evaluation = owned.use(
+    await evaluator.evaluate(recipe, files, { channels: OUTPUTS[settings.format].channels(settings), signal }),
+  );
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
   const context = { evaluator, recipe, files, signal };
   const grids: ExportedGrid[] = [];

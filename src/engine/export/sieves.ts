@@ -1,8 +1,9 @@
 import { dispose } from '../../base/disposable';
-import { type Edit, isStroke } from '../../ops/edit/types';
-import { Grid } from '../../tree/grid';
 import { offsetBetween } from '../../model/lattice';
-import { intersection } from '../../ops/operations';
+import { actsOnPoints } from '../../ops/definition';
+import { type Edit, isStroke } from '../../ops/edit/types';
+import { intersection } from '../../ops/intersection/intersection';
+import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
@@ -19,9 +20,9 @@ function mayRestore({ op, params }: Step): boolean {
 
 function mayRemove(step: Step): boolean {
   const { op, params } = step;
-  const { effect, filterPoints } = definitionOf(op);
+  const definition = definitionOf(op);
   if (editOf(step)?.kind === 'move') return true;
-  return op === 'dual' ? params.excludeBorder === true : !filterPoints && !effect?.(params);
+  return op === 'dual' ? params.excludeBorder === true : !actsOnPoints(definition) && !definition.effect?.(params);
 }
 
 /** The grid after its first `count` steps, less what the strokes that come straight after those erase. */
@@ -64,7 +65,7 @@ async function gridAt(
   { count, erasures }: Checkpoint,
 ): Promise<Grid> {
   // Filters act before any voxel is made, wherever they stand.
-  const steps = grid.steps.filter(({ op }, index) => index < count || definitionOf(op).filterPoints);
+  const steps = grid.steps.filter(({ op }, index) => index < count || actsOnPoints(definitionOf(op)));
   const grids = recipe.grids.map((other) => (other === grid ? { ...grid, steps } : { ...other, visible: false }));
   using evaluation = await evaluator.evaluate({ ...recipe, grids }, files, { signal });
   using bare = new Grid({ ...evaluation.grids[0].grid, channels: [] });

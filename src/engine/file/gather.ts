@@ -1,4 +1,4 @@
-import type { Input } from '../open';
+import type { Input } from '../../formats/bytes/sources';
 import type { ReadOptions } from '../../model/points';
 import { companionPattern } from '../companions';
 import { describeFile, openSource } from '../import';

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import { InputError } from '../../base/errors';
-import { EXPORT_CHOICES, DEFAULT_EXPORT, type ExportSettings } from '../../formats/settings';
-import { BUILD_MODES, type BuildMode, GRID_DEFAULTS, type Recipe } from '../recipe';
+import { DEFAULT_EXPORT, EXPORT_CHOICES, type ExportSettings } from '../export/settings';
+import { GRID_DEFAULTS, type Recipe } from '../recipe';
+import { BUILD_MODES, type BuildMode } from '../registry/modes';
 import { checkStep, createStep, STEP_NAMES } from '../steps/step';
 
 const FORMAT = 'voxleaf';

@@ -1,14 +1,10 @@
 import type { Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { type PointChannel, pointChannelsOf, withPointChannels } from '../../ops/point-channels/from-points';
-import { pointsToLevelSet } from '../../ops/spheres/spheres';
-import { applyEdits } from '../../ops/edit/apply';
-import { checkEdit } from '../../ops/edit/check';
-import type { Edit } from '../../ops/edit/types';
-import type { Grid } from '../../tree/grid';
 import { createLattice, type Lattice } from '../../model/lattice';
+import type { ReadOptions } from '../../model/points';
 import { defaultMeshVoxelSize, type GpuMesh } from '../../ops/mesh/load';
 import { voxelizeMesh as meshVoxels } from '../../ops/mesh/voxelize';
+import { type PointChannel, pointChannelsOf, withPointChannels } from '../../ops/point-channels/from-points';
 import type { PointCloud } from '../../ops/points/cloud';
 import { defaultVoxelSize } from '../../ops/points/default-size';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
@@ -16,9 +12,9 @@ import { gridFromVoxels } from '../../ops/points/from-voxels';
 import { nearestVoxels } from '../../ops/points/nearest';
 import { voxelizeStream as streamVoxels } from '../../ops/points/stream';
 import { voxelize as pointVoxels } from '../../ops/points/voxelize';
-import { resample as resampleOnto } from '../../ops/resample/resample';
+import { pointsToLevelSet } from '../../ops/spheres/spheres';
+import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
-import type { ReadOptions } from '../../model/points';
 import { type PointInput, pointSourcesOf } from './loading';
 
 export interface LatticeOptions extends Cancellable {
@@ -94,13 +90,4 @@ export async function addChannels(
   options: Cancellable & { readonly names?: readonly PointChannel[] } = {},
 ): Promise<Grid> {
   return withPointChannels(gpu, grid, cloud, options.names ?? pointChannelsOf(cloud.sources), options);
-}
-
-export async function resample(gpu: Gpu, grid: Grid, options: Sized): Promise<Grid> {
-  return resampleOnto(gpu, grid, createLattice(options.voxelSize, options.origin), options);
-}
-
-/** Applies brush strokes and actions on selections, in order. */
-export async function edit(gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cancellable = {}): Promise<Grid> {
-  return applyEdits(gpu, grid, edits.map(checkEdit), options);
 }

@@ -1,18 +1,20 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
-import type { Gpu } from '../../gpu/gpu';
-import type { Grid } from '../../tree/grid';
+import type { Input } from '../../formats/bytes/sources';
+import { readMesh } from '../../formats/mesh/read';
+import { frameOf } from '../../formats/volume/crs-metadata';
 import { importGrid } from '../../formats/volume/upload';
+import type { Gpu } from '../../gpu/gpu';
+import { meshFromArrays, meshVertices } from '../../model/mesh';
+import { pointsFromArray } from '../../model/point-array';
+import type { PointSource, ReadOptions } from '../../model/points';
 import { type GpuMesh, loadMesh as uploadMeshes } from '../../ops/mesh/load';
 import { PointCloud } from '../../ops/points/cloud';
 import { loadPoints as uploadPoints } from '../../ops/points/load';
 import { readingOneOf } from '../../ops/points/shards';
-import { frameOf } from '../../formats/volume/crs-metadata';
-import { meshFromArrays, meshVertices } from '../../model/mesh';
-import { readMesh } from '../../formats/mesh/read';
-import { type Input, openInput, pointsFromArray } from '../open';
-import type { PointSource, ReadOptions } from '../../model/points';
+import type { Grid } from '../../tree/grid';
 import { gridsIn } from '../grid-files';
+import { openInput } from '../open';
 
 /** A file, interleaved x, y, z, or a source of your own. */
 export type PointInput = Input | Float32Array | Float64Array | Int32Array | PointSource;

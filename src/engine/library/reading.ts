@@ -1,7 +1,7 @@
 import type { Gpu } from '../../gpu/gpu';
 import { type ChannelValues, readChannel as readValues, requireChannel } from '../../tree/channels/channel';
-import type { Grid } from '../../tree/grid';
 import { downloadLeaves } from '../../tree/download';
+import type { Grid } from '../../tree/grid';
 
 /** Interleaved i, j, k of the active voxels, in the order of their indices and of every channel. */
 export async function readVoxels(gpu: Gpu, { topology }: Grid): Promise<Int32Array> {

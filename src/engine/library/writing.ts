@@ -1,9 +1,9 @@
-import type { Gpu } from '../../gpu/gpu';
-import { Grid } from '../../tree/grid';
 import { streamOf, type StreamOptions } from '../../base/streams';
 import type { Export, ExportedGrid } from '../../formats/exported';
+import type { Gpu } from '../../gpu/gpu';
+import { Grid } from '../../tree/grid';
 import { exportGrids } from '../export/formats';
-import { DEFAULT_EXPORT, type ExportSettings } from '../../formats/settings';
+import { DEFAULT_EXPORT, type ExportSettings } from '../export/settings';
 import { GRID_DEFAULTS } from '../recipe';
 
 /** A grid, or a grid with its name and cloud. The cloud gives `up` and `crs` where they are left out. */

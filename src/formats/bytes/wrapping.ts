@@ -2,7 +2,7 @@ import { inflated } from '#zlib';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import type { ReadOptions } from '../../model/points';
-import { converted, type Conversion } from './converted';
+import { type Conversion, converted } from './converted';
 import { byteText, readUpTo } from './read';
 
 /** Binary formats without a magic number, which may begin with any bytes. */

@@ -1,7 +1,7 @@
+import type { PointBatch } from '../../model/points';
 import type { E57Task } from '../e57/decode';
 import type { LazTask } from '../las/laz-decode';
 import type { CompressedSplatTask } from '../ply/compressed-splat';
-import type { PointBatch } from '../../model/points';
 import type { RowsTask } from '../text/rows';
 import type { TableTask } from './table';
 

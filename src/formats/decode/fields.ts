@@ -2,12 +2,12 @@ import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import { ZERO } from '../../base/vec3';
 import {
-  guessColorRange,
-  ROLES,
   type BatchShape,
   type ByRole,
   type ColorRange,
+  guessColorRange,
   type Role,
+  ROLES,
   type Storage,
 } from '../../model/point-batch';
 import { SCALAR_BYTES, type ScalarType } from './scalars';

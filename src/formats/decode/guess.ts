@@ -1,4 +1,4 @@
-import { guessColorRange, type ByRole, type ColorRange } from '../../model/point-batch';
+import { type ByRole, type ColorRange, guessColorRange } from '../../model/point-batch';
 
 /** A sample of each column, without missing values; null for a column of text. */
 export type Samples = readonly (readonly number[] | null)[];

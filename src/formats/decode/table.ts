@@ -1,8 +1,16 @@
 import { viewOf } from '../../base/binary';
-import { readBlob } from '../bytes/sources';
+import {
+  BatchBuilder,
+  batchOf,
+  type BatchShape,
+  type ByRole,
+  coordinatesIn,
+  ROLES,
+  STRIP_RECORDS,
+} from '../../model/point-batch';
 import type { Coordinates, PointBatch } from '../../model/points';
-import { BatchBuilder, batchOf, coordinatesIn, ROLES, STRIP_RECORDS, type BatchShape, type ByRole } from '../../model/point-batch';
-import { readColumn, SCALAR_BYTES, type Column } from './scalars';
+import { readBlob } from '../bytes/sources';
+import { type Column, readColumn, SCALAR_BYTES } from './scalars';
 
 export interface TableLayout extends BatchShape {
   readonly columns: ByRole<Column>;

@@ -1,10 +1,10 @@
 import { viewOf } from '../../base/binary';
-import { BatchBuilder, STRIP_RECORDS, type BatchShape, type Strip } from '../../model/point-batch';
+import { BatchBuilder, type BatchShape, type Strip, STRIP_RECORDS } from '../../model/point-batch';
+import type { PointBatch } from '../../model/points';
 import { byRole } from '../decode/fields';
 import { applyPose } from '../decode/pose';
 import { readColumn } from '../decode/scalars';
-import type { PointBatch } from '../../model/points';
-import { FLAGS, type Encoding, type Flag, type Scan } from './scans';
+import { type Encoding, type Flag, FLAGS, type Scan } from './scans';
 
 /** Bytes after the last stream, so that a value can be fetched in whole words. */
 export const STREAM_SLACK = 12;

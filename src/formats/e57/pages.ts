@@ -1,8 +1,8 @@
 import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import { crc32c } from '../nvdb/crc32';
 import { readExactly } from '../bytes/read';
+import { crc32c } from '../nvdb/crc32';
 
 const PAGE_BYTES = 1024;
 const PAYLOAD_BYTES = PAGE_BYTES - 4;

@@ -1,11 +1,11 @@
 import { getUint64, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
+import type { CoordinateSystem } from '../../model/points';
 import { readExactly, requireRange } from '../bytes/read';
 import { attributesOf, byRole, hasAttributes } from '../decode/fields';
 import { describeWkt } from '../las/wkt';
 import type { PointFile } from '../points/pipeline';
-import type { CoordinateSystem } from '../../model/points';
 import { packetRange, runsOfScan } from './packets';
 import { logicalOffset, payloadOf } from './pages';
 import { describeScans, type Scan } from './scans';

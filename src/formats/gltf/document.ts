@@ -1,9 +1,9 @@
 import { type Document, GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core';
 import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization } from '@gltf-transform/extensions';
 import { InputError } from '../../base/errors';
-import { truncated } from '../bytes/read';
 import { quote } from '../../base/naming';
-import type { OpenedInput } from '../../engine/open';
+import { truncated } from '../bytes/read';
+import type { OpenedInput } from '../definition';
 import { findSibling, type MeshReadOptions } from '../mesh/siblings';
 
 const EXTENSIONS = [EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization];

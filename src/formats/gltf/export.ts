@@ -1,21 +1,20 @@
 import { InputError } from '../../base/errors';
-import { Grid } from '../../tree/grid';
-import { downloadGrid } from '../volume/download';
-import { countFaces } from '../../tree/probe/faces';
-import { localOrigin } from '../volume/local-origin';
-import { colorChannel } from '../volume/volumes';
 import { streamOf, type StreamOptions } from '../../base/streams';
-import { turned } from '../volume/up-axis';
-import { crsMetadata } from '../volume/crs-metadata';
-import { estimateGlbSize, maxGlbFaces, writeGlb } from './write';
-import { DIRECTIONS } from '../mesh/cube-faces';
+import { Grid } from '../../tree/grid';
+import { countFaces } from '../../tree/probe/faces';
 import type { Exporter } from '../exported';
+import { DIRECTIONS } from '../mesh/cube-faces';
+import { crsMetadata } from '../volume/crs-metadata';
+import { downloadGrid } from '../volume/download';
+import { localOrigin } from '../volume/local-origin';
+import { turned } from '../volume/up-axis';
+import { estimateGlbSize, maxGlbFaces, writeGlb } from './write';
 
 export const surfaceFile: Exporter = async (gpu, grids, _, owned) => {
   if (grids.length > 1)
     throw new InputError(`A .glb file takes one grid, not ${grids.length}. Join them, or hide the others.`);
   const [{ name, grid, up = 'z', crs }] = grids;
-  const color = colorChannel(grid);
+  const color = grid.colors;
   const shown = owned.use(new Grid({ ...grid, channels: color ? [color] : [] }));
   const origin = localOrigin([grid]);
   const estimateSize = async () => estimateGlbSize(await countFaces(gpu, grid.topology), color !== undefined);

@@ -1,10 +1,10 @@
 import { asBytes } from '../../base/binary';
-import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
+import { lowestBit, popCount } from '../../base/bits';
 import { linearOfByte } from '../../base/srgb';
 import { AXES, vec3, type Vec3 } from '../../base/vec3';
-import { lowestBit, popCount } from '../../base/bits';
-import { LEAF_VOXELS, LEAF_WORDS } from '../nvdb/structs';
+import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
 import { DIRECTIONS, type Surface } from '../mesh/cube-faces';
+import { LEAF_VOXELS, LEAF_WORDS } from '../nvdb/structs';
 
 export const POSITION_BYTES = 12;
 export const QUAD_INDICES = [0, 1, 2, 0, 2, 3];

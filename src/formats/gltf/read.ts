@@ -11,11 +11,11 @@ import type { InstancedMesh } from '@gltf-transform/extensions';
 import { CapacityError, InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { ZERO } from '../../base/vec3';
-import { placementOf, restored } from '../volume/recorded-frame';
-import { homogeneous, scaled } from '../volume/transform';
-import type { OpenedInput } from '../../engine/open';
 import { checkMeshSize, joinMeshes, type MeshArrays, type MeshData } from '../../model/mesh';
+import { homogeneous, scaled } from '../../model/placement';
+import type { OpenedInput } from '../definition';
 import type { MeshReadOptions } from '../mesh/siblings';
+import { placementOf, restored } from '../volume/recorded-frame';
 import { explained, readDocument } from './document';
 import { cornerCount, type Placement, readPrimitive } from './primitive';
 

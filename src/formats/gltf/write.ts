@@ -2,17 +2,17 @@ import { viewOf } from '../../base/binary';
 import { alignUp } from '../../base/bytes';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import type { LeafGrid, Metadata } from '../../model/leaf-grid';
-import { AXES, unionOfBoxes, vec3, ZERO, type Vec3 } from '../../base/vec3';
-import { measureMask } from '../nvdb/leaf-mask';
-import { placementMetadata } from '../volume/recorded-frame';
 import { Progress, streamOf, type StreamOptions } from '../../base/streams';
-import { LEAF_WORDS } from '../nvdb/structs';
-import { homogeneous, scaled } from '../volume/transform';
-import { turned, turnedUp, type UpAxis } from '../volume/up-axis';
+import { AXES, unionOfBoxes, vec3, type Vec3, ZERO } from '../../base/vec3';
+import type { LeafGrid, Metadata } from '../../model/leaf-grid';
+import { homogeneous, scaled } from '../../model/placement';
 import { ByteWriter } from '../bytes/byte-writer';
-import { binaryChunks, type Mesh, POSITION_BYTES, QUAD_INDICES } from './glb-buffer';
 import { Surface } from '../mesh/cube-faces';
+import { measureMask } from '../nvdb/leaf-mask';
+import { LEAF_WORDS } from '../nvdb/structs';
+import { placementMetadata } from '../volume/recorded-frame';
+import { turned, turnedUp, type UpAxis } from '../volume/up-axis';
+import { binaryChunks, type Mesh, POSITION_BYTES, QUAD_INDICES } from './glb-buffer';
 
 export interface GlbOptions extends StreamOptions {
   /** The grid's up axis. glTF's is y, so a grid with z up is turned. */

@@ -1,6 +1,6 @@
+import type { CoordinateSystem } from '../../model/points';
 import { byteText } from '../bytes/read';
 import { DEGREES_NOTICE, looksLikeDegrees } from '../points/degrees';
-import type { CoordinateSystem } from '../../model/points';
 import { sampleColumns } from '../points/records';
 import type { LasHeader, LasRecords } from './header';
 import { describeWkt } from './wkt';

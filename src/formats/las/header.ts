@@ -1,7 +1,7 @@
 import { getUint64, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import { vec3, type Box, type Vec3 } from '../../base/vec3';
+import { type Box, vec3, type Vec3 } from '../../base/vec3';
 import { byteText, readExactly, readUpTo, truncated } from '../bytes/read';
 
 const HEADER_BYTES = { base: 227, extended: 375 };

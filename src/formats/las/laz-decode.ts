@@ -1,8 +1,8 @@
 import { loadLazPerf } from '#laz-perf';
 import { InputError } from '../../base/errors';
 import { BatchBuilder, STRIP_RECORDS } from '../../model/point-batch';
-import { appendRecords, type TableLayout } from '../decode/table';
 import type { PointBatch } from '../../model/points';
+import { appendRecords, type TableLayout } from '../decode/table';
 import type { LazPerf } from './laz-perf';
 
 export interface LazChunk {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import createLazPerf from 'laz-perf/lib/node/laz-perf.js';
-import { startLazPerf, type LazPerf } from './laz-perf';
+import { type LazPerf, startLazPerf } from './laz-perf';
 
 const CRASH_EVENTS = ['uncaughtException', 'unhandledRejection'];
 

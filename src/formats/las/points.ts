@@ -6,7 +6,7 @@ import type { TableLayout } from '../decode/table';
 import type { PointFile } from '../points/pipeline';
 import { recordJobs, recordsAt, surplusNotices } from '../points/records';
 import { coordinateSystemOf, unitNotices } from './crs';
-import { readLasHeader, type LasHeader } from './header';
+import { type LasHeader, readLasHeader } from './header';
 
 const COLOR_OFFSETS: Partial<Record<number, number>> = { 2: 20, 3: 28, 5: 28, 7: 30, 8: 30, 10: 30 };
 

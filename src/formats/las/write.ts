@@ -1,17 +1,17 @@
 import { CapacityError } from '../../base/errors';
-import { AXES, vec3, ZERO } from '../../base/vec3';
 import { streamOf } from '../../base/streams';
+import { AXES, vec3, ZERO } from '../../base/vec3';
 import type { CoordinateSystem, PointBatch, PointInfo, PointSource, ReadOptions } from '../../model/points';
 import { ByteWriter } from '../bytes/byte-writer';
 import {
   Attributes,
   EMPTY_SURVEY,
   pointRecords,
-  quantisationOf,
-  surveyPoints,
   type PointSurvey,
   type Quantisation,
+  quantisationOf,
   type RecordWriter,
+  surveyPoints,
 } from '../points/survey';
 
 const HEADER_BYTES = 375;

@@ -1,7 +1,7 @@
-import { firstEqual, mixHash } from '../../base/first-equal';
-import type { LeafGrid } from '../../model/leaf-grid';
-import { AXES } from '../../base/vec3';
 import { popCount } from '../../base/bits';
+import { firstEqual, mixHash } from '../../base/first-equal';
+import { AXES } from '../../base/vec3';
+import type { LeafGrid } from '../../model/leaf-grid';
 import { LEAF_SPAN, LEAF_WORDS } from '../nvdb/structs';
 
 /** A voxel has a face for each `2 * axis + side`, where `side` is 1 towards rising `axis` and else 0. */

@@ -1,27 +1,14 @@
-import { byteText, readUpTo } from '../bytes/read';
+import { InputError } from '../../base/errors';
 import { withFileName } from '../../base/naming';
-import type { OpenedInput } from '../../engine/open';
+import { checkedMesh, type Mesh } from '../../model/mesh';
 import type { ReadOptions } from '../../model/points';
-import { checkedMesh, type Mesh, type MeshData } from '../../model/mesh';
+import type { OpenedInput } from '../definition';
 import { type MeshReadOptions, pathBeside } from './siblings';
-
-async function isGltf({ extension, bytes }: OpenedInput): Promise<boolean> {
-  return extension === 'gltf' || byteText(await readUpTo(bytes, 0, 4)) === 'glTF';
-}
-
-async function readerOf(opened: OpenedInput) {
-  if (opened.kind !== 'mesh') return (await import('../ply/mesh')).readPly;
-  if (await isGltf(opened)) return (await import('../gltf/read')).readGltf;
-  return opened.extension === 'stl' ? (await import('../stl/read')).readStl : (await import('../obj/read')).readObj;
-}
 
 /** The paths that a glTF or OBJ file gives for its buffers and materials, found without reading its triangles. */
 export async function referencesOf(opened: OpenedInput, options: ReadOptions): Promise<string[]> {
-  if (opened.kind !== 'mesh') return [];
   try {
-    return (await isGltf(opened))
-      ? await (await import('../gltf/document')).gltfReferences(opened)
-      : await (await import('../obj/read')).objReferences(opened, options);
+    return (await opened.format.companions?.references(opened, options)) ?? [];
   } catch (error) {
     throw withFileName(opened.name, error);
   }
@@ -37,7 +24,8 @@ export async function filesBeside(opened: OpenedInput, options: ReadOptions): Pr
 /** The triangles of an OBJ, STL, glTF, GLB or PLY file. */
 export async function readMesh(opened: OpenedInput, options: MeshReadOptions = {}): Promise<Mesh> {
   try {
-    const data: MeshData = await (await readerOf(opened))(opened, options);
+    if (!opened.format.readMesh) throw new InputError('has no faces');
+    const data = await opened.format.readMesh(opened, options);
     options.signal?.throwIfAborted();
     options.onProgress?.(1);
     return checkedMesh(opened.name, data);

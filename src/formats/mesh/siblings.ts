@@ -1,8 +1,8 @@
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import { bytesOf, type Input, nameOf } from '../bytes/sources';
-import type { OpenedInput } from '../../engine/open';
 import type { ReadOptions } from '../../model/points';
+import { bytesOf, type Input, nameOf } from '../bytes/sources';
+import type { OpenedInput } from '../definition';
 
 export interface MeshReadOptions extends ReadOptions {
   /** Files that the mesh may refer to by name: the buffers of a `.gltf`, or the materials of an `.obj`. */

@@ -2,13 +2,13 @@ import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
-import { readExactly, requireRange } from '../bytes/read';
 import type { ByRole } from '../../model/point-batch';
+import { readExactly, requireRange } from '../bytes/read';
 import { attributesOf, mapRoles, requireRoles, shapeOf } from '../decode/fields';
 import { guessColumns } from '../decode/guess';
 import { SCALAR_BYTES, scalarType } from '../decode/scalars';
 import type { PointFile } from '../points/pipeline';
-import { planarJobs, recordJobs, recordsAt, samplePlanes, type NamedColumn } from '../points/records';
+import { type NamedColumn, planarJobs, recordJobs, recordsAt, samplePlanes } from '../points/records';
 
 const MAX_HEADER_BYTES = 2 ** 16;
 /** A wider array is hardly a list of points. */

@@ -1,7 +1,7 @@
 import { getInt64, getUint64, setInt64 } from '../../base/binary';
-import { vec3, type Box, type Vec3 } from '../../base/vec3';
+import { type Box, vec3, type Vec3 } from '../../base/vec3';
 import { UPPER_SPAN } from './structs';
-import { SCALAR_BYTES, type Scalar, type ValueFormat } from './types';
+import { type Scalar, SCALAR_BYTES, type ValueFormat } from './types';
 
 /** A voxel's value: a number, or one for each component. */
 export type Value = number | readonly number[];

@@ -1,13 +1,13 @@
 import { getInt64, viewOf } from '../../base/binary';
 import { alignUp, type ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import type { LeafChannel, Metadata } from '../../model/leaf-grid';
 import { quote } from '../../base/naming';
+import type { LeafChannel, Metadata } from '../../model/leaf-grid';
+import { allocateNumbers, channelOf, type Numbers, readNumbers } from '../volume/leaf-collector';
 import type { GridHeader, StoredBlindBlock } from './header';
-import { allocateNumbers, channelOf, readNumbers, type Numbers } from '../volume/leaf-collector';
 import { METADATA_BLOCK, readMetadata } from './metadata';
 import { ALIGNMENT } from './structs';
-import { SCALAR_BYTES, TYPE_INFO, valueBytes, type Scalar, type ValueFormat } from './types';
+import { type Scalar, SCALAR_BYTES, TYPE_INFO, valueBytes, type ValueFormat } from './types';
 import { windows } from './windows';
 
 /** An array with one row for each of an index grid's values. */

@@ -1,18 +1,18 @@
 import type { ByteSource } from '../../base/bytes';
-import type { LeafChannel, LeafGrid, VolumeClass } from '../../model/leaf-grid';
 import { withFileName } from '../../base/naming';
+import type { StreamOptions } from '../../base/streams';
+import type { LeafChannel, LeafGrid, VolumeClass } from '../../model/leaf-grid';
+import { channelOf, LeafCollector, readNumbers } from '../volume/leaf-collector';
+import { restored } from '../volume/recorded-frame';
+import { affineOf, orientationOf, reoriented } from '../volume/transform';
 import { GET_SCALAR } from './binary';
 import { dataBlocks, findMetadata, findTables, leftOut, readChannel, readTable } from './blind-channels';
 import type { GridBytes } from './container';
-import { readGridHeader, type GridHeader } from './header';
-import { channelOf, LeafCollector, readNumbers } from '../volume/leaf-collector';
+import { type GridHeader, readGridHeader } from './header';
 import { isPointGrid, leafReader } from './leaf-values';
-import { restored } from '../volume/recorded-frame';
-import type { StreamOptions } from '../../base/streams';
 import { LEAF, LEAF_VOXELS } from './structs';
 import { splitTensor } from './tensor-columns';
-import { affineOf, orientationOf, reoriented } from '../volume/transform';
-import { walkTree, type TreeVisitor } from './tree';
+import { type TreeVisitor, walkTree } from './tree';
 import { isIndexType, TYPE_INFO, type ValueFormat } from './types';
 
 const NO_VALUES: ValueFormat = { scalar: 'u8', components: 0 };

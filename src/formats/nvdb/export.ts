@@ -1,5 +1,5 @@
-import { containerSize, writeContainer } from './container';
 import type { Exporter } from '../exported';
+import { containerSize, writeContainer } from './container';
 import { type Contents, pointGrids, topologyGrids } from './plain-grids';
 
 async function nvdbContents(...[gpu, exported, settings, owned]: Parameters<Exporter>): Promise<Contents> {
@@ -11,7 +11,7 @@ async function nvdbContents(...[gpu, exported, settings, owned]: Parameters<Expo
   return { originShift, notices, images: grids.map(({ image }) => image) };
 }
 
-export const nvdb: Exporter = async (gpu, grids, settings, owned) => {
+export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
   const { magic, checksum, codec } = settings;
   const standalone = settings.preset === 'renderer';
   const contents = await nvdbContents(gpu, grids, settings, owned);
@@ -21,21 +21,5 @@ export const nvdb: Exporter = async (gpu, grids, settings, owned) => {
     ...contents,
     ...(codec === 'none' ? { size } : { estimateSize: async () => size }),
     stream: (options) => writeContainer(contents.images, { magic, checksum, codec, standalone, ...options }),
-  };
-};
-
-export const vdb: Exporter = async (gpu, exported, settings, owned) => {
-  const [{ valueGrids }, { estimateVdbSize, writeVdb }] = await Promise.all([
-    import('../volume/value-grids'),
-    import('../vdb/write/index'),
-  ]);
-  const { grids, up, ...facts } = await valueGrids(gpu, exported, settings, owned);
-  const images = grids.map(({ image }) => image);
-  const metadata = grids.map((grid) => grid.metadata);
-  return {
-    ...facts,
-    images,
-    estimateSize: async () => estimateVdbSize(images.map(({ description }) => description)),
-    stream: (options) => writeVdb(images, { codec: settings.codec, metadata, upAxis: up, ...options }),
   };
 };

@@ -3,7 +3,7 @@ import { alignUp } from '../../base/bytes';
 import { AXES, type Box, type Vec3 } from '../../base/vec3';
 import { setIndexBox, setRootKey, setValue, type Value } from './binary';
 import { fusedMultiplyAdd } from './fma';
-import { gridLayout, nodeLayout, type BlindBlock, type GridLayout, type WritableType } from './layout';
+import { type BlindBlock, gridLayout, type GridLayout, nodeLayout, type WritableType } from './layout';
 import { byOrigin } from './levels';
 import { ALIGNMENT, BLIND, GRID, MAP, NAME_BYTES, ROOT, ROOT_TILE } from './structs';
 import {
@@ -12,10 +12,10 @@ import {
   DATA_TYPES,
   GRID_CLASSES,
   GRID_FLAGS,
+  type GridClass,
   MAGIC,
   TYPE_INFO,
   VERSION,
-  type GridClass,
 } from './types';
 
 /** Statistics of the active values. For vectors, the mean and deviation are those of the squared length. */

@@ -3,7 +3,7 @@ import { alignUp, type ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import type { Box } from '../../base/vec3';
 import { cString, getIndexBox } from './binary';
-import { nodeLayout, type BlindBlock } from './layout';
+import { type BlindBlock, nodeLayout } from './layout';
 import { ALIGNMENT, BLIND, GRID, MAP, NAME_BYTES, ROOT } from './structs';
 import {
   BLIND_CLASSES,
@@ -12,14 +12,14 @@ import {
   formatVersion,
   GRID_CLASSES,
   GRID_FLAGS,
+  type GridClass,
+  type GridType,
   isCompatibleVersion,
   isGridType,
   MAGIC,
   packVersion,
   TYPE_INFO,
   valueBytes,
-  type GridClass,
-  type GridType,
 } from './types';
 
 export type ChecksumMode = 'none' | 'partial' | 'full';

@@ -1,12 +1,13 @@
 import { viewOf } from '../../base/binary';
-import { vec3, type Box, type Vec3 } from '../../base/vec3';
+import { type Box, vec3, type Vec3 } from '../../base/vec3';
+import { worldBox } from '../../model/placement';
+import { affineOf } from '../volume/transform';
 import type { GridBytes } from './container';
-import { readGridHeader, type ChecksumMode, type GridHeader, type StoredBlindBlock } from './header';
-import { blindSectionName, nodeLayout, SECTION_NAMES, type Section } from './layout';
+import { type ChecksumMode, type GridHeader, readGridHeader, type StoredBlindBlock } from './header';
+import { blindSectionName, nodeLayout, type Section, SECTION_NAMES } from './layout';
 import type { NvdbFile } from './open';
 import { BLIND, GRID } from './structs';
-import { affineOf, worldBox } from '../volume/transform';
-import { CLASS_LABELS, formatVersion, MAGIC, TYPE_INFO, type Codec } from './types';
+import { CLASS_LABELS, type Codec, formatVersion, MAGIC, TYPE_INFO } from './types';
 
 /** Plain data, fit for JSON. */
 export interface GridReport {

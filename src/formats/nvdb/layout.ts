@@ -2,13 +2,13 @@ import { alignUp } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { ALIGNMENT, BLIND, GRID, INTERNAL, LEAF, LEAF_VOXELS, LOWER_SLOTS, NAME_BYTES, UPPER_SLOTS } from './structs';
 import {
-  SCALAR_BYTES,
-  TYPE_INFO,
-  valueBytes,
   type BlindClass,
   type BlindSemantic,
   type DataType,
   type GridType,
+  SCALAR_BYTES,
+  TYPE_INFO,
+  valueBytes,
 } from './types';
 
 export type WritableType = 'OnIndex' | 'Mask' | 'Point' | 'Float' | 'Vec3f' | 'RGBA8';

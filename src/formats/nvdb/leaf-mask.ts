@@ -1,5 +1,5 @@
-import { type Box, vec3, type Vec3 } from '../../base/vec3';
 import { lowestBit, popCount } from '../../base/bits';
+import { type Box, vec3, type Vec3 } from '../../base/vec3';
 import { LEAF_WORDS } from './structs';
 
 /** The number of active voxels in the leaf mask at `at`, and the box around them. */

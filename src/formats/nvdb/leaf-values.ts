@@ -1,9 +1,9 @@
 import { getUint64 } from '../../base/binary';
-import { GET_SCALAR } from './binary';
 import { forEachBit, hasBit } from '../../base/bits';
+import type { Numbers } from '../volume/leaf-collector';
+import { GET_SCALAR } from './binary';
 import type { GridHeader } from './header';
 import { nodeLayout } from './layout';
-import type { Numbers } from '../volume/leaf-collector';
 import { LEAF, LEAF_OFFSET, LEAF_VOXELS } from './structs';
 import { fpnLog2Bits, type Stored } from './tree';
 import { packVersion, SCALAR_BYTES, TYPE_INFO } from './types';

@@ -1,4 +1,4 @@
-import { writeContainer, type ContainerOptions } from './container';
+import { type ContainerOptions, writeContainer } from './container';
 import type { NvdbFile } from './open';
 
 /** With up to four bytes a character, this keeps a file name within every file system's 255 bytes. */

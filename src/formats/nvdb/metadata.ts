@@ -1,8 +1,8 @@
 /** NanoVDB has no metadata, so Voxleaf keeps its own as JSON in blind data. */
 import { alignUp, type ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
-import type { Metadata } from '../../model/leaf-grid';
 import { isVec3 } from '../../base/vec3';
+import type { Metadata } from '../../model/leaf-grid';
 
 export const METADATA_BLOCK = 'voxleaf_metadata';
 

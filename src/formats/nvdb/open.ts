@@ -3,10 +3,10 @@ import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { withFileName } from '../../base/naming';
 import { cString } from './binary';
-import { MAX_GRIDS, type GridBytes } from './container';
-import { checkVersion, MAX_NAME_BYTES, readGridHeader, type GridHeader } from './header';
+import { type GridBytes, MAX_GRIDS } from './container';
+import { checkVersion, type GridHeader, MAX_NAME_BYTES, readGridHeader } from './header';
 import { FILE_HEADER, FILE_METADATA, GRID } from './structs';
-import { CODECS, isCompatibleVersion, MAGIC, type Codec } from './types';
+import { type Codec, CODECS, isCompatibleVersion, MAGIC } from './types';
 import { unpacked } from './unpack';
 
 /** A grid's record in its segment's directory. */

@@ -1,10 +1,10 @@
 import { InputError } from '../../base/errors';
 import type { Gpu } from '../../gpu/gpu';
 import { requireResident } from '../../ops/points/residency';
-import { indexImage, maskImage } from './image/index-image';
 import type { Cancellable } from '../../tree/source';
 import type { Export, ExportedGrid } from '../exported';
-import type { ExportSettings } from '../settings';
+import type { OutputSettings } from '../settings';
+import { indexImage, maskImage } from './image/index-image';
 
 /** The grids of a file, and what there is to say about them. */
 export type Contents = Partial<Pick<Export, 'originShift' | 'notices' | 'quantisationError'>> &
@@ -24,7 +24,7 @@ export function topologyGrids(
 export async function pointGrids(
   gpu: Gpu,
   grids: readonly ExportedGrid[],
-  settings: ExportSettings & Cancellable,
+  settings: OutputSettings & Cancellable,
   owned: DisposableStack,
 ): Promise<Contents> {
   const [{ pointGridImage }, { losslessEncoding, quantisationError }] = await Promise.all([

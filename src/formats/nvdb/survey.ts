@@ -1,16 +1,16 @@
 import { getUint64 } from '../../base/binary';
-import type { ByteSource } from '../../base/bytes';
-import { AXES, unionOfBoxes, vec3, type Box, type Vec3 } from '../../base/vec3';
-import { getCoord, getIndexBox } from './binary';
 import { popCount } from '../../base/bits';
+import type { ByteSource } from '../../base/bytes';
+import type { StreamOptions } from '../../base/streams';
+import { AXES, type Box, unionOfBoxes, vec3, type Vec3 } from '../../base/vec3';
+import { getCoord, getIndexBox } from './binary';
 import type { GridHeader } from './header';
 import { measureMask } from './leaf-mask';
 import { pointsUpTo } from './leaf-values';
 import { UPPER } from './levels';
-import type { StreamOptions } from '../../base/streams';
-import { GRID_FLAGS } from './types';
 import { INTERNAL, LEAF, LEAF_OFFSET, LEAF_POINT_COUNT, LEAF_SPAN, LEAF_VOXELS } from './structs';
-import { walkTree, type Branch, type Stored, type Tile, type TreeNode } from './tree';
+import { type Branch, type Stored, type Tile, type TreeNode, walkTree } from './tree';
+import { GRID_FLAGS } from './types';
 
 /** What a tree really holds, and the first fault of each kind in its nodes. */
 export interface Survey {

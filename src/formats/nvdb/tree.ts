@@ -1,12 +1,12 @@
 import { getInt64, viewOf } from '../../base/binary';
+import { forEachBit, hasBit } from '../../base/bits';
 import type { ByteSource } from '../../base/bytes';
+import { Progress, type StreamOptions } from '../../base/streams';
 import type { Vec3 } from '../../base/vec3';
 import { getRootKey } from './binary';
-import { forEachBit, hasBit } from '../../base/bits';
 import { GridError, type GridHeader } from './header';
 import { nodeLayout } from './layout';
-import { byOrigin, LOWER, slotOrigin, UPPER, type BranchLevel } from './levels';
-import { Progress, type StreamOptions } from '../../base/streams';
+import { type BranchLevel, byOrigin, LOWER, slotOrigin, UPPER } from './levels';
 import { ALIGNMENT, INTERNAL, LEAF, LEAF_VOXELS, ROOT_TILE, UPPER_SPAN } from './structs';
 import { readAhead, WINDOW_BYTES } from './windows';
 

@@ -1,26 +1,27 @@
 import { viewOf } from '../../base/binary';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
+import type { StreamOptions } from '../../base/streams';
 import { AXES } from '../../base/vec3';
+import { worldBox } from '../../model/placement';
+import { affineOf } from '../volume/transform';
 import { getIndexBox } from './binary';
 import { dataBlocks } from './blind-channels';
 import { headChecksum, tailChecksumMatches } from './checksum';
-import { nameKey, type GridBytes } from './container';
-import { GridError, readGridHeader, type GridHeader } from './header';
+import { type GridBytes, nameKey } from './container';
+import { GridError, type GridHeader, readGridHeader } from './header';
 import { storedSections } from './inspect';
 import type { DirectoryEntry, NvdbFile } from './open';
-import type { StreamOptions } from '../../base/streams';
 import { ALIGNMENT, FILE_METADATA, GRID } from './structs';
-import { sameBox, surveyTree, type Survey } from './survey';
-import { affineOf, worldBox } from '../volume/transform';
+import { sameBox, type Survey, surveyTree } from './survey';
 import {
   formatVersion,
   GRID_CLASSES,
   GRID_FLAGS,
-  isIndexType,
-  TYPE_INFO,
   type GridClass,
   type GridType,
+  isIndexType,
+  TYPE_INFO,
 } from './types';
 
 export interface Check {

@@ -1,8 +1,8 @@
 import { InputError } from '../../base/errors';
-import type { OpenedInput } from '../../engine/open';
-import type { ReadOptions } from '../../model/points';
 import { type MeshData, packColor, WHITE } from '../../model/mesh';
+import type { ReadOptions } from '../../model/points';
 import { checkFaceSize, cutPolygon } from '../../model/polygon';
+import type { OpenedInput } from '../definition';
 import { findSibling, type MeshReadOptions } from '../mesh/siblings';
 import { eachStatement, type Statement } from '../mesh/statements';
 import { Triples } from '../mesh/triples';

@@ -1,17 +1,17 @@
 import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
+import type { ByRole } from '../../model/point-batch';
 import { readExactly, requireRange } from '../bytes/read';
 import { memoryBytes } from '../bytes/sources';
-import type { ByRole } from '../../model/point-batch';
 import { attributesOf, requireRoles, shapeOf } from '../decode/fields';
 import { SCALAR_BYTES } from '../decode/scalars';
 import type { PointFile } from '../points/pipeline';
-import { layoutOf, planarJobs, recordJobs, recordsAt, samplePlanes, type NamedColumn } from '../points/records';
+import { layoutOf, type NamedColumn, planarJobs, recordJobs, recordsAt, samplePlanes } from '../points/records';
 import { declaredLayout } from '../text/declared';
 import { LineCursor } from '../text/lines';
 import { rowJobs } from '../text/rows';
-import { readPcdHeader, type PcdField, type PcdHeader } from './header';
+import { type PcdField, type PcdHeader, readPcdHeader } from './header';
 import { MAX_LZF_RATIO, unpackLzf } from './lzf';
 
 /** The compressed form stores field after field, so it must be unpacked into one buffer. */

@@ -2,13 +2,13 @@ import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
-import { readColumn, SCALAR_BYTES } from '../decode/scalars';
 import { checkMeshSize } from '../../model/mesh';
 import { checkFaceSize, cutPolygon } from '../../model/polygon';
+import { readColumn, SCALAR_BYTES } from '../decode/scalars';
 import { Triples } from '../mesh/triples';
 import { PLAIN, RowScanner } from '../text/scanner';
 import { asciiStart, binaryStart, walkElement } from './elements';
-import { faceElements, readPlyHeader, type PlyHeader } from './header';
+import { faceElements, type PlyHeader, readPlyHeader } from './header';
 
 type Faces = ReturnType<typeof faceElements>[number];
 

@@ -1,9 +1,9 @@
 import { InputError } from '../../base/errors';
-import type { OpenedInput } from '../../engine/open';
-import { readFaces } from './faces';
-import { ATTRIBUTE_WORDS, type ReadOptions } from '../../model/points';
 import { type MeshData, packColor } from '../../model/mesh';
+import { ATTRIBUTE_WORDS, type ReadOptions } from '../../model/points';
+import type { OpenedInput } from '../definition';
 import { Triples } from '../mesh/triples';
+import { readFaces } from './faces';
 
 export async function readPly(opened: OpenedInput, options: ReadOptions): Promise<MeshData> {
   if (!opened.points || !opened.hasFaces) throw new InputError('has no faces');

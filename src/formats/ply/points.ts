@@ -8,8 +8,8 @@ import { layoutOf, recordJobs, recordsAt, sampleColumns, surplusNotices } from '
 import { declaredLayout } from '../text/declared';
 import { rowJobs } from '../text/rows';
 import { openCompressedSplat } from './compressed-splat';
-import { asciiStart, binaryStart, hasLists, scalarColumns, walkElement, type WalkedBlock } from './elements';
-import { faceElements, readPlyHeader, type PlyElement, type PlyHeader } from './header';
+import { asciiStart, binaryStart, hasLists, scalarColumns, type WalkedBlock, walkElement } from './elements';
+import { faceElements, type PlyElement, type PlyHeader, readPlyHeader } from './header';
 
 interface Body extends Pick<PointFile, 'jobs'> {
   readonly notices?: string[];

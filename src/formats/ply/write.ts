@@ -3,10 +3,10 @@ import type { CoordinateSystem, PointBatch, PointInfo, PointSource, ReadOptions 
 import {
   Attributes,
   pointRecords,
-  quantisationOf,
-  surveyPoints,
   type PointSurvey,
+  quantisationOf,
   type RecordWriter,
+  surveyPoints,
 } from '../points/survey';
 
 const PROPERTY_BYTES = { uchar: 1, float: 4, double: 8 } as const;

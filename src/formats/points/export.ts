@@ -1,11 +1,10 @@
+import type { StreamOptions } from '../../base/streams';
 import type { Gpu } from '../../gpu/gpu';
+import type { PointInfo, PointSource } from '../../model/points';
 import { countSurvivors, joinedInfo, survivingPoints, survivingStream } from '../../ops/points/surviving';
 import { voxelPoints } from '../../ops/points/voxel-points';
-import type { PointSource } from '../../model/points';
-import { estimateLasSize, writeLas } from '../las/write';
-import { estimatePlySize, writePly } from '../ply/write';
 import type { ExportedGrid, Exporter } from '../exported';
-import type { ExportSettings } from '../settings';
+import type { OutputSettings } from '../settings';
 
 interface Points {
   readonly source: PointSource & Disposable;
@@ -15,7 +14,7 @@ interface Points {
 }
 
 /** The points that lie in the grid's voxels or, on request and where it has no points, the voxels' centres. */
-function pointsOf(gpu: Gpu, exported: ExportedGrid, which: ExportSettings['points']): Points {
+function pointsOf(gpu: Gpu, exported: ExportedGrid, which: OutputSettings['points']): Points {
   const { name, grid, cloud, points, sieves = [], up, crs } = exported;
   const grids = [grid, ...sieves];
   if (which === 'surviving' && cloud) {
@@ -40,20 +39,27 @@ function oneAfterAnother(sources: readonly PointSource[]): PointSource {
   };
 }
 
-export const pointFile: Exporter = async (gpu, grids, settings, owned) => {
-  const parts = grids.map((grid) => pointsOf(gpu, grid, settings.points));
-  const source = oneAfterAnother(parts.map((part) => owned.use(part.source)));
-  const isFloat32 = parts.every((part) => part.isFloat32);
-  const isLas = settings.format === 'las';
-  return {
-    async estimateSize() {
-      let count = 0;
-      for (const part of parts) count += await part.count();
-      return isLas ? estimateLasSize(source.info, count) : estimatePlySize(source.info, count, isFloat32);
-    },
-    notices: grids
-      .filter(({ cloud, points }) => settings.points === 'surviving' && !cloud && !points)
-      .map(({ name }) => `${name}: It was not built from points, so the file has the centres of its voxels.`),
-    stream: (options) => (isLas ? writeLas : writePly)(source, options),
+export interface PointWriter {
+  estimateSize(info: PointInfo, count: number, isFloat32: boolean): number;
+  write(source: PointSource, options?: StreamOptions): ReadableStream<Uint8Array>;
+}
+
+export const pointFile =
+  (writer: PointWriter): Exporter =>
+  async (gpu, grids, settings, owned) => {
+    const parts = grids.map((grid) => pointsOf(gpu, grid, settings.points));
+    const source = oneAfterAnother(parts.map((part) => owned.use(part.source)));
+    const isFloat32 = parts.every((part) => part.isFloat32);
+
+    return {
+      async estimateSize() {
+        let count = 0;
+        for (const part of parts) count += await part.count();
+        return writer.estimateSize(source.info, count, isFloat32);
+      },
+      notices: grids
+        .filter(({ cloud, points }) => settings.points === 'surviving' && !cloud && !points)
+        .map(({ name }) => `${name}: It was not built from points, so the file has the centres of its voxels.`),
+      stream: (options) => writer.write(source, options),
+    };
   };
-};

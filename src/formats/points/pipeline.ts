@@ -1,6 +1,6 @@
 import { withFileName } from '../../base/naming';
-import { decode, type Task } from '../decode/decode';
 import type { PointBatch, PointInfo, PointSource, ReadOptions } from '../../model/points';
+import { decode, type Task } from '../decode/decode';
 import type { DecoderPool } from '../pool/pool';
 
 /** Less than this is decoded sooner than a worker starts. */

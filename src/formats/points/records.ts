@@ -1,10 +1,10 @@
 import { concatBytes, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { formatCount } from '../../base/format';
-import { requireRange } from '../bytes/read';
 import type { ByRole } from '../../model/point-batch';
+import { requireRange } from '../bytes/read';
 import { mapRoles, shapeOf, type TypedField } from '../decode/fields';
-import { readColumn, SCALAR_BYTES, type Column } from '../decode/scalars';
+import { type Column, readColumn, SCALAR_BYTES } from '../decode/scalars';
 import type { TableLayout, TableTask } from '../decode/table';
 import type { Job } from './pipeline';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import { mapBox, unionOfBoxes, type Box, type Vec3 } from '../../base/vec3';
+import { type Box, mapBox, unionOfBoxes, type Vec3 } from '../../base/vec3';
 import {
   ATTRIBUTE_WORDS,
   type Coordinates,

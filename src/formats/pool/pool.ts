@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
-import type { Task } from '../decode/decode';
 import type { PointBatch } from '../../model/points';
+import type { Task } from '../decode/decode';
 import type { Reply, Thread, ThreadEvents } from './protocol';
 
 const IDLE_MILLISECONDS = 10_000;

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
-import { decode, type Task } from '../decode/decode';
 import type { PointBatch } from '../../model/points';
+import { decode, type Task } from '../decode/decode';
 
 export type Reply = { readonly batch: PointBatch } | { readonly error: string; readonly isInputError: boolean };
 

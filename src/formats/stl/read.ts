@@ -1,9 +1,9 @@
 import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
-import { byteText, readExactly, readUpTo, requireRange, truncated } from '../bytes/read';
-import type { OpenedInput } from '../../engine/open';
-import type { ReadOptions } from '../../model/points';
 import { checkMeshSize, type MeshData } from '../../model/mesh';
+import type { ReadOptions } from '../../model/points';
+import { byteText, readExactly, readUpTo, requireRange, truncated } from '../bytes/read';
+import type { OpenedInput } from '../definition';
 import { eachStatement } from '../mesh/statements';
 import { Triples } from '../mesh/triples';
 

@@ -4,7 +4,7 @@ import type { ByRole } from '../../model/point-batch';
 import { findRoles, mapRoles, plainName, requireRoles } from '../decode/fields';
 import { guessColumns, type Samples } from '../decode/guess';
 import { DEGREES_NOTICE } from '../points/degrees';
-import { usualWidth, type Sample, type SampleRow } from './dialect';
+import { type Sample, type SampleRow, usualWidth } from './dialect';
 import { RowScanner } from './scanner';
 
 /** Which columns of a free-form text hold what, and where its points start. */

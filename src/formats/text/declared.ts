@@ -1,7 +1,7 @@
 import type { ByRole } from '../../model/point-batch';
 import { mapRoles, shapeOf, type TypedField } from '../decode/fields';
 import type { LineCursor } from './lines';
-import { sampleRows, type RowLayout } from './rows';
+import { type RowLayout, sampleRows } from './rows';
 import { PLAIN } from './scanner';
 
 const SAMPLE_ROWS = 2000;

@@ -1,7 +1,7 @@
 import { byteText } from '../bytes/read';
 import type { LineBlock } from './lines';
 import { hasThousandsMarks, parseUnusual } from './number';
-import { RowScanner, type Dialect } from './scanner';
+import { type Dialect, RowScanner } from './scanner';
 
 const SAMPLE_ROWS = 400;
 const MAX_SAMPLED_FIELDS = 256;

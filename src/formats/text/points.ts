@@ -7,7 +7,7 @@ import { sampledColorRange } from '../decode/guess';
 import { DEGREES_NOTICE, looksLikeDegrees } from '../points/degrees';
 import type { PointFile } from '../points/pipeline';
 import { findColumns, type TextColumns } from './columns';
-import { sampleText, usualWidth, type Sample } from './dialect';
+import { type Sample, sampleText, usualWidth } from './dialect';
 import { LineCursor, startOfText } from './lines';
 import { rowJobs, type RowLayout } from './rows';
 

@@ -6,7 +6,7 @@ import type { ByRole } from '../../model/point-batch';
 import { attributesOf } from '../decode/fields';
 import type { Pose } from '../decode/pose';
 import type { PointFile } from '../points/pipeline';
-import { startOfText, type LineCursor } from './lines';
+import { type LineCursor, startOfText } from './lines';
 import { rowJobs, type RowLayout } from './rows';
 import { PLAIN, RowScanner } from './scanner';
 

@@ -1,11 +1,11 @@
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
-import { BatchBuilder, ROLES, STRIP_RECORDS, type BatchShape, type ByRole, type Strip } from '../../model/point-batch';
+import { BatchBuilder, type BatchShape, type ByRole, ROLES, type Strip, STRIP_RECORDS } from '../../model/point-batch';
+import type { PointBatch } from '../../model/points';
 import { applyPose, type Pose } from '../decode/pose';
 import type { Job } from '../points/pipeline';
-import type { PointBatch } from '../../model/points';
 import type { LineBlock, LineCursor } from './lines';
-import { RowScanner, type Dialect } from './scanner';
+import { type Dialect, RowScanner } from './scanner';
 
 export interface RowLayout extends BatchShape {
   readonly dialect: Dialect;

@@ -1,5 +1,5 @@
 import { CR, LF, SPACE } from './lines';
-import { CELL_ERROR, parseUnusual, scanNumber, type NumberStyle } from './number';
+import { CELL_ERROR, type NumberStyle, parseUnusual, scanNumber } from './number';
 
 export interface Dialect extends NumberStyle {
   /** A space stands for any run of spaces and tabs. */

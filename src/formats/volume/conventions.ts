@@ -1,10 +1,11 @@
 import { asBytes } from '../../base/binary';
-import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
 import { COLOR_LEVELS } from '../../base/srgb';
-import type { ChannelFormat, ChannelValues } from '../../tree/channels/channel';
+import { channelSchema, type ChannelSchema, COLOR, COUNT, isLevelSet, ownSchema } from '../../model/channel';
+import type { LeafChannel, LeafGrid, VolumeClass } from '../../model/leaf-grid';
+import type { ChannelValues } from '../../tree/channels/channel';
 
 /** A channel in host memory, in the order of the file's leaves. */
-export interface HostChannel extends ChannelFormat {
+export interface HostChannel extends ChannelSchema {
   readonly values: ChannelValues;
 }
 
@@ -57,13 +58,31 @@ function packedColors(channel: LeafChannel): HostChannel {
     for (let byte = 0; byte < 3; byte++) bytes[to + byte] = toByte(values[from + byte]);
     bytes[to + 3] = components === 4 ? values[from + 3] * alphaScale : 255;
   }
-  return { name: 'color', type: 'rgba8', components: 1, values: new Uint32Array(bytes.buffer) };
+  return { ...COLOR, values: new Uint32Array(bytes.buffer) };
 }
 
-function typeOf({ name, values }: LeafChannel): ChannelFormat['type'] {
+function typeOf({ name, values }: LeafChannel): ChannelSchema['type'] {
   if (values instanceof Float32Array) return 'f32';
   const isUnsigned = values instanceof Uint32Array || (['count', 'class'].includes(name) && isWithin(values, Infinity));
   return isUnsigned ? 'u32' : 'i32';
+}
+
+export function volumeClassOf(schema: ChannelSchema | undefined): VolumeClass {
+  return isLevelSet(schema) ? 'levelSet' : schema?.semantic === 'fog' ? 'fog' : 'unknown';
+}
+
+function schemaOf(channel: LeafChannel, { volumeClass, background }: LeafGrid): ChannelSchema {
+  const { name, components } = channel;
+  const format = { name, components, type: typeOf(channel) };
+  if (name === 'value') {
+    const isFloat = format.type === 'f32' && components === 1;
+    const unclassed = isFloat && background > 0 ? 'unsignedDistance' : 'plain';
+    const semantic = ({ levelSet: 'distance', fog: 'fog', unknown: unclassed } as const)[volumeClass];
+    return ownSchema({ ...format, semantic, background: Array(components).fill(background) });
+  }
+  const isWhole = format.type !== 'f32' && components === 1;
+  if (name === COUNT.name && isWhole && format.type === 'u32') return COUNT;
+  return channelSchema({ ...format, semantic: name === 'class' && isWhole ? 'label' : 'plain' });
 }
 
 /** Whether three floats a voxel say no more than their bytes, as in Voxleaf's own exports. */
@@ -76,7 +95,8 @@ function isLevels({ name, components, values }: LeafChannel, packed: HostChannel
  * The file's channels under distinct names, with a `color` channel if one of them holds colours. The original stays
  * beside it unless that holds it exactly, and is called `Cd` if it or its grid had a colour's name.
  */
-export function conventionalChannels({ name: gridName, channels }: LeafGrid): HostChannel[] {
+export function conventionalChannels(grid: LeafGrid): HostChannel[] {
+  const { name: gridName, channels } = grid;
   const colors = channels.filter((channel) => isColor(channel, gridName));
   const color = colors.find(({ name }) => name === 'color') ?? colors.at(0);
   const packed = color && packedColors(color);
@@ -94,7 +114,8 @@ export function conventionalChannels({ name: gridName, channels }: LeafGrid): Ho
       let name = wanted;
       for (let copy = 2; taken.has(name); copy++) name = `${wanted} ${copy}`;
       taken.add(name);
-      return { ...channel, name, type: typeOf(channel) };
+      const isColor = name === 'Cd' && channel.values instanceof Float32Array && channel.components >= 3;
+      return { ...schemaOf({ ...channel, name }, grid), ...(isColor && { semantic: 'color' }), values: channel.values };
     });
   return packed ? [...kept, packed] : kept;
 }

@@ -1,6 +1,6 @@
 import type { Metadata } from '../../model/leaf-grid';
-import { placementOf } from './recorded-frame';
 import type { CoordinateSystem, PointInfo } from '../../model/points';
+import { placementOf } from './recorded-frame';
 
 /** A coordinate system as the texts that grid and mesh files record. */
 export function crsMetadata({

@@ -1,8 +1,8 @@
 import type { Gpu } from '../../gpu/gpu';
-import { isCount } from '../../tree/channels/channel';
+import { isCount } from '../../model/channel';
+import { constantField, type Field, floatField } from '../../tree/channels/field';
 import type { Channel, Grid } from '../../tree/grid';
 import { pointsPerVoxel } from '../../tree/probe/histograms';
-import { constantField, type Field, floatField } from '../../tree/channels/field';
 import type { Volume } from '../nvdb/image/value-image';
 import { distanceKind, scalarValues } from './volumes';
 
@@ -27,13 +27,13 @@ async function pointDensity(gpu: Gpu, grid: Grid, channel: Channel): Promise<Fie
 export async function densityOf(gpu: Gpu, grid: Grid): Promise<Volume> {
   const gridClass = 'FogVolume';
   const channel = scalarValues(grid);
-  const { volumeClass, background = 0 } = grid.volume ?? {};
+  const background = channel?.background[0] ?? 0;
   if (distanceKind(grid) === 'sdf') {
     const scale = 1 / Math.min(...grid.lattice.voxelSize);
     const field: Field = { type: 'f32', components: 1, encoding: 'coverage', channel, scale };
     return { field, gridClass, enclosed: background > 0 ? 1 : undefined };
   }
-  if (channel && (volumeClass === 'fog' || background === 0))
+  if (channel && (channel.semantic === 'fog' || background === 0))
     return { field: floatField(channel), gridClass, background };
   const counts = grid.channels.find(isCount);
   return { field: counts ? await pointDensity(gpu, grid, counts) : constantField(1), gridClass };

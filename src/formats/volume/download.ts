@@ -1,8 +1,9 @@
-import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
 import type { Gpu } from '../../gpu/gpu';
+import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
 import { readChannel } from '../../tree/channels/channel';
-import type { Channel, Grid } from '../../tree/grid';
 import { downloadLeaves } from '../../tree/download';
+import type { Channel, Grid } from '../../tree/grid';
+import { volumeClassOf } from './conventions';
 
 async function downloadChannel(gpu: Gpu, channel: Channel): Promise<LeafChannel> {
   const { name, type, components } = channel;
@@ -15,7 +16,7 @@ async function downloadChannel(gpu: Gpu, channel: Channel): Promise<LeafChannel>
 export async function downloadGrid(gpu: Gpu, grid: Grid, name: string): Promise<LeafGrid> {
   using held = grid.share();
   const { voxelSize, origin } = held.lattice;
-  const { volumeClass = 'unknown', background = 0 } = held.volume ?? {};
+  const [volumeClass, background] = [volumeClassOf(held.own), held.own?.background[0] ?? 0];
   const leaves = await downloadLeaves(gpu, held.topology);
   const channels: LeafChannel[] = [];
   for (const channel of held.channels) channels.push(await downloadChannel(gpu, channel));

@@ -1,11 +1,11 @@
+import { countBits } from '../../base/bits';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import type { LeafChannel } from '../../model/leaf-grid';
 import type { Vec3 } from '../../base/vec3';
+import type { LeafChannel } from '../../model/leaf-grid';
 import { GET_SCALAR } from '../nvdb/binary';
-import { countBits } from '../../base/bits';
 import { LEAF_SPAN, LEAF_VOXELS, LEAF_WORDS } from '../nvdb/structs';
-import { SCALAR_BYTES, type Scalar, type ValueFormat } from '../nvdb/types';
+import { type Scalar, SCALAR_BYTES, type ValueFormat } from '../nvdb/types';
 
 /** Both keep an array under the 2 GiB at which browsers stop. */
 export const MAX_LEAVES = 2 ** 24;

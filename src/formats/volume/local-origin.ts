@@ -1,7 +1,7 @@
 import { AXES, type Box, extentOf, unionOfBoxes, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { Grid } from '../../tree/grid';
 import { createLattice, shiftToCentre } from '../../model/lattice';
+import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 
 /** Beyond these, float32 is coarser than a hundredth of a voxel, or than a millimetre in a model in metres. */

@@ -1,6 +1,6 @@
-import type { Metadata } from '../../model/leaf-grid';
 import { isVec3, vec3, type Vec3, ZERO } from '../../base/vec3';
-import type { Affine } from './transform';
+import type { Metadata } from '../../model/leaf-grid';
+import type { Affine } from '../../model/placement';
 import { turnedUp, type UpAxis, type UpConversion } from './up-axis';
 
 /** How an export's coordinates differ from those of its source. */

@@ -1,40 +1,14 @@
 import { viewOf } from '../../base/binary';
-import { InputError } from '../../base/errors';
-import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
-import { AXES, vec3, type Axis, type Box, type Vec3 } from '../../base/vec3';
 import { forEachBit } from '../../base/bits';
+import { InputError } from '../../base/errors';
+import { AXES, type Axis, vec3, type Vec3 } from '../../base/vec3';
+import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
+import type { Affine } from '../../model/placement';
 import type { GridHeader } from '../nvdb/header';
 import { LEAF_SPAN, LEAF_VOXELS, LEAF_WORDS, MAP } from '../nvdb/structs';
 
-/** `world = matrix * ijk + translation`, with the matrix row by row. */
-export interface Affine {
-  readonly matrix: readonly number[];
-  readonly translation: Vec3;
-}
-
 export function affineOf({ map }: GridHeader): Affine {
   return { matrix: map.slice(MAP.matrix, MAP.inverse), translation: vec3((axis) => map[MAP.translation + axis]) };
-}
-
-export function scaled(scale: Vec3, translation: Vec3): Affine {
-  return { matrix: AXES.flatMap((row) => AXES.map((column) => (row === column ? scale[row] : 0))), translation };
-}
-
-/** The 4x4 matrix column by column, as OpenVDB and glTF store it. */
-export function homogeneous({ matrix, translation }: Affine): number[] {
-  return [...AXES.flatMap((column) => [...AXES.map((row) => matrix[3 * row + column]), 0]), ...translation, 1];
-}
-
-/** The world box around an index box whose corners are moved by `low` and `high` voxels. */
-export function worldBox({ matrix, translation }: Affine, { min, max }: Box, low: number, high: number): Box {
-  const corner = (pick: (a: number, b: number) => number) =>
-    vec3((row) =>
-      AXES.reduce<number>((sum, column) => {
-        const scale = matrix[3 * row + column];
-        return sum + pick(scale * (min[column] + low), scale * (max[column] + high));
-      }, translation[row]),
-    );
-  return { min: corner(Math.min), max: corner(Math.max) };
 }
 
 /** A lattice along the world's axes, and how a file's index axes lie on it. */

@@ -1,5 +1,5 @@
 import { vec3, type Vec3 } from '../../base/vec3';
-import type { Affine } from './transform';
+import type { Affine } from '../../model/placement';
 
 export type UpAxis = 'y' | 'z';
 

@@ -1,28 +1,26 @@
-import reorder from '../../../shaders/tree/channels/reorder.wgsl';
+import reorder, { THREADS_PER_LEAF } from '../../../shaders/tree/channels/reorder.wgsl';
+import { popCount } from '../../base/bits';
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import type { LeafGrid } from '../../model/leaf-grid';
 import { quote } from '../../base/naming';
 import { type Axis, type Box, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { popCount } from '../../base/bits';
-import { placementOf } from './recorded-frame';
+import { latticeOfExport, latticeOfFile } from '../../model/lattice';
+import type { LeafGrid } from '../../model/leaf-grid';
+import { buildTopology } from '../../tree/build';
 import { allocateChannel } from '../../tree/channels/channel';
 import { type Channel, Grid } from '../../tree/grid';
-import { latticeOfExport, latticeOfFile } from '../../model/lattice';
-import { buildTopology } from '../../tree/build';
 import { leafListSource } from '../../tree/leaf-list';
 import type { Cancellable } from '../../tree/source';
 import { LEAF_BYTES } from '../../tree/topology';
 import { conventionalChannels } from './conventions';
+import { placementOf } from './recorded-frame';
 
 const LEAF_WORDS = LEAF_BYTES / 4;
 const [, ORIGIN_WORD, FIRST_VOXEL_WORD] = reorder.structs.Leaf.fields.map(({ offset }) => offset / 4);
 const LEAVES_PER_UPLOAD = 2 ** 17;
-/** Of shaders/tree/channels/reorder.wgsl. */
-const THREADS_PER_LEAF = 16;
 
 function boundsOfLeaves(origins: Int32Array): Box | null {
   const extreme = (pick: (a: number, b: number) => number, axis: Axis) => {
@@ -80,10 +78,9 @@ export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable 
     gpu.forEach(reorder, 'reorderValues', work, { ...resources, params });
     channels.push(channel);
   }
-  const { volumeClass, background } = file;
-  const volume = channels.some(({ name }) => name === 'value') ? { volumeClass, background } : undefined;
+
   const lattice = placementOf(file.metadata).originShift.some(Boolean)
     ? latticeOfExport(file.voxelSize, file.origin)
     : latticeOfFile(file.voxelSize, file.origin, topology.bounds);
-  return await Grid.place(gpu, { topology, lattice, channels, volume }, options);
+  return await Grid.place(gpu, { topology, lattice, channels }, options);
 }

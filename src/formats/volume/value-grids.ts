@@ -1,23 +1,23 @@
-import type { Metadata } from '../../model/leaf-grid';
 import { type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import type { Metadata } from '../../model/leaf-grid';
 import type { Grid } from '../../tree/grid';
-import type { GridImage } from '../nvdb/image/image';
 import type { Cancellable } from '../../tree/source';
+import type { ExportedGrid } from '../exported';
 import { metadataPayloads } from '../nvdb/image/blind';
 import { channelImage } from '../nvdb/image/channel-image';
-import { densityOf } from './density';
-import { localOrigin, movedTo } from './local-origin';
+import type { GridImage } from '../nvdb/image/image';
 import { featuresOf, tensorImage } from '../nvdb/image/tensor-image';
 import { valueImage, type Volume } from '../nvdb/image/value-image';
-import { colorChannel, colorOf, distanceKind, distanceOf } from './volumes';
-import { placementMetadata } from './recorded-frame';
 import { columnNames } from '../nvdb/tensor-columns';
-import { turned, type UpConversion } from './up-axis';
+import type { OutputSettings } from '../settings';
 import { crsMetadata } from './crs-metadata';
+import { densityOf } from './density';
+import { localOrigin, movedTo } from './local-origin';
 import { VOLUME_NAMES, volumeName, type VolumeType } from './names';
-import type { ExportedGrid } from '../exported';
-import type { ExportSettings } from '../settings';
+import { placementMetadata } from './recorded-frame';
+import { turned, type UpConversion } from './up-axis';
+import { colorOf, distanceKind, distanceOf } from './volumes';
 
 export interface ValueGrids {
   readonly grids: readonly { readonly image: GridImage; readonly metadata: Metadata }[];
@@ -26,7 +26,7 @@ export interface ValueGrids {
   readonly notices: readonly string[];
 }
 
-function isVolumeType(type: ExportSettings['type']): type is VolumeType {
+function isVolumeType(type: OutputSettings['type']): type is VolumeType {
   return type in VOLUME_NAMES;
 }
 
@@ -36,10 +36,10 @@ async function volumeOf(gpu: Gpu, grid: Grid, name: string, type: VolumeType): P
 }
 
 /** The volumes to make of the file's `index`th grid, each with its name. */
-function volumesFor({ name, grid }: ExportedGrid, index: number, { preset, type }: ExportSettings) {
+function volumesFor({ name, grid }: ExportedGrid, index: number, { preset, type }: OutputSettings) {
   if (preset === 'none' && isVolumeType(type)) return [{ name, type }];
   const shape = (preset === 'none' && distanceKind(grid)) || 'density';
-  const types: VolumeType[] = colorChannel(grid) ? [shape, 'color'] : [shape];
+  const types: VolumeType[] = grid.colors ? [shape, 'color'] : [shape];
   return types.map((type) => ({ name: volumeName(type, index), type }));
 }
 
@@ -47,7 +47,7 @@ function volumesFor({ name, grid }: ExportedGrid, index: number, { preset, type 
 export async function valueGrids(
   gpu: Gpu,
   exported: readonly ExportedGrid[],
-  settings: ExportSettings & Cancellable,
+  settings: OutputSettings & Cancellable,
   owned: DisposableStack,
 ): Promise<ValueGrids> {
   const { format, preset, type, signal } = settings;

@@ -1,22 +1,20 @@
 import countShader from '../../../shaders/ops/classes/count.wgsl';
-import filterShader from '../../../shaders/ops/classes/filter.wgsl';
+import filterShader, { POINTS_PER_THREAD } from '../../../shaders/ops/classes/filter.wgsl';
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { type Box, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { createLattice } from '../../model/lattice';
+import { countItems } from '../../tree/channels/histogram';
+import type { Cancellable } from '../../tree/source';
 import { type PointChunk, PointCloud } from '../points/cloud';
 import { eachChunk } from '../points/each-chunk';
 import { bindPoints } from '../points/quantiser';
-import type { Cancellable } from '../../tree/source';
-import { countItems } from '../../tree/channels/histogram';
 
 export type ClassFilter = { readonly keep: readonly number[] } | { readonly drop: readonly number[] };
 
 const CLASSES = 2 ** 16;
-/** Of shaders/ops/classes/filter.wgsl. */
-const POINTS_PER_THREAD = 32;
 const SURVEY_BYTES = filterShader.structs.Survey.size;
 /** These kernels read points without placing them. */
 const ANY_LATTICE = createLattice(1);

@@ -1,5 +1,5 @@
 import fill from '../../../shaders/ops/edit/fill.wgsl';
-import { type Vec3, vec3, ZERO } from '../../base/vec3';
+import { vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { overlayChannels } from '../../tree/channels/carry';
 import { eachVoxel } from '../../tree/channels/each-voxel';

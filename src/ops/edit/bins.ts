@@ -1,5 +1,5 @@
 import { type Box, unionOfBoxes, vec3, ZERO } from '../../base/vec3';
-import type { StructValue } from '../../gpu/shader';
+import type { FieldValue } from '../../gpu/shader';
 import { inNodes, volumeOf } from '../../tree/root-entries';
 
 /** A bin's key holds this many bits of each coordinate. */
@@ -12,7 +12,7 @@ export interface Bins {
   /** Pairs of a bin's key and the number of a box that reaches it, sorted by both. */
   readonly entries: Uint32Array;
   /** The `Binning` of shaders/ops/edit/strokes.wgsl. */
-  readonly binning: StructValue;
+  readonly binning: Readonly<Record<'firstBin' | 'lastBin' | 'bits' | 'count', FieldValue>>;
   /** The most boxes in any one bin. */
   readonly fullest: number;
 }

@@ -1,7 +1,6 @@
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { type Axis, type Box, extentOf, type Vec3, vec3 } from '../../base/vec3';
-import type { StructValue } from '../../gpu/shader';
+import { type Axis, type Box, extentOf, vec3, type Vec3 } from '../../base/vec3';
 import type { Lattice } from '../../model/lattice';
 import type { Frame } from './types';
 
@@ -39,10 +38,10 @@ export function checkSpan(box: Box): void {
   throw new CapacityError(message, span / MAX_SPAN);
 }
 
-function fixedPoint(name: string, value: Vec3): StructValue {
+function fixedPoint<Name extends string>(name: Name, value: Vec3) {
   const whole = vec3((axis) => Math.floor(value[axis]));
   const fraction = vec3((axis) => Math.min(Math.round((value[axis] - whole[axis]) * 2 ** 32), 2 ** 32 - 1));
-  return { [`${name}Whole`]: whole, [`${name}Fraction`]: fraction };
+  return { [`${name}Whole`]: whole, [`${name}Fraction`]: fraction } as Record<`${Name}${'Whole' | 'Fraction'}`, Vec3>;
 }
 
 /** Relates the indices of a grid to those of the frame that an edit was made in. */
@@ -84,7 +83,7 @@ export class FrameMap {
   }
 
   /** The `Mapping` of shaders/ops/edit/mapping.wgsl, for grid voxels from `first` on and frame voxels less `base`. */
-  mapping(first: Vec3, base: Vec3, cover: Cover): StructValue {
+  mapping(first: Vec3, base: Vec3, cover: Cover) {
     const end = (which: number) => vec3((axis) => this.ends(first[axis], axis, cover)[which] - base[axis]);
     return { first, ...fixedPoint('step', this.ratio), ...fixedPoint('low', end(0)), ...fixedPoint('high', end(1)) };
   }

@@ -1,5 +1,5 @@
 import shader from '../../../shaders/ops/edit/polygon.wgsl';
-import { AXES, type Vec3, vec3 } from '../../base/vec3';
+import { AXES, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { filterTopology } from '../../tree/sets/filter';
 import { Topology } from '../../tree/topology';

@@ -1,6 +1,6 @@
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { AXES, type Vec3, vec3 } from '../../base/vec3';
+import { AXES, vec3, type Vec3 } from '../../base/vec3';
 import { inFrame } from './frame';
 import type { Frame, Stroke, Sweep } from './types';
 

@@ -1,11 +1,10 @@
 import shader from '../../../shaders/ops/edit/strokes.wgsl';
 import '../../base/disposable';
-import { type Box, intersectionOfBoxes, unionOfBoxes, type Vec3, vec3, ZERO } from '../../base/vec3';
-import type { Resources } from '../../gpu/commands';
-import type { Gpu, Work } from '../../gpu/gpu';
+import { type Box, intersectionOfBoxes, unionOfBoxes, vec3, type Vec3, ZERO } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
 import { type StructLayout, type StructValue, wordViews, writeStruct } from '../../gpu/shader';
-import type { Grid } from '../../tree/grid';
 import type { Lattice } from '../../model/lattice';
+import type { Grid } from '../../tree/grid';
 import { inNodes, volumeOf } from '../../tree/root-entries';
 import { binBoxes } from './bins';
 import { packColor } from './color';
@@ -27,12 +26,7 @@ export interface Run {
   readonly stampCount: number;
 }
 
-export interface UploadedStrokes {
-  /** Those of shaders/ops/edit/strokes.wgsl. */
-  readonly resources: Resources;
-  /** A thread for each slab of so many leaves, which looks at every stamp near it. */
-  overSlabs(leafCount: number): Exclude<Work, number>;
-}
+export type UploadedStrokes = ReturnType<StrokePlan['upload']>;
 
 function boxAround(corners: readonly Vec3[], width: Vec3): Box {
   return {
@@ -99,7 +93,7 @@ export class StrokePlan {
   }
 
   /** The stack owns the buffers. */
-  upload(gpu: Gpu, runs: readonly Run[], stack: DisposableStack): UploadedStrokes {
+  upload(gpu: Gpu, runs: readonly Run[], stack: DisposableStack) {
     const { entries, binning, fullest } = binBoxes(runs.map(({ box }) => box));
     const records = runs.map(({ box, kind, ...run }) => ({ ...run, boxMin: box.min, boxMax: box.max }));
     const resources = {
@@ -110,6 +104,7 @@ export class StrokePlan {
       mappings: stack.use(gpu.holding(packed(shader.structs.Mapping, this.mappings))),
       stamps: stack.use(gpu.holding(Int32Array.from(this.stamps))),
     };
+    // A thread for each slab of so many leaves, which looks at every stamp near it.
     const overSlabs = (leafCount: number) => {
       const looks = runs.map(({ box, stampCount }) => Math.min(volumeOf(inNodes(box, 3)), leafCount) * stampCount);
       return {

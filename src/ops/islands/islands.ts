@@ -1,3 +1,4 @@
+import { GROUP } from '../../../shaders/gpu/dispatch.wgsl';
 import flood from '../../../shaders/ops/islands/flood.wgsl';
 import join from '../../../shaders/ops/islands/join.wgsl';
 import keep from '../../../shaders/ops/islands/keep.wgsl';
@@ -6,10 +7,9 @@ import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { intersectionOfBoxes, type Vec3, ZERO } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
-import type { Resources } from '../../gpu/commands';
-import { type Gpu, GROUP } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
-import type { Shader } from '../../gpu/shader';
+import type { Resources, Shader } from '../../gpu/shader';
 import { subset } from '../../tree/channels/follow';
 import type { Grid } from '../../tree/grid';
 import { filterTopology } from '../../tree/sets/filter';

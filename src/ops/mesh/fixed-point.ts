@@ -1,9 +1,9 @@
+import { POSITION_BITS } from '../../../shaders/ops/mesh/fixed.wgsl';
 import { InputError } from '../../base/errors';
 import { AXES, type Box, vec3 } from '../../base/vec3';
 import type { Lattice } from '../../model/lattice';
 
-/** `POSITION_BITS` of shaders/ops/mesh/fixed.wgsl. */
-export const POSITION_BITS = 12;
+export { POSITION_BITS };
 export const POSITION_UNITS = 2 ** POSITION_BITS;
 
 /** Float64 must hold a position's fraction bits as well as its voxel. */

@@ -3,8 +3,8 @@ import { formatBytes } from '../../base/format';
 import { product } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import type { Lattice } from '../../model/lattice';
-import { scaledSize, VoxelSizeError } from '../points/fitting-size';
 import { LEAF_BYTES } from '../../tree/topology';
+import { scaledSize, VoxelSizeError } from '../points/fitting-size';
 import type { GpuMesh } from './load';
 import { TILE } from './tiling';
 

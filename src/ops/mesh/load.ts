@@ -3,12 +3,12 @@ import { InputError } from '../../base/errors';
 import { AXES, type Box } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { pointsFromArray } from '../../model/point-array';
-import { joinMeshes, type Mesh } from '../../model/mesh';
 import { roundSizeUp } from '../../model/lattice';
+import { joinMeshes, type Mesh } from '../../model/mesh';
+import { pointsFromArray } from '../../model/point-array';
+import type { Cancellable } from '../../tree/source';
 import type { PointCloud } from '../points/cloud';
 import { loadPoints } from '../points/load';
-import type { Cancellable } from '../../tree/source';
 import type { Closure } from './closure/close';
 import { areaOf, Extent, type Geometry, squaredDistance } from './geometry';
 

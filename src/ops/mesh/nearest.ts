@@ -1,9 +1,10 @@
+import { GROUP } from '../../../shaders/gpu/dispatch.wgsl';
 import colorShader from '../../../shaders/ops/mesh/color.wgsl';
 import nearest from '../../../shaders/ops/mesh/nearest.wgsl';
 import valueShader from '../../../shaders/ops/mesh/values.wgsl';
 import { dispose } from '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
-import { type Gpu, GROUP } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import type { NarrowBand } from '../../model/band';
 import type { Topology } from '../../tree/topology';
 import type { Tiling } from './tiling';

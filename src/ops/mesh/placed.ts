@@ -4,7 +4,6 @@ import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { type Box, extentOf, mapBox } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
-import type { Resources } from '../../gpu/commands';
 import type { Gpu } from '../../gpu/gpu';
 import { indexOf, type Lattice } from '../../model/lattice';
 import { eachChunk } from '../points/each-chunk';
@@ -54,7 +53,7 @@ export class PlacedMesh implements Disposable {
   }
 
   /** Those of shaders/ops/mesh/triangle.wgsl. */
-  get resources(): Resources {
+  get resources() {
     return { placed: { base: this.bounds.min }, vertices: this.vertices, triangles: this.triangles };
   }
 

@@ -1,17 +1,16 @@
 import countTiles from '../../../shaders/ops/mesh/count-tiles.wgsl';
+import { TILE } from '../../../shaders/ops/mesh/footprint.wgsl';
 import { dispose } from '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
-import type { Resources } from '../../gpu/commands';
 import type { Gpu } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
 import { exclusiveScan } from '../../gpu/scan';
-import type { Shader } from '../../gpu/shader';
+import type { Resources, Shader } from '../../gpu/shader';
 import type { VoxelSource } from '../../tree/source';
 import { grownBox, POSITION_UNITS } from './fixed-point';
 import type { PlacedMesh } from './placed';
 
-/** `TILE` of shaders/ops/mesh/footprint.wgsl. */
-export const TILE = 12;
+export { TILE };
 const VOXELS_PER_STEP = 8;
 
 export interface Cover {

@@ -6,11 +6,12 @@ import { unionOfBoxes } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { type BandOptions, narrowBand, type NarrowBand } from '../../model/band';
-import { type Channel, Grid } from '../../tree/grid';
+import { COLOR, ownSchema } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
-import { latticeAround } from '../points/voxelize';
 import { buildTopology } from '../../tree/build';
+import { type Channel, Grid } from '../../tree/grid';
 import type { Cancellable, VoxelSource } from '../../tree/source';
+import { latticeAround } from '../points/voxelize';
 import type { Closure } from './closure/close';
 import { Inside } from './inside';
 import { checkDemand } from './limits';
@@ -58,7 +59,7 @@ function colorsOf({ mesh, hasColor }: Job, nearest?: Nearest): OwnedBuffer | und
 }
 
 function colorChannels(values?: OwnedBuffer): Channel[] {
-  return values ? [{ name: 'color', type: 'rgba8', components: 1, values }] : [];
+  return values ? [{ ...COLOR, values }] : [];
 }
 
 async function occupancy(job: Job, source: VoxelSource): Promise<Grid> {
@@ -103,9 +104,9 @@ async function distanceGrid(job: Job, band: NarrowBand, closure?: Closure): Prom
   using nearest = new Nearest(gpu, tiling, topology);
   using colors = colorsOf(job, nearest);
   using values = nearest.intoDistances(band, inside?.bits);
-  const channels: Channel[] = [{ name: 'value', type: 'f32', components: 1, values }, ...colorChannels(colors)];
-  const volume = { volumeClass: inside ? 'levelSet' : 'unknown', background: band.background } as const;
-  return await Grid.place(gpu, { topology, lattice, channels, volume }, job);
+  const own = ownSchema({ semantic: inside ? 'distance' : 'unsignedDistance', background: [band.background] });
+  const channels = [{ ...own, values }, ...colorChannels(colors)];
+  return await Grid.place(gpu, { topology, lattice, channels }, job);
 }
 
 /** Which voxels are active is worked out in integers, and is the same on every GPU. */

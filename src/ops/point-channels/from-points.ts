@@ -1,24 +1,33 @@
 import shader from '../../../shaders/ops/point-channels/locate-points.wgsl';
 import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
+import { channelSchema, type ChannelSchema, COLOR, COUNT } from '../../model/channel';
 import { ATTRIBUTE_WORDS, type PointInfo } from '../../model/points';
-import type { Channel, Grid } from '../../tree/grid';
-import type { PointCloud } from '../points/cloud';
-import { bindPoints } from '../points/quantiser';
-import type { Cancellable } from '../../tree/source';
-import { allocateChannel, fallbackOf, withChannels } from '../../tree/channels/channel';
+import { allocateChannel, withChannels } from '../../tree/channels/channel';
 import { reducerFor } from '../../tree/channels/reduce/choose';
 import type { Reducer } from '../../tree/channels/reduce/reducer';
+import type { Channel, Grid } from '../../tree/grid';
+import type { Cancellable } from '../../tree/source';
+import type { PointCloud } from '../points/cloud';
+import { bindPoints } from '../points/quantiser';
 
 export const POINT_CHANNELS = ['count', 'color', 'intensity', 'class'] as const;
 export type PointChannel = (typeof POINT_CHANNELS)[number];
 
-/** Each channel's type, its word among a point's attributes, and whether a source has it. */
-const RULES: Record<PointChannel, { type: Channel['type']; offset: number; isIn: (source: PointInfo) => boolean }> = {
-  count: { type: 'u32', offset: 0, isIn: () => true },
-  color: { type: 'rgba8', offset: 0, isIn: (source) => source.hasColor },
-  intensity: { type: 'f32', offset: 2, isIn: (source) => source.hasIntensity },
-  class: { type: 'u32', offset: 1, isIn: (source) => source.hasClassification },
+/** Each channel's schema, its word among a point's attributes, and whether a source has it. */
+const RULES: Record<PointChannel, { schema: ChannelSchema; offset: number; isIn: (source: PointInfo) => boolean }> = {
+  count: { schema: COUNT, offset: 0, isIn: () => true },
+  color: { schema: COLOR, offset: 0, isIn: (source) => source.hasColor },
+  intensity: {
+    schema: channelSchema({ name: 'intensity', type: 'f32' }),
+    offset: 2,
+    isIn: (source) => source.hasIntensity,
+  },
+  class: {
+    schema: channelSchema({ name: 'class', type: 'u32', semantic: 'label' }),
+    offset: 1,
+    isIn: (source) => source.hasClassification,
+  },
 };
 
 /** The channels that any of the sources can fill. */
@@ -41,14 +50,8 @@ export class ChannelAccumulator implements Disposable {
     this.grid = stack.use(grid.share());
     const { voxelCount } = grid;
     this.parts = [...new Set(names)].map((name) => {
-      const channel = stack.use(allocateChannel(gpu, { name, type: RULES[name].type, components: 1 }, voxelCount));
-      const reduction = {
-        channel,
-        component: 0,
-        voxelCount,
-        fallback: fallbackOf(channel, undefined),
-        fromPoints: true,
-      };
+      const channel = stack.use(allocateChannel(gpu, RULES[name].schema, voxelCount));
+      const reduction = { channel, component: 0, voxelCount, fromPoints: true };
       return { name, channel, reducer: stack.use(reducerFor(gpu, reduction)) };
     });
     this.owned = stack.move();

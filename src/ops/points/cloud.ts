@@ -1,5 +1,5 @@
 import { dispose } from '../../base/disposable';
-import { type Axis, type Box, unionOfBoxes, type Vec3, vec3 } from '../../base/vec3';
+import { type Axis, type Box, unionOfBoxes, vec3, type Vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Coordinates, PointInfo } from '../../model/points';
 

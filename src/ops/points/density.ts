@@ -1,14 +1,14 @@
 import { dispose } from '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { extentOf, type Box, type Vec3 } from '../../base/vec3';
+import { type Box, extentOf, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import type { Grid } from '../../tree/grid';
 import { createLattice } from '../../model/lattice';
+import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import type { PointCloud } from './cloud';
 import { usableSize } from './default-size';
-import { type FullestVoxel, fullestVoxel } from './occupancy';
+import { fullestVoxel, type FullestVoxel } from './occupancy';
 import { voxelize } from './voxelize';
 
 export interface DensityOptions extends Cancellable {

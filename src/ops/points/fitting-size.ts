@@ -1,6 +1,6 @@
 import { dispose } from '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
-import { toVec3, type Vec3, vec3 } from '../../base/vec3';
+import { toVec3, vec3, type Vec3 } from '../../base/vec3';
 import { roundSizeUp } from '../../model/lattice';
 import type { Cancellable } from '../../tree/source';
 

@@ -1,9 +1,9 @@
 import { InputError } from '../../base/errors';
 import { ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import { createLattice, type Lattice } from '../../model/lattice';
 import { pointsFromArray } from '../../model/point-array';
 import { Grid } from '../../tree/grid';
-import { createLattice, type Lattice } from '../../model/lattice';
 import type { Cancellable } from '../../tree/source';
 import { loadPoints } from './load';
 import { voxelize } from './voxelize';

@@ -1,11 +1,11 @@
 import shader from '../../../shaders/ops/points/nearest.wgsl';
 import { mapBox } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { Grid } from '../../tree/grid';
 import type { Lattice } from '../../model/lattice';
-import { dilate } from '../operations';
 import { buildTopology } from '../../tree/build';
+import { Grid } from '../../tree/grid';
 import type { Cancellable, VoxelSource } from '../../tree/source';
+import { dilate } from '../dilate/dilate';
 import type { PointCloud } from './cloud';
 import { eachChunk } from './each-chunk';
 import { latticeAround } from './voxelize';

@@ -1,5 +1,6 @@
 import shader from '../../../shaders/ops/points/occupancy.wgsl';
 import type { Gpu } from '../../gpu/gpu';
+import type { EntryOf } from '../../gpu/shader';
 import type { Grid } from '../../tree/grid';
 import type { PointCloud } from './cloud';
 import { eachChunk } from './each-chunk';
@@ -16,7 +17,7 @@ export async function fullestVoxel(gpu: Gpu, grid: Grid, cloud: PointCloud, allo
   using counts = gpu.zeroed(voxelCount * 4);
   using fullest = gpu.zeroed(shader.structs.Fullest.size);
   const shared = { ...grid.topology.bind('grid'), params: { voxelCount }, counts, fullest };
-  const overPoints = (entry: string) =>
+  const overPoints = (entry: EntryOf<typeof shader>) =>
     eachChunk(cloud, grid.lattice, (chunk, resources, constants) =>
       // With large voxels, the threads queue for the same few counts.
       gpu.forEach(shader, entry, { count: chunk.records, steps: 4 }, { ...shared, ...resources }, constants),

@@ -1,11 +1,11 @@
 import shader from '../../../shaders/ops/points/probe.wgsl';
-import { intersectionOfBoxes, type Vec3, vec3 } from '../../base/vec3';
+import { intersectionOfBoxes, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import type { Lattice } from '../../model/lattice';
+import { checkVoxel } from '../../tree/probe/voxel';
 import { boundsOfChunk, type PointChunk, type PointCloud, toWorld } from './cloud';
 import { bindPoints } from './quantiser';
 import { indexBounds } from './voxelize';
-import { checkVoxel } from '../../tree/probe/voxel';
 
 export interface ProbedPoint {
   readonly record: number;

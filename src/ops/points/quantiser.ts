@@ -1,6 +1,4 @@
 import { AXES, type Axis, type Box } from '../../base/vec3';
-import type { Resources } from '../../gpu/commands';
-import type { Constants } from '../../gpu/kernel';
 import type { Lattice } from '../../model/lattice';
 import { type PointChunk, toWorld } from './cloud';
 
@@ -64,7 +62,7 @@ function estimateFor(chunk: PointChunk, bounds: Box, lattice: Lattice, axis: Axi
 }
 
 /** What a kernel that includes shaders/ops/points/points.wgsl must be run with. Null if the chunk has no points. */
-export function bindPoints(chunk: PointChunk, lattice: Lattice): { resources: Resources; constants: Constants } | null {
+export function bindPoints(chunk: PointChunk, lattice: Lattice) {
   const bounds = chunk.storedBounds;
   if (!bounds) return null;
   const estimates = AXES.map((axis) => estimateFor(chunk, bounds, lattice, axis));
@@ -86,3 +84,5 @@ export function bindPoints(chunk: PointChunk, lattice: Lattice): { resources: Re
   };
   return { resources: { chunk: uniform, positions: chunk.positions }, constants: { FORMAT: FORMATS[chunk.format] } };
 }
+
+export type BoundPoints = NonNullable<ReturnType<typeof bindPoints>>['resources'];

@@ -1,11 +1,11 @@
 import { dispose } from '../../base/disposable';
 import { type Box, unionOfBoxes } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import type { Lattice } from '../../model/lattice';
 import type { PointSource } from '../../model/points';
 import { Grid } from '../../tree/grid';
-import type { Lattice } from '../../model/lattice';
-import { union } from '../operations';
 import { Topology } from '../../tree/topology';
+import { union } from '../union/union';
 import type { PointCloud } from './cloud';
 import { nearestVoxels } from './nearest';
 import { type ShardOptions, shardsOf } from './shards';

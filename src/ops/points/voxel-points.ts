@@ -1,10 +1,10 @@
 import { dispose } from '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
+import type { Lattice } from '../../model/lattice';
 import { batchOf } from '../../model/point-batch';
 import { ATTRIBUTE_WORDS, type PointInfo, type PointSource } from '../../model/points';
-import type { Channel, Grid } from '../../tree/grid';
-import type { Lattice } from '../../model/lattice';
 import { downloadLeaves } from '../../tree/download';
+import type { Channel, Grid } from '../../tree/grid';
 
 const BATCH_VOXELS = 2 ** 20;
 
@@ -59,11 +59,7 @@ export function voxelPoints(
 ): PointSource & Disposable {
   const grid = source.share();
   const records = grid.voxelCount;
-  const channels = [
-    scalarChannel(grid, 'color', 'rgba8'),
-    scalarChannel(grid, 'class', 'u32'),
-    scalarChannel(grid, 'intensity', 'f32'),
-  ];
+  const channels = [grid.colors, scalarChannel(grid, 'class', 'u32'), scalarChannel(grid, 'intensity', 'f32')];
   const [hasColor, hasClassification, hasIntensity] = channels.map(Boolean);
   return {
     info: { name, format: 'Voxel centres', records, hasColor, hasIntensity, hasClassification, up, crs, notices: [] },

@@ -1,17 +1,17 @@
 import mergeShader from '../../../shaders/ops/resample/merge.wgsl';
 import splitShader from '../../../shaders/ops/resample/split.wgsl';
-import { AXES, type Axis, type Box, product, type Vec3, vec3 } from '../../base/vec3';
+import { AXES, type Axis, type Box, product, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import { type Lattice, offsetBetween } from '../../model/lattice';
+import { buildTopology } from '../../tree/build';
 import { carryMapped } from '../../tree/channels/carry';
 import { combineChannels } from '../../tree/channels/combine';
 import { eachVoxel } from '../../tree/channels/each-voxel';
 import { indexMap, mappedBox } from '../../tree/channels/index-map';
 import { Grid } from '../../tree/grid';
-import { type Lattice, offsetBetween } from '../../model/lattice';
 import { checkRefinable } from '../../tree/sets/rescale';
-import { latticeAround } from '../points/voxelize';
-import { buildTopology } from '../../tree/build';
 import type { Cancellable, VoxelSource } from '../../tree/source';
+import { latticeAround } from '../points/voxelize';
 
 /** Along each axis, the centre of voxel `start + n` lies `first + n * slope` new voxels from the centre of voxel 0. */
 interface Placement {
@@ -119,5 +119,6 @@ export async function resample(gpu: Gpu, grid: Grid, wanted: Lattice, options: C
   const finer = only(placement, between, isFiner);
   using fine = AXES.some(isFiner) ? await split(gpu, coarse, between, finer, lattice, options) : coarse.share();
   // Moving by whole voxels leaves a level set as true as it was.
-  return await Grid.place(gpu, { ...fine, volume: offset ? source.volume : fine.volume }, options);
+  const channels = fine.channels.map(({ values }, at) => ({ ...(offset ? source : fine).channels[at], values }));
+  return await Grid.place(gpu, { ...fine, channels }, options);
 }

@@ -4,20 +4,20 @@ import markShells from '../../../shaders/ops/spheres/mark-shells.wgsl';
 import valueShader from '../../../shaders/ops/spheres/values.wgsl';
 import { CapacityError, InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import type { Resources } from '../../gpu/commands';
 import type { Gpu } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
-import type { Shader } from '../../gpu/shader';
-import { Grid } from '../../tree/grid';
+import type { Resources, Shader } from '../../gpu/shader';
+import { type BandOptions, narrowBand } from '../../model/band';
+import { ownSchema } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
-import { checkFixedPointRange, grownBox, POSITION_UNITS } from '../mesh/fixed-point';
+import { buildTopology } from '../../tree/build';
+import { Grid } from '../../tree/grid';
 import { filterTopology } from '../../tree/sets/filter';
+import type { Cancellable, VoxelSource } from '../../tree/source';
+import { checkFixedPointRange, grownBox, POSITION_UNITS } from '../mesh/fixed-point';
 import type { PointCloud } from '../points/cloud';
 import { eachChunk } from '../points/each-chunk';
 import { indexBounds, latticeAround } from '../points/voxelize';
-import { buildTopology } from '../../tree/build';
-import type { Cancellable, VoxelSource } from '../../tree/source';
-import { type BandOptions, narrowBand } from '../../model/band';
 
 export interface SphereOptions extends BandOptions, Cancellable {
   /** In world units. */
@@ -101,7 +101,6 @@ export async function pointsToLevelSet(
   using values = gpu.allocate(voxelCount * 4);
   const params = { leafCount, band: width, voxelSize, background };
   gpu.run(valueShader, 'writeValues', leafCount * 2, { ...resources, ...topology.bind('grid'), values, params });
-  const channels = [{ name: 'value', type: 'f32', components: 1, values }] as const;
-  const volume = { volumeClass: 'levelSet', background } as const;
-  return await Grid.place(gpu, { topology, lattice, channels, volume }, options);
+  const channels = [{ ...ownSchema({ semantic: 'distance', background: [background] }), values }];
+  return await Grid.place(gpu, { topology, lattice, channels }, options);
 }

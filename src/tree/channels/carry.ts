@@ -1,9 +1,9 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
-import { type Box, moveBox, toVec3, type Vec3, vec3, ZERO } from '../../base/vec3';
+import { type Box, moveBox, toVec3, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { Grid, type GridParts } from '../grid';
 import { type Lattice, offsetBetween } from '../../model/lattice';
+import { Grid, type GridParts } from '../grid';
 import { subtractTopology } from '../sets/boolean';
 import { clipTopology } from '../sets/filter';
 import type { Cancellable } from '../source';

@@ -4,13 +4,10 @@ import { formatCount } from '../../base/format';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { wordViews } from '../../gpu/shader';
-import { type Channel, Grid, type GridParts } from '../grid';
+import { channelSchema, type ChannelSchema, isCount } from '../../model/channel';
+import { type Channel, Grid } from '../grid';
 
-export type ChannelFormat = Omit<Channel, 'values'>;
 export type ChannelValues = Float32Array | Int32Array | Uint32Array;
-
-/** Opaque light grey, for a voxel that nothing gave a colour. */
-export const NO_COLOR = 0xffc8c8c8;
 
 /** Kernels keep a flag in the top bit of a rank, and index words with 32 bits. */
 const MAX_WORDS = 2 ** 30;
@@ -33,10 +30,9 @@ export function allocateByRank(gpu: Gpu, voxelCount: number, components = 1): Ow
 }
 
 /** A channel with any contents. */
-export function allocateChannel(gpu: Gpu, format: ChannelFormat, voxelCount: number): Channel & Disposable {
-  const { name, type, components } = format;
-  const values = allocateByRank(gpu, voxelCount, components);
-  return { name, type, components, values, [Symbol.dispose]: () => dispose(values) };
+export function allocateChannel(gpu: Gpu, format: ChannelSchema, voxelCount: number): Channel & Disposable {
+  const values = allocateByRank(gpu, voxelCount, format.components);
+  return { ...channelSchema(format), values, [Symbol.dispose]: () => dispose(values) };
 }
 
 export function requireChannel(grid: Grid, name: string): Channel {
@@ -52,27 +48,22 @@ export function withChannels(grid: Grid, channels: readonly Channel[]): Grid {
   return new Grid({ ...grid, channels: [...others, ...channels] });
 }
 
-export function isCount({ name, type, components }: ChannelFormat): boolean {
-  return name === 'count' && type === 'u32' && components === 1;
-}
-
 /** The number of points in each voxel. */
 export function requireCounts(grid: Grid): OwnedBuffer {
-  const channel = requireChannel(grid, 'count');
-  if (isCount(channel)) return channel.values;
-  throw new InputError("This grid's count channel is not one whole number a voxel.");
+  const channel = grid.channels.find(isCount);
+  if (channel) return channel.values;
+  throw new InputError('This grid was not built from points, so its voxels hold no number of points.');
 }
 
-export function viewOfChannel({ type }: ChannelFormat, bytes: ArrayBufferLike): ChannelValues {
+export function viewOfChannel({ type }: Pick<ChannelSchema, 'type'>, bytes: ArrayBufferLike): ChannelValues {
   return wordViews(bytes)[type === 'rgba8' ? 'u32' : type];
 }
 
-/** The bits of the value that a voxel has when nothing gives it one. */
-export function fallbackOf(format: ChannelFormat, volume: GridParts['volume']): number {
-  if (format.type === 'rgba8') return NO_COLOR;
-  const bytes = new ArrayBuffer(4);
-  if (format.name === 'value' && volume) viewOfChannel(format, bytes)[0] = volume.background;
-  return new Uint32Array(bytes)[0];
+/** The bits of each component of the value that a voxel has when nothing gives it one. */
+export function backgroundBits(schema: ChannelSchema): Uint32Array {
+  const bits = new Uint32Array(schema.components);
+  viewOfChannel(schema, bits.buffer).set(schema.background);
+  return bits;
 }
 
 /** The values in host memory, by rank. Colours stay packed. */

@@ -1,12 +1,13 @@
 import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
+import type { ChannelSchema } from '../../model/channel';
 import { type Channel, Grid, type GridParts } from '../grid';
 import type { Cancellable } from '../source';
-import { allocateChannel, fallbackOf } from './channel';
-import { formatsOf, volumeAfterChange } from './formats';
+import { allocateChannel } from './channel';
 import type { IndexMap } from './index-map';
 import { locateVoxels } from './locate';
 import { reducerFor } from './reduce/choose';
+import { afterChange, schemasOf } from './schemas';
 
 export interface Contribution {
   readonly grid: Grid;
@@ -23,20 +24,22 @@ export async function combineChannels(
   using stack = new DisposableStack();
   const { voxelCount } = topology;
   const grids = contributions.map(({ grid }) => grid);
-  const [field, ...otherFields] = grids.filter((grid) => grid.volume);
   // As when a file's surface is joined with its colours.
-  const isUntouched = grids.length > 1 && otherFields.length === 0 && field?.voxelCount === voxelCount;
-  const volume = isUntouched ? field.volume : volumeAfterChange(grids);
-  const channels: Channel[] = formatsOf(grids).map((format) => stack.use(allocateChannel(gpu, format, voxelCount)));
+  const isUntouched = ({ name }: ChannelSchema) => {
+    const [only, ...others] = grids.filter((grid) => grid.channel(name));
+    return grids.length > 1 && others.length === 0 && only.voxelCount === voxelCount;
+  };
+  const channels: Channel[] = schemasOf(grids).map((schema) =>
+    stack.use(allocateChannel(gpu, isUntouched(schema) ? schema : afterChange(schema), voxelCount)),
+  );
   const located = contributions
     .filter(({ grid }) => grid.channels.length > 0)
     .map(({ grid, toTarget }) => ({ grid, ranks: stack.use(locateVoxels(gpu, grid.topology, topology, toTarget)) }));
   for (const channel of channels) {
-    const fallback = fallbackOf(channel, volume);
     for (let component = 0; component < channel.components; component++) {
       // Frees the sums of the component before, so that only one set is held at a time.
       gpu.flush();
-      using reducer = reducerFor(gpu, { channel, component, voxelCount, fallback, fromPoints: false });
+      using reducer = reducerFor(gpu, { channel, component, voxelCount, fromPoints: false });
       for (const { grid, ranks } of located) {
         signal?.throwIfAborted();
         const values = grid.channel(channel.name)?.values;
@@ -46,5 +49,5 @@ export async function combineChannels(
       reducer.finish();
     }
   }
-  return new Grid({ topology, lattice, channels, volume });
+  return new Grid({ topology, lattice, channels });
 }

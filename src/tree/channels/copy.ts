@@ -2,9 +2,10 @@ import shader from '../../../shaders/tree/channels/copy.wgsl';
 import '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
+import { isCount } from '../../model/channel';
 import { Grid, type GridParts } from '../grid';
-import { allocateChannel, fallbackOf, isCount } from './channel';
-import { formatsOf, volumeAfterChange } from './formats';
+import { allocateChannel, backgroundBits } from './channel';
+import { afterChange, schemasOf } from './schemas';
 
 /** A grid, and the rank in it for each voxel of the target. */
 export interface Located {
@@ -16,12 +17,14 @@ export interface Located {
 export function copyChannels(gpu: Gpu, { topology, lattice }: GridParts, layers: readonly Located[]): Grid {
   using stack = new DisposableStack();
   const grids = layers.map(({ grid }) => grid);
-  const volume = volumeAfterChange(grids);
-  const channels = formatsOf(grids).map((format) => {
-    const channel = stack.use(allocateChannel(gpu, format, topology.voxelCount));
+
+  const channels = schemasOf(grids).map((format) => {
+    const channel = stack.use(allocateChannel(gpu, afterChange(format), topology.voxelCount));
     const { components, values: result } = channel;
     const words = topology.voxelCount * components;
-    const params = { words, components, fallback: fallbackOf(format, volume), borrows: !isCount(format) };
+    const bits = backgroundBits(format);
+    const fallback = [0, 1, 2, 3].map((component) => bits[component % components]);
+    const params = { words, components, fallback, borrows: !isCount(format) };
     let overlays = false;
     for (const { grid, ranks } of layers) {
       const values = grid.channel(format.name)?.values;
@@ -31,5 +34,5 @@ export function copyChannels(gpu: Gpu, { topology, lattice }: GridParts, layers:
     }
     return channel;
   });
-  return new Grid({ topology, lattice, channels, volume });
+  return new Grid({ topology, lattice, channels });
 }

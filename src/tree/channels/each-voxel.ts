@@ -1,18 +1,21 @@
-import type { Resources } from '../../gpu/commands';
+import { THREADS_PER_LEAF } from '../../../shaders/tree/channels/each-voxel.wgsl';
 import type { Gpu } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
-import type { Shader } from '../../gpu/shader';
-import type { Tree } from '../topology';
-
-/** `THREADS_PER_LEAF` of shaders/tree/channels/each-voxel.wgsl. */
-const THREADS_PER_LEAF = 8;
+import type { BoundBesides, Shader } from '../../gpu/shader';
+import type { BoundTree, Tree } from '../topology';
 
 /** Runs a shader that includes shaders/tree/channels/each-voxel.wgsl over the tree's voxels. */
-export function eachVoxel(gpu: Gpu, tree: Tree, shader: Shader, resources: Resources, constants?: Constants): void {
+export function eachVoxel<Needed extends object>(
+  gpu: Gpu,
+  tree: Tree,
+  shader: Shader<{ visitVoxels: Needed }>,
+  resources: BoundBesides<Needed, keyof BoundTree<'visited'> | 'visiting'>,
+  constants?: Constants,
+): void {
   const { leafCount } = tree;
   const work = { count: leafCount * THREADS_PER_LEAF, steps: 32 };
   gpu.forEach(
-    shader,
+    shader as Shader,
     'visitVoxels',
     work,
     { ...resources, ...tree.bind('visited'), visiting: { leafCount } },

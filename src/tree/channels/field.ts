@@ -1,7 +1,6 @@
 import '../../base/disposable';
 import { COLOR_LEVELS } from '../../base/srgb';
 import type { OwnedBuffer } from '../../gpu/buffer';
-import type { Resources } from '../../gpu/commands';
 import type { Gpu } from '../../gpu/gpu';
 import type { Channel } from '../grid';
 
@@ -53,7 +52,7 @@ export function componentsOf(field: Field): Field[] {
 }
 
 /** The resources of shaders/tree/channels/field.wgsl. Their handles go to `owner`. */
-export function bindField(gpu: Gpu, source: Field, owner: DisposableStack): Resources {
+export function bindField(gpu: Gpu, source: Field, owner: DisposableStack) {
   const { channel, firstComponent = 0, scale = 0, fullCount = 0, fallback = 0 } = source;
   const stored: OwnedBuffer = owner.use(channel?.values.share() ?? gpu.allocate(4));
   const field = {
@@ -67,3 +66,5 @@ export function bindField(gpu: Gpu, source: Field, owner: DisposableStack): Reso
   };
   return { field, stored, levels: source.levels ? owner.use(gpu.holding(source.levels)) : stored };
 }
+
+export type BoundField = ReturnType<typeof bindField>;

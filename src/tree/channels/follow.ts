@@ -1,7 +1,7 @@
 import { type Box, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { Grid, type GridParts } from '../grid';
 import type { Lattice } from '../../model/lattice';
+import { Grid, type GridParts } from '../grid';
 import type { Cancellable } from '../source';
 import type { Topology } from '../topology';
 import { carryMapped, carryNearest } from './carry';

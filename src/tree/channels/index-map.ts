@@ -1,4 +1,4 @@
-import { type Axis, type Box, mapBox, type Vec3, vec3, ZERO } from '../../base/vec3';
+import { type Axis, type Box, mapBox, vec3, type Vec3, ZERO } from '../../base/vec3';
 
 /** The uniform of shaders/tree/channels/index-map.wgsl. */
 export type IndexMap = Readonly<Record<'start' | 'base' | 'phase' | 'whole' | 'high' | 'low', Vec3>>;

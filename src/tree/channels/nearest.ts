@@ -2,16 +2,17 @@ import closeShader from '../../../shaders/tree/channels/nearest-close.wgsl';
 import ranksShader from '../../../shaders/tree/channels/nearest-ranks.wgsl';
 import sweepShader from '../../../shaders/tree/channels/nearest-sweep.wgsl';
 import '../../base/disposable';
-import { AXES, type Axis, type Box, mapBox, type Vec3, vec3, ZERO } from '../../base/vec3';
+import { AXES, type Axis, type Box, mapBox, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { LEAF_VOXELS } from '../../formats/nvdb/structs';
 import { boxStencils, dilateTopology } from '../sets/morphology';
 import { STENCIL_REACH } from '../sets/stencil';
 import type { Cancellable } from '../source';
 import type { Topology } from '../topology';
 import { allocateByRank } from './channel';
 import { eachVoxel } from './each-voxel';
+
+const LEAF_VOXELS = 8 ** 3;
 
 export interface NearestSearch extends Cancellable {
   /** The offsets by which a source voxel reaches others. */

@@ -1,8 +1,8 @@
 import shader from '../../../shaders/tree/probe/voxel.wgsl';
-import { InputError } from '../../base/errors';
-import { type Vec3, vec3 } from '../../base/vec3';
-import type { Gpu } from '../../gpu/gpu';
 import { popCount } from '../../base/bits';
+import { InputError } from '../../base/errors';
+import { vec3, type Vec3 } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
 import { viewOfChannel } from '../channels/channel';
 import type { Channel, Grid } from '../grid';
 

@@ -1,6 +1,6 @@
 import overlap from '../../../shaders/tree/sets/overlap.wgsl';
 import '../../base/disposable';
-import { intersectionOfBoxes, moveBox, type Vec3, vec3 } from '../../base/vec3';
+import { intersectionOfBoxes, moveBox, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { buildTopology } from '../build';
 import { type LeafList, leafListSource } from '../leaf-list';

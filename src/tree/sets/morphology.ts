@@ -1,6 +1,6 @@
 import { dispose } from '../../base/disposable';
 import { InputError } from '../../base/errors';
-import { AXES, type Box, mapBox, toVec3, type Vec3, vec3 } from '../../base/vec3';
+import { AXES, type Box, mapBox, toVec3, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import type { Cancellable } from '../source';
 import type { Topology } from '../topology';

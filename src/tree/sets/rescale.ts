@@ -2,7 +2,7 @@ import coarsen from '../../../shaders/tree/sets/coarsen.wgsl';
 import refine from '../../../shaders/tree/sets/refine.wgsl';
 import { CapacityError, InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { mapBox, product, toVec3, type Vec3, vec3, ZERO } from '../../base/vec3';
+import { mapBox, product, toVec3, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { createLattice, type Lattice, withPlacement } from '../../model/lattice';
 import { buildTopology } from '../build';

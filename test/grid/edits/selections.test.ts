@@ -1,10 +1,10 @@
 import { OrthographicCamera, PerspectiveCamera, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { NO_COLOR } from '../../../src/tree/channels/channel';
+import { NO_COLOR } from '../../../src/model/channel';
+import { createLattice } from '../../../src/model/lattice';
 import { applyEdits } from '../../../src/ops/edit/apply';
 import { frameOf } from '../../../src/ops/edit/frame';
 import { selectVoxels } from '../../../src/ops/edit/select';
-import { createLattice } from '../../../src/model/lattice';
 import { gridOf, useGpu } from '../../support/gpu';
 import { seeded } from '../../support/random';
 import { add, assigned, offsetsIn } from '../../support/reference';

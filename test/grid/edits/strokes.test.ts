@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { NO_COLOR } from '../../../src/tree/channels/channel';
+import { NO_COLOR } from '../../../src/model/channel';
+import { createLattice } from '../../../src/model/lattice';
 import { applyEdits } from '../../../src/ops/edit/apply';
 import { frameOf } from '../../../src/ops/edit/frame';
 import { restOfStroke } from '../../../src/ops/edit/stamps';
-import { createLattice } from '../../../src/model/lattice';
 import { gridOf, useGpu, voxelsOf } from '../../support/gpu';
 import { seeded } from '../../support/random';
 import { add, assigned, inFileOrder, offsetsIn } from '../../support/reference';

@@ -1,7 +1,7 @@
-import { readChannel } from '../../../src/tree/channels/channel';
-import { withPointChannels } from '../../../src/ops/point-channels/from-points';
 import { worldOf } from '../../../src/model/lattice';
+import { withPointChannels } from '../../../src/ops/point-channels/from-points';
 import { voxelize } from '../../../src/ops/points/voxelize';
+import { readChannel } from '../../../src/tree/channels/channel';
 import { cloudOf, voxelsOf } from '../../support/gpu';
 
 /** A grid of points, with their `count` channel. */

@@ -1,4 +1,4 @@
-import { type Box, type Vec3, vec3 } from '../../../base/vec3';
+import { type Box, vec3, type Vec3 } from '../../../base/vec3';
 import { VectorField } from '../../controls/vector-field';
 import { formatPosition } from '../../format';
 

@@ -1,12 +1,12 @@
 import shader from '../../../../shaders/formats/nvdb/columns.wgsl';
 import { asBytes } from '../../../base/binary';
-import type { Metadata } from '../../../model/leaf-grid';
 import type { Gpu } from '../../../gpu/gpu';
+import type { Metadata } from '../../../model/leaf-grid';
+import { bindField, type Field } from '../../../tree/channels/field';
 import type { BlindBlock } from '../layout';
 import { encodeMetadata, METADATA_BLOCK } from '../metadata';
 import type { BlindPayload } from './image';
 import { type Span, withinSpan, writeBytes } from './span';
-import { bindField, type Field } from '../../../tree/channels/field';
 
 /** Bytes from the host, then one row for each voxel with the fields side by side, then more bytes. All are whole words. */
 export interface Table {

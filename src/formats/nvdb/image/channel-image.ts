@@ -1,13 +1,14 @@
 import '../../../base/disposable';
-import type { Metadata } from '../../../model/leaf-grid';
 import type { Gpu } from '../../../gpu/gpu';
-import type { BlindSemantic, DataType } from '../types';
+import type { Metadata } from '../../../model/leaf-grid';
 import { viewOfChannel } from '../../../tree/channels/channel';
+import { componentsOf, type Field, floatField, storedField } from '../../../tree/channels/field';
 import type { Channel, Grid } from '../../../tree/grid';
+import { volumeClassOf } from '../../volume/conventions';
+import type { BlindSemantic, DataType } from '../types';
+import { metadataPayloads, tablePayload } from './blind';
 import type { GridImage } from './image';
 import { indexImage } from './index-image';
-import { metadataPayloads, tablePayload } from './blind';
-import { componentsOf, type Field, floatField, storedField } from '../../../tree/channels/field';
 
 const DATA_TYPES: Record<Field['type'], Partial<Record<number, DataType>>> = {
   f32: { 1: 'Float', 3: 'Vec3f', 4: 'Vec4f' },
@@ -32,13 +33,13 @@ function arraysOf(channel: Channel): { name: string; field: Field; dataType: Dat
 /** An index grid with an array for each channel, background first. `value` leads, as readers look to the first array. */
 export function channelImage(gpu: Gpu, grid: Grid, name: string, metadata: Metadata = {}): GridImage {
   using owned = new DisposableStack();
-  const channels = grid.channels.toSorted((a, b) => Number(b.name === 'value') - Number(a.name === 'value'));
+  const channels = grid.channels.toSorted((a, b) => Number(b.isOwn ?? false) - Number(a.isOwn ?? false));
   const arrays = channels.flatMap((channel) => {
-    const { volumeClass = 'unknown', background = 0 } = (channel.name === 'value' && grid.volume) || {};
+    const [volumeClass, background] = [volumeClassOf(channel), channel.isOwn ? channel.background[0] : 0];
     return arraysOf(channel).map(({ name, field, dataType }) => {
       const valueSize = 4 * field.components;
       const semantic: BlindSemantic = dataType === 'Float' ? SEMANTICS[volumeClass] : 'Unknown';
-      const head = viewOfChannel({ name, ...field }, new ArrayBuffer(valueSize)).fill(background);
+      const head = viewOfChannel(field, new ArrayBuffer(valueSize)).fill(background);
       const block = { name, valueSize, semantic, dataClass: 'ChannelArray', dataType } as const;
       return tablePayload(gpu, block, { head, rows: grid.voxelCount, fields: [field] }, owned);
     });

@@ -3,15 +3,14 @@ import { dispose } from '../../../base/disposable';
 import { CapacityError } from '../../../base/errors';
 import { formatBytes } from '../../../base/format';
 import type { OwnedBuffer } from '../../../gpu/buffer';
-import type { Resources } from '../../../gpu/commands';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
-import type { Shader } from '../../../gpu/shader';
+import type { Resources, Shader } from '../../../gpu/shader';
+import type { Grid } from '../../../tree/grid';
+import type { Topology } from '../../../tree/topology';
 import type { GridBytes } from '../container';
 import { describeGrid, type GridDescription, type Piece } from '../head';
 import { type BlindBlock, type GridLayout, nodeLayout } from '../layout';
-import type { Grid } from '../../../tree/grid';
-import type { Topology } from '../../../tree/topology';
 import { tailChecksumOnGpu } from './checksum';
 import { type Span, withinSpan, writeBytes } from './span';
 

@@ -2,10 +2,10 @@ import shader from '../../../../shaders/formats/nvdb/upper-ends.wgsl';
 import { CapacityError } from '../../../base/errors';
 import { formatCount } from '../../../base/format';
 import type { Vec3 } from '../../../base/vec3';
-import type { Resources } from '../../../gpu/commands';
 import type { Gpu } from '../../../gpu/gpu';
-import { UPPER_SPAN } from '../structs';
+import type { BoundField } from '../../../tree/channels/field';
 import type { Tree } from '../../../tree/topology';
+import { UPPER_SPAN } from '../structs';
 
 const MAX_TILES = 2 ** 20;
 
@@ -16,7 +16,7 @@ const MAX_TILES = 2 ** 20;
 export async function enclosedTiles(
   gpu: Gpu,
   tree: Tree,
-  field: Resources,
+  field: BoundField,
   enclosesNegative: boolean,
 ): Promise<Vec3[]> {
   const { upperOrigins, upperCount } = tree;

@@ -1,11 +1,12 @@
 import shader from '../../../../shaders/formats/nvdb/statistics.wgsl';
+import { GROUP } from '../../../../shaders/gpu/dispatch.wgsl';
 import type { OwnedBuffer } from '../../../gpu/buffer';
-import type { Resources } from '../../../gpu/commands';
-import { type Gpu, GROUP } from '../../../gpu/gpu';
+import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
 import type { StructValue } from '../../../gpu/shader';
-import { LOWER_SLOTS, UPPER_SLOTS } from '../structs';
+import type { BoundField } from '../../../tree/channels/field';
 import type { Tree } from '../../../tree/topology';
+import { LOWER_SLOTS, UPPER_SLOTS } from '../structs';
 
 const ROOT_STATS_BYTES = 32;
 
@@ -20,7 +21,7 @@ export type Statistics = {
 export function summarise(
   gpu: Gpu,
   tree: Tree,
-  field: Resources,
+  field: BoundField,
   constants: Constants,
   owner: DisposableStack,
 ): Statistics {

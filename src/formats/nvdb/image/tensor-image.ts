@@ -1,20 +1,20 @@
 import '../../../base/disposable';
-import type { Metadata } from '../../../model/leaf-grid';
 import type { Gpu } from '../../../gpu/gpu';
+import type { Metadata } from '../../../model/leaf-grid';
+import { constantField, floatField } from '../../../tree/channels/field';
+import { schemasOf } from '../../../tree/channels/schemas';
+import type { Grid } from '../../../tree/grid';
 import { encodeMetadata } from '../metadata';
 import { columnNames, type Feature } from '../tensor-columns';
-import { formatsOf } from '../../../tree/channels/formats';
-import type { Grid } from '../../../tree/grid';
+import { opaqueBlock, rowWordsOf, tablePayload } from './blind';
 import type { GridImage } from './image';
 import { indexImage } from './index-image';
-import { opaqueBlock, rowWordsOf, tablePayload } from './blind';
-import { constantField, floatField } from '../../../tree/channels/field';
 
 const OCCUPANCY: Feature = { name: 'occupancy', columns: 1 };
 
 /** Every channel of any of the grids, because fVDB loads a file's grids as one batch, with rows of one width. */
 export function featuresOf(grids: readonly Grid[]): Feature[] {
-  const features = formatsOf(grids).map(({ name, type, components }) => ({
+  const features = schemasOf(grids).map(({ name, type, components }) => ({
     name,
     columns: type === 'rgba8' ? 3 : components,
   }));

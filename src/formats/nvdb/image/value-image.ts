@@ -3,11 +3,11 @@ import '../../../base/disposable';
 import { InputError } from '../../../base/errors';
 import { quote } from '../../../base/naming';
 import type { Gpu } from '../../../gpu/gpu';
-import type { GridClass } from '../types';
-import type { Grid } from '../../../tree/grid';
-import { type BlindPayload, GridImage } from './image';
-import type { Cancellable } from '../../../tree/source';
 import { bindField, type Field } from '../../../tree/channels/field';
+import type { Grid } from '../../../tree/grid';
+import type { Cancellable } from '../../../tree/source';
+import type { GridClass } from '../types';
+import { type BlindPayload, GridImage } from './image';
 import { enclosedTiles } from './root-tiles';
 import { summarise } from './statistics';
 

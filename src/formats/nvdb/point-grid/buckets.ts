@@ -3,12 +3,11 @@ import { dispose } from '../../../base/disposable';
 import { InputError } from '../../../base/errors';
 import { formatCount } from '../../../base/format';
 import type { OwnedBuffer } from '../../../gpu/buffer';
-import type { Resources } from '../../../gpu/commands';
 import type { Gpu } from '../../../gpu/gpu';
 import { exclusiveScan } from '../../../gpu/scan';
-import { LEAF_VOXELS } from '../structs';
-import type { Grid } from '../../../tree/grid';
 import type { PointChunk } from '../../../ops/points/cloud';
+import type { Grid } from '../../../tree/grid';
+import { LEAF_VOXELS } from '../structs';
 import type { RegroupedCloud } from './regrouped';
 
 /** A leaf numbers its points in 16 bits. */
@@ -46,7 +45,7 @@ export class Buckets implements Disposable {
   /** Lists the large buckets. */
   readonly report: OwnedBuffer;
   private readonly total: OwnedBuffer;
-  private readonly resources: Resources;
+  private readonly resources;
   private readonly owned: OwnedBuffer[] = [];
 
   constructor(

@@ -1,5 +1,4 @@
 import { AXES, type Axis, type Box } from '../../../base/vec3';
-import type { StructValue } from '../../../gpu/shader';
 import type { Lattice } from '../../../model/lattice';
 import { type PointChunk, toWorld } from '../../../ops/points/cloud';
 import { float64Pair } from '../../../ops/points/quantiser';
@@ -44,7 +43,7 @@ function estimateFor(chunk: PointChunk, bounds: Box, lattice: Lattice, axis: Axi
 }
 
 /** The `encoder` uniform of shaders/formats/nvdb/point-grid/encode.wgsl, for a chunk that has points. */
-export function encoderFor(chunk: PointChunk, bounds: Box, lattice: Lattice, encoding: PointGridEncoding): StructValue {
+export function encoderFor(chunk: PointChunk, bounds: Box, lattice: Lattice, encoding: PointGridEncoding) {
   const largestCode = encoding === 'voxel16' ? 0xffff : 0xff;
   const estimates = AXES.map((axis) => estimateFor(chunk, bounds, lattice, axis, largestCode));
   return {

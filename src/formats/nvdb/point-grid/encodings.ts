@@ -1,9 +1,9 @@
 import { InputError } from '../../../base/errors';
 import { AXES, type Box, mapBox } from '../../../base/vec3';
-import type { BlindBlock } from '../layout';
 import type { Lattice } from '../../../model/lattice';
 import type { PointCloud } from '../../../ops/points/cloud';
 import { latticeAround } from '../../../ops/points/voxelize';
+import type { BlindBlock } from '../layout';
 
 export const POINT_ENCODINGS = [
   'id',

@@ -1,9 +1,10 @@
 import payload from '../../../../shaders/formats/nvdb/point-grid/payload.wgsl';
 import scatter from '../../../../shaders/formats/nvdb/point-grid/scatter.wgsl';
 import sort from '../../../../shaders/formats/nvdb/point-grid/sort.wgsl';
+import { GROUP } from '../../../../shaders/gpu/dispatch.wgsl';
 import { dispose } from '../../../base/disposable';
 import type { OwnedBuffer } from '../../../gpu/buffer';
-import { type Gpu, GROUP } from '../../../gpu/gpu';
+import type { Gpu } from '../../../gpu/gpu';
 import type { Lattice } from '../../../model/lattice';
 import type { Span } from '../image/span';
 import { type Buckets, type BucketTally, MAX_LEAF_POINTS, SMALL_BUCKET } from './buckets';

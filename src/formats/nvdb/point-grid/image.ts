@@ -1,10 +1,10 @@
 import nodes from '../../../../shaders/formats/nvdb/point-grid/nodes.wgsl';
 import { dispose } from '../../../base/disposable';
 import type { Gpu } from '../../../gpu/gpu';
-import type { Grid } from '../../../tree/grid';
 import type { PointCloud } from '../../../ops/points/cloud';
-import { GridImage } from '../image/image';
+import type { Grid } from '../../../tree/grid';
 import type { Cancellable } from '../../../tree/source';
+import { GridImage } from '../image/image';
 import { Buckets, type BucketTally } from './buckets';
 import { checkEncoding, losslessEncoding, POINT_BLOCKS, type PointGridEncoding } from './encodings';
 import { PointEntries } from './entries';

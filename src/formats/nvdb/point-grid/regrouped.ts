@@ -1,7 +1,8 @@
 import shader from '../../../../shaders/formats/nvdb/point-grid/regroup.wgsl';
+import { GROUP } from '../../../../shaders/gpu/dispatch.wgsl';
 import { dispose } from '../../../base/disposable';
 import type { OwnedBuffer } from '../../../gpu/buffer';
-import { type Gpu, GROUP } from '../../../gpu/gpu';
+import type { Gpu } from '../../../gpu/gpu';
 import { exclusiveScan } from '../../../gpu/scan';
 import type { Lattice } from '../../../model/lattice';
 import { binningOf } from '../../../ops/points/binned';

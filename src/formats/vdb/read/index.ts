@@ -1,13 +1,13 @@
 import type { ByteSource } from '../../../base/bytes';
 import { CapacityError, InputError } from '../../../base/errors';
 import { formatCount } from '../../../base/format';
-import type { LeafGrid } from '../../../model/leaf-grid';
 import { quote, withFileName } from '../../../base/naming';
+import type { LeafGrid } from '../../../model/leaf-grid';
+import type { ReadOptions } from '../../../model/points';
 import { MAX_GRIDS } from '../../nvdb/container';
 import { channelOf, MAX_NUMBERS } from '../../volume/leaf-collector';
 import { restored } from '../../volume/recorded-frame';
 import { orientationOf, reoriented } from '../../volume/transform';
-import type { ReadOptions } from '../../../model/points';
 import { Cursor } from './cursor';
 import { CLASS_NAMES, NAME_SEPARATOR, UUID_BYTES, VDB_MAGIC } from './format';
 import { readMetadata, readTransform, VALUE_FORMATS } from './properties';

@@ -1,10 +1,10 @@
 import { InputError } from '../../../base/errors';
-import type { Metadata } from '../../../model/leaf-grid';
 import { quote } from '../../../base/naming';
 import { AXES, toVec3, vec3, ZERO } from '../../../base/vec3';
-import { readNumbers } from '../../volume/leaf-collector';
-import { scaled, type Affine } from '../../volume/transform';
+import type { Metadata } from '../../../model/leaf-grid';
+import { type Affine, scaled } from '../../../model/placement';
 import { valueBytes, type ValueFormat } from '../../nvdb/types';
+import { readNumbers } from '../../volume/leaf-collector';
 import type { Cursor } from './cursor';
 
 /** OpenVDB's names for the numeric types of grids and of metadata. */

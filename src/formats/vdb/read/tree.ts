@@ -1,14 +1,14 @@
 import { unzlibSync } from 'fflate';
 import { viewOf } from '../../../base/binary';
+import { countBits, forEachBit, hasBit } from '../../../base/bits';
 import { InputError } from '../../../base/errors';
 import type { Vec3 } from '../../../base/vec3';
-import { GET_SCALAR, getCoord } from '../../nvdb/binary';
-import { countBits, forEachBit, hasBit } from '../../../base/bits';
 import { unpackBlosc } from '../../compression/blosc';
-import { LeafCollector, readNumbers, type Numbers } from '../../volume/leaf-collector';
-import { LOWER, slotOrigin, UPPER, type BranchLevel } from '../../nvdb/levels';
+import { GET_SCALAR, getCoord } from '../../nvdb/binary';
+import { type BranchLevel, LOWER, slotOrigin, UPPER } from '../../nvdb/levels';
 import { LEAF_VOXELS, UPPER_SPAN } from '../../nvdb/structs';
 import { valueBytes, type ValueFormat } from '../../nvdb/types';
+import { LeafCollector, type Numbers, readNumbers } from '../../volume/leaf-collector';
 import type { Cursor } from './cursor';
 import { COMPRESSION, INACTIVE, LEAF_MASK_BYTES } from './format';
 

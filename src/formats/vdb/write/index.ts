@@ -1,19 +1,20 @@
 import { InputError } from '../../../base/errors';
-import type { Metadata } from '../../../model/leaf-grid';
 import { quote } from '../../../base/naming';
+import { Progress, streamOf, type StreamOptions } from '../../../base/streams';
 import { vec3 } from '../../../base/vec3';
+import type { Metadata } from '../../../model/leaf-grid';
+import { type Affine, homogeneous } from '../../../model/placement';
+import { ByteWriter } from '../../bytes/byte-writer';
 import type { GridBytes } from '../../nvdb/container';
 import { crc32 } from '../../nvdb/crc32';
 import type { GridDescription } from '../../nvdb/head';
-import { readGridHeader, type GridHeader } from '../../nvdb/header';
-import { Progress, streamOf, type StreamOptions } from '../../../base/streams';
+import { type GridHeader, readGridHeader } from '../../nvdb/header';
 import { LEAF_VOXELS, LOWER_SLOTS, UPPER_SLOTS } from '../../nvdb/structs';
-import { affineOf, homogeneous, type Affine } from '../../volume/transform';
 import { treeBytes } from '../../nvdb/tree';
 import { type GridClass, type GridType, TYPE_INFO, valueBytes } from '../../nvdb/types';
+import { affineOf } from '../../volume/transform';
 import { turnedUp, type UpConversion } from '../../volume/up-axis';
 import { CLASS_NAMES, COMPRESSION, NAME_SEPARATOR, VDB_MAGIC } from '../read/format';
-import { ByteWriter } from '../../bytes/byte-writer';
 import { encodeTree } from './tree';
 
 export interface VdbOptions extends StreamOptions {

@@ -1,14 +1,14 @@
 import { asBytes, viewOf } from '../../../base/binary';
-import type { ByteSource } from '../../../base/bytes';
 import { countBits, popCount } from '../../../base/bits';
+import type { ByteSource } from '../../../base/bytes';
+import { measure, type Progress } from '../../../base/streams';
+import { ByteWriter } from '../../bytes/byte-writer';
 import type { GridHeader } from '../../nvdb/header';
 import { nodeLayout } from '../../nvdb/layout';
 import { UPPER } from '../../nvdb/levels';
-import { measure, type Progress } from '../../../base/streams';
 import { LEAF, LEAF_VOXELS, LEAF_WORDS } from '../../nvdb/structs';
-import { readBackground, walkBranches, type Branch, type Root } from '../../nvdb/tree';
+import { type Branch, readBackground, type Root, walkBranches } from '../../nvdb/tree';
 import { LEAF_MASK_BYTES } from '../read/format';
-import { ByteWriter } from '../../bytes/byte-writer';
 import { ValueEncoder } from './values';
 
 interface EncodedBranch {

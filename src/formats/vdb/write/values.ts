@@ -1,10 +1,10 @@
 import { zlibSync } from 'fflate';
 import { asBytes, viewOf } from '../../../base/binary';
 import { forEachBit, hasBit, lowestBit } from '../../../base/bits';
+import type { ByteWriter } from '../../bytes/byte-writer';
 import { UPPER_SLOTS } from '../../nvdb/structs';
 import type { Stored } from '../../nvdb/tree';
 import { INACTIVE } from '../read/format';
-import type { ByteWriter } from '../../bytes/byte-writer';
 
 /** A shorter array gains next to nothing, and setting up zlib costs more than the rest of a leaf. */
 const LEAST_ZIPPED_BYTES = 16;

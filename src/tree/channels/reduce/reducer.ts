@@ -1,8 +1,7 @@
 import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
-import type { Resources } from '../../../gpu/commands';
-import type { Shader } from '../../../gpu/shader';
+import type { Resources, Shader } from '../../../gpu/shader';
 import type { Channel } from '../../grid';
 
 /** Points or voxels that fall into the voxels of a grid. See shaders/tree/channels/samples.wgsl. */
@@ -17,12 +16,10 @@ export interface Samples {
 }
 
 /** One component of the channel that a reducer fills. */
-export interface Reduction {
+export interface ReducedColumn {
   readonly channel: Channel;
   readonly component: number;
   readonly voxelCount: number;
-  /** The bits for a voxel without samples. */
-  readonly fallback: number;
   /** The values are the attributes of points. */
   readonly fromPoints: boolean;
 }

@@ -5,8 +5,8 @@ import '../../../base/disposable';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
 import type { Shader } from '../../../gpu/shader';
-import { maxWords } from '../channel';
-import { addSamples, type Reducer, type Reduction } from './reducer';
+import { backgroundBits, maxWords } from '../channel';
+import { addSamples, type ReducedColumn, type Reducer } from './reducer';
 
 /** A colour's sums carry once in 2^22 samples at most, so this lasts for 2^38 of them. */
 const CARRY_LIST_BYTES = 2 ** 18;
@@ -15,8 +15,15 @@ const CARRY_LIST_BYTES = 2 ** 18;
  * A reducer that keeps a few words for each voxel, in as many buffers as that takes. A batch of samples runs the shader
  * once for each entry of `passes`.
  */
-function summing(gpu: Gpu, reduction: Reduction, shader: Shader, words: number, passes: readonly Constants[]): Reducer {
-  const { channel, component, voxelCount, fallback, fromPoints } = reduction;
+function summing(
+  gpu: Gpu,
+  reduction: ReducedColumn,
+  shader: Shader,
+  words: number,
+  passes: readonly Constants[],
+): Reducer {
+  const { channel, component, voxelCount, fromPoints } = reduction;
+  const fallback = backgroundBits(channel)[component];
   const constants = passes.map((pass) => ({ ...pass, FROM_POINTS: Number(fromPoints) }));
   const pageVoxels = Math.floor(maxWords(gpu) / words);
   using stack = new DisposableStack();
@@ -48,14 +55,14 @@ function summing(gpu: Gpu, reduction: Reduction, shader: Shader, words: number, 
   };
 }
 
-export function meanColor(gpu: Gpu, reduction: Reduction): Reducer {
+export function meanColor(gpu: Gpu, reduction: ReducedColumn): Reducer {
   return summing(gpu, reduction, colorShader, reduction.fromPoints ? 4 : 5, [{}]);
 }
 
-export function meanFloat(gpu: Gpu, reduction: Reduction): Reducer {
+export function meanFloat(gpu: Gpu, reduction: ReducedColumn): Reducer {
   return summing(gpu, reduction, floatShader, 6, [{ RAISES: 1 }, { RAISES: 0 }]);
 }
 
-export function greatest(gpu: Gpu, reduction: Reduction): Reducer {
+export function greatest(gpu: Gpu, reduction: ReducedColumn): Reducer {
   return summing(gpu, reduction, greatestShader, 2, [{ SIGNED: Number(reduction.channel.type === 'i32') }]);
 }

@@ -1,9 +1,9 @@
 import shader from '../../../../shaders/tree/channels/total.wgsl';
 import type { Gpu } from '../../../gpu/gpu';
-import { addSamples, type Reducer, type Reduction } from './reducer';
+import { addSamples, type ReducedColumn, type Reducer } from './reducer';
 
 /** Adds up in the channel itself. */
-export function total(gpu: Gpu, { channel, voxelCount, fromPoints }: Reduction): Reducer {
+export function total(gpu: Gpu, { channel, voxelCount, fromPoints }: ReducedColumn): Reducer {
   const totals = channel.values;
   gpu.clear(totals);
   const range = { firstRank: 0, rankCount: voxelCount };

@@ -5,7 +5,7 @@ import { formatCount } from '../../../base/format';
 import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
 import { maxWords } from '../channel';
-import { addSamples, type Reducer, type Reduction, type Samples } from './reducer';
+import { addSamples, type ReducedColumn, type Reducer, type Samples } from './reducer';
 
 /** Of shaders/tree/channels/vote.wgsl. */
 const CLASS_BIAS = 2 ** 25;
@@ -37,7 +37,7 @@ export class Vote implements Reducer {
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly reduction: Reduction,
+    private readonly reduction: ReducedColumn,
   ) {
     this.table = this.tableOf(Math.max(reduction.voxelCount * 2, LEAST_SLOTS));
   }

@@ -2,11 +2,13 @@ import atLeast from '../../../shaders/ops/least-points/at-least.wgsl';
 import prune from '../../../shaders/tree/sets/prune.wgsl';
 import { InputError } from '../../base/errors';
 import type { Gpu } from '../../gpu/gpu';
+import { COUNT } from '../../model/channel';
+import { requireCounts } from '../../tree/channels/channel';
+import { subset } from '../../tree/channels/follow';
 import type { Grid } from '../../tree/grid';
 import { filterTopology } from '../../tree/sets/filter';
 import type { Cancellable } from '../../tree/source';
-import { requireCounts } from '../../tree/channels/channel';
-import { subset } from '../../tree/channels/follow';
+import { defineStep } from '../definition';
 
 /** Keeps the voxels whose `count` channel is at least `minPoints`. */
 export async function keepLeastPoints(
@@ -26,3 +28,13 @@ export async function keepLeastPoints(
   const filter = { shader: prune, resources: { mask }, steps: 4 };
   return await subset(gpu, grid, (source) => filterTopology(gpu, source, filter, options), options);
 }
+
+export const leastPointsStep = defineStep({
+  label: 'Least points',
+  help: 'Keep the voxels that hold at least this many points',
+  group: 'filter',
+  parameters: { points: { kind: 'integer', label: 'Points', default: 2, min: 0, max: 2 ** 32 - 1, required: true } },
+  needs: () => [COUNT.name],
+  apply: ({ gpu, signal }, grid, { points }) => keepLeastPoints(gpu, grid, { minPoints: points, signal }),
+  methods: { keepLeastPoints },
+});

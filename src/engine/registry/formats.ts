@@ -1,0 +1,41 @@
+import type { FormatDefinition, OutputDefinition } from '../../formats/definition';
+import { e57Format } from '../../formats/e57/definition';
+import { glbFormat, gltfFormat } from '../../formats/gltf/definition';
+import { kittiFormat } from '../../formats/kitti/definition';
+import { lasFormat } from '../../formats/las/definition';
+import { npyFormat } from '../../formats/npy/definition';
+import { nvdbFormat } from '../../formats/nvdb/definition';
+import { objFormat } from '../../formats/obj/definition';
+import { pcdFormat } from '../../formats/pcd/definition';
+import { plyFormat } from '../../formats/ply/definition';
+import { stlFormat } from '../../formats/stl/definition';
+import { ptxFormat, textFormat } from '../../formats/text/definition';
+import { vdbFormat } from '../../formats/vdb/definition';
+
+/** Every format. Opening files, the output's extension, the page's file chooser and the library's writers read this. */
+export const FORMATS = [
+  nvdbFormat,
+  vdbFormat,
+  lasFormat,
+  plyFormat,
+  e57Format,
+  npyFormat,
+  pcdFormat,
+  ptxFormat,
+  kittiFormat,
+  textFormat,
+  glbFormat,
+  gltfFormat,
+  objFormat,
+  stlFormat,
+] as const;
+
+type OutputsOf<Format> = Format extends FormatDefinition<infer Output> ? Output : never;
+export type OutputFormat = OutputsOf<(typeof FORMATS)[number]>;
+
+export const OUTPUTS: Record<OutputFormat, OutputDefinition> = Object.assign(
+  {},
+  ...FORMATS.map(({ outputs }) => outputs),
+);
+export const OUTPUT_FORMATS = Object.keys(OUTPUTS) as OutputFormat[];
+export const INPUT_EXTENSIONS = [...FORMATS.flatMap((format) => format.extensions), 'gz'];

@@ -1,0 +1,22 @@
+import { lazy } from '../../base/lazy';
+import { defineFormat } from '../definition';
+
+const readMesh = lazy(async () => (await import('./read')).readGltf);
+
+export const gltfFormat = defineFormat({
+  label: 'glTF',
+  extensions: ['gltf'],
+  readMesh,
+  // Beside a `.gltf`, a `.bin` is its buffer and not a KITTI scan.
+  companions: { names: /\.bin$/i, references: lazy(async () => (await import('./document')).gltfReferences) },
+});
+
+export const glbFormat = defineFormat({
+  label: 'GLB',
+  extensions: ['glb'],
+  magic: /^glTF/,
+  readMesh,
+  outputs: {
+    glb: { options: [], channels: () => ['color'], prepare: lazy(async () => (await import('./export')).surfaceFile) },
+  },
+});

@@ -1,0 +1,17 @@
+import { lazy } from '../../base/lazy';
+import { defineFormat } from '../definition';
+import { volumeChannels } from '../volume/output';
+
+export const nvdbFormat = defineFormat({
+  label: 'NanoVDB',
+  extensions: ['nvdb'],
+  magic: /^NanoVDB\d/,
+  readGrids: lazy(async () => (await import('./grids')).nvdbGrids),
+  outputs: {
+    nvdb: {
+      options: ['type', 'preset', 'encoding', 'magic', 'checksum', 'codec'],
+      channels: volumeChannels,
+      prepare: lazy(async () => (await import('./export')).nvdbFile),
+    },
+  },
+});

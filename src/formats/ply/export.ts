@@ -1,0 +1,4 @@
+import { pointFile } from '../points/export';
+import { estimatePlySize, writePly } from './write';
+
+export const plyFile = pointFile({ estimateSize: estimatePlySize, write: writePly });

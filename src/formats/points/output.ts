@@ -1,0 +1,7 @@
+import type { OutputDefinition } from '../definition';
+
+/** What the formats that hold points have in common. */
+export const POINT_OUTPUT: Omit<OutputDefinition, 'prepare'> = {
+  options: ['points'],
+  channels: ({ points }) => (points === 'centres' ? 'all' : []),
+};

@@ -1,4 +1,0 @@
-declare module '*.wgsl' {
-  const shader: import('./shader').Shader;
-  export default shader;
-}

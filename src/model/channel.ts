@@ -1,0 +1,79 @@
+/** Each is 4 bytes. `rgba8` has red in its lowest byte. */
+export type WordType = 'f32' | 'u32' | 'i32' | 'rgba8';
+
+/** The type that a file gave the values, where the GPU holds them in another. */
+export type StoredType = 'half' | 'double' | 'bool' | 'uint8' | 'int16' | 'int64' | 'fp4' | 'fp8' | 'fp16' | 'fpn';
+
+export type Semantic =
+  /** A level set: world units from a surface, negative inside, in a band around it. */
+  | 'distance'
+  | 'unsignedDistance'
+  | 'fog'
+  /** sRGB as `rgba8`, and linear light as floats. */
+  | 'color'
+  | 'label'
+  /** How many points a voxel holds. */
+  | 'count'
+  | 'vector'
+  | 'plain'
+  /**
+   * The 64-bit originals of a grid's own values, as two `u32` a component, low word first. Kernels compute on the
+   * 32-bit values, and a writer takes the original wherever it still rounds to them.
+   */
+  | 'exact';
+
+/** How several values in one voxel become one. `mode` is the most frequent. */
+export type Reduction = 'mean' | 'min' | 'max' | 'sum' | 'deviation' | 'mode';
+
+/** What the values of a channel are. Code decides by this, never by the name, which is the user's. */
+export interface ChannelSchema {
+  readonly name: string;
+  readonly type: WordType;
+  readonly components: number;
+  readonly semantic: Semantic;
+  readonly reduction: Reduction;
+  /** The value, for each component, wherever nothing else gives one. */
+  readonly background: readonly number[];
+  /** These are the grid's own values, as in a `.vdb` grid, and not an array beside it. A grid has at most one such. */
+  readonly isOwn?: boolean;
+  readonly stored?: StoredType;
+}
+
+/** Opaque light grey, for a voxel that nothing gave a colour. */
+export const NO_COLOR = 0xffc8c8c8;
+
+function usualReduction(type: WordType, semantic: Semantic): Reduction {
+  if (semantic === 'count') return 'sum';
+  if (semantic === 'label') return 'mode';
+  // The mean of two identifiers would be neither.
+  return type === 'f32' || type === 'rgba8' ? 'mean' : 'max';
+}
+
+/** A schema of one plain number, unless `given` says otherwise. */
+export function channelSchema(given: Pick<ChannelSchema, 'name' | 'type'> & Partial<ChannelSchema>): ChannelSchema {
+  const { name, type, components = 1, semantic = type === 'rgba8' ? 'color' : 'plain', isOwn, stored } = given;
+  const { reduction = usualReduction(type, semantic) } = given;
+  const { background = Array<number>(components).fill(type === 'rgba8' ? NO_COLOR : 0) } = given;
+  return {
+    name,
+    type,
+    components,
+    semantic,
+    reduction,
+    background,
+    ...(isOwn && { isOwn }),
+    ...(stored && { stored }),
+  };
+}
+
+export const COUNT = channelSchema({ name: 'count', type: 'u32', semantic: 'count' });
+export const COLOR = channelSchema({ name: 'color', type: 'rgba8' });
+
+/** The schema of a grid's own values. */
+export function ownSchema(given: Partial<ChannelSchema>): ChannelSchema {
+  return channelSchema({ name: 'value', type: 'f32', ...given, isOwn: true });
+}
+
+export const isColor = ({ semantic }: ChannelSchema) => semantic === 'color';
+export const isCount = ({ semantic }: ChannelSchema) => semantic === 'count';
+export const isLevelSet = (schema: ChannelSchema | undefined) => schema?.semantic === 'distance';

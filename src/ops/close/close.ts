@@ -1,0 +1,27 @@
+import { Gpu } from '../../gpu/gpu';
+import { derive, spreadValues } from '../../tree/channels/follow';
+import { Grid } from '../../tree/grid';
+import { dilateTopology, erodeTopology } from '../../tree/sets/morphology';
+import type { Cancellable } from '../../tree/source';
+import { Topology } from '../../tree/topology';
+import { defineStep } from '../definition';
+import { boxAround, NEIGHBOURS, type Shape, stencilsOf } from '../shape';
+
+/** Dilates, then erodes: fills gaps narrower than the shape. */
+export async function close(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
+  const build = async (source: Topology) => {
+    using dilated = await dilateTopology(gpu, source, stencilsOf(options), options);
+    return await erodeTopology(gpu, dilated, stencilsOf(options), options);
+  };
+  return derive(gpu, grid, { build, rule: spreadValues(boxAround(options)) }, options);
+}
+
+export const closeStep = defineStep({
+  label: 'Close',
+  help: 'Dilate, then shrink, which fills narrow gaps',
+  group: 'shape',
+  parameters: NEIGHBOURS,
+  effect: () => 'addsVoxels',
+  apply: ({ gpu, signal }, grid, values) => close(gpu, grid, { ...values, signal }),
+  methods: { close },
+});

@@ -1,0 +1,33 @@
+import { Gpu } from '../../gpu/gpu';
+import { derive, spreadValues } from '../../tree/channels/follow';
+import { Grid } from '../../tree/grid';
+import { dilateTopology } from '../../tree/sets/morphology';
+import type { Cancellable } from '../../tree/source';
+import { Topology } from '../../tree/topology';
+import { defineStep } from '../definition';
+import { BOX, boxAround, NEIGHBOURS, type Shape, stencilsOf } from '../shape';
+
+export async function dilate(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
+  const build = (source: Topology) => dilateTopology(gpu, source, stencilsOf(options), options);
+  return derive(gpu, grid, { build, rule: spreadValues(boxAround(options)) }, options);
+}
+
+export const padStep = defineStep({
+  label: 'Pad',
+  help: 'Add the box from min to max around every voxel',
+  group: 'shape',
+  parameters: BOX,
+  effect: ({ min, max }) => ([min, max].flat().some(Boolean) ? 'addsVoxels' : undefined),
+  apply: ({ gpu, signal }, grid, values) => dilate(gpu, grid, { ...values, signal }),
+  methods: { pad: dilate },
+});
+
+export const dilateStep = defineStep({
+  label: 'Dilate',
+  help: 'Add the neighbours of every voxel',
+  group: 'shape',
+  parameters: NEIGHBOURS,
+  effect: () => 'addsVoxels',
+  apply: ({ gpu, signal }, grid, values) => dilate(gpu, grid, { ...values, signal }),
+  methods: { dilate },
+});

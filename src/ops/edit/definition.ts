@@ -1,0 +1,36 @@
+import { lazy } from '../../base/lazy';
+import { Gpu } from '../../gpu/gpu';
+import { Grid } from '../../tree/grid';
+import type { Cancellable } from '../../tree/source';
+import { defineStep } from '../definition';
+import { checkEdit } from './check';
+import { type Edit, onlyRemovesVoxels } from './types';
+
+const NO_EDIT: Edit = { kind: 'delete', selection: [] };
+
+const applyEdits = lazy(async () => (await import('./apply')).applyEdits);
+const select = lazy(async () => (await import('./select')).selectVoxels);
+
+/** Applies brush strokes and actions on selections, in order. */
+async function edit(gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cancellable = {}): Promise<Grid> {
+  return applyEdits(gpu, grid, edits.map(checkEdit), options);
+}
+
+export const editStep = defineStep({
+  label: 'Edit',
+  help: 'A brush stroke, or an action on a selection, in world units',
+  group: 'edit',
+  parameters: { edit: { kind: 'data', label: 'Edit', default: NO_EDIT as Edit, required: true } },
+  joins: true,
+  check: ({ edit }) => void checkEdit(edit),
+  effect: ({ edit }) =>
+    onlyRemovesVoxels(edit) ? undefined : edit.kind === 'add' || edit.kind === 'move' ? 'addsVoxels' : 'paints',
+  apply: ({ gpu, signal }, grid, ...steps) =>
+    applyEdits(
+      gpu,
+      grid,
+      steps.map(({ edit }) => edit),
+      { signal },
+    ),
+  methods: { edit, select },
+});

@@ -1,0 +1,30 @@
+import { Gpu } from '../../gpu/gpu';
+import { subset } from '../../tree/channels/follow';
+import { Grid } from '../../tree/grid';
+import { erodeTopology } from '../../tree/sets/morphology';
+import type { Cancellable } from '../../tree/source';
+import { defineStep } from '../definition';
+import { BOX, NEIGHBOURS, type Shape, stencilsOf } from '../shape';
+
+/** Keeps the voxels whose whole shape is active. */
+export async function erode(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
+  return subset(gpu, grid, (source) => erodeTopology(gpu, source, stencilsOf(options), options), options);
+}
+
+export const erodeStep = defineStep({
+  label: 'Erode',
+  help: 'Keep the voxels whose whole box from min to max is active',
+  group: 'shape',
+  parameters: BOX,
+  apply: ({ gpu, signal }, grid, values) => erode(gpu, grid, { ...values, signal }),
+  methods: { erode },
+});
+
+export const shrinkStep = defineStep({
+  label: 'Shrink',
+  help: 'Keep the voxels that have all their neighbours',
+  group: 'shape',
+  alias: 'erode',
+  parameters: NEIGHBOURS,
+  apply: ({ gpu, signal }, grid, values) => erode(gpu, grid, { ...values, signal }),
+});

@@ -1,0 +1,33 @@
+import type { BuildModeDefinition } from '../mode';
+import type { MeshMode } from './voxelize';
+
+function fromMeshAs(mode: MeshMode): BuildModeDefinition['fromMesh'] {
+  return async ({ gpu, settings, reading }, mesh, lattice) =>
+    (await import('./voxelize')).voxelizeMesh(gpu, mesh, lattice, { ...reading, mode, band: settings.band });
+}
+
+export const surfaceMode: BuildModeDefinition = {
+  label: 'Mesh surface',
+  help: 'The voxels that a triangle touches',
+  fromMesh: fromMeshAs('surface'),
+};
+
+export const udfMode: BuildModeDefinition = {
+  label: 'Unsigned distance',
+  help: 'A band of distances to the mesh',
+  uses: ['band'],
+  fromMesh: fromMeshAs('udf'),
+};
+
+export const sdfMode: BuildModeDefinition = {
+  label: 'Signed distance',
+  help: 'A level set of a closed mesh',
+  uses: ['band'],
+  fromMesh: fromMeshAs('sdf'),
+};
+
+export const solidMode: BuildModeDefinition = {
+  label: 'Solid',
+  help: 'The voxels inside a closed mesh',
+  fromMesh: fromMeshAs('solid'),
+};

@@ -1,0 +1,8 @@
+import { counted } from '../../base/format';
+
+export function pointNotices(points: number, skipped: number): string[] {
+  return [
+    ...(skipped > 0 ? [`Skipped ${counted(skipped, 'invalid or non-finite point')}.`] : []),
+    ...(points === 0 ? ['There are no points, so the grid is empty.'] : []),
+  ];
+}

@@ -1,0 +1,30 @@
+import { product } from '../../base/vec3';
+import { Gpu } from '../../gpu/gpu';
+import { carryMapped } from '../../tree/channels/carry';
+import { type ChannelRule, derive } from '../../tree/channels/follow';
+import { division } from '../../tree/channels/index-map';
+import { Grid } from '../../tree/grid';
+import { checkedFactor, fineLattice, refineTopology } from '../../tree/sets/rescale';
+import { Topology } from '../../tree/topology';
+import { defineStep } from '../definition';
+import { FACTOR, type Scaling } from '../scaling';
+
+export async function refine(gpu: Gpu, grid: Grid, options: Scaling): Promise<Grid> {
+  const factor = checkedFactor(options.factor);
+  if (product(factor) === 1) return grid.share();
+  const lattice = fineLattice(grid.lattice, factor);
+  const build = (source: Topology) => refineTopology(gpu, source, factor, options);
+  const rule: ChannelRule = (_, target, source) =>
+    carryMapped(gpu, target, source, division(target.topology.bounds, factor));
+  return derive(gpu, grid, { build, rule, lattice }, options);
+}
+
+export const refineStep = defineStep({
+  label: 'Refine',
+  help: 'Split every voxel into smaller ones',
+  group: 'resolution',
+  parameters: FACTOR,
+  effect: () => 'changesLattice',
+  apply: ({ gpu, signal }, grid, values) => refine(gpu, grid, { ...values, signal }),
+  methods: { refine },
+});

@@ -1,0 +1,12 @@
+export { clip } from '../../src/ops/clip/clip';
+export { close } from '../../src/ops/close/close';
+export { coarsen } from '../../src/ops/coarsen/coarsen';
+export { difference } from '../../src/ops/difference/difference';
+export { dilate } from '../../src/ops/dilate/dilate';
+export { dual } from '../../src/ops/dual/dual';
+export { erode } from '../../src/ops/erode/erode';
+export { hollow } from '../../src/ops/hollow/hollow';
+export { intersection, prune } from '../../src/ops/intersection/intersection';
+export { open } from '../../src/ops/open/open';
+export { refine } from '../../src/ops/refine/refine';
+export { union } from '../../src/ops/union/union';
