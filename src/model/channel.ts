@@ -1,29 +1,37 @@
 /** Each is 4 bytes. `rgba8` has red in its lowest byte. */
 export type WordType = 'f32' | 'u32' | 'i32' | 'rgba8';
 
-/** The type that a file gave the values, where the GPU holds them in another. */
-export type StoredType = 'half' | 'double' | 'bool' | 'uint8' | 'int16' | 'int64' | 'fp4' | 'fp8' | 'fp16' | 'fpn';
+/**
+ * The types that a file may give values, where the GPU holds them in another. Floats, quantised or not, are `f32` there.
+ * `bool` (0 or 1) and the unsigned integers are `u32`, and the signed ones `i32`. 64-bit integers that do not all fit
+ * those are rounded to `f32`. Wherever 32 bits lose anything, an `exact` channel goes with them.
+ */
+// prettier-ignore
+export const STORED_TYPES = [
+  'half', 'bfloat16', 'double', 'bool', 'int8', 'uint8', 'int16', 'uint16', 'int64', 'uint64', 'fp4', 'fp8', 'fp16', 'fpn',
+] as const;
+export type StoredType = (typeof STORED_TYPES)[number];
 
-export type Semantic =
-  /** A level set: world units from a surface, negative inside, in a band around it. */
-  | 'distance'
-  | 'unsignedDistance'
-  | 'fog'
-  /** sRGB as `rgba8`, and linear light as floats. */
-  | 'color'
-  | 'label'
-  /** How many points a voxel holds. */
-  | 'count'
-  | 'vector'
-  | 'plain'
-  /**
-   * The 64-bit originals of a grid's own values, as two `u32` a component, low word first. Kernels compute on the
-   * 32-bit values, and a writer takes the original wherever it still rounds to them.
-   */
-  | 'exact';
+export const SEMANTICS = [
+  // A level set: world units from a surface, negative inside, in a band around it.
+  'distance',
+  'unsignedDistance',
+  'fog',
+  // sRGB as `rgba8`, and linear light as floats.
+  'color',
+  'label',
+  // How many points a voxel holds.
+  'count',
+  'vector',
+  'plain',
+  // The 64-bit originals of another channel: see `exactSchema`.
+  'exact',
+] as const;
+export type Semantic = (typeof SEMANTICS)[number];
 
 /** How several values in one voxel become one. `mode` is the most frequent. */
-export type Reduction = 'mean' | 'min' | 'max' | 'sum' | 'deviation' | 'mode';
+export const REDUCTIONS = ['mean', 'min', 'max', 'sum', 'deviation', 'mode'] as const;
+export type Reduction = (typeof REDUCTIONS)[number];
 
 /** What the values of a channel are. Code decides by this, never by the name, which is the user's. */
 export interface ChannelSchema {
@@ -72,6 +80,27 @@ export const COLOR = channelSchema({ name: 'color', type: 'rgba8' });
 /** The schema of a grid's own values. */
 export function ownSchema(given: Partial<ChannelSchema>): ChannelSchema {
   return channelSchema({ name: 'value', type: 'f32', ...given, isOwn: true });
+}
+
+const exactName = (name: string) => `${name} (exact)`;
+
+/**
+ * The companion that holds a channel's 64-bit originals, in every layer that has the channel, as two `u32` a component,
+ * low word first. So does its background. Kernels compute on the 32-bit values, and a writer takes the original wherever
+ * it still rounds to them, as `Math.fround(Number(original))` does. Without one, the 32-bit values are exact.
+ */
+export function exactSchema({ name, components }: ChannelSchema, background: readonly number[]): ChannelSchema {
+  return channelSchema({
+    name: exactName(name),
+    type: 'u32',
+    components: 2 * components,
+    semantic: 'exact',
+    background,
+  });
+}
+
+export function exactOf<T extends ChannelSchema>(channels: readonly T[], { name }: ChannelSchema): T | undefined {
+  return channels.find((channel) => channel.semantic === 'exact' && channel.name === exactName(name));
 }
 
 export const isColor = ({ semantic }: ChannelSchema) => semantic === 'color';

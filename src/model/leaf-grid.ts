@@ -1,8 +1,9 @@
 import type { Vec3 } from '../base/vec3';
+import type { Metadata } from './metadata';
 
 export type VolumeClass = 'unknown' | 'levelSet' | 'fog';
 
-export type Metadata = Readonly<Record<string, string | number | Vec3>>;
+export type { Metadata };
 
 export interface LeafChannel {
   /** `value` for a grid's own values or its fVDB tensor, `count` for a point grid, else a blind channel's name. */

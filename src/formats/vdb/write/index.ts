@@ -2,7 +2,7 @@ import { InputError } from '../../../base/errors';
 import { quote } from '../../../base/naming';
 import { Progress, streamOf, type StreamOptions } from '../../../base/streams';
 import { vec3 } from '../../../base/vec3';
-import type { Metadata } from '../../../model/leaf-grid';
+import { type Metadata, typedValue } from '../../../model/metadata';
 import { type Affine, homogeneous } from '../../../model/placement';
 import { ByteWriter } from '../../bytes/byte-writer';
 import type { GridBytes } from '../../nvdb/container';
@@ -51,9 +51,8 @@ function writeMetadata(out: ByteWriter, header: GridHeader, voxels: number, extr
   const entries = new Map<string, [type: string, value: ByteWriter]>();
   const own = { name, class: GRID_CLASS_NAMES[gridClass] ?? CLASS_NAMES.unknown, creator: 'Voxleaf' };
   for (const [key, value] of Object.entries<Metadata[string]>({ ...extra, ...own })) {
-    if (typeof value === 'string') entries.set(key, ['string', new ByteWriter().text(value)]);
-    else if (typeof value === 'number') entries.set(key, ['double', new ByteWriter().float64(value)]);
-    else entries.set(key, ['vec3d', new ByteWriter().float64(...value)]);
+    const { type, bytes } = typedValue(value);
+    entries.set(key, [type, new ByteWriter().bytes(bytes)]);
   }
   entries.set('file_voxel_count', ['int64', new ByteWriter().int64(voxels)]);
   if (indexBounds) {
