@@ -1,4 +1,5 @@
 import type { Vec3 } from '../base/vec3';
+import type { PointColumn } from './point-attribute';
 import { ATTRIBUTE_WORDS, type Coordinates, type PointBatch } from './points';
 
 export const ROLES = ['x', 'y', 'z', 'red', 'green', 'blue', 'intensity', 'classification'] as const;
@@ -27,11 +28,15 @@ export interface BatchShape {
   readonly storage: Storage;
   readonly hasAttributes: boolean;
   readonly colorRange?: ColorRange;
+  /** An entry for each attribute that was asked for. A decoder's own layout says in it where the values lie. */
+  readonly extras?: readonly unknown[];
 }
+
+const brighter = (max: number, value: number) => (value > max ? value : max);
 
 /** For colours whose type does not give their range: a sample tells 0 to 1 from the integer ranges. */
 export function guessColorRange(sample: readonly number[]): ColorRange {
-  const brightest = sample.reduce((max, value) => (value > max ? value : max), 0);
+  const brightest = sample.reduce(brighter, 0);
   return brightest === 0 ? 'open' : brightest < 2 ? [0, 1] : 'integer';
 }
 
@@ -80,7 +85,8 @@ function toUint16(value: number): number {
 
 /** Returns the union of the colours' bits. */
 function packColors({ red, green, blue }: Strip, count: number, range: ColorRange, halves: Uint16Array): number {
-  if (range === 'open') range = guessColorRange([red, green, blue].map((part) => Math.max(...part.subarray(0, count))));
+  if (range === 'open')
+    range = guessColorRange([red, green, blue].map((part) => part.subarray(0, count).reduce(brighter, 0)));
   const black = typeof range === 'string' ? 0 : +range[0];
   const gain = typeof range === 'string' ? 1 : 65535 / (range[1] - black);
   let bits = 0;
@@ -108,9 +114,39 @@ function interleave({ x, y, z }: Strip, count: number, xyz: Coordinates['xyz']):
   }
 }
 
+/** Gathers one attribute of a batch. */
+export class ColumnBuilder {
+  /** The decoder fills it along with the batch's strip. */
+  readonly strip = new Float64Array(STRIP_RECORDS);
+  readonly #values: Float64Array;
+  readonly #labels = new Map<string, number>();
+
+  constructor(capacity: number) {
+    this.#values = new Float64Array(capacity);
+  }
+
+  /** The value that stands for this text. */
+  label(text: string): number {
+    if (!this.#labels.has(text)) this.#labels.set(text, this.#labels.size);
+    return this.#labels.get(text) ?? NaN;
+  }
+
+  flush(first: number, count: number): void {
+    this.#values.set(this.strip.subarray(0, count), first);
+  }
+
+  finish(records: number): PointColumn {
+    const values = this.#values.subarray(0, records);
+    return this.#labels.size > 0 ? { values, labels: [...this.#labels.keys()] } : { values };
+  }
+}
+
 /** Packs the strips that a decoder fills into one batch. */
 export class BatchBuilder {
   readonly strip = createStrip();
+  /** One for each of the shape's `extras`. */
+  readonly extras: readonly ColumnBuilder[];
+  readonly #hidden: number[] = [];
   readonly #shape: BatchShape;
   readonly #roles: ByRole<unknown>;
   readonly #coordinates: Coordinates;
@@ -122,6 +158,7 @@ export class BatchBuilder {
   constructor(shape: BatchShape, roles: ByRole<unknown>, capacity: number) {
     this.#shape = shape;
     this.#roles = roles;
+    this.extras = (shape.extras ?? []).map(() => new ColumnBuilder(capacity));
     const buffer = new ArrayBuffer(capacity * (shape.storage.format === 'f64' ? 24 : 12));
     this.#coordinates = coordinatesIn(buffer, shape.storage, capacity);
     if (shape.hasAttributes) this.#attributes = new Uint32Array(capacity * ATTRIBUTE_WORDS);
@@ -130,6 +167,11 @@ export class BatchBuilder {
   /** Where the next coordinates go. */
   get xyz(): Coordinates['xyz'] {
     return this.#coordinates.xyz.subarray(this.#records * 3);
+  }
+
+  /** Marks a record of the strip that is being filled as withheld or invisible. Call it in ascending order. */
+  hide(index: number): void {
+    this.#hidden.push(this.#records + index);
   }
 
   /** Appends the first `count` records of `strip`. */
@@ -144,6 +186,7 @@ export class BatchBuilder {
     const { red, classification, intensity } = this.#roles;
     const { colorRange = 'integer' } = this.#shape;
     const start = this.#records * ATTRIBUTE_WORDS * 4;
+    for (const extra of this.extras) extra.flush(this.#records, count);
     this.#records += count;
     if (!this.#attributes) return;
     const halves = new Uint16Array(this.#attributes.buffer, start);
@@ -153,7 +196,11 @@ export class BatchBuilder {
   }
 
   finish(): PointBatch {
-    const batch = batchOf(coordinatesIn(this.#coordinates.xyz.buffer, this.#shape.storage, this.#records));
+    const batch = {
+      ...batchOf(coordinatesIn(this.#coordinates.xyz.buffer, this.#shape.storage, this.#records)),
+      ...(this.extras.length > 0 && { columns: this.extras.map((extra) => extra.finish(this.#records)) }),
+      ...(this.#hidden.length > 0 && { hidden: Uint32Array.from(this.#hidden) }),
+    };
     if (!this.#attributes) return batch;
     return {
       ...batch,

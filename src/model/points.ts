@@ -1,4 +1,5 @@
 import type { Box, Vec3 } from '../base/vec3';
+import type { PointAttribute, PointColumn } from './point-attribute';
 
 /**
  * Interleaved x, y, z exactly as the file stores them, so that voxel assignment can be exact.
@@ -26,6 +27,10 @@ export interface PointBatch {
   readonly attributes?: Uint32Array;
   /** LAS files often hold 8-bit colour in their 16-bit fields. A source does if every one of its batches says so. */
   readonly mayBeEightBitColor?: boolean;
+  /** One for each name in `BatchOptions.columns`, in that order. */
+  readonly columns?: readonly PointColumn[];
+  /** The records, ascending, that the file marks as not to be used: withheld points and invisible splats. */
+  readonly hidden?: Uint32Array;
 }
 
 export interface PointInfo {
@@ -37,6 +42,8 @@ export interface PointInfo {
   readonly hasColor: boolean;
   readonly hasIntensity: boolean;
   readonly hasClassification: boolean;
+  /** All that a record holds besides its position, colour, intensity and class included. */
+  readonly attributes?: readonly PointAttribute[];
   /** The format's convention, where it has one. */
   readonly up?: 'y' | 'z';
   readonly crs?: CoordinateSystem;
@@ -64,8 +71,13 @@ export interface ReadOptions {
   readonly onProgress?: (fraction: number) => void;
 }
 
+export interface BatchOptions extends ReadOptions {
+  /** The names of the source's attributes to deliver with each batch. */
+  readonly columns?: readonly string[];
+}
+
 /** An opened source of points. It can be read more than once, which builds larger than GPU memory rely on. */
 export interface PointSource {
   readonly info: PointInfo;
-  batches(options?: ReadOptions): AsyncIterable<PointBatch>;
+  batches(options?: BatchOptions): AsyncIterable<PointBatch>;
 }

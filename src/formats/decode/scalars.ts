@@ -1,5 +1,19 @@
-export const SCALAR_BYTES = { i8: 1, u8: 1, i16: 2, u16: 2, i32: 4, u32: 4, i64: 8, u64: 8, f16: 2, f32: 4, f64: 8 };
-export type ScalarType = keyof typeof SCALAR_BYTES;
+import type { NumberType } from '../../model/point-attribute';
+
+export type ScalarType = NumberType;
+export const SCALAR_BYTES: Record<ScalarType, number> = {
+  i8: 1,
+  u8: 1,
+  i16: 2,
+  u16: 2,
+  i32: 4,
+  u32: 4,
+  i64: 8,
+  u64: 8,
+  f16: 2,
+  f32: 4,
+  f64: 8,
+};
 
 /** From a letter (`i`, `u` or `f`, in either case) and a size in bytes, as PCD and NumPy name types. */
 export function scalarType(letter: string, bytes: number): ScalarType | undefined {
@@ -13,8 +27,10 @@ export interface Column {
   readonly offset: number;
   readonly stride: number;
   readonly bigEndian?: boolean;
-  /** The bits of a `u8` that hold the value. */
+  /** The bits of a `u8` that hold the value, which counts from the lowest of them. */
   readonly mask?: number;
+  /** A stored number `n` stands for `n * scale + base`, or for no value if it is `missing`. */
+  readonly meaning?: { readonly scale: number; readonly base: number; readonly missing?: number };
 }
 
 function halfToNumber(bits: number): number {
@@ -25,9 +41,10 @@ function halfToNumber(bits: number): number {
   return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
 }
 
-/** Reads `count` values from record `first` on. A loop for each type keeps the choice of type out of the loop. */
-export function readColumn(view: DataView, column: Column, first: number, count: number, out: Float64Array): void {
+/** A loop for each type keeps the choice of type out of the loop. */
+function readStored(view: DataView, column: Column, first: number, count: number, out: Float64Array): void {
   const { stride, mask = 255 } = column;
+  const shift = 31 - Math.clz32(mask & -mask);
   const little = !column.bigEndian;
   let at = column.offset + first * stride;
   switch (column.type) {
@@ -35,7 +52,7 @@ export function readColumn(view: DataView, column: Column, first: number, count:
       for (let i = 0; i < count; i++, at += stride) out[i] = view.getInt8(at);
       return;
     case 'u8':
-      for (let i = 0; i < count; i++, at += stride) out[i] = view.getUint8(at) & mask;
+      for (let i = 0; i < count; i++, at += stride) out[i] = (view.getUint8(at) & mask) >> shift;
       return;
     case 'i16':
       for (let i = 0; i < count; i++, at += stride) out[i] = view.getInt16(at, little);
@@ -64,4 +81,12 @@ export function readColumn(view: DataView, column: Column, first: number, count:
     case 'f64':
       for (let i = 0; i < count; i++, at += stride) out[i] = view.getFloat64(at, little);
   }
+}
+
+/** Reads `count` values from record `first` on. */
+export function readColumn(view: DataView, column: Column, first: number, count: number, out: Float64Array): void {
+  readStored(view, column, first, count, out);
+  if (!column.meaning) return;
+  const { scale, base, missing = NaN } = column.meaning;
+  for (let i = 0; i < count; i++) out[i] = out[i] === missing ? NaN : out[i] * scale + base;
 }

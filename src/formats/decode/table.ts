@@ -12,8 +12,17 @@ import type { Coordinates, PointBatch } from '../../model/points';
 import { readBlob } from '../bytes/sources';
 import { type Column, readColumn, SCALAR_BYTES } from './scalars';
 
+/** A record is withheld or invisible where the value in this column is from `min` to `max`. */
+export interface Hiding<Place> {
+  readonly column: Place;
+  readonly min: number;
+  readonly max: number;
+}
+
 export interface TableLayout extends BatchShape {
   readonly columns: ByRole<Column>;
+  readonly extras?: readonly Column[];
+  readonly hiding?: Hiding<Column>;
 }
 
 export interface TableTask {
@@ -48,8 +57,15 @@ function copyTriples(view: DataView, x: Column, first: number, count: number, xy
   }
 }
 
+export function hideRecords(builder: BatchBuilder, values: Float64Array, count: number, hiding: Hiding<unknown>): void {
+  const { min, max } = hiding;
+  for (let i = 0; i < count; i++) if (values[i] >= min && values[i] <= max) builder.hide(i);
+}
+
+const hidingStrip = new Float64Array(STRIP_RECORDS);
+
 export function appendRecords(builder: BatchBuilder, view: DataView, layout: TableLayout, records: number): void {
-  const { columns } = layout;
+  const { columns, extras = [], hiding } = layout;
   const triples = hasStoredTriples(layout) && columns.x;
   const roles = ROLES.slice(triples ? 3 : 0);
   for (let first = 0; first < records; first += STRIP_RECORDS) {
@@ -57,6 +73,11 @@ export function appendRecords(builder: BatchBuilder, view: DataView, layout: Tab
     for (const role of roles) {
       const column = columns[role];
       if (column) readColumn(view, column, first, count, builder.strip[role]);
+    }
+    extras.forEach((column, index) => readColumn(view, column, first, count, builder.extras[index].strip));
+    if (hiding) {
+      readColumn(view, hiding.column, first, count, hidingStrip);
+      hideRecords(builder, hidingStrip, count, hiding);
     }
     if (triples) {
       copyTriples(view, triples, first, count, builder.xyz);
@@ -68,7 +89,8 @@ export function appendRecords(builder: BatchBuilder, view: DataView, layout: Tab
 export async function decodeTable({ bytes: given, records, layout }: TableTask): Promise<PointBatch> {
   const bytes = given instanceof Blob ? await readBlob(given) : given;
   const { columns, storage } = layout;
-  const isBare = !layout.hasAttributes && columns.x?.stride === 3 * SCALAR_BYTES[storage.format];
+  const isBare =
+    !layout.hasAttributes && !layout.extras?.length && columns.x?.stride === 3 * SCALAR_BYTES[storage.format];
   if (isBare && hasStoredTriples(layout) && bytes.byteOffset === 0)
     return batchOf(coordinatesIn(bytes.buffer, storage, records));
   const builder = new BatchBuilder(layout, columns, records);

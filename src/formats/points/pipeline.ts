@@ -1,5 +1,5 @@
 import { withFileName } from '../../base/naming';
-import type { PointBatch, PointInfo, PointSource, ReadOptions } from '../../model/points';
+import type { BatchOptions, PointBatch, PointInfo, PointSource } from '../../model/points';
 import { decode, type Task } from '../decode/decode';
 import type { DecoderPool } from '../pool/pool';
 
@@ -19,18 +19,19 @@ export interface PointFile {
   readonly hasFaces?: boolean;
   /** The work of decoding a byte, where it is well above that of other formats. */
   readonly cost?: number;
-  jobs(): AsyncIterable<Job> | Iterable<Job>;
+  /** @param columns The names of the attributes that the batches must carry. */
+  jobs(columns: readonly string[]): AsyncIterable<Job> | Iterable<Job>;
 }
 
 type Runner = Pick<DecoderPool, 'size' | 'run'>;
 type Step = { readonly batch: PointBatch; readonly progress: number } | undefined;
 
 /** Keeps a bounded number of jobs under way, and gives their batches, or the first fault, in the file's order. */
-async function* decodeInOrder(file: PointFile, runner: Runner, { signal, onProgress }: ReadOptions) {
+async function* decodeInOrder(file: PointFile, runner: Runner, { signal, onProgress, columns = [] }: BatchOptions) {
   const finished = new AbortController();
   const cancel = () => finished.abort(signal?.reason);
   const jobs = (async function* () {
-    yield* file.jobs();
+    yield* file.jobs(columns);
   })();
   async function nextStep(): Promise<Step> {
     const { value: job } = await jobs.next();
@@ -60,7 +61,7 @@ async function* decodeInOrder(file: PointFile, runner: Runner, { signal, onProgr
 }
 
 export function pointSource(name: string, file: PointFile, size: number): PointSource {
-  async function* batches(options: ReadOptions = {}): AsyncIterable<PointBatch> {
+  async function* batches(options: BatchOptions = {}): AsyncIterable<PointBatch> {
     const isSmall = size * (file.cost ?? 1) < INLINE_BYTES;
     try {
       yield* decodeInOrder(file, isSmall ? { size: 0, run: decode } : (await import('../pool/shared')).pool, options);

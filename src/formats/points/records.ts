@@ -91,14 +91,21 @@ export async function samplePlanes(source: ByteSource, columns: readonly Column[
 
 /** For files that store column after column. The layout's offsets count from the start of the source. */
 export function* planarJobs(source: ByteSource, records: number, layout: TableLayout): Iterable<Job> {
-  const columns = Object.values(layout.columns);
+  const { extras = [], hiding } = layout;
+  const columns = [...new Set([...Object.values(layout.columns), ...extras, ...(hiding ? [hiding.column] : [])])];
   const recordBytes = columns.reduce((sum, { stride }) => sum + stride, 0);
   async function taskFor(first: number, count: number): Promise<TableTask> {
     const planes = await Promise.all(columns.map((column) => readPlane(source, column, first, count)));
     const startOf = (column: Column) =>
       planes.slice(0, columns.indexOf(column)).reduce((sum, { length }) => sum + length, 0);
-    const moved = mapRoles(layout.columns, (column) => ({ ...column, offset: startOf(column) }));
-    return { decoder: 'table', bytes: concatBytes(planes), records: count, layout: { ...layout, columns: moved } };
+    const move = (column: Column) => ({ ...column, offset: startOf(column) });
+    const moved = {
+      ...layout,
+      columns: mapRoles(layout.columns, move),
+      extras: extras.map(move),
+      hiding: hiding && { ...hiding, column: move(hiding.column) },
+    };
+    return { decoder: 'table', bytes: concatBytes(planes), records: count, layout: moved };
   }
   for (const { first, count, progress } of runsOf(records, Math.ceil(BLOCK_BYTES / recordBytes))) {
     yield { task: taskFor(first, count), progress };

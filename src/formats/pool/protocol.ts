@@ -21,8 +21,8 @@ export interface ThreadEvents {
 export async function answer(task: Task): Promise<[Reply, ArrayBuffer[]]> {
   try {
     const batch = await decode(task);
-    const buffers = [batch.coordinates.xyz.buffer, ...(batch.attributes ? [batch.attributes.buffer] : [])];
-    return [{ batch }, buffers as ArrayBuffer[]];
+    const arrays = [batch.coordinates.xyz, batch.attributes, ...(batch.columns ?? []).map(({ values }) => values)];
+    return [{ batch }, arrays.flatMap((array) => (array ? [array.buffer as ArrayBuffer] : []))];
   } catch (error) {
     return [
       { error: error instanceof Error ? error.message : String(error), isInputError: error instanceof InputError },

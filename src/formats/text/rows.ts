@@ -1,8 +1,17 @@
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
-import { BatchBuilder, type BatchShape, type ByRole, ROLES, type Strip, STRIP_RECORDS } from '../../model/point-batch';
+import {
+  BatchBuilder,
+  type BatchShape,
+  type ByRole,
+  ColumnBuilder,
+  ROLES,
+  type Strip,
+  STRIP_RECORDS,
+} from '../../model/point-batch';
 import type { PointBatch } from '../../model/points';
 import { applyPose, type Pose } from '../decode/pose';
+import { hideRecords, type Hiding } from '../decode/table';
 import type { Job } from '../points/pipeline';
 import type { LineBlock, LineCursor } from './lines';
 import { type Dialect, RowScanner } from './scanner';
@@ -11,6 +20,9 @@ export interface RowLayout extends BatchShape {
   readonly dialect: Dialect;
   /** Each role's position in a row. */
   readonly columns: ByRole<number>;
+  /** The attributes that were asked for. One of the type `text` is read as labels. */
+  readonly extras?: readonly { readonly position: number; readonly type: string }[];
+  readonly hiding?: Hiding<number>;
   /** Roles that the file declares as float32, where the storage does not round them already. */
   readonly float32?: readonly ('x' | 'y' | 'z')[];
   /** PLY lists: the positions of their lengths. The items that follow take no position. */
@@ -64,7 +76,13 @@ function completeStrip(strip: Strip, count: number, { float32 = [], packedColor,
 }
 
 const LIST = 'list';
-type Target = Float64Array | typeof LIST | undefined;
+/** A `ColumnBuilder` takes text. */
+type Target = Float64Array | ColumnBuilder | typeof LIST | undefined;
+
+function readLabel(scanner: RowScanner, column: ColumnBuilder, index: number): void {
+  const text = scanner.hasField() ? scanner.text() : '';
+  column.strip[index] = text ? column.label(text) : NaN;
+}
 
 /** Reads the current line into record `index` of the targets. Returns the position of the field that stopped it. */
 function readRow(scanner: RowScanner, targets: readonly Target[], index: number): number {
@@ -74,6 +92,7 @@ function readRow(scanner: RowScanner, targets: readonly Target[], index: number)
     if (target === undefined) scanner.skip();
     else if (target === LIST)
       for (let items = Number(scanner.text()); items > 0 && scanner.hasField(); items--) scanner.skip();
+    else if (target instanceof ColumnBuilder) readLabel(scanner, target, index);
     else if (!scanner.number(target, index)) return column;
   }
   return targets.length;
@@ -97,12 +116,16 @@ function isPassedOver(line: string, { loose }: RowLayout): boolean {
 export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointBatch {
   const builder = new BatchBuilder(layout, layout.columns, rows);
   const { strip } = builder;
-  const { columns, loose } = layout;
-  const width = Math.max(...Object.values(columns)) + 1;
+  const { columns, loose, extras = [], hiding } = layout;
+  const width = Math.max(...Object.values(columns), ...extras.map(({ position }) => position), hiding?.column ?? 0) + 1;
   const required = loose ? Math.max(columns.x ?? 0, columns.y ?? 0, columns.z ?? 0) + 1 : width;
   const targets = Array.from({ length: width }, (_, column): Target => {
     const role = ROLES.find((candidate) => columns[candidate] === column);
-    return role ? strip[role] : layout.lists?.includes(column) ? LIST : undefined;
+    const extra = extras.findIndex(({ position }) => position === column);
+    if (extras[extra]?.type === 'text') return builder.extras[extra];
+    if (role) return strip[role];
+    if (extra >= 0 || column === hiding?.column) return new Float64Array(STRIP_RECORDS);
+    return layout.lists?.includes(column) ? LIST : undefined;
   });
   const coordinates = new Set<Target>([strip.x, strip.y, strip.z]);
   const scanner = new RowScanner(bytes, layout.dialect, firstLine);
@@ -118,11 +141,15 @@ export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointB
           `line ${scanner.line} has ${column} of the ${required} values that a point needs: ${quote(scanner.lineText())}`,
         );
       }
+      if (target instanceof ColumnBuilder) {
+        readLabel(scanner, target, count);
+        continue;
+      }
       if (target instanceof Float64Array) {
         if (scanner.hasField() && scanner.number(target, count)) continue;
         if (!loose || coordinates.has(target))
           throw new InputError(`line ${scanner.line}: ${quote(scanner.text())} is not a number`);
-        target[count] = 0;
+        target[count] = NaN;
       }
       if (scanner.hasField()) scanner.skip();
     }
@@ -130,6 +157,13 @@ export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointB
   }
 
   const flush = () => {
+    extras.forEach(({ position, type }, index) => {
+      const values = targets[position];
+      if (values instanceof Float64Array)
+        builder.extras[index].strip.set(type === 'f32' ? new Float32Array(values) : values);
+    });
+    const marks = hiding && targets[hiding.column];
+    if (hiding && marks instanceof Float64Array) hideRecords(builder, marks, count, hiding);
     completeStrip(strip, count, layout);
     builder.flush(count);
     count = 0;

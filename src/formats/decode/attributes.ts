@@ -1,0 +1,62 @@
+import { InputError } from '../../base/errors';
+import { quote } from '../../base/naming';
+import type { PackedRole, PointAttribute } from '../../model/point-attribute';
+import type { ByRole } from '../../model/point-batch';
+import { plainName } from './fields';
+
+/** A column of a file. What a reader says of its meaning overrules what its name and type suggest. */
+export type DeclaredField = Pick<PointAttribute, 'name' | 'type'> & Partial<PointAttribute>;
+
+const PACKED_ROLES: readonly PackedRole[] = ['red', 'green', 'blue', 'intensity', 'classification'];
+const LABEL_NAME = /(class|classification|labels?|semantic|instance|segment|cluster|index|ring)$|^(scalar)?id$/;
+const NORMAL_NAMES = ['x', 'y', 'z'].map((axis) => new RegExp(`^(scalar)?(n|normals?|nornormal)${axis}$`));
+
+/** Whole numbers are taken as labels, because the mean of two identifiers would be neither. */
+function isLabel({ name, type }: DeclaredField, role: PackedRole | undefined): boolean {
+  if (role) return role === 'classification';
+  return !type.startsWith('f') || LABEL_NAME.test(plainName(name)) || /[_ ]id$/i.test(name);
+}
+
+function uniqueNames(fields: readonly DeclaredField[]): string[] {
+  const taken = new Set<string>();
+  return fields.map((field, position) => {
+    const given = field.name || `column${position + 1}`;
+    let name = given;
+    for (let copy = 2; taken.has(name); copy++) name = `${given}_${copy}`;
+    taken.add(name);
+    return name;
+  });
+}
+
+/** What a file's columns offer besides the coordinates. */
+export interface AttributeTable<Field> {
+  /** For `PointInfo.attributes`. */
+  readonly attributes: PointAttribute[];
+  /** The fields behind the attributes that a read asks for, in its order. */
+  pick(names?: readonly string[]): Field[];
+}
+
+/** @param roles Its values are among `fields`. */
+export function attributeTable<Field extends DeclaredField>(
+  fields: readonly Field[],
+  roles: ByRole<Field>,
+): AttributeTable<Field> {
+  const names = uniqueNames(fields);
+  const normal = NORMAL_NAMES.map((pattern) => fields.find(({ name }) => pattern.test(plainName(name))));
+  const byName = new Map<string, Field>();
+  const attributes = fields.flatMap((field, position): PointAttribute[] => {
+    if (field === roles.x || field === roles.y || field === roles.z) return [];
+    const role = PACKED_ROLES.find((candidate) => roles[candidate] === field);
+    const { partOf = normal.every(Boolean) && normal.includes(field) ? 'normal' : undefined } = field;
+    const { semantic = partOf === 'normal' ? 'vector' : !partOf && isLabel(field, role) ? 'label' : 'plain' } = field;
+    const { type, reduction = semantic === 'label' ? 'mode' : 'mean' } = field;
+    byName.set(names[position], field);
+    return [{ name: names[position], type, semantic, reduction, ...(role && { role }), ...(partOf && { partOf }) }];
+  });
+  const fieldNamed = (name: string) => {
+    const field = byName.get(name);
+    if (!field) throw new InputError(`has no attribute ${quote(name)}`);
+    return field;
+  };
+  return { attributes, pick: (wanted = []) => wanted.map(fieldNamed) };
+}
