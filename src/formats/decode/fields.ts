@@ -99,7 +99,7 @@ export function isSplatColor(field: TypedField | undefined): boolean {
 export async function shapeOf<Field extends TypedField>(
   roles: ByRole<Field>,
   sample: (fields: Field[]) => Promise<number[]>,
-): Promise<BatchShape> {
+): Promise<Omit<BatchShape, 'extras'>> {
   const { x, y, z, red, green, blue } = roles;
   let colorRange: ColorRange | undefined;
   if (red && green && blue) {
