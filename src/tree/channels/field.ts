@@ -1,26 +1,28 @@
+import * as encodings from '../../../shaders/tree/channels/encoding.wgsl';
 import '../../base/disposable';
 import { COLOR_LEVELS } from '../../base/srgb';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { Channel } from '../grid';
 
-/** In the order of shaders/tree/channels/field.wgsl. */
-const ENCODINGS = [
-  'asStored',
-  'unsigned',
-  'signed',
-  'colorBytes',
-  'constant',
-  'pointCount',
-  'coverage',
-  'magnitude',
-] as const;
+const ENCODINGS = {
+  asStored: encodings.AS_STORED,
+  unsigned: encodings.UNSIGNED,
+  signed: encodings.SIGNED,
+  colorBytes: encodings.COLOR_BYTES,
+  constant: encodings.CONSTANT,
+  pointCount: encodings.POINT_COUNT,
+  coverage: encodings.COVERAGE,
+  magnitude: encodings.MAGNITUDE,
+  highHalf: encodings.HIGH_HALF,
+  colorHalves: encodings.COLOR_HALVES,
+};
 
-/** Values for each voxel, which kernels work out from a channel as they read it. It owns nothing. */
+/** Values for each voxel or point, which kernels work out from a channel as they read it. It owns nothing. */
 export interface Field {
   readonly type: Channel['type'];
   readonly components: number;
-  readonly encoding: (typeof ENCODINGS)[number];
+  readonly encoding: keyof typeof ENCODINGS;
   readonly channel?: Channel;
   readonly firstComponent?: number;
   /** The value of each of a colour's 256 levels. */
@@ -51,12 +53,12 @@ export function componentsOf(field: Field): Field[] {
   return Array.from({ length: field.components }, (_, firstComponent) => ({ ...field, components: 1, firstComponent }));
 }
 
-/** The resources of shaders/tree/channels/field.wgsl. Their handles go to `owner`. */
-export function bindField(gpu: Gpu, source: Field, owner: DisposableStack) {
-  const { channel, firstComponent = 0, scale = 0, fullCount = 0, fallback = 0 } = source;
-  const stored: OwnedBuffer = owner.use(channel?.values.share() ?? gpu.allocate(4));
-  const field = {
-    encoding: ENCODINGS.indexOf(source.encoding),
+/** `Field` of shaders/tree/channels/encoding.wgsl. */
+export function fieldUniform(source: Field) {
+  const { channel, components, firstComponent = 0, scale = 0, fullCount = 0, fallback = 0 } = source;
+  return {
+    encoding: ENCODINGS[source.encoding],
+    components,
     offset: firstComponent,
     stride: channel?.components ?? 0,
     step: channel && channel.type !== 'rgba8' ? 1 : 0,
@@ -64,7 +66,13 @@ export function bindField(gpu: Gpu, source: Field, owner: DisposableStack) {
     fullCount,
     fallback,
   };
-  return { field, stored, levels: source.levels ? owner.use(gpu.holding(source.levels)) : stored };
+}
+
+/** The resources of shaders/tree/channels/field.wgsl. Their handles go to `owner`. */
+export function bindField(gpu: Gpu, source: Field, owner: DisposableStack) {
+  const stored: OwnedBuffer = owner.use(source.channel?.values.share() ?? gpu.allocate(4));
+  const levels = source.levels ? owner.use(gpu.holding(source.levels)) : stored;
+  return { field: fieldUniform(source), stored, levels };
 }
 
 export type BoundField = ReturnType<typeof bindField>;
