@@ -68,7 +68,7 @@ test('the other formats start as they should, and a zipped .vdb is that of the c
   await expect(page.getByRole('list', { name: 'Grids' }).getByRole('listitem')).toHaveCount(1);
   expect(await coverage(page, ([red, green, blue]) => red > 2 * Math.max(green, blue))).toBeGreaterThan(0.1);
   await download(page);
-  await expect(page.getByText('An index grid leaves out its values')).toBeVisible();
+  await expect(page.getByText('This file leaves out its values')).toBeVisible();
 });
 
 test("a point grid shows its encoding's error and its padding, or the step that rules it out", async ({ page }) => {

@@ -5,7 +5,6 @@ import type { GridResult } from '../engine/evaluate/evaluation';
 import { Evaluator } from '../engine/evaluate/evaluator';
 import { prepareExport } from '../engine/export/export';
 import { EXPORT_CHOICES, type ExportSettings, writesSurvivors } from '../engine/export/settings';
-import { unwrittenValues } from '../engine/export/unwritten';
 import type { Recipe, SourceFiles } from '../engine/recipe';
 import { OUTPUT_FORMATS, OUTPUTS } from '../engine/registry/formats';
 import { OUTPUT_CHOICES, writesPointGrid } from '../formats/settings';
@@ -92,19 +91,19 @@ async function exportFile(
   const cacheBytes = writesSurvivors(recipe.export) ? undefined : 0;
   await using evaluator = new Evaluator(device, { cacheBytes, onProgress: terminal.progress });
   using file = await prepareExport(evaluator, recipe, files, { signal });
+  for (const loss of file.losses) terminal.warn(loss);
   const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${output}`, fraction });
   const [size] = await writeFiles([{ path: output, stream: () => file.stream({ signal, onProgress }) }]);
   const { grids, notices } = file.evaluation;
   const shift = file.originShift.some(Boolean)
     ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
     : [];
-  const unwritten = options.type ? [] : unwrittenValues(grids, recipe.export, 'with --type or --preset');
   // In a container that lacks its GPU's Vulkan driver, nothing else would explain the wait.
   const software = !given && device.gpu.device.adapterInfo.isFallbackAdapter ? [NO_GPU] : [];
   return {
     size,
     lines: [...software, ...grids.map(describe), ...shift],
-    notices: [...notices, ...unwritten, ...file.notices],
+    notices: [...notices, ...file.notices],
   };
 }
 

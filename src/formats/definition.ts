@@ -3,7 +3,8 @@ import type { LeafGrid } from '../model/leaf-grid';
 import type { MeshData } from '../model/mesh';
 import type { PointSource, ReadOptions } from '../model/points';
 import type { PointChannel } from '../ops/point-channels/from-points';
-import type { Exporter } from './exported';
+import type { Content } from './contents';
+import type { ExportedGrid, Exporter } from './exported';
 import type { MeshReadOptions } from './mesh/siblings';
 import type { PointFile } from './points/pipeline';
 import type { OutputOption, OutputSettings } from './settings';
@@ -37,7 +38,9 @@ export interface OutputDefinition {
   /** Throws an `InputError` for settings that it cannot follow. */
   check?(settings: OutputSettings): void;
   /** The channels to compute from points for it. */
-  channels(settings: OutputSettings): 'all' | readonly PointChannel[];
+  channels(settings: OutputSettings, grids: { readonly isPainted: boolean }): 'all' | readonly PointChannel[];
+  /** What the file holds of a grid. The user is told of whatever else the grid has, before anything is written. */
+  keeps(settings: OutputSettings, grid: ExportedGrid): readonly Content[];
   readonly prepare: Exporter;
 }
 

@@ -20,6 +20,12 @@ export interface ExportedGrid {
   readonly sieves?: readonly Grid[];
   readonly up?: 'y' | 'z';
   readonly crs?: CoordinateSystem;
+  /** It was opened as a volume, so all that it holds is the user's. */
+  readonly isFromFile?: boolean;
+  /** No step has acted on it. */
+  readonly isUnchanged?: boolean;
+  /** The user gave voxels their colours, which the default output therefore keeps. */
+  readonly isPainted?: boolean;
 }
 
 /** A file that is ready to be written. Dispose it when its streams have ended. */
@@ -33,6 +39,8 @@ export interface Export extends Disposable {
   /** What to add to the file's coordinates, along the file's axes, to get those of the source. */
   readonly originShift: Vec3;
   readonly notices: readonly string[];
+  /** A sentence for each grid of which the file leaves something out. */
+  readonly losses: readonly string[];
   /** The grids of a `.nvdb` or `.vdb` file, as NanoVDB lays them out. */
   readonly images?: readonly GridImage[];
   stream(options?: StreamOptions): ReadableStream<Uint8Array>;

@@ -11,7 +11,7 @@ export interface StepContext {
 }
 
 /** What a step may do besides removing voxels. */
-export type Effect = 'addsVoxels' | 'changesLattice' | 'paints';
+export type Effect = 'addsVoxels' | 'addsPaintedVoxels' | 'changesLattice' | 'paints';
 
 /** Functions for the library, which binds their first parameter. */
 export type Methods = Readonly<Record<string, (gpu: Gpu, ...rest: never[]) => Promise<unknown>>>;

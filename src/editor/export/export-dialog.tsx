@@ -116,6 +116,12 @@ function Outcome({ settings }: { settings: ExportSettings }) {
             )}
           </Facts>
         )}
+        {value?.losses.map((text) => (
+          <p key={text} className="hint warning">
+            <TriangleAlert size={14} aria-hidden />
+            {text}
+          </p>
+        ))}
         {value?.notices.map((text) => (
           <p key={text} className="hint">
             <Info size={14} aria-hidden />

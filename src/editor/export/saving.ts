@@ -1,6 +1,5 @@
 import { InputError } from '../../base/errors';
 import type { ExportSettings } from '../../engine/export/settings';
-import { unwrittenValues } from '../../engine/export/unwritten';
 import type { Recipe } from '../../engine/recipe';
 import { runJob } from '../state/jobs';
 import { dismiss, showMessage } from '../state/messages';
@@ -26,9 +25,8 @@ export function exportFile(settings: ExportSettings): Promise<void> {
   dismiss('general');
   return runJob(`Writing ${name}`, async (options) => {
     using file = await prepareFile(settings, options.signal, recipe);
+    if (file.losses.length > 0) showMessage({ topic: 'general', kind: 'warning', text: file.losses.join(' ') });
     await saveStream(file.stream(options), name);
-    for (const text of unwrittenValues(file.evaluation.grids, settings, 'with another choice under Export'))
-      showMessage({ topic: 'general', kind: 'warning', text });
   });
 }
 

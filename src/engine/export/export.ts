@@ -10,11 +10,13 @@ import { OUTPUTS } from '../registry/formats';
 import { BUILD_MODES } from '../registry/modes';
 import { definitionOf } from '../steps/step';
 import { exportGrids } from './formats';
+import { isPainted } from './provenance';
 import { writesSurvivors } from './settings';
 import { sievesOf } from './sieves';
 
 const OBSTACLES = {
   addsVoxels: 'adds voxels that have no points',
+  addsPaintedVoxels: 'adds voxels that have no points',
   changesLattice: 'changes the lattice that the points are in',
   paints: 'colours voxels, and a point grid holds no colour',
 };
@@ -43,9 +45,10 @@ export async function prepareExport(
   const obstacle = writesPointGrid(settings) && visible.map(pointGridObstacle).find(Boolean);
   if (obstacle) throw new InputError(obstacle);
   using owned = new DisposableStack();
-  const evaluation = owned.use(
-    await evaluator.evaluate(recipe, files, { channels: OUTPUTS[settings.format].channels(settings), signal }),
-  );
+  const painted = visible.map((grid) => isPainted(recipe, grid));
+  const channels = OUTPUTS[settings.format].channels(settings, { isPainted: painted.includes(true) });
+  const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels, signal }));
+  const volumes = new Set(evaluation.sources.filter(({ kind }) => kind === 'grids').map(({ id }) => id));
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
   const context = { evaluator, recipe, files, signal };
   const grids: ExportedGrid[] = [];
@@ -53,7 +56,12 @@ export async function prepareExport(
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
     const needsSieves = writesSurvivors(settings) && result.points;
     const sieves = needsSieves ? await sievesOf(context, visible[index], owned) : [];
-    grids.push({ ...result, up: evaluation.up, crs, sieves });
+    const provenance = {
+      isFromFile: visible[index].inputs.some(({ source }) => volumes.has(source)),
+      isUnchanged: result.steps.length === 0,
+      isPainted: painted[index],
+    };
+    grids.push({ ...result, ...provenance, up: evaluation.up, crs, sieves });
   }
   const file = owned.use(await exportGrids(evaluator.device.gpu, grids, { ...settings, signal }));
   const kept = owned.move();

@@ -1,6 +1,7 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { ZERO } from '../../base/vec3';
+import { lossOf } from '../../formats/contents';
 import type { Export, ExportedGrid } from '../../formats/exported';
 import type { Gpu } from '../../gpu/gpu';
 import type { Cancellable } from '../../tree/source';
@@ -16,7 +17,9 @@ export async function exportGrids(
   checkSettings(settings);
   if (grids.length === 0) throw new InputError('There is no visible grid to export.');
   using owned = new DisposableStack();
-  const file = await OUTPUTS[settings.format].prepare(gpu, grids, settings, owned);
+  const output = OUTPUTS[settings.format];
+  const file = await output.prepare(gpu, grids, settings, owned);
+  const losses = [...grids.flatMap((grid) => lossOf(grid, output.keeps(settings, grid)) ?? []), ...(file.losses ?? [])];
   const kept = owned.move();
-  return { originShift: ZERO, notices: [], ...file, [Symbol.dispose]: () => kept.dispose() };
+  return { originShift: ZERO, notices: [], ...file, losses, [Symbol.dispose]: () => kept.dispose() };
 }

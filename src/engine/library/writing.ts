@@ -24,8 +24,9 @@ export function prepareFile(
       name = GRID_DEFAULTS.name,
       up = sources.find(({ up }) => up)?.up,
       crs = sources.find(({ crs }) => crs)?.crs,
+      isFromFile = parts.grid.metadata !== undefined,
     } = parts;
-    return { ...parts, name, up, crs };
+    return { ...parts, name, up, crs, isFromFile };
   });
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return exportGrids(gpu, named, { ...DEFAULT_EXPORT, ...Object.fromEntries(given) });

@@ -17,6 +17,11 @@ export const glbFormat = defineFormat({
   magic: /^glTF/,
   readMesh,
   outputs: {
-    glb: { options: [], channels: () => ['color'], prepare: lazy(async () => (await import('./export')).surfaceFile) },
+    glb: {
+      options: [],
+      channels: () => ['color'],
+      keeps: () => ['paint', 'placement'],
+      prepare: lazy(async () => (await import('./export')).surfaceFile),
+    },
   },
 });

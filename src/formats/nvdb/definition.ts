@@ -1,6 +1,6 @@
 import { lazy } from '../../base/lazy';
 import { defineFormat } from '../definition';
-import { volumeChannels } from '../volume/output';
+import { volumeChannels, volumeKeeps } from '../volume/output';
 
 export const nvdbFormat = defineFormat({
   label: 'NanoVDB',
@@ -11,6 +11,7 @@ export const nvdbFormat = defineFormat({
     nvdb: {
       options: ['type', 'preset', 'encoding', 'magic', 'checksum', 'codec'],
       channels: volumeChannels,
+      keeps: volumeKeeps,
       prepare: lazy(async () => (await import('./export')).nvdbFile),
     },
   },

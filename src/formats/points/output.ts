@@ -4,4 +4,6 @@ import type { OutputDefinition } from '../definition';
 export const POINT_OUTPUT: Omit<OutputDefinition, 'prepare'> = {
   options: ['points'],
   channels: ({ points }) => (points === 'centres' ? 'all' : []),
+  keeps: ({ points }, grid) =>
+    points === 'centres' || !(grid.cloud ?? grid.points) ? ['paint', 'placement'] : ['placement'],
 };

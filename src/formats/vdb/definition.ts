@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors';
 import { lazy } from '../../base/lazy';
 import { defineFormat } from '../definition';
 import type { OutputSettings } from '../settings';
-import { volumeChannels } from '../volume/output';
+import { volumeChannels, volumeKeeps } from '../volume/output';
 
 function check({ preset, type }: OutputSettings): void {
   if (preset !== 'none' && preset !== 'renderer')
@@ -21,6 +21,7 @@ export const vdbFormat = defineFormat({
       options: ['type', 'preset', 'codec', 'up'],
       check,
       channels: (settings) => (settings.type === 'index' ? ['count', 'color'] : volumeChannels(settings)),
+      keeps: volumeKeeps,
       prepare: lazy(async () => (await import('./export')).vdbFile),
     },
   },

@@ -23,8 +23,10 @@ export const editStep = defineStep({
   parameters: { edit: { kind: 'data', label: 'Edit', default: NO_EDIT as Edit, required: true } },
   joins: true,
   check: ({ edit }) => void checkEdit(edit),
-  effect: ({ edit }) =>
-    onlyRemovesVoxels(edit) ? undefined : edit.kind === 'add' || edit.kind === 'move' ? 'addsVoxels' : 'paints',
+  effect({ edit }) {
+    if (onlyRemovesVoxels(edit)) return undefined;
+    return edit.kind === 'add' ? 'addsPaintedVoxels' : edit.kind === 'move' ? 'addsVoxels' : 'paints';
+  },
   apply: ({ gpu, signal }, grid, ...steps) =>
     applyEdits(
       gpu,
