@@ -67,3 +67,8 @@ export function worldBox({ matrix, translation }: Affine, { min, max }: Box, low
     );
   return { min: corner(Math.min), max: corner(Math.max) };
 }
+
+/** How many world units one of the lattice's is, where the placement scales all axes alike. */
+export function scaleOf(placement: Affine | undefined): number {
+  return placement ? Math.cbrt(Math.abs(determinantOf(placement))) : 1;
+}

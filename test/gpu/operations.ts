@@ -50,8 +50,16 @@ const EXAMPLES = {
 const steps = Object.fromEntries(
   STEP_NAMES.filter((op) => !actsOnPoints(definitionOf(op))).map((op) => [
     op,
-    (gpu, { counted, other }, { signal }) =>
-      definitionOf(op).apply({ gpu, signal, operand: () => other }, counted, createStep(op, EXAMPLES[op]).params),
+    async (gpu, inputs, { signal }) => {
+      // As the engine holds them while a step's code loads.
+      using grid = inputs.counted.share();
+      using other = inputs.other.share();
+      return await definitionOf(op).apply(
+        { gpu, signal, operand: () => other },
+        grid,
+        createStep(op, EXAMPLES[op]).params,
+      );
+    },
   ]),
 );
 
@@ -65,7 +73,8 @@ const makingGrids = {
   ...steps,
   prune: (gpu, { grid }, options) =>
     prune(gpu, grid, { ...options, keep: new Uint8Array(grid.voxelCount).fill(1, 200) }),
-  channels: (gpu, { grid, cloud }, options) => withPointChannels(gpu, grid, cloud, ['count', 'color'], options),
+  channels: (gpu, { grid, cloud }, options) =>
+    gpu.confirmed(() => withPointChannels(gpu, grid, cloud, ['count', 'color'], options)),
 };
 
 async function coordinatesOf(made, options) {

@@ -67,7 +67,7 @@ describe.each(Object.entries(operations))('%s', (label, operation) => {
       (now, call) => (now ? call().finally(abort) : call()),
       () => operation(gpu, inputs, { discards: true, signal: (controller = new AbortController()).signal }),
     );
-    expect(cancelled > 0).toBe(!['index', 'mask', 'value grid', 'default size'].includes(label));
+    expect(cancelled > 0).toBe(!['index', 'mask', 'value grid', 'default size', 'channels'].includes(label));
   });
 });
 

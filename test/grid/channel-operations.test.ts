@@ -191,9 +191,9 @@ test('a density stays one, and a level set only while nothing changes', async ()
     return result.own.semantic;
   };
   expect(await classAfter('fog', ops.coarsen, { factor: 2 })).toBe('fog');
-  expect(await classAfter('levelSet', ops.clip, { min: [-9, -9, -9], max: [9, 9, 9] })).toBe('levelSet');
-  expect(await classAfter('levelSet', ops.clip, { min: [0, 0, 0], max: [9, 9, 9] })).toBe('unknown');
-  expect(await classAfter('levelSet', ops.dilate, { neighbours: 6 })).toBe('unknown');
+  expect(await classAfter('distance', ops.clip, { min: [-9, -9, -9], max: [9, 9, 9] })).toBe('distance');
+  expect(await classAfter('distance', ops.clip, { min: [0, 0, 0], max: [9, 9, 9] })).toBe('plain');
+  expect(await classAfter('distance', ops.dilate, { neighbours: 6 })).toBe('plain');
 });
 
 test('an empty result keeps its channels, and what cannot be combined is refused', async () => {

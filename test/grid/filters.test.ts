@@ -143,7 +143,7 @@ test('bad requests are refused by name', async () => {
   using cloud = await cloudOf(gpu, [[0, 0, 0]]);
   using grid = await gridOf(gpu, [[0, 0, 0]]);
   await expect(filterClasses(gpu, cloud, { keep: [-1] })).rejects.toThrow(/class is a whole number/);
-  await expect(keepLeastPoints(gpu, grid, { minPoints: 2 })).rejects.toThrow(/no count channel/);
+  await expect(keepLeastPoints(gpu, grid, { minPoints: 2 })).rejects.toThrow(/not built from points/);
   await expect(keepLeastPoints(gpu, grid, { minPoints: 0.5 })).rejects.toThrow(/whole number/);
   await expect(removeIslands(gpu, grid, { minVoxels: NaN })).rejects.toThrow(/whole number/);
   await expect(removeIslands(gpu, grid, { minVoxels: 2, neighbours: 8 })).rejects.toThrow(/6, 18 or 26/);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { buildBillion } from '../../bench/billion';
 import { indexImage } from '../../src/formats/nvdb/image/index-image';
+import { channelSchema, COLOR } from '../../src/model/channel';
 import { createLattice, worldOf } from '../../src/model/lattice';
 import { PointCloud } from '../../src/ops/points/cloud';
 import { gridFromVoxels } from '../../src/ops/points/from-voxels';
@@ -201,8 +202,8 @@ test('voxel points are the centres by rank, with the channels as attributes', as
   using colors = gpu.holding(ranks.map((rank) => 0xff030200 | (rank & 255)));
   using classes = gpu.holding(ranks);
   const channels = [
-    { name: 'color', type: 'rgba8', components: 1, values: colors },
-    { name: 'class', type: 'u32', components: 1, values: classes },
+    { ...COLOR, values: colors },
+    { ...channelSchema({ name: 'class', type: 'u32', semantic: 'label' }), values: classes },
   ];
   using grid = new Grid({ ...bare, channels });
   using source = voxelPoints(gpu, grid, { name: 'voxels' });

@@ -51,8 +51,9 @@ describe.skipIf(!hasShared)('public files', () => {
   });
 
   test.each(manifest.filter((entry) => entry.points === undefined))('$file is told from points', async (truth) => {
-    const { kind } = await openInput(sharedPath('corpus', truth.file));
-    expect(kind).toBe(truth.grids ? truth.format : 'mesh');
+    const { format, points, hasFaces } = await openInput(sharedPath('corpus', truth.file));
+    expect([points, hasFaces]).toEqual([undefined, !truth.grids]);
+    expect(format.extensions).toContain(truth.format);
   });
 
   test('compressed waveforms are refused by name', async () => {

@@ -180,7 +180,7 @@ describe('presets', () => {
     ['sdf', [], { type: 'color' }, '"cube" has no colours'],
     ['surface', [], { type: 'udf' }, '"cube" holds no distances'],
     ['udf', [], { type: 'sdf' }, '"cube" is not a level set'],
-    ['sdf', ['dilate:6'], { type: 'sdf' }, 'a step has changed its voxels'],
+    ['sdf', ['dilate:6'], { type: 'sdf' }, 'holds no distances'],
     ['surface', [], { format: 'vdb', preset: 'fvdb' }, 'only a .nvdb file'],
     ['surface', [], { format: 'vdb', type: 'mask' }, 'density, color, udf or sdf'],
   ])('a mesh as %s with steps %j is refused as %j', async (mode, steps, settings, cause) => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { channelSchema } from '../../src/model/channel';
 import { Grid } from '../../src/tree/grid';
 import { cloudOf, gridOf, useGpu, voxelsOf } from '../support/gpu';
 import { dual } from '../support/operations';
@@ -17,7 +18,10 @@ async function withChannel(voxels, name, type, valueOf) {
   using grid = await gridOf(context.gpu, voxels);
   const Values = type === 'f32' ? Float32Array : Uint32Array;
   using values = context.gpu.holding(Values.from(await voxelsOf(context.gpu, grid), valueOf));
-  return new Grid({ ...grid, channels: [{ name, type, components: 1, values }] });
+  return new Grid({
+    ...grid,
+    channels: [{ ...channelSchema({ name, type, semantic: name === 'class' ? 'label' : undefined }), values }],
+  });
 }
 
 test('voxels show their own colours, and the selection its tint', async () => {
