@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { disposal } from './tools/disposal-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
 const offline = VitePWA({
@@ -21,11 +22,11 @@ const offline = VitePWA({
 export default defineConfig({
   // Relative addresses let the site run from any sub-path.
   base: './',
-  plugins: [wgsl(), react(), offline],
+  plugins: [wgsl(), disposal(), react(), offline],
   // Safari cannot parse `using`.
   oxc: { target: 'es2022' },
   // A dependency that the development server finds late makes it reload the page.
   optimizeDeps: { entries: ['index.html', 'src/formats/pool/*.browser.ts'] },
-  worker: { format: 'es' },
+  worker: { plugins: () => [disposal()], format: 'es' },
   build: { outDir: 'dist/app', target: 'es2022', chunkSizeWarningLimit: 1500 },
 });

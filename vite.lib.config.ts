@@ -1,5 +1,6 @@
 import { defineConfig } from 'vite';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
+import { disposal } from './tools/disposal-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
 // The library loads at once much of what the command line loads on demand.
@@ -10,9 +11,9 @@ export default defineConfig(({ mode }) => ({
   base: './',
   logLevel: 'warn',
   publicDir: false,
-  plugins: [wgsl(), nodeWorker()],
+  plugins: [wgsl(), disposal(), nodeWorker()],
   // A user's bundler copies the worker as it is, so it must be one file.
-  worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
+  worker: { plugins: () => [disposal()], format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
   build: {
     target: 'es2022',
     outDir: `dist/${mode}`,

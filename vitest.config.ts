@@ -1,11 +1,12 @@
 import { defineConfig } from 'vitest/config';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
+import { disposal } from './tools/disposal-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
 const ON_HOST = 'test/{nvdb,readers,writers}/**/*.test.ts';
 
 export default defineConfig({
-  plugins: [wgsl(), nodeWorker()],
+  plugins: [wgsl(), disposal(), nodeWorker()],
   // Node 20 cannot parse `using`.
   oxc: { target: 'es2022' },
   test: {

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import {
   activeVoxels,
   button,
@@ -115,6 +116,15 @@ test('a saved project opens again, and the command line makes the same bytes of 
   await openFiles(page, project);
   await expect(names(page, 'Sources')).toHaveText(['ball.ply']);
   expect((await download(page)).equals(bytes)).toBe(true);
+});
+
+test('a gzipped file gives the bytes of the plain one, in a page that lacks what Safari does', async ({ page }) => {
+  const features = () => [Symbol.asyncIterator in ReadableStream.prototype, `${Symbol}`.includes('native code')];
+  expect(await page.evaluate(features)).toEqual([false, false]);
+  await openFiles(page, sphere());
+  const plain = await download(page);
+  await openFiles(page, { name: 'ball.ply.gz', buffer: gzipSync(sphere().buffer) });
+  expect((await download(page)).equals(plain)).toBe(true);
 });
 
 test('names that look like markup stay text', async ({ page }) => {

@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { expect, type Page, test as base } from '@playwright/test';
 import { decodeGrid } from '../src/formats/nvdb/decode';
 import { openBytes, voxelsOf } from '../test/nvdb/support';
+import { likeSafari } from './like-safari';
 import { installTaps } from './taps';
 
 export { expect };
@@ -42,13 +43,14 @@ export const test = base.extend<{ faults: string[] }>({
 
 /**
  * For tests that share one page, because a software GPU takes seconds to compile the kernels of each new one. Each
- * starts by opening files, and leaves the view as it found it.
+ * starts by opening files, and leaves the view as it found it. The page lacks all that Safari does.
  */
 export const sharedTest = test.extend<object, { editor: Page }>({
   editor: [
     async ({ browser }, use, { project }) => {
       const { baseURL, viewport, reducedMotion } = project.use;
       const page = await browser.newPage({ baseURL, viewport, reducedMotion, deviceScaleFactor, colorScheme: 'dark' });
+      await page.addInitScript(likeSafari);
       await page.addInitScript(installTaps);
       await openEditor(page, sphere());
       await use(page);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { normalizePath, type Plugin } from 'vite';
 import { assemble, type ShaderFile } from '../src/gpu/shader.ts';
+import { overridesOf } from './wgsl-overrides.ts';
 import { constantsOf, reflect } from './wgsl-reflect.ts';
 
 const SHADERS = join(import.meta.dirname, '../shaders');
@@ -65,6 +66,7 @@ export default {
   name: ${JSON.stringify(basename(path, '.wgsl'))},
   get code() { return assemble(file); },
   entries: ${JSON.stringify(entries)},
+  overrides: ${JSON.stringify(overridesOf(code, Object.keys(entries)))},
   structs: ${JSON.stringify(structs)},
 };`;
 }

@@ -9,8 +9,8 @@ const ALL = 0u;
 const SHARED = 1u;
 const UNSHARED = 2u;
 override KEEP: u32;
-// A block has no one answer to whether the other grid holds it.
-override BLURS: bool = KEEP == ALL;
+// Only when all voxels count: a block has no one answer to whether the other grid holds it.
+override BLURS: bool;
 
 struct Comparison {
   // Where the lattices coincide, `offset` alone leads to the other grid's index.

@@ -15,6 +15,16 @@ export function streamOf<Chunk>(chunks: AsyncGenerator<Chunk>): ReadableStream<C
   );
 }
 
+/** Safari cannot iterate over a stream. Leaving early cancels it, as it would elsewhere. */
+export async function* chunksOf<Chunk>(stream: ReadableStream<Chunk>): AsyncGenerator<Chunk> {
+  const reader = stream.getReader();
+  try {
+    for (let next; !(next = await reader.read()).done;) yield next.value;
+  } finally {
+    await reader.cancel();
+  }
+}
+
 export interface StreamOptions {
   readonly signal?: AbortSignal;
   /** Called with the share of the work done so far, from 0 to 1. */

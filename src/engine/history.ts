@@ -6,6 +6,8 @@ export interface HistoryEntry {
   readonly recipe: Recipe;
   /** What led to this recipe, such as `Erase`. */
   readonly label: string;
+  /** Opening a file starts another project, and Undo goes back to the one before. Each is saved apart. */
+  readonly project: string;
 }
 
 /** Recipes share their unchanged parts and hold no voxels, so a long history is small. */
@@ -18,8 +20,8 @@ export interface History {
   readonly gesture?: string;
 }
 
-export function startHistory(recipe: Recipe): History {
-  return { past: [], present: { recipe, label: 'Open' }, future: [] };
+export function startHistory(recipe: Recipe, project: string = crypto.randomUUID()): History {
+  return { past: [], present: { recipe, label: 'Open', project }, future: [] };
 }
 
 /** Consecutive changes that name the same gesture become one entry, until `endGesture`. */
@@ -27,7 +29,12 @@ export function record(history: History, recipe: Recipe, label: string, gesture?
   if (recipe === history.present.recipe) return history;
   const continues = gesture !== undefined && gesture === history.gesture;
   const past = continues ? history.past : [...history.past, history.present].slice(-MAX_ENTRIES);
-  return { past, present: { recipe, label }, future: [], gesture };
+  return { past, present: { ...history.present, recipe, label }, future: [], gesture };
+}
+
+/** An entry that belongs to `project`, as will those that follow it. */
+export function recordOpening(history: History, entry: HistoryEntry): History {
+  return { past: [...history.past, history.present].slice(-MAX_ENTRIES), present: entry, future: [] };
 }
 
 export function endGesture({ past, present, future }: History): History {

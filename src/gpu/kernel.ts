@@ -23,6 +23,15 @@ function layoutEntry(binding: Binding): GPUBindGroupLayoutEntry {
   }
 }
 
+/** Safari refuses a pipeline with a constant that its entry point does not use. */
+function constantsUsed({ name: shader, overrides }: Shader, entryPoint: string, constants: Constants): Constants {
+  const isUsed = ([name]: [string, number]) => {
+    if (!(name in overrides)) throw new Error(`${shader} has no override ${name}`);
+    return overrides[name].includes(entryPoint);
+  };
+  return Object.fromEntries(Object.entries(constants).filter(isUsed));
+}
+
 /** One entry point, which is compiled on its first use unless that has been done ahead. */
 export class Kernel {
   readonly label: string;
@@ -47,7 +56,7 @@ export class Kernel {
     this.descriptor = {
       label: this.label,
       layout: device.createPipelineLayout({ bindGroupLayouts: [this.layout] }),
-      compute: { module, entryPoint, constants },
+      compute: { module, entryPoint, constants: constantsUsed(shader, entryPoint, constants) },
     };
   }
 

@@ -34,6 +34,8 @@ export interface Shader<Kernels extends KernelTable = KernelTable> {
   readonly code: string;
   /** The resources that each compute entry point uses. */
   readonly entries: Readonly<Record<string, readonly Binding[]>>;
+  /** The entry points that use each `override`. */
+  readonly overrides: Readonly<Record<string, readonly string[]>>;
   readonly structs: Readonly<Record<string, StructLayout>>;
 }
 

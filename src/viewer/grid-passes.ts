@@ -20,15 +20,11 @@ import { comparisonUniform, placementUniform } from './uniforms';
 
 /** The constants of shaders/viewer/view.wgsl, surface.wgsl and walk.wgsl. */
 export const FIRST_GRID = 3;
-const KEEP = { all: 0, shared: 1, unshared: 2 };
+const KEEP = { all: { KEEP: 0, BLURS: 1 }, shared: { KEEP: 1, BLURS: 0 }, unshared: { KEEP: 2, BLURS: 0 } };
 const LEVELS = { leaf: 3, lower: 7, upper: 12 };
 
 /** The slowest to compile of those that a first picture needs. */
-export const MARCHING_KERNELS = ['march', 'castShadows'].map((entry): KernelName => [
-  surface,
-  entry,
-  { KEEP: KEEP.all },
-]);
+export const MARCHING_KERNELS = ['march', 'castShadows'].map((entry): KernelName => [surface, entry, KEEP.all]);
 
 /** A kernel that runs on every pixel, and what it needs besides the view and the pixels. */
 export interface Pass {
@@ -73,7 +69,7 @@ export class GridPasses implements Disposable {
   /** Finds the voxels of `grid`, or only those that `other` has too. */
   march(grid: Grid, layer: number, other?: Grid): Pass {
     const resources = { ...this.walk(grid, layer), ...this.compare(grid, other ?? grid, [0, 0, 0, 0]) };
-    return { shader: surface, entry: 'march', resources, constants: { KEEP: other ? KEEP.shared : KEEP.all } };
+    return { shader: surface, entry: 'march', resources, constants: other ? KEEP.shared : KEEP.all };
   }
 
   [Symbol.dispose](): void {
@@ -109,7 +105,7 @@ export class GridPasses implements Disposable {
         shader: surface,
         entry: 'glaze',
         resources: { ...this.walk(grid), ...this.compare(grid, other, [...rgbOf(color), 0.34]) },
-        constants: { KEEP: KEEP.unshared },
+        constants: KEEP.unshared,
       }));
   }
 

@@ -2,8 +2,10 @@
 #include "tree/build/mark.wgsl"
 #include "ops/points/points.wgsl"
 
-// Points in the same node of 2^MARK_BITS voxels set the same mark.
-override MARK_BITS = select(select(7u, 3u, PASS == LEAF_PASS), 0u, PASS == VOXEL_PASS);
+// Points in the same node of 2^markBits() voxels set the same mark.
+fn markBits() -> u32 {
+  return select(select(7u, 3u, PASS == LEAF_PASS), 0u, PASS == VOXEL_PASS);
+}
 
 struct Sampling {
   // Takes every so many groups of four points.
@@ -31,12 +33,12 @@ fn setPending() {
 // Marks the point if the estimate settles its mark, and otherwise returns 1.
 fn markIfSure(point: StoredPoint, index: u32) -> u32 {
   if (index >= chunk.count || isSkipped(point)) { return 0u; }
-  let estimate = estimateNode(point, MARK_BITS);
+  let estimate = estimateNode(point, markBits());
   if (any(estimate.unsure)) { return 1u; }
   if (hasPrevious && all(estimate.node == previous)) { return 0u; }
   previous = estimate.node;
   hasPrevious = true;
-  let mark = markOf(estimate.node << vec3u(MARK_BITS));
+  let mark = markOf(estimate.node << vec3u(markBits()));
   if (mark.word == pending.word) {
     pending.bits |= mark.bits;
   } else {

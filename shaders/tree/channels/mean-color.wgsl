@@ -4,7 +4,9 @@
 #include "tree/channels/sums.wgsl"
 
 // Points are opaque.
-override BYTES = select(4u, 3u, FROM_POINTS);
+fn summedBytes() -> u32 {
+  return select(4u, 3u, FROM_POINTS);
+}
 
 fn sampleAt(index: u32, voxel: u32) -> Sample {
   let word = sampleWord(index);
@@ -15,9 +17,9 @@ fn sampleAt(index: u32, voxel: u32) -> Sample {
 }
 
 fn addRun(voxel: u32, run: Sample, length: u32) {
-  let first = voxel * (BYTES + 1u);
+  let first = voxel * (summedBytes() + 1u);
   addToSum(first, length);
-  for (var i = 0u; i < BYTES; i++) { addToSum(first + 1u + i, run.amounts[i]); }
+  for (var i = 0u; i < summedBytes(); i++) { addToSum(first + 1u + i, run.amounts[i]); }
 }
 
 fn meanByte(word: u32, count: vec2u) -> u32 {
@@ -29,12 +31,12 @@ fn meanByte(word: u32, count: vec2u) -> u32 {
 fn writeVoxels(@builtin(global_invocation_id) id: vec3u) {
   let voxel = threadIndex(id);
   if (voxel >= output.rankCount) { return; }
-  let first = voxel * (BYTES + 1u);
+  let first = voxel * (summedBytes() + 1u);
   let count = wholeSum(first, summing.countsMayCarry != 0u);
   var color = output.fallback;
   if (!isZero64(count)) {
     color = select(0u, 0xff000000u, FROM_POINTS);
-    for (var i = 0u; i < BYTES; i++) { color |= meanByte(first + 1u + i, count) << (8u * i); }
+    for (var i = 0u; i < summedBytes(); i++) { color |= meanByte(first + 1u + i, count) << (8u * i); }
   }
   writeOutput(voxel, color);
 }

@@ -1,5 +1,5 @@
 import { cleanupOutdatedCaches, precacheAndRoute } from 'workbox-precaching';
-import type { DownloadOffer } from './download-protocol';
+import { type DownloadOffer, receiveStream } from './download-protocol';
 
 /** The project compiles against the DOM's types, which exclude those of a service worker. */
 declare const self: {
@@ -14,7 +14,7 @@ declare const self: {
   ): void;
 };
 
-const offers = new Map<string, DownloadOffer>();
+const offers = new Map<string, DownloadOffer & { readonly port: MessagePort }>();
 
 // A new version waits until the old one's tabs have closed, because they load their code on demand.
 self.addEventListener('activate', (event) => event.waitUntil(self.clients.claim()));
@@ -22,7 +22,7 @@ self.addEventListener('activate', (event) => event.waitUntil(self.clients.claim(
 self.addEventListener('message', ({ data, ports }) => {
   if (!data) return;
   const address = new URL(`download/${crypto.randomUUID()}`, self.registration.scope).href;
-  offers.set(address, data);
+  offers.set(address, { ...data, port: ports[1] });
   ports[0].postMessage(address);
 });
 
@@ -35,7 +35,7 @@ self.addEventListener('fetch', (event) => {
     'Content-Type': 'application/octet-stream',
     'Content-Disposition': `attachment; filename*=UTF-8''${name}`,
   };
-  event.respondWith(new Response(offer.body, { headers }));
+  event.respondWith(new Response(receiveStream(offer.port), { headers }));
 });
 
 cleanupOutdatedCaches();

@@ -6,7 +6,7 @@ import { type Imported, importFiles } from '../../engine/import';
 import { EMPTY_RECIPE, type FileSource, type Recipe, type SourceFiles } from '../../engine/recipe';
 import { VoxelSizeError } from '../../ops/points/fitting-size';
 import { busyDuring } from '../state/busy';
-import { change } from '../state/changes';
+import { change, changeProject } from '../state/changes';
 import { cancelJobs, runJob } from '../state/jobs';
 import { dismiss, showMessage } from '../state/messages';
 import { runtime } from '../state/runtime';
@@ -28,10 +28,10 @@ export function addFiles(files: SourceFiles): void {
 }
 
 /** Undo brings back what was open, and so does its autosave. */
-export function replaceProject(recipe: Recipe, label: string): void {
+export function replaceProject(recipe: Recipe, label: string, project: string = crypto.randomUUID()): void {
   changeView({ section: null });
   inspect(null);
-  change(() => recipe, label);
+  changeProject(recipe, label, project);
 }
 
 function isOnlySample({ sources, grids }: Recipe): boolean {
@@ -88,7 +88,7 @@ async function addSources(files: readonly File[], intent: Intent, signal: AbortS
   const replaces = intent === 'open' || !hasWork;
   addFiles(imported.files);
   const recipe = replaces ? imported.recipe : joined(earlier, imported.recipe);
-  replaceProject(recipe, `Open ${name}`);
+  replaceProject(recipe, `Open ${name}`, replaces ? undefined : history.present.project);
   chooseGrid(grids[0].id);
 
   signal.addEventListener('abort', () => runtime.project?.cancel());
@@ -110,8 +110,6 @@ async function open(files: readonly File[], intent: Intent, signal: AbortSignal)
   if (projects.length > 1) throw new InputError(`Open one project at a time, not ${projects.length}.`);
   for (const file of projects) {
     const project = await (await projectFile()).readProject(file);
-    // It may be an older version of what is open, whose autosave must outlast it.
-    (await import('../storage/autosave')).leaveAutosave();
     addFiles(project.files);
     replaceProject(project.recipe, `Open ${file.name}`);
   }

@@ -12,6 +12,10 @@ export function change(update: (recipe: Recipe) => Recipe, label: string, gestur
   changeHistory((now) => history.record(now, update(now.present.recipe), label, gesture));
 }
 
+export function changeProject(recipe: Recipe, label: string, project: string): void {
+  changeHistory((now) => history.recordOpening(now, { recipe, label, project }));
+}
+
 /** No undo entry: it would stand between Undo and the edit before it. The entries that had the old settings follow. */
 export function changeExport(changes: Partial<ExportSettings>): void {
   changeHistory(({ past, present, future }) => {

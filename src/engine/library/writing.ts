@@ -1,4 +1,4 @@
-import { streamOf, type StreamOptions } from '../../base/streams';
+import { chunksOf, streamOf, type StreamOptions } from '../../base/streams';
 import type { Export, ExportedGrid } from '../../formats/exported';
 import type { Gpu } from '../../gpu/gpu';
 import { Grid } from '../../tree/grid';
@@ -36,7 +36,7 @@ export function prepareFile(
 export function writerOf(gpu: Gpu, format: ExportSettings['format']) {
   async function* chunks(grids: GridToWrite | readonly GridToWrite[], { onProgress, ...options }: WriteOptions) {
     using file = await prepareFile(gpu, grids, { ...options, format });
-    yield* file.stream({ signal: options.signal, onProgress });
+    yield* chunksOf(file.stream({ signal: options.signal, onProgress }));
   }
   return (grids: GridToWrite | readonly GridToWrite[], options: WriteOptions = {}): ReadableStream<Uint8Array> =>
     streamOf(chunks(grids, options));

@@ -1,10 +1,10 @@
-import { streamOf } from '../../base/streams';
+import { chunksOf, streamOf } from '../../base/streams';
 
 function through(
   chunks: AsyncGenerator<Uint8Array>,
   zlib: CompressionStream | DecompressionStream,
 ): AsyncIterable<Uint8Array> {
-  return streamOf(chunks as AsyncGenerator<BufferSource>).pipeThrough(zlib);
+  return chunksOf(streamOf(chunks as AsyncGenerator<BufferSource>).pipeThrough(zlib));
 }
 
 /** How much to give `inflated` at a time. It is small, because a browser inflates all that it is given at once. */

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import { streamOf, type StreamOptions } from '../../base/streams';
+import { chunksOf, streamOf, type StreamOptions } from '../../base/streams';
 import { Grid } from '../../tree/grid';
 import { countFaces } from '../../tree/probe/faces';
 import type { Exporter } from '../exported';
@@ -21,7 +21,9 @@ export const surfaceFile: Exporter = async (gpu, grids, _, owned) => {
   // Counting refuses a surface that is too large, before its voxels are downloaded.
   if (DIRECTIONS * grid.voxelCount > maxGlbFaces(color !== undefined)) await estimateSize();
   async function* chunks(options?: StreamOptions) {
-    yield* writeGlb(await downloadGrid(gpu, shown, name), { up, origin, metadata: crsMetadata(crs), ...options });
+    yield* chunksOf(
+      writeGlb(await downloadGrid(gpu, shown, name), { up, origin, metadata: crsMetadata(crs), ...options }),
+    );
   }
   return {
     estimateSize,
