@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { openInput } from '../../src/engine/open';
-import { DecoderPool } from '../../src/formats/pool/pool';
+import { WorkerPool } from '../../src/formats/pool/pool';
 import { startThread } from '../../src/formats/pool/thread.node';
 import { expectRefusal, file } from './support';
 import { e57, join, npy, pcd, ply } from './write';
@@ -86,7 +86,7 @@ describe('the pool', () => {
 
   function poolOfOne() {
     const threads = [];
-    return { threads, pool: new DecoderPool(1, (events) => threads[threads.push(startThread(events)) - 1]) };
+    return { threads, pool: new WorkerPool(1, (events) => threads[threads.push(startThread(events)) - 1]) };
   }
 
   test.each([
@@ -94,7 +94,7 @@ describe('the pool', () => {
     ['throws', 99, () => {}],
   ])('reports a worker that %s, and gives the waiting task to another', async (_, records, harm) => {
     const { pool, threads } = poolOfOne();
-    const [lost, waiting] = [pool.run(task(records), signal), pool.run(task(), signal)];
+    const [lost, waiting] = [pool.run('decodePoints', task(records), signal), pool.run('decodePoints', task(), signal)];
     harm(threads[0]);
     await expect(lost).rejects.toMatchObject({
       name: 'InputError',
@@ -107,7 +107,7 @@ describe('the pool', () => {
   test("cancels one reader's tasks, running or waiting, and not another's", async () => {
     const { pool } = poolOfOne();
     const cancel = new AbortController();
-    const runs = [cancel.signal, signal, cancel.signal].map((each) => pool.run(task(), each));
+    const runs = [cancel.signal, signal, cancel.signal].map((each) => pool.run('decodePoints', task(), each));
     cancel.abort();
     expect((await Promise.allSettled(runs)).map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'rejected']);
   });

@@ -1,14 +1,13 @@
 import { InputError } from '../../base/errors';
-import type { PointBatch } from '../../model/points';
-import type { Task } from '../decode/decode';
-import type { Reply, Thread, ThreadEvents } from './protocol';
+import type { JobName, ResultOf, TaskOf } from './jobs';
+import { buffersIn, type Order, type Reply, type Thread, type ThreadEvents } from './protocol';
 
 const IDLE_MILLISECONDS = 10_000;
 
 interface Request {
-  readonly task: Task;
+  readonly order: Order;
   readonly signal: AbortSignal;
-  resolve(batch: PointBatch): void;
+  resolve(result: unknown): void;
   reject(reason: unknown): void;
 }
 
@@ -18,8 +17,8 @@ interface Member {
   idleTimer?: ReturnType<typeof setTimeout>;
 }
 
-/** Runs tasks on up to `size` workers, which start on demand and stop when they have been idle for a while. */
-export class DecoderPool {
+/** Runs jobs on up to `size` workers, which start on demand and stop when they have been idle for a while. */
+export class WorkerPool {
   readonly #members = new Set<Member>();
   readonly #queue: Request[] = [];
 
@@ -29,10 +28,10 @@ export class DecoderPool {
   ) {}
 
   /** Takes the task's bytes. Aborting rejects at once, and stops the worker that has the task. */
-  async run(task: Task, signal: AbortSignal): Promise<PointBatch> {
+  async run<Name extends JobName>(job: Name, task: TaskOf<Name>, signal: AbortSignal): Promise<ResultOf<Name>> {
     signal.throwIfAborted();
     return new Promise((resolve, reject) => {
-      this.#queue.push({ task, signal, resolve, reject });
+      this.#queue.push({ order: { job, task }, signal, resolve, reject });
       signal.addEventListener('abort', this.#dropAborted);
       this.#dispatch();
     });
@@ -55,8 +54,7 @@ export class DecoderPool {
       const [request] = this.#queue.splice(0, 1);
       try {
         const member = idle ?? this.#recruit();
-        const { bytes } = request.task;
-        member.thread.send(request.task, bytes instanceof Blob ? [] : [bytes.buffer as ArrayBuffer]);
+        member.thread.send(request.order, buffersIn(request.order.task.bytes));
         member.thread.hold(true);
         member.request = request;
         clearTimeout(member.idleTimer);
@@ -79,7 +77,7 @@ export class DecoderPool {
 
   #settle(member: Member, reply: Reply): void {
     if (!this.#members.has(member)) return;
-    if ('batch' in reply) member.request?.resolve(reply.batch);
+    if ('result' in reply) member.request?.resolve(reply.result);
     else if (reply.isInputError) member.request?.reject(new InputError(reply.error));
     else return this.#retire(member, crashed(reply.error));
     member.request = undefined;
@@ -100,5 +98,5 @@ export class DecoderPool {
 }
 
 function crashed(cause: string): InputError {
-  return new InputError(`the worker that was reading it crashed (${cause.split('\n')[0]}); try opening it again`);
+  return new InputError(`a worker thread crashed (${cause.split('\n')[0]}); try again`);
 }

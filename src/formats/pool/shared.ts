@@ -1,6 +1,6 @@
 import { cores, startThread } from '#reader-thread';
-import { DecoderPool } from './pool';
+import { WorkerPool } from './pool';
 
 const MAX_WORKERS = 16;
 
-export const pool = new DecoderPool(Math.min(cores || 2, MAX_WORKERS), startThread);
+export const pool = new WorkerPool(Math.min(cores || 2, MAX_WORKERS), startThread);

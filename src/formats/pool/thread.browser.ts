@@ -10,5 +10,5 @@ export function startThread({ onReply, onCrash }: ThreadEvents): Thread {
     event.preventDefault();
     onCrash(event.message || 'it could not be loaded');
   };
-  return { send: (task, transfer) => worker.postMessage(task, transfer), hold() {}, stop: () => worker.terminate() };
+  return { send: (order, transfer) => worker.postMessage(order, transfer), hold() {}, stop: () => worker.terminate() };
 }

@@ -12,7 +12,7 @@ export function startThread({ onReply, onCrash }: ThreadEvents): Thread {
   worker.on('error', (error) => onCrash(error.message));
   worker.on('exit', (code) => onCrash(`it exited with status ${code}`));
   return {
-    send: (task, transfer) => worker.postMessage(task, transfer),
+    send: (order, transfer) => worker.postMessage(order, transfer),
     hold: (busy) => (busy ? worker.ref() : worker.unref()),
     stop: () => void worker.terminate(),
   };

@@ -1,7 +1,6 @@
-import type { Task } from '../decode/decode';
-import { answer } from './protocol';
+import { answer, type Order } from './protocol';
 
-self.onmessage = async ({ data }: MessageEvent<Task>) => {
+self.onmessage = async ({ data }: MessageEvent<Order>) => {
   const [reply, transfer] = await answer(data);
   self.postMessage(reply, { transfer });
 };

@@ -1,5 +1,4 @@
 import { parentPort } from 'node:worker_threads';
-import type { Task } from '../decode/decode';
-import { answer } from './protocol';
+import { answer, type Order } from './protocol';
 
-parentPort?.on('message', async (task: Task) => parentPort?.postMessage(...(await answer(task))));
+parentPort?.on('message', async (order: Order) => parentPort?.postMessage(...(await answer(order))));

@@ -1,0 +1,18 @@
+import { decode } from '../decode/decode';
+
+/**
+ * What workers can do. A job takes a task of plain data, whose `bytes` move to the worker, and gives plain data, whose
+ * arrays move back. Load a job's code with `lazy`, so that a worker fetches only what it runs.
+ */
+export const JOBS = {
+  decodePoints: decode,
+};
+
+export type JobName = keyof typeof JOBS;
+export type TaskOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
+export type ResultOf<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+/** Runs a job on the calling thread. */
+export function runJob<Name extends JobName>(job: Name, task: TaskOf<Name>): Promise<ResultOf<Name>> {
+  return (JOBS[job] as (task: TaskOf<Name>) => Promise<ResultOf<Name>>)(task);
+}
