@@ -14,6 +14,6 @@ export default defineConfig({
       input: { main: 'bench/main.ts', page: 'bench/page/main.ts', readers: 'bench/readers.ts', wide: 'bench/wide.ts' },
     },
   },
-  // One folder that runs wherever `webgpu` is installed; laz-perf finds its WebAssembly beside itself.
-  ssr: { noExternal: true, external: ['webgpu', 'laz-perf', '@playwright/test'] },
+  // One folder that runs wherever `webgpu` is installed.
+  ssr: { noExternal: true, external: ['webgpu', '@playwright/test'] },
 });

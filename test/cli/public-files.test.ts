@@ -12,7 +12,7 @@ const corpus = listed('corpus/manifest.json');
 useFolder();
 
 describe.skipIf(!hasShared)('public files', () => {
-  test.each(corpus.filter(({ points, file }) => points !== undefined && file !== 'fullwave.laz'))(
+  test.each(corpus.filter(({ points }) => points !== undefined))(
     '$file gives its voxels and leaves',
     async ({ file, voxelSize, voxels, leaves }) => {
       const flags = `--as points --type mask --voxel-size ${voxelSize} -o out.nvdb`.split(' ');

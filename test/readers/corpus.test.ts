@@ -7,7 +7,7 @@ import { hasShared, sharedPath } from '../support/shared';
 import { read } from './support';
 
 const manifest = hasShared ? JSON.parse(readFileSync(sharedPath('corpus/manifest.json'), 'utf8')) : [];
-const clouds = manifest.filter((entry) => entry.points !== undefined && entry.file !== 'fullwave.laz');
+const clouds = manifest.filter((entry) => entry.points !== undefined);
 
 function worldBounds(batches) {
   const boxes = batches.map(({ storedBounds, coordinates: { scale = [1, 1, 1], offset = [0, 0, 0] } }) => {
@@ -54,9 +54,5 @@ describe.skipIf(!hasShared)('public files', () => {
     const { format, points, hasFaces } = await openInput(sharedPath('corpus', truth.file));
     expect([points, hasFaces]).toEqual([undefined, !truth.grids]);
     expect(format.extensions).toContain(truth.format);
-  });
-
-  test('compressed waveforms are refused by name', async () => {
-    await expect(read(sharedPath('corpus/fullwave.laz'))).rejects.toThrow(/^fullwave\.laz: .*waveform/);
   });
 });

@@ -146,13 +146,13 @@ test.each([
   [3, 0],
   [3, 2],
   [4, 0],
+  [4, 1],
 ])('layered LAZ of version %i, on scanner channel %i', async (version, channel) => {
   const cloud = await read(file('a.laz', layeredLaz(RECORDS[0], version, channel)));
   expect(cloud).toMatchObject({ points: [WORLD[0]], colors: [RECORDS[0].rgb], classes: [2] });
 });
 
 test.each([
-  ['several scanner channels', layeredLaz(RECORDS[0], 4, 1)],
   ['cut short', las(RECORDS).subarray(0, -1)],
   ['its header', las(RECORDS).subarray(0, 100)],
   ['its 4 points', las(RECORDS, { minor: 4, count: 4, extended: [['other', 1, Buffer.alloc(99)]] })],
@@ -163,7 +163,7 @@ test.each([
   ['unusable scale', las(RECORDS, { scale: [1, 0, 1] })],
   ['unusable scale', las(RECORDS, { offset: [0, NaN, 0] })],
   ['does not start as', join('<html>', las(RECORDS))],
-  ['waveforms', laz(RECORDS, { minor: 3, format: 4 })],
+  ['description is damaged', laz(RECORDS, { minor: 3, format: 4 })],
   ['version 1 of the LAZ coding', laz(RECORDS, { itemVersion: 1 })],
   ['chunk table is damaged', laz(RECORDS, { count: 4e9 })],
   ['did not finish', laz(RECORDS).fill(0, 321, 329)],

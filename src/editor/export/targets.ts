@@ -43,6 +43,7 @@ export const TARGETS: readonly Target[] = [
   },
   { label: 'OpenVDB grid', help: 'One OpenVDB grid of the type that you choose.', settings: { format: 'vdb' } },
   { label: 'LAS', help: 'Points, with their coordinate system, for lidar tools.', settings: { format: 'las' } },
+  { label: 'LAZ', help: 'LAS, compressed without loss to about a fifth.', settings: { format: 'laz' } },
   { label: 'PLY', help: 'Points, for CloudCompare, MeshLab and Open3D.', settings: { format: 'ply' } },
   {
     label: 'GLB',

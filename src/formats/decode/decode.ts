@@ -1,6 +1,6 @@
 import type { PointBatch } from '../../model/points';
 import type { E57Task } from '../e57/decode';
-import type { LazTask } from '../las/laz-decode';
+import type { LazTask } from '../laz/decode';
 import type { CompressedSplatTask } from '../ply/compressed-splat';
 import type { RowsTask } from '../text/rows';
 import type { TableTask } from './table';
@@ -13,7 +13,7 @@ export async function decode(task: Task): Promise<PointBatch> {
     case 'table':
       return (await import('./table')).decodeTable(task);
     case 'laz':
-      return (await import('../las/laz-decode')).decodeLaz(task);
+      return (await import('../laz/decode')).decodeLaz(task);
     case 'e57':
       return (await import('../e57/decode')).decodeE57(task);
     case 'rows':

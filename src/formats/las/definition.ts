@@ -7,5 +7,8 @@ export const lasFormat = defineFormat({
   extensions: ['las', 'laz'],
   magic: /^LASF/,
   readPoints: lazy(async () => (await import('./points')).openLas),
-  outputs: { las: { ...POINT_OUTPUT, prepare: lazy(async () => (await import('./export')).lasFile) } },
+  outputs: {
+    las: { ...POINT_OUTPUT, prepare: lazy(async () => (await import('./export')).lasFile) },
+    laz: { ...POINT_OUTPUT, prepare: lazy(async () => (await import('../laz/export')).lazFile) },
+  },
 });

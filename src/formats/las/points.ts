@@ -43,7 +43,7 @@ export async function openLas(source: ByteSource): Promise<PointFile> {
     crs,
     notices: unitNotices(header, crs),
   } as const;
-  if (header.compressed) return { info, ...(await (await import('./laz')).openLaz(source, header, layout)) };
+  if (header.compressed) return { info, ...(await (await import('../laz/open')).openLaz(source, header, layout)) };
 
   const room = Math.floor((header.pointsEnd - header.pointsStart) / header.recordBytes);
   if (header.points > room) throw truncated(`its ${header.points} points`);

@@ -21,10 +21,10 @@ export interface PointFile {
 }
 
 export function pointSource(name: string, file: PointFile, size: number): PointSource {
-  async function* batches({ signal, onProgress }: ReadOptions = {}): AsyncIterable<PointBatch> {
+  async function* batches({ signal, onProgress, columns = [] }: BatchOptions = {}): AsyncIterable<PointBatch> {
     try {
       const runner = await runnerFor(size * (file.cost ?? 1));
-      for await (const { item, result } of runInOrder(runner, 'decodePoints', file.jobs(), signal)) {
+      for await (const { item, result } of runInOrder(runner, 'decodePoints', file.jobs(columns), signal)) {
         onProgress?.(item.progress);
         if (result.records > 0) yield result;
       }

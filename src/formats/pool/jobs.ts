@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy';
 import { decode } from '../decode/decode';
 
 /**
@@ -6,6 +7,7 @@ import { decode } from '../decode/decode';
  */
 export const JOBS = {
   decodePoints: decode,
+  compressLaz: lazy(async () => (await import('../laz/chunk')).compressChunk),
 };
 
 export type JobName = keyof typeof JOBS;

@@ -1,0 +1,60 @@
+import type { ByteSource } from '../../base/bytes';
+import { CapacityError, InputError } from '../../base/errors';
+import type { TableLayout } from '../decode/table';
+import type { LasHeader } from '../las/header';
+import type { Job, PointFile } from '../points/pipeline';
+import { damagedTable, type LazChunk, readChunkTable, TABLE_OFFSET_BYTES } from './chunk-table';
+import { CODING_COST, type LazDescription, readDescription } from './layout';
+
+/** Before and after decompression. */
+const MAX_CHUNK_BYTES = 2 ** 30;
+/** More than the coder achieves on identical points. */
+const MAX_POINTS_PER_BYTE = 2048;
+const JOB_POINTS = 40_000;
+
+async function readChunks(
+  source: ByteSource,
+  header: LasHeader,
+  { isChunked, chunkPoints }: LazDescription,
+): Promise<{ start: number; chunks: LazChunk[] }> {
+  const bytes = header.pointsEnd - header.pointsStart;
+  if (header.points === 0) {
+    // An empty file holds no more than an empty chunk and its table.
+    if (bytes > 256 + header.recordBytes)
+      throw new InputError('counts no points but holds some: its writer did not finish it');
+    return { start: 0, chunks: [] };
+  }
+  if (!isChunked) return { start: header.pointsStart, chunks: [{ points: header.points, bytes }] };
+  return { start: header.pointsStart + TABLE_OFFSET_BYTES, chunks: await readChunkTable(source, header, chunkPoints) };
+}
+
+export async function openLaz(
+  source: ByteSource,
+  header: LasHeader,
+  layout: TableLayout,
+): Promise<Omit<PointFile, 'info'>> {
+  const { pointFormat, recordBytes } = header;
+  const description = readDescription(header.records.laszip, pointFormat, recordBytes);
+  const { start, chunks } = await readChunks(source, header, description);
+  for (const { points, bytes } of chunks) {
+    if (points > 0 && points > 1 + (bytes - recordBytes) * MAX_POINTS_PER_BYTE) throw damagedTable();
+    if (Math.max(points * recordBytes, bytes) > MAX_CHUNK_BYTES)
+      throw new CapacityError('has a LAZ chunk of more than 1 GiB of points; compress it again with laszip');
+  }
+
+  function* jobs(): Iterable<Job> {
+    for (let next = 0, offset = start, done = 0; next < chunks.length;) {
+      const first = next;
+      let [points, length] = [0, 0];
+      for (; next < chunks.length && points < JOB_POINTS; next++) {
+        points += chunks[next].points;
+        length += chunks[next].bytes;
+      }
+      const task = { decoder: 'laz', chunks: chunks.slice(first, next), description, layout } as const;
+      done += points;
+      yield { task: source.read(offset, length).then((bytes) => ({ ...task, bytes })), progress: done / header.points };
+      offset += length;
+    }
+  }
+  return { jobs, cost: CODING_COST };
+}
