@@ -72,3 +72,8 @@ export function worldBox({ matrix, translation }: Affine, { min, max }: Box, low
 export function scaleOf(placement: Affine | undefined): number {
   return placement ? Math.cbrt(Math.abs(determinantOf(placement))) : 1;
 }
+
+/** Whether boxes stay boxes under it, as under shifts, mirrors, scales and quarter turns. */
+export function keepsAxes({ matrix }: Affine): boolean {
+  return AXES.every((row) => matrix.slice(3 * row, 3 * row + 3).filter(Boolean).length === 1);
+}

@@ -11,7 +11,7 @@ export interface StepContext {
 }
 
 /** What a step may do besides removing voxels. */
-export type Effect = 'addsVoxels' | 'addsPaintedVoxels' | 'changesLattice' | 'paints';
+export type Effect = 'addsVoxels' | 'addsPaintedVoxels' | 'changesLattice' | 'places' | 'paints';
 
 /** Functions for the library, which binds their first parameter. */
 export type Methods = Readonly<Record<string, (gpu: Gpu, ...rest: never[]) => Promise<unknown>>>;
@@ -20,7 +20,7 @@ interface Described<P extends ParameterTable, M extends Methods> {
   readonly label: string;
   readonly help: string;
   /** Steps of the group `edit` come from tools. */
-  readonly group: 'shape' | 'resolution' | 'filter' | 'combine' | 'edit';
+  readonly group: 'shape' | 'resolution' | 'filter' | 'combine' | 'place' | 'edit';
   /** In the order of the text form. */
   readonly parameters: P;
   /** A second name in text, tried when the step that has that name does not take the values. */

@@ -25,3 +25,9 @@ export const NEIGHBOURS = {
   neighbours: { kind: 'choice', label: 'Neighbours', default: 26, options: [6, 18, 26] },
   steps: { kind: 'integer', label: 'Steps', default: 1, min: 0, max: MAX_PADDING },
 } as const;
+
+/** The farthest that the shape reaches along an axis. */
+export function reachOf(shape: Shape): number {
+  const { min, max } = boxAround(shape);
+  return Math.max(...max, ...min.map(Math.abs));
+}

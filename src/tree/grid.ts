@@ -1,13 +1,13 @@
+import '../base/disposable';
 import { AXES, type Box, unionOfBoxes, vec3, type Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import { isColor } from '../model/channel';
 import { type Lattice, shiftFor, withPlacement, worldBounds } from '../model/lattice';
 import type { Metadata } from '../model/leaf-grid';
 import { type Affine, worldBox } from '../model/placement';
-import { buildTopology } from './build';
 import { boundsOf, type Channel, disposeLayer, type Layer, shareChannels, shareLayers, voxelCountOf } from './layer';
-import { leafListSource } from './leaf-list';
 import type { Cancellable } from './source';
+import { movedLayer } from './tiles/layers';
 import type { Topology } from './topology';
 
 export type { Channel };
@@ -32,6 +32,13 @@ export interface GridParts {
   readonly placement?: Affine;
   /** What a file said about the grid. */
   readonly metadata?: Metadata;
+}
+
+/** The parts of a grid whose active voxels and tiles these are. The voxels come first. */
+export function partsOf([{ topology, channels }, ...tiles]: readonly Layer[]): Required<
+  Pick<GridParts, 'topology' | 'channels' | 'tiles'>
+> {
+  return { topology, channels, tiles };
 }
 
 /** A typed field on the GPU, placed in the world. It never changes: operations return new grids. */
@@ -76,9 +83,20 @@ export class Grid implements GridParts, Disposable {
     const { lattice } = grid;
     if (AXES.every((axis) => shift[axis] === lattice.shift[axis])) return grid.share();
     const offset = vec3((axis) => lattice.shift[axis] - shift[axis]);
-    // Moving by whole root tiles keeps the order of the voxels, so the channels still apply.
-    using moved = await buildTopology(gpu, leafListSource(gpu, [{ ...grid.topology, offset }]), options);
-    return new Grid({ ...grid, topology: moved, lattice: withPlacement(lattice, { shift }) });
+    using owned = new DisposableStack();
+    const work = { gpu, owned, signal: options.signal };
+    const held = owned.use(grid.share());
+    const moved = async (layers: readonly Layer[]) => {
+      const result: Layer[] = [];
+      for (const layer of layers) result.push(await movedLayer(work, layer, offset));
+      return result;
+    };
+    return held.with({
+      ...partsOf(await moved(held.layers)),
+      inside: held.inside && (await moved(held.inside)),
+      inactive: await moved(held.inactive),
+      lattice: withPlacement(lattice, { shift }),
+    });
   }
 
   /** The active voxels in leaves, then the active tiles. */
@@ -114,6 +132,16 @@ export class Grid implements GridParts, Disposable {
 
   channel(name: string): Channel | undefined {
     return this.channels.find((channel) => channel.name === name);
+  }
+
+  /** Whether all that it holds is active voxels in leaves. */
+  get isLeavesOnly(): boolean {
+    return this.tiles.length + this.inactive.length + (this.inside?.length ?? 0) === 0;
+  }
+
+  /** A new grid with these parts in place of its own. */
+  with(change: Partial<GridParts>): Grid {
+    return new Grid({ ...this, ...change });
   }
 
   share(): Grid {

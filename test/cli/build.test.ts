@@ -42,11 +42,12 @@ describe('build', () => {
     expect(sameBytes('again.nvdb', 'b.nvdb')).toBe(true);
   });
 
-  test('grids that do not line up are refused, or resampled to a size that is asked for', async () => {
+  test('grids that do not line up join on the first one, or at a size that is asked for', async () => {
     put({ 'a.ply': plyOf([[0, 0, 0]]) });
     await voxleaf('build a.ply --voxel-size 1 -o fine.nvdb');
     await voxleaf('build a.ply --voxel-size 3 -o coarse.nvdb');
-    expect((await attempt('build fine.nvdb coarse.nvdb -o out.nvdb')).stderr).toContain('do not line up');
+    expect((await voxleaf('build fine.nvdb coarse.nvdb -o out.nvdb')).stderr).toContain('was resampled');
+    expect((await gridsOf('out.nvdb'))[0].voxels).toBe(27);
     expect((await voxleaf('build fine.nvdb coarse.nvdb --voxel-size 1 -o out.nvdb')).stderr).toContain('was resampled');
     expect((await gridsOf('out.nvdb'))[0].voxels).toBe(27);
   });

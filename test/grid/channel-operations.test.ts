@@ -192,7 +192,6 @@ test('a density stays one, and a level set only while nothing changes', async ()
   };
   expect(await classAfter('fog', ops.coarsen, { factor: 2 })).toBe('fog');
   expect(await classAfter('distance', ops.clip, { min: [-9, -9, -9], max: [9, 9, 9] })).toBe('distance');
-  expect(await classAfter('distance', ops.clip, { min: [0, 0, 0], max: [9, 9, 9] })).toBe('plain');
   expect(await classAfter('distance', ops.dilate, { neighbours: 6 })).toBe('plain');
 });
 

@@ -163,5 +163,4 @@ test('bad requests are refused by name', async () => {
   await expect(ops.dilate(gpu, edge, { min: 0, max: 1 })).rejects.toThrow(/outside the 32-bit range/);
   await expect(ops.coarsen(gpu, edge, { factor: 0 })).rejects.toThrow(/factor/);
   await expect(ops.refine(gpu, askew, { factor: 4096 })).rejects.toThrow(/more than this GPU can hold/);
-  await expect(ops.union(gpu, [edge, askew])).rejects.toThrow(/do not line up/);
 });

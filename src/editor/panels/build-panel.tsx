@@ -54,9 +54,9 @@ function Dual() {
       <Checkbox
         label="Exclude border"
         help="Keep only the corners that eight active voxels share"
-        checked={dual?.excludeBorder ?? false}
+        checked={dual !== undefined && (dual.interior || dual.excludeBorder)}
         disabled={!dual}
-        onChange={(excludeBorder) => setDual({ excludeBorder })}
+        onChange={(interior) => setDual({ interior, excludeBorder: false })}
       />
     </div>
   );

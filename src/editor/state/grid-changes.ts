@@ -46,7 +46,7 @@ export function setPadding(side: 'min' | 'max', width: number): void {
   );
 }
 
-export function setDual(params: StepValues<'dual'> | undefined): void {
+export function setDual(params: Partial<StepValues<'dual'>> | undefined): void {
   changeActiveGrid((recipe, grid) => {
     const step = quickStep(grid, 'dual');
     if (!step) return params ? addStep(recipe, grid.id, createStep('dual', params)) : recipe;

@@ -17,6 +17,7 @@ import { sievesOf } from './sieves';
 const OBSTACLES = {
   addsVoxels: 'adds voxels that have no points',
   addsPaintedVoxels: 'adds voxels that have no points',
+  places: 'moves the grid away from its points',
   changesLattice: 'changes the lattice that the points are in',
   paints: 'colours voxels, and a point grid holds no colour',
 };

@@ -22,7 +22,9 @@ function mayRemove(step: Step): boolean {
   const { op, params } = step;
   const definition = definitionOf(op);
   if (editOf(step)?.kind === 'move') return true;
-  return op === 'dual' ? params.excludeBorder === true : !actsOnPoints(definition) && !definition.effect?.(params);
+  return op === 'dual'
+    ? Boolean(params.excludeBorder || params.interior)
+    : !actsOnPoints(definition) && !definition.effect?.(params);
 }
 
 /** The grid after its first `count` steps, less what the strokes that come straight after those erase. */

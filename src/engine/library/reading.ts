@@ -2,9 +2,13 @@ import type { Gpu } from '../../gpu/gpu';
 import { type ChannelValues, readChannel as readValues, requireChannel } from '../../tree/channels/channel';
 import { downloadLeaves } from '../../tree/download';
 import type { Grid } from '../../tree/grid';
+import { withoutTiles } from '../../tree/tiles/expand';
 
 /** Interleaved i, j, k of the active voxels, in the order of their indices and of every channel. */
-export async function readVoxels(gpu: Gpu, { topology }: Grid): Promise<Int32Array> {
+export async function readVoxels(gpu: Gpu, grid: Grid): Promise<Int32Array> {
+  using shape = grid.with({ channels: [] });
+  using whole = await withoutTiles(gpu, shape);
+  const { topology } = whole;
   const { origins, masks } = await downloadLeaves(gpu, topology);
   const ijk = new Int32Array(topology.voxelCount * 3);
   let at = 0;
@@ -22,5 +26,7 @@ export async function readVoxels(gpu: Gpu, { topology }: Grid): Promise<Int32Arr
 
 /** A value for each active voxel. A colour is one word, with red in its lowest byte. */
 export async function readChannel(gpu: Gpu, grid: Grid, name: string): Promise<ChannelValues> {
-  return readValues(gpu, requireChannel(grid, name));
+  using alone = grid.with({ channels: [requireChannel(grid, name)] });
+  using whole = await withoutTiles(gpu, alone);
+  return await readValues(gpu, whole.channels[0]);
 }

@@ -12,6 +12,7 @@ import { intersectionStep } from '../../ops/intersection/intersection';
 import { removeIslandsStep } from '../../ops/islands/definition';
 import { leastPointsStep } from '../../ops/least-points/least-points';
 import { openStep } from '../../ops/open/open';
+import { rotateStep, scaleStep, translateStep } from '../../ops/place/place';
 import { refineStep } from '../../ops/refine/refine';
 import { resampleStep } from '../../ops/resample/definition';
 import { unionStep } from '../../ops/union/union';
@@ -37,5 +38,8 @@ export const STEPS = {
   union: unionStep,
   intersection: intersectionStep,
   difference: differenceStep,
+  translate: translateStep,
+  rotate: rotateStep,
+  scale: scaleStep,
   edit: editStep,
 };

@@ -23,7 +23,10 @@ function placeholder(name: string, parameter: Parameter): string {
 
 /** Such as `dilate[:6|18|26[,STEPS]]`. */
 export function stepUsage(op: StepName): string {
-  const values = Object.entries(definitionOf(op).parameters).reduceRight((rest, [name, parameter], index) => {
+  const parameters = Object.entries(definitionOf(op).parameters);
+  if (parameters.length > 0 && parameters.every(([, { kind }]) => kind === 'flag'))
+    return `${kebab(op)}[:${parameters.map(([name]) => kebab(name)).join('|')}]`;
+  const values = parameters.reduceRight((rest, [name, parameter], index) => {
     const text = `${index === 0 ? ':' : ','}${placeholder(name, parameter)}${rest}`;
     return parameter.required ? text : `[${text}]`;
   }, '');
@@ -52,8 +55,7 @@ function parseAs(op: StepName, text: string): Step {
       values[name] = kind === 'grid' ? text : jsonIn(op, text);
       words.length = 0;
     } else if (kind === 'flag') {
-      if (words.shift() !== kebab(name)) throw misuse();
-      values[name] = true;
+      if (words[0] === kebab(name)) values[name] = Boolean(words.shift());
     } else if (kind === 'integers') {
       values[name] = words.splice(0).map(numberIn);
     } else if (kind === 'position' || (kind === 'perAxis' && spellsOutAxes)) {

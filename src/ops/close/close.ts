@@ -3,9 +3,10 @@ import { derive, spreadValues } from '../../tree/channels/follow';
 import { Grid } from '../../tree/grid';
 import { dilateTopology, erodeTopology } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
+import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
-import { boxAround, NEIGHBOURS, type Shape, stencilsOf } from '../shape';
+import { boxAround, NEIGHBOURS, reachOf, type Shape, stencilsOf } from '../shape';
 
 /** Dilates, then erodes: fills gaps narrower than the shape. */
 export async function close(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
@@ -13,7 +14,12 @@ export async function close(gpu: Gpu, grid: Grid, options: Shape & Cancellable):
     using dilated = await dilateTopology(gpu, source, stencilsOf(options), options);
     return await erodeTopology(gpu, dilated, stencilsOf(options), options);
   };
-  return derive(gpu, grid, { build, rule: spreadValues(boxAround(options)) }, options);
+  return derive(
+    gpu,
+    grid,
+    { build, rule: spreadValues(boxAround(options)), tiles: openingTileRims(0, 2 * reachOf(options)) },
+    options,
+  );
 }
 
 export const closeStep = defineStep({

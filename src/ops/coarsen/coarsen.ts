@@ -1,10 +1,13 @@
 import { product } from '../../base/vec3';
 import { Gpu } from '../../gpu/gpu';
+import { composed, inverted, scaled } from '../../model/placement';
+import { widening } from '../../tree/affine-map';
 import { combineChannels } from '../../tree/channels/combine';
 import { type ChannelRule, derive } from '../../tree/channels/follow';
 import { division } from '../../tree/channels/index-map';
 import { Grid } from '../../tree/grid';
 import { checkedFactor, coarseLattice, coarsenTopology } from '../../tree/sets/rescale';
+import { remakingTiles } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
 import { FACTOR, type Scaling } from '../scaling';
@@ -14,9 +17,15 @@ export async function coarsen(gpu: Gpu, grid: Grid, options: Scaling): Promise<G
   if (product(factor) === 1) return grid.share();
   const { lattice, phase } = coarseLattice(grid.lattice, factor);
   const build = (source: Topology) => coarsenTopology(gpu, source, factor, phase, options);
-  const toTarget = division(grid.topology.bounds, factor, phase);
-  const rule: ChannelRule = (_, target, source) => combineChannels(gpu, target, [{ grid: source, toTarget }], options);
-  return derive(gpu, grid, { build, rule, lattice }, options);
+  const rule: ChannelRule = (_, target, source) =>
+    combineChannels(
+      gpu,
+      target,
+      [{ grid: source, toTarget: division(source.topology.bounds, factor, phase) }],
+      options,
+    );
+  const tiles = remakingTiles(composed(inverted(widening(factor)), scaled([1, 1, 1], phase)));
+  return derive(gpu, grid, { build, rule, lattice, tiles, renumbers: true }, options);
 }
 
 export const coarsenStep = defineStep({

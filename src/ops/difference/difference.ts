@@ -1,15 +1,10 @@
-import { Gpu } from '../../gpu/gpu';
-import { subset } from '../../tree/channels/follow';
-import { Grid } from '../../tree/grid';
 import { subtractTopology } from '../../tree/sets/boolean';
-import type { Cancellable } from '../../tree/source';
+import { subtractLayers } from '../../tree/tiles/layers';
 import { defineStep } from '../definition';
-import { OTHER, placedIn } from '../operand';
+import { masking, OTHER } from '../operand';
 
-export async function difference(gpu: Gpu, grid: Grid, other: Grid, options: Cancellable = {}): Promise<Grid> {
-  const placed = placedIn(grid.lattice, other);
-  return subset(gpu, grid, (source) => subtractTopology(gpu, source, placed, options), options);
-}
+/** The voxels of the first grid, with its channels, that the other lacks. */
+export const difference = masking(subtractTopology, subtractLayers);
 
 export const differenceStep = defineStep({
   label: 'Difference',

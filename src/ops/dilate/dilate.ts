@@ -3,13 +3,14 @@ import { derive, spreadValues } from '../../tree/channels/follow';
 import { Grid } from '../../tree/grid';
 import { dilateTopology } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
+import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
 import { BOX, boxAround, NEIGHBOURS, type Shape, stencilsOf } from '../shape';
 
 export async function dilate(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
   const build = (source: Topology) => dilateTopology(gpu, source, stencilsOf(options), options);
-  return derive(gpu, grid, { build, rule: spreadValues(boxAround(options)) }, options);
+  return derive(gpu, grid, { build, rule: spreadValues(boxAround(options)), tiles: openingTileRims(0, 1) }, options);
 }
 
 export const padStep = defineStep({

@@ -1,3 +1,4 @@
+import { InputError } from '../../base/errors';
 import { vec3 } from '../../base/vec3';
 import { Gpu } from '../../gpu/gpu';
 import { withPlacement } from '../../model/lattice';
@@ -5,30 +6,44 @@ import { derive, keepValues, spreadValues } from '../../tree/channels/follow';
 import { Grid } from '../../tree/grid';
 import { dilateTopology, erodeTopology } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
+import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
 import { boxAround, stencilsOf } from '../shape';
 
-/** A voxel for each corner of the grid's voxels, or only for the corners that have all eight. */
-export async function dual(
-  gpu: Gpu,
-  grid: Grid,
-  options: { readonly excludeBorder?: boolean } & Cancellable = {},
-): Promise<Grid> {
+export interface DualOptions extends Cancellable {
+  /** Only the corners that have all eight voxels. */
+  readonly interior?: boolean;
+  /** fVDB's form of that, which lies one voxel off those corners. */
+  readonly excludeBorder?: boolean;
+}
+
+function checkBorder({ interior, excludeBorder }: DualOptions): void {
+  if (interior && excludeBorder) throw new InputError('dual takes interior or exclude-border, not both.');
+}
+
+/** A voxel for each corner of the grid's voxels. */
+export async function dual(gpu: Gpu, grid: Grid, options: DualOptions = {}): Promise<Grid> {
+  checkBorder(options);
   const { anchor, voxelSize } = grid.lattice;
   const lattice = withPlacement(grid.lattice, { anchor: vec3((axis) => anchor[axis] - voxelSize[axis] / 2) });
-  const corners = { min: 0, max: 1 };
-  const apply = options.excludeBorder ? erodeTopology : dilateTopology;
-  const rule = options.excludeBorder ? keepValues : spreadValues(boxAround(corners));
-  const build = (source: Topology) => apply(gpu, source, stencilsOf(corners), options);
-  return derive(gpu, grid, { build, rule, lattice }, options);
+  const corners = options.interior ? { min: -1, max: 0 } : { min: 0, max: 1 };
+  const erodes = options.interior || options.excludeBorder;
+  const build = (source: Topology) =>
+    (erodes ? erodeTopology : dilateTopology)(gpu, source, stencilsOf(corners), options);
+  const rule = erodes ? keepValues : spreadValues(boxAround(corners));
+  return derive(gpu, grid, { build, rule, lattice, tiles: openingTileRims(erodes ? 1 : 0, 1) }, options);
 }
 
 export const dualStep = defineStep({
   label: 'Dual',
-  help: 'Put a voxel on every corner, or only on those inside',
+  help: 'Put a voxel on every corner, or only on those that have all eight voxels',
   group: 'shape',
-  parameters: { excludeBorder: { kind: 'flag', label: 'Exclude border', default: false } },
+  parameters: {
+    interior: { kind: 'flag', label: 'Interior', default: false },
+    excludeBorder: { kind: 'flag', label: 'Exclude border, as fVDB', default: false },
+  },
+  check: checkBorder,
   effect: () => 'changesLattice',
   apply: ({ gpu, signal }, grid, values) => dual(gpu, grid, { ...values, signal }),
   methods: { dual },

@@ -1,6 +1,7 @@
 import fill from '../../../shaders/ops/edit/fill.wgsl';
 import { vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import { inverted, turnedBy } from '../../model/placement';
 import { overlayChannels } from '../../tree/channels/carry';
 import { eachVoxel } from '../../tree/channels/each-voxel';
 import { Grid } from '../../tree/grid';
@@ -13,8 +14,9 @@ import { selectVoxels } from './select';
 import type { SelectionEdit } from './types';
 
 /** Moved voxels replace those that they land on. */
-async function move(gpu: Gpu, grid: Grid, selected: Topology, distance: Vec3, options: Cancellable): Promise<Grid> {
-  const { lattice } = grid;
+async function move(gpu: Gpu, grid: Grid, selected: Topology, way: Vec3, options: Cancellable): Promise<Grid> {
+  const { lattice, placement } = grid;
+  const distance = placement ? turnedBy(inverted(placement), way) : way;
   // Halves round away from zero, so that a move and its opposite cancel.
   const offset = vec3(
     (axis) => Math.sign(distance[axis]) * Math.round(Math.abs(distance[axis]) / lattice.voxelSize[axis]),

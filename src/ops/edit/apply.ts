@@ -1,9 +1,17 @@
 import { dispose } from '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
+import { inverted, keepsAxes, worldBox } from '../../model/placement';
 import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
+import { cellsInBoxes } from '../../tree/tiles/boxes';
+import { expandingTiles, openingTilesAt } from '../../tree/tiles/rules';
+import { changeWhole } from '../../tree/tiles/whole';
+import { clipIndices } from '../clip/clip';
 import { applyToSelection } from './actions';
 import { checkEdit } from './check';
+import { frameOf } from './frame';
+import { strokesInLattice } from './placed';
+import { voxelsInBox } from './select';
 import { StrokePlan } from './stroke-plan';
 import { applyStrokes } from './strokes';
 import { type Crop, type Edit, isStroke, type SelectionEdit } from './types';
@@ -17,6 +25,31 @@ function asSelectionEdit(edit: SelectionEdit | Crop): SelectionEdit {
   return { kind: 'keep', selection: [{ mode: 'add', region: { shape: 'box', min, max }, frame }] };
 }
 
+function applyToWhole(gpu: Gpu, grid: Grid, edit: SelectionEdit | Crop, options: Cancellable): Promise<Grid> {
+  const { placement, lattice } = grid;
+  // A box leaves the tiles inside it whole.
+  if (edit.kind === 'crop' && (!placement || keepsAxes(placement))) {
+    const box = placement ? worldBox(inverted(placement), edit) : edit;
+    return clipIndices(gpu, grid, voxelsInBox(box, lattice, edit.frame ?? frameOf(lattice)), options);
+  }
+  async function apply(voxels: Grid): Promise<Grid> {
+    using placed = voxels.with({ placement });
+    return await applyToSelection(gpu, placed, asSelectionEdit(edit), options);
+  }
+  return changeWhole(gpu, grid, { apply, tiles: expandingTiles }, options);
+}
+
+/** Opens only the tiles that the strokes reach. */
+function strokeWhole(gpu: Gpu, grid: Grid, plan: StrokePlan, options: Cancellable): Promise<Grid> {
+  const tiles = openingTilesAt((work) =>
+    cellsInBoxes(
+      work,
+      plan.runsIn(grid).map(({ box }) => box),
+    ),
+  );
+  return changeWhole(gpu, grid, { apply: (voxels) => applyStrokes(gpu, voxels, plan, options), tiles }, options);
+}
+
 /** Applies the edits in order. Consecutive strokes share their builds, with the result that they give one by one. */
 export async function applyEdits(
   gpu: Gpu,
@@ -27,24 +60,23 @@ export async function applyEdits(
   edits.forEach((edit) => checkEdit(edit));
   let current = grid.share();
   const advance = async (step: Promise<Grid>) => {
-    using edited = await step;
-    const placed = await Grid.place(gpu, edited, options);
+    const edited = await step;
     dispose(current);
-    current = placed;
+    current = edited;
   };
   try {
     let plan: StrokePlan | undefined;
     for (const [index, edit] of edits.entries()) {
       options.signal?.throwIfAborted();
       if (!isStroke(edit)) {
-        await advance(applyToSelection(gpu, current, asSelectionEdit(edit), options));
+        await advance(applyToWhole(gpu, current, edit, options));
         continue;
       }
       plan ??= new StrokePlan(current.lattice);
-      plan.add(edit);
+      for (const stroke of strokesInLattice(edit, current.placement)) plan.add(stroke);
       const next = edits.at(index + 1);
       if (next && isStroke(next) && plan.stampCount < BATCH_STAMPS) continue;
-      await advance(applyStrokes(gpu, current, plan, options));
+      await advance(strokeWhole(gpu, current, plan, options));
       plan = undefined;
     }
     return current.share();

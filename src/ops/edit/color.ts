@@ -1,9 +1,9 @@
-import shader from '../../../shaders/ops/edit/base-color.wgsl';
 import { InputError } from '../../base/errors';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { COLOR, NO_COLOR } from '../../model/channel';
+import { COLOR } from '../../model/channel';
 import { allocateChannel, withChannels } from '../../tree/channels/channel';
+import { filledChannel } from '../../tree/channels/values';
 import type { Grid } from '../../tree/grid';
 import type { Rgb } from './types';
 
@@ -17,10 +17,8 @@ export function recolored(gpu: Gpu, grid: Grid, paint: (colors: OwnedBuffer) => 
   const old = grid.colors;
   if (!old && grid.channel(COLOR.name))
     throw new InputError('This grid cannot be painted: its channel named color holds numbers, not colours.');
-  using channel = allocateChannel(gpu, old ?? COLOR, count);
-  const colors = channel.values;
-  if (old) gpu.copy({ buffer: old.values, size: count * 4 }, colors);
-  else gpu.forEach(shader, 'fillColors', count, { colors, params: { count, color: NO_COLOR } });
-  paint(colors);
+  using channel = old ? allocateChannel(gpu, old, count) : filledChannel(gpu, COLOR, count);
+  if (old) gpu.copy({ buffer: old.values, size: count * 4 }, channel.values);
+  paint(channel.values);
   return withChannels(grid, [channel]);
 }

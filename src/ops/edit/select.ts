@@ -1,28 +1,37 @@
 import { dispose } from '../../base/disposable';
-import { AXES, ZERO } from '../../base/vec3';
+import { AXES, type Box, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import type { Lattice } from '../../model/lattice';
 import { Grid } from '../../tree/grid';
 import { subtractTopology, uniteTopologies } from '../../tree/sets/boolean';
 import { clipTopology } from '../../tree/sets/filter';
 import type { Cancellable } from '../../tree/source';
+import { withoutTiles } from '../../tree/tiles/expand';
 import { Topology } from '../../tree/topology';
 import { selectConnected } from './connected';
 import { centresIn, FrameMap, frameOf } from './frame';
+import { regionInLattice } from './placed';
 import { selectPolygon } from './polygon';
 import type { RegionQuery } from './query';
-import type { BoxRegion, Region, Selection, SelectionStep } from './types';
+import type { Frame, Region, Selection, SelectionStep } from './types';
 
-async function selectBox(gpu: Gpu, region: BoxRegion, query: RegionQuery): Promise<Topology> {
-  const { topology, lattice, frame, wholly } = query;
+/** The grid's voxels that overlap, or lie wholly in, those of the frame whose centres lie in the box. */
+export function voxelsInBox(region: Box, lattice: Lattice, frame: Frame, wholly = false): Box {
   const box = centresIn(frame, region);
-  if (AXES.some((axis) => box.min[axis] > box.max[axis])) return Topology.empty(gpu);
-  return clipTopology(gpu, topology, new FrameMap(lattice, frame).toGrid(box, wholly), query);
+  return AXES.some((axis) => box.min[axis] > box.max[axis]) ? box : new FrameMap(lattice, frame).toGrid(box, wholly);
+}
+
+async function selectRegions(gpu: Gpu, regions: readonly Region[], query: RegionQuery): Promise<Topology> {
+  using stack = new DisposableStack();
+  let { topology } = query;
+  for (const region of regions) topology = stack.use(await selectRegion(gpu, region, { ...query, topology }));
+  return topology.share();
 }
 
 function selectRegion(gpu: Gpu, region: Region, query: RegionQuery): Promise<Topology> {
   switch (region.shape) {
     case 'box':
-      return selectBox(gpu, region, query);
+      return clipTopology(gpu, query.topology, voxelsInBox(region, query.lattice, query.frame, query.wholly), query);
     case 'polygon':
       return selectPolygon(gpu, region, query);
     case 'connected':
@@ -33,7 +42,7 @@ function selectRegion(gpu: Gpu, region: Region, query: RegionQuery): Promise<Top
 /** @param isInverted Whether later steps turn this one's result inside out. */
 async function applyStep(
   gpu: Gpu,
-  { topology, lattice }: Grid,
+  { topology, lattice, placement }: Grid,
   selected: Topology,
   step: SelectionStep,
   isInverted: boolean,
@@ -46,7 +55,14 @@ async function applyStep(
   const { mode, frame = frameOf(lattice) } = step;
   // A voxel that is partly selected counts as selected, so a region that takes away takes only whole voxels.
   const wholly = (mode === 'subtract') !== isInverted;
-  using region = await selectRegion(gpu, step.region, { topology, lattice, bounds, frame, wholly, signal });
+  using region = await selectRegions(gpu, regionInLattice(step.region, placement), {
+    topology,
+    lattice,
+    bounds,
+    frame,
+    wholly,
+    signal,
+  });
   const placed = { topology: region, offset: ZERO };
   if (mode === 'subtract') return await subtractTopology(gpu, selected, placed, options);
   if (selected.voxelCount === 0) return region.share();
@@ -60,7 +76,8 @@ export async function selectVoxels(
   selection: Selection,
   options: Cancellable = {},
 ): Promise<Grid> {
-  using source = grid.share();
+  using shape = grid.with({ channels: [] });
+  using source = await withoutTiles(gpu, shape, options);
   let inversions = selection.filter(({ mode }) => mode === 'invert').length;
   let selected = Topology.empty(gpu);
   try {
@@ -70,7 +87,7 @@ export async function selectVoxels(
       dispose(selected);
       selected = next;
     }
-    return new Grid({ topology: selected, lattice: source.lattice });
+    return new Grid({ topology: selected, lattice: source.lattice, placement: source.placement });
   } finally {
     dispose(selected);
   }

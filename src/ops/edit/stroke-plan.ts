@@ -85,7 +85,7 @@ export class StrokePlan {
   /** The runs that can meet a voxel of the grid or an added one, cut to those voxels' box. */
   runsIn(grid: Grid): Run[] {
     const added = this.runs.filter(({ kind }) => kind === 'add').map(({ box }) => box);
-    const bounds = unionOfBoxes([grid.topology.bounds, ...added]);
+    const bounds = unionOfBoxes([grid.bounds, ...added]);
     return this.runs.flatMap((run) => {
       const box = intersectionOfBoxes(run.box, bounds);
       return box ? [{ ...run, box }] : [];

@@ -3,12 +3,15 @@ import { subset } from '../../tree/channels/follow';
 import { Grid } from '../../tree/grid';
 import { erodeTopology } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
+import { openingTileRims } from '../../tree/tiles/rules';
+import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
-import { BOX, NEIGHBOURS, type Shape, stencilsOf } from '../shape';
+import { BOX, NEIGHBOURS, reachOf, type Shape, stencilsOf } from '../shape';
 
 /** Keeps the voxels whose whole shape is active. */
 export async function erode(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
-  return subset(gpu, grid, (source) => erodeTopology(gpu, source, stencilsOf(options), options), options);
+  const build = (source: Topology) => erodeTopology(gpu, source, stencilsOf(options), options);
+  return subset(gpu, grid, build, openingTileRims(reachOf(options), reachOf(options)), options);
 }
 
 export const erodeStep = defineStep({

@@ -1,12 +1,10 @@
-import { ZERO } from '../../base/vec3';
 import { Gpu } from '../../gpu/gpu';
-import { subset } from '../../tree/channels/follow';
 import { Grid } from '../../tree/grid';
-import { subtractTopology } from '../../tree/sets/boolean';
-import { erodeTopology, MAX_PADDING, neighbourStencils } from '../../tree/sets/morphology';
+import { MAX_PADDING } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
-import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
+import { difference } from '../difference/difference';
+import { erode } from '../erode/erode';
 
 /** Keeps the voxels within `thickness` of the outside, corners included. */
 export async function hollow(
@@ -14,11 +12,11 @@ export async function hollow(
   grid: Grid,
   options: { readonly thickness?: number } & Cancellable = {},
 ): Promise<Grid> {
-  const build = async (source: Topology) => {
-    using core = await erodeTopology(gpu, source, neighbourStencils(26, options.thickness), options);
-    return await subtractTopology(gpu, source, { topology: core, offset: ZERO }, options);
-  };
-  return subset(gpu, grid, build, options);
+  const { thickness: steps = 1, signal } = options;
+  using source = grid.share();
+  using shape = source.with({ channels: [] });
+  using core = await erode(gpu, shape, { neighbours: 26, steps, signal });
+  return await difference(gpu, source, core, options);
 }
 
 export const hollowStep = defineStep({

@@ -4,14 +4,13 @@ import { Grid } from '../../tree/grid';
 import { intersectTopologies } from '../../tree/sets/boolean';
 import { pruneTopology } from '../../tree/sets/filter';
 import type { Cancellable } from '../../tree/source';
+import { intersectLayers } from '../../tree/tiles/layers';
+import { expandingTiles } from '../../tree/tiles/rules';
 import { defineStep } from '../definition';
-import { OTHER, placedIn } from '../operand';
+import { masking, OTHER } from '../operand';
 
 /** The voxels of `grid`, with its channels, that `other` has too. */
-export async function intersection(gpu: Gpu, grid: Grid, other: Grid, options: Cancellable = {}): Promise<Grid> {
-  const placed = placedIn(grid.lattice, other);
-  return subset(gpu, grid, (source) => intersectTopologies(gpu, source, placed, options), options);
-}
+export const intersection = masking(intersectTopologies, intersectLayers);
 
 /** Keeps the voxels whose entry in `keep`, by rank, is not zero. */
 export async function prune(
@@ -19,7 +18,7 @@ export async function prune(
   grid: Grid,
   options: { readonly keep: ArrayLike<number | boolean> } & Cancellable,
 ): Promise<Grid> {
-  return subset(gpu, grid, (source) => pruneTopology(gpu, source, options.keep, options), options);
+  return subset(gpu, grid, (source) => pruneTopology(gpu, source, options.keep, options), expandingTiles, options);
 }
 
 export const intersectionStep = defineStep({

@@ -15,6 +15,7 @@ import type { Grid } from '../../tree/grid';
 import { filterTopology } from '../../tree/sets/filter';
 import { axesApart, type Neighbours } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
+import { expandingTiles, openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 
 export interface Connectivity extends Cancellable {
@@ -79,7 +80,9 @@ export async function removeIslands(
       `The least size of an island must be a whole number from 0 to ${formatCount(MAX_ISLAND)}, not ${enough}.`,
     );
   }
-  return subset(gpu, grid, (source) => keepIslands(gpu, source, { enough }, options), options);
+  // Whatever touches a tile is large enough if a tile alone is.
+  const tiles = enough <= 8 ** 3 ? openingTileRims(0, 1) : expandingTiles;
+  return subset(gpu, grid, (source) => keepIslands(gpu, source, { enough }, options), tiles, options);
 }
 
 /** The voxels connected to this one: none if it is inactive. */

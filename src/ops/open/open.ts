@@ -3,9 +3,10 @@ import { subset } from '../../tree/channels/follow';
 import { Grid } from '../../tree/grid';
 import { dilateTopology, erodeTopology } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
+import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
-import { NEIGHBOURS, type Shape, stencilsOf } from '../shape';
+import { NEIGHBOURS, reachOf, type Shape, stencilsOf } from '../shape';
 
 /** Erodes, then dilates: removes what is thinner than the shape. */
 export async function open(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
@@ -13,7 +14,7 @@ export async function open(gpu: Gpu, grid: Grid, options: Shape & Cancellable): 
     using eroded = await erodeTopology(gpu, source, stencilsOf(options), options);
     return await dilateTopology(gpu, eroded, stencilsOf(options), options);
   };
-  return subset(gpu, grid, build, options);
+  return subset(gpu, grid, build, openingTileRims(reachOf(options), 2 * reachOf(options)), options);
 }
 
 export const openStep = defineStep({

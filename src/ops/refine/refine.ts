@@ -5,6 +5,7 @@ import { type ChannelRule, derive } from '../../tree/channels/follow';
 import { division } from '../../tree/channels/index-map';
 import { Grid } from '../../tree/grid';
 import { checkedFactor, fineLattice, refineTopology } from '../../tree/sets/rescale';
+import { tilesAsVoxels } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
 import { FACTOR, type Scaling } from '../scaling';
@@ -16,7 +17,7 @@ export async function refine(gpu: Gpu, grid: Grid, options: Scaling): Promise<Gr
   const build = (source: Topology) => refineTopology(gpu, source, factor, options);
   const rule: ChannelRule = (_, target, source) =>
     carryMapped(gpu, target, source, division(target.topology.bounds, factor));
-  return derive(gpu, grid, { build, rule, lattice }, options);
+  return derive(gpu, grid, { build, rule, lattice, tiles: tilesAsVoxels, renumbers: true }, options);
 }
 
 export const refineStep = defineStep({

@@ -1,6 +1,7 @@
-import type { Vec3 } from '../../base/vec3';
+import { vec3, type Vec3 } from '../../base/vec3';
 import { Gpu } from '../../gpu/gpu';
 import { createLattice } from '../../model/lattice';
+import { inverted, placedBy, scaleOf } from '../../model/placement';
 import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { defineStep } from '../definition';
@@ -11,7 +12,12 @@ async function resample(
   grid: Grid,
   options: { readonly voxelSize: number | Vec3; readonly origin?: Vec3 } & Cancellable,
 ): Promise<Grid> {
-  return (await import('./resample')).resample(gpu, grid, createLattice(options.voxelSize, options.origin), options);
+  // The size and the origin are the world's, and a placement lies between that and the lattice.
+  const { placement } = grid;
+  const given = createLattice(options.voxelSize, options.origin);
+  const voxelSize = vec3((axis) => given.voxelSize[axis] / scaleOf(placement));
+  const origin = options.origin && placedBy(placement && inverted(placement), options.origin);
+  return (await import('./resample')).resample(gpu, grid, createLattice(voxelSize, origin), options);
 }
 
 export const resampleStep = defineStep({

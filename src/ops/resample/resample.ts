@@ -1,124 +1,136 @@
-import mergeShader from '../../../shaders/ops/resample/merge.wgsl';
-import splitShader from '../../../shaders/ops/resample/split.wgsl';
-import { AXES, type Axis, type Box, product, vec3, type Vec3 } from '../../base/vec3';
-import type { Gpu } from '../../gpu/gpu';
-import { type Lattice, offsetBetween } from '../../model/lattice';
-import { buildTopology } from '../../tree/build';
+import { dequal } from 'dequal/lite';
+import under from '../../../shaders/ops/resample/under.wgsl';
+import '../../base/disposable';
+import { toVec3, vec3, ZERO } from '../../base/vec3';
+import { Gpu } from '../../gpu/gpu';
+import { exactOf } from '../../model/channel';
+import { type Lattice, offsetBetween, withPlacement, worldBounds } from '../../model/lattice';
+import { type Affine, composed, determinantOf, IDENTITY, inverted, placedBy, scaled } from '../../model/placement';
+import { affineMap, spreadOf, widening } from '../../tree/affine-map';
 import { carryMapped } from '../../tree/channels/carry';
-import { combineChannels } from '../../tree/channels/combine';
-import { eachVoxel } from '../../tree/channels/each-voxel';
-import { indexMap, mappedBox } from '../../tree/channels/index-map';
+import { translation } from '../../tree/channels/index-map';
 import { Grid } from '../../tree/grid';
-import { checkRefinable } from '../../tree/sets/rescale';
-import type { Cancellable, VoxelSource } from '../../tree/source';
+import type { Channel } from '../../tree/layer';
+import { coverOf, reachedBy } from '../../tree/sets/cover';
+import { filterTopology } from '../../tree/sets/filter';
+import { coarsenTopology } from '../../tree/sets/rescale';
+import type { Cancellable } from '../../tree/source';
+import { renumbered } from '../../tree/tiles/renumber';
+import { remakingTiles } from '../../tree/tiles/rules';
+import { changeWhole } from '../../tree/tiles/whole';
+import { Topology } from '../../tree/topology';
 import { latticeAround } from '../points/voxelize';
+import { alongAxes, TIE } from './along-axes';
+import { gatheredChannel, isContinuous } from './gather';
 
-/** Along each axis, the centre of voxel `start + n` lies `first + n * slope` new voxels from the centre of voxel 0. */
-interface Placement {
-  readonly start: Vec3;
-  readonly first: Vec3;
-  readonly slope: Vec3;
+/** A thread averages at most this many voxels along an axis. A coarser lattice is reached in stages. */
+const MAX_RATIO = 8;
+
+type Frame = Pick<Grid, 'lattice' | 'placement'>;
+
+function indicesToWorld({ lattice, placement }: Frame): Affine {
+  return composed(placement, scaled(lattice.voxelSize, lattice.origin));
 }
 
-/** A centre on a face goes to the voxel above, as a point does, whichever way float64 rounded the two. */
-const TIE = 2 ** -18;
-
-function placementOf(from: Lattice, to: Lattice, start: Vec3): Placement {
-  const slope = vec3((axis) => {
-    const ratio = from.voxelSize[axis] / to.voxelSize[axis];
-    return Math.abs(ratio - 1) <= 2 ** -50 ? 1 : ratio;
-  });
-  const first = vec3((axis) => {
-    const anchors = (from.anchor[axis] - to.anchor[axis]) / to.voxelSize[axis];
-    return anchors + (start[axis] + from.shift[axis]) * slope[axis] - to.shift[axis];
-  });
-  return { start, first, slope };
-}
-
-/** The placement on the chosen axes. On the others, indices stay as they are. */
-function only({ start, first, slope }: Placement, bounds: Box, isChosen: (axis: Axis) => boolean): Placement {
-  return {
-    start: vec3((axis) => (isChosen(axis) ? start : bounds.min)[axis]),
-    first: vec3((axis) => (isChosen(axis) ? first : bounds.min)[axis]),
-    slope: vec3((axis) => (isChosen(axis) ? slope[axis] : 1)),
-  };
-}
-
-/** Each voxel goes to the one that holds its centre. No slope is above 1, so neighbours stay neighbours. */
-async function merged(gpu: Gpu, grid: Grid, bounds: Box, placement: Placement, lattice: Lattice, options: Cancellable) {
-  const { start, first, slope } = placement;
-  const toCoarse = indexMap(
-    start,
-    vec3((axis) => first[axis] + 0.5 + TIE),
-    slope,
+/** The grid's lattice as the target sees it, if the two have the same axes. */
+function latticeSeenFrom(target: Frame, { lattice, placement }: Frame): Lattice | undefined {
+  if (dequal(placement, target.placement)) return lattice;
+  const relative = composed(target.placement && inverted(target.placement), placement ?? IDENTITY);
+  const scale = vec3((axis) => relative.matrix[4 * axis]);
+  const isAlong = relative.matrix.every((entry, at) =>
+    at % 4 === 0 ? entry > 0 : Math.abs(entry) <= 1e-12 * scale[at % 3],
   );
-  const source: VoxelSource = {
-    bounds: mappedBox(toCoarse, bounds),
-    items: grid.voxelCount,
-    mark: ({ resources, constants }) =>
-      eachVoxel(gpu, grid.topology, mergeShader, { ...resources, toCoarse }, constants),
-  };
-  using topology = await buildTopology(gpu, source, options);
-  return await combineChannels(gpu, { topology, lattice }, [{ grid, toTarget: toCoarse }], options);
+  if (!isAlong) return undefined;
+  const voxelSize = vec3((axis) => lattice.voxelSize[axis] * scale[axis]);
+  return withPlacement(lattice, { voxelSize, anchor: placedBy(relative, lattice.anchor) });
 }
 
-/** Each new voxel is active if the old one that holds its centre is. No slope is below 1, so none is passed over. */
-async function split(gpu: Gpu, grid: Grid, bounds: Box, placement: Placement, lattice: Lattice, options: Cancellable) {
-  const { start, first, slope } = placement;
-  const { leafCount } = grid.topology;
-  // A leaf's span, the margin before it, and a start anywhere in a fine leaf.
-  const parts = vec3((axis) => Math.ceil((8 * slope[axis] + 3 + 7) / 8));
-  const items = leafCount * product(parts);
-  checkRefinable(gpu, items, Math.round(grid.voxelCount * product(slope)));
+/** On a turned lattice: the voxels that hold an old centre if they are larger, and else those whose centre lies in an old voxel. */
+async function turnedTopology(gpu: Gpu, source: Topology, toTarget: Affine, options: Cancellable): Promise<Topology> {
+  if (Math.abs(determinantOf(toTarget)) < 0.99) return reachedBy(gpu, source, toTarget, ZERO, options);
+  using near = await coverOf(gpu, source, toTarget, options);
+  const start = vec3((axis) => (near.bounds?.min[axis] ?? 0) - 8);
+  const resources = { ...source.bind('other'), toOther: affineMap(inverted(toTarget), start, toVec3(0.5 + TIE)) };
+  return await filterTopology(gpu, near, { shader: under, resources }, options);
+}
 
-  // Both ends keep a voxel of margin, because only `toCoarse` decides.
-  const lowFace = vec3((axis) => first[axis] - slope[axis] / 2 - 1);
-  const toFine = indexMap(start, lowFace, slope);
-  const boxMin = toFine.base;
-  const boxMax = vec3((axis) => Math.ceil(lowFace[axis] + (bounds.max[axis] - start[axis] + 1) * slope[axis]) + 1);
-  const toCoarse = indexMap(
-    boxMin,
-    vec3((axis) => start[axis] + (boxMin[axis] - first[axis] + TIE) / slope[axis] + 0.5),
-    vec3((axis) => 1 / slope[axis]),
+/** Averages a continuous channel down in whole steps, until a new voxel is only a few of its voxels wide. */
+async function gatheredInStages(
+  gpu: Gpu,
+  source: Topology,
+  channel: Channel,
+  target: Topology,
+  toSource: Affine,
+  options: Cancellable,
+): Promise<Channel & Disposable> {
+  const width = spreadOf(toSource);
+  if (Math.max(...width) <= MAX_RATIO) return gatheredChannel(gpu, source, channel, target, toSource);
+  const factor = vec3((axis) => Math.min(Math.ceil(width[axis] / MAX_RATIO), MAX_RATIO));
+  using coarse = await coarsenTopology(gpu, source, factor, ZERO, options);
+  using averaged = gatheredChannel(gpu, source, channel, coarse, widening(factor));
+  return await gatheredInStages(gpu, coarse, averaged, target, composed(inverted(widening(factor)), toSource), options);
+}
+
+/** @param isAlong The lattices have the same axes, and the grid's is given as the target sees it. */
+async function resampleLeaves(
+  gpu: Gpu,
+  grid: Grid,
+  lattice: Lattice,
+  toTarget: Affine,
+  isAlong: boolean,
+  options: Cancellable,
+): Promise<Grid> {
+  using stack = new DisposableStack();
+  // New values have no 64-bit originals.
+  const wanted = grid.channels.filter(
+    (channel) =>
+      channel.semantic !== 'exact' || !grid.channels.some((of) => isContinuous(of) && exactOf([channel], of)),
   );
-  const params = { parts, leafCount, boxMin, boxMax };
-  const bound = { ...grid.topology.bind('source'), params, toCoarse, toFine };
-  const source: VoxelSource = {
-    bounds: { min: boxMin, max: boxMax },
-    items,
-    mark: ({ resources, constants }) =>
-      gpu.forEach(splitShader, 'markLeaves', items, { ...resources, ...bound }, constants),
-    fill: ({ leaves: result, leafCount }) =>
-      gpu.forEach(
-        splitShader,
-        'gatherSlabs',
-        { count: leafCount * 8, steps: 16 },
-        { ...bound, result, params: { ...params, leafCount } },
-      ),
-  };
-  using topology = await buildTopology(gpu, source, options);
-  return carryMapped(gpu, { topology, lattice }, grid, toCoarse);
+  const stepped = stack.use(grid.with({ channels: isAlong ? wanted.filter((channel) => !isContinuous(channel)) : [] }));
+  let result = stack.use(
+    isAlong
+      ? await alongAxes(gpu, stepped, lattice, options)
+      : new Grid({ topology: stack.use(await turnedTopology(gpu, grid.topology, toTarget, options)), lattice }),
+  );
+  // A volume takes every voxel that it overlaps, so that neither side of it is favoured.
+  if (isAlong && grid.own && isContinuous(grid.own)) {
+    const topology = stack.use(await coverOf(gpu, grid.topology, toTarget, options));
+    result = stack.use(carryMapped(gpu, { topology, lattice }, result, translation(ZERO)));
+  }
+  const channels: Channel[] = [];
+  for (const channel of wanted) {
+    channels.push(
+      result.channel(channel.name) ??
+        stack.use(await gatheredInStages(gpu, grid.topology, channel, result.topology, inverted(toTarget), options)),
+    );
+  }
+  return result.with({ channels });
 }
 
-/**
- * The grid on another lattice. Where the new voxels are larger, those that hold an old centre are active and combine
- * their values. Where they are smaller, those whose centre lies in an old voxel are active and copy its values.
- */
+/** The grid on exactly this lattice, with this placement. Continuous values are interpolated or averaged. */
+export async function resampleOnto(gpu: Gpu, grid: Grid, target: Frame, options: Cancellable = {}): Promise<Grid> {
+  const seen = latticeSeenFrom(target, grid);
+  const lattice = { ...target.lattice, pinned: true };
+  const toTarget = seen
+    ? composed(
+        inverted(indicesToWorld({ lattice, placement: undefined })),
+        indicesToWorld({ lattice: seen, placement: undefined }),
+      )
+    : composed(inverted(indicesToWorld(target)), indicesToWorld(grid));
+  using source = grid.with({ lattice: seen ?? grid.lattice, placement: target.placement });
+  const apply = (voxels: Grid) => resampleLeaves(gpu, voxels, lattice, toTarget, seen !== undefined, options);
+  const tiles = remakingTiles(toTarget, source.channels.length > 0 ? 1 : 0);
+  using result =
+    seen && offsetBetween(seen, lattice)
+      ? await renumbered(gpu, source, lattice, options)
+      : await changeWhole(gpu, source, { apply, tiles, renumbers: true }, options);
+  return result.with({ lattice: target.lattice });
+}
+
+/** The grid on another lattice under its own placement, with indices that shift to distant data. */
 export async function resample(gpu: Gpu, grid: Grid, wanted: Lattice, options: Cancellable = {}): Promise<Grid> {
-  using source = grid.share();
-  const lattice = latticeAround(wanted, source.worldBounds);
-  const { bounds } = source.topology;
-  const offset = offsetBetween(source.lattice, lattice);
-  if (!bounds || offset?.every((voxels) => voxels === 0)) return await Grid.place(gpu, { ...source, lattice }, options);
-
-  const placement = placementOf(source.lattice, lattice, bounds.min);
-  const isFiner = (axis: Axis) => placement.slope[axis] > 1;
-  const coarser = only(placement, bounds, (axis) => !isFiner(axis));
-  using coarse = AXES.every(isFiner) ? source.share() : await merged(gpu, source, bounds, coarser, lattice, options);
-  const between = coarse.topology.bounds ?? bounds;
-  const finer = only(placement, between, isFiner);
-  using fine = AXES.some(isFiner) ? await split(gpu, coarse, between, finer, lattice, options) : coarse.share();
-  // Moving by whole voxels leaves a level set as true as it was.
-  const channels = fine.channels.map(({ values }, at) => ({ ...(offset ? source : fine).channels[at], values }));
-  return await Grid.place(gpu, { ...fine, channels }, options);
+  const { bounds, placement } = grid;
+  const lattice = latticeAround(wanted, bounds && worldBounds(grid.lattice, bounds));
+  using result = await resampleOnto(gpu, grid, { lattice, placement }, options);
+  return await Grid.place(gpu, result, options);
 }

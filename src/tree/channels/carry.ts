@@ -12,7 +12,7 @@ import { type IndexMap, translation } from './index-map';
 import { locateVoxels } from './locate';
 import { nearestRanks, type NearestSearch } from './nearest';
 
-export interface Layer {
+export interface Moved {
   readonly grid: Grid;
   /** How many voxels the grid is moved by. */
   readonly move?: Vec3;
@@ -21,7 +21,7 @@ export interface Layer {
 const negated = (offset: Vec3) => vec3((axis) => 0 - offset[axis]);
 
 /** What to add to the indices of a grid to get those of the same voxels on a lattice. */
-export function offsetInto(lattice: Lattice, { grid, move = ZERO }: Layer): Vec3 {
+export function offsetInto(lattice: Lattice, { grid, move = ZERO }: Moved): Vec3 {
   const offset = offsetBetween(grid.lattice, lattice);
   if (offset) return vec3((axis) => offset[axis] + move[axis]);
   const describe = ({ voxelSize, origin }: Lattice) =>
@@ -45,7 +45,7 @@ export async function carryNearest(gpu: Gpu, target: GridParts, source: Grid, se
 }
 
 /** The target's voxels with the channels of the layers. Where several have a voxel, the last one wins. */
-export function overlayChannels(gpu: Gpu, target: Grid, layers: readonly Layer[]): Grid {
+export function overlayChannels(gpu: Gpu, target: Grid, layers: readonly Moved[]): Grid {
   using stack = new DisposableStack();
   const located = layers
     .filter(({ grid }) => grid.channels.length > 0)

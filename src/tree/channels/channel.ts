@@ -5,7 +5,8 @@ import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { wordViews } from '../../gpu/shader';
 import { channelSchema, type ChannelSchema, isCount } from '../../model/channel';
-import { type Channel, Grid } from '../grid';
+import type { Grid } from '../grid';
+import type { Channel } from '../layer';
 
 export type ChannelValues = Float32Array | Int32Array | Uint32Array;
 
@@ -45,7 +46,7 @@ export function requireChannel(grid: Grid, name: string): Channel {
 /** The grid with these channels, in place of any that have their names. */
 export function withChannels(grid: Grid, channels: readonly Channel[]): Grid {
   const others = grid.channels.filter(({ name }) => !channels.some((channel) => channel.name === name));
-  return new Grid({ ...grid, channels: [...others, ...channels] });
+  return grid.with({ channels: [...others, ...channels] });
 }
 
 /** The number of points in each voxel. */

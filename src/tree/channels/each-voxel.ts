@@ -11,9 +11,10 @@ export function eachVoxel<Needed extends object>(
   shader: Shader<{ visitVoxels: Needed }>,
   resources: BoundBesides<Needed, keyof BoundTree<'visited'> | 'visiting'>,
   constants?: Constants,
+  stepsPerVoxel = 1,
 ): void {
   const { leafCount } = tree;
-  const work = { count: leafCount * THREADS_PER_LEAF, steps: 32 };
+  const work = { count: leafCount * THREADS_PER_LEAF, steps: 32 * stepsPerVoxel };
   gpu.forEach(
     shader as Shader,
     'visitVoxels',

@@ -3,6 +3,8 @@ import type { Gpu } from '../../gpu/gpu';
 import type { Lattice } from '../../model/lattice';
 import { Grid, type GridParts } from '../grid';
 import type { Cancellable } from '../source';
+import type { TileRule } from '../tiles/rules';
+import { changeWhole, type WholeChange } from '../tiles/whole';
 import type { Topology } from '../topology';
 import { carryMapped, carryNearest } from './carry';
 import { translation } from './index-map';
@@ -26,27 +28,30 @@ export function spreadValues(box: Box): ChannelRule {
   return unlessSame((gpu, target, source, { signal }) => carryNearest(gpu, target, source, { box, signal }));
 }
 
-/** The grid that an operation makes of `grid`, whose topology stays valid until `build` is done. */
-export async function derive(
-  gpu: Gpu,
-  grid: Grid,
-  change: { build: (topology: Topology) => Promise<Topology>; rule: ChannelRule; lattice?: Lattice },
-  options: Cancellable,
-): Promise<Grid> {
+export interface Derivation extends Omit<WholeChange, 'apply'> {
+  readonly build: (topology: Topology) => Promise<Topology>;
+  readonly rule: ChannelRule;
+  readonly lattice?: Lattice;
+}
+
+/** The grid that an operation on topologies makes of `grid`. */
+export function derive(gpu: Gpu, grid: Grid, change: Derivation, options: Cancellable): Promise<Grid> {
   const { build, rule, lattice = grid.lattice } = change;
-  using source = grid.share();
-  using topology = await build(source.topology);
-  if (source.channels.length === 0) return await Grid.place(gpu, { topology, lattice }, options);
-  using result = await rule(gpu, { topology, lattice }, source, options);
-  return await Grid.place(gpu, result, options);
+  async function apply(source: Grid): Promise<Grid> {
+    using topology = await build(source.topology);
+    if (source.channels.length === 0) return new Grid({ topology, lattice });
+    return await rule(gpu, { topology, lattice }, source, options);
+  }
+  return changeWhole(gpu, grid, { ...change, apply }, options);
 }
 
 /** The grid of some of the voxels of `grid`, which keep their values. */
 export function subset(
   gpu: Gpu,
   grid: Grid,
-  build: (topology: Topology) => Promise<Topology>,
+  build: Derivation['build'],
+  tiles: TileRule,
   options: Cancellable,
 ): Promise<Grid> {
-  return derive(gpu, grid, { build, rule: keepValues }, options);
+  return derive(gpu, grid, { build, rule: keepValues, tiles }, options);
 }

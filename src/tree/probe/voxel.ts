@@ -5,6 +5,7 @@ import { vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { viewOfChannel } from '../channels/channel';
 import type { Channel, Grid } from '../grid';
+import type { Layer, Span } from '../layer';
 
 export interface ProbedNode {
   /** Among the nodes of its level, in file order. */
@@ -16,7 +17,9 @@ export interface VoxelProbe {
   readonly active: boolean;
   /** Among the active voxels, from 0. An `OnIndex` grid gives the voxel this plus one. */
   readonly rank: number | null;
-  /** By channel, for an active voxel. A colour is red, green, blue and alpha from 0 to 255. */
+  /** The width of the tile that holds it, if one does. Such a voxel has no rank. */
+  readonly tile?: Span;
+  /** By channel, for an active voxel, or for an inactive one whose value is not the background. A colour is red, green, blue and alpha from 0 to 255. */
   readonly values: Readonly<Record<string, readonly number[]>>;
   readonly upper: ProbedNode | null;
   readonly lower: ProbedNode | null;
@@ -42,11 +45,9 @@ async function valuesAt(gpu: Gpu, channels: readonly Channel[], rank: number): P
   return Object.fromEntries(await Promise.all(entries));
 }
 
-export async function probeVoxel(gpu: Gpu, grid: Grid, voxel: Vec3): Promise<VoxelProbe> {
-  checkVoxel(voxel);
-  using held = grid.share();
+async function probeLayer(gpu: Gpu, { topology, channels }: Layer, voxel: Vec3): Promise<VoxelProbe> {
   using path = gpu.zeroed(shader.structs.Path.size);
-  gpu.run(shader, 'findPath', 1, { ...held.topology.bind('grid'), params: { voxel }, path });
+  gpu.run(shader, 'findPath', 1, { ...topology.bind('grid'), params: { voxel }, path });
   const bytes = await gpu.read(path);
   const indices = new Uint32Array(bytes, NODES.offset, 3);
   const [upper, lower, leaf] = [12, 7, 3].map((bits, level) =>
@@ -60,5 +61,23 @@ export async function probeVoxel(gpu: Gpu, grid: Grid, voxel: Vec3): Promise<Vox
   const [low, high] = new Uint32Array(bytes, FIRST_VOXEL.offset, 2);
   const earlier = [...mask.subarray(0, slot >> 5), word & ~(~0 << slot)];
   const rank = earlier.reduce((sum, bits) => sum + popCount(bits), high * 2 ** 32 + low);
-  return { ...nodes, active: true, rank, values: await valuesAt(gpu, held.channels, rank) };
+  return { ...nodes, active: true, rank, values: await valuesAt(gpu, channels, rank) };
+}
+
+export async function probeVoxel(gpu: Gpu, grid: Grid, voxel: Vec3): Promise<VoxelProbe> {
+  checkVoxel(voxel);
+  using held = grid.share();
+  const { own, tiles, inactive, inside = [] } = held;
+  const inLeaves = await probeLayer(gpu, held.layers[0], voxel);
+  for (const layer of inLeaves.active ? [] : [...tiles, ...inactive, ...inside]) {
+    const found = await probeLayer(
+      gpu,
+      layer,
+      vec3((axis) => Math.floor(voxel[axis] / layer.span)),
+    );
+    if (!found.active) continue;
+    const values = own && inside.includes(layer) ? { [own.name]: own.background.map((value) => -value) } : found.values;
+    return { ...inLeaves, active: tiles.includes(layer), values, ...(layer.span > 1 && { tile: layer.span }) };
+  }
+  return inLeaves;
 }

@@ -1,0 +1,139 @@
+import { expect, test } from 'vitest';
+import { channelSchema, ownSchema } from '../../src/model/channel';
+import { createLattice } from '../../src/model/lattice';
+import { applyEdits } from '../../src/ops/edit/apply';
+import { removeIslands } from '../../src/ops/islands/islands';
+import { rotateStep } from '../../src/ops/place/place';
+import { resample, resampleOnto } from '../../src/ops/resample/resample';
+import { readChannel } from '../../src/tree/channels/channel';
+import { Grid } from '../../src/tree/grid';
+import { downloadLeaves } from '../../src/tree/download';
+import { probeVoxel } from '../../src/tree/probe/voxel';
+import { withoutTiles } from '../../src/tree/tiles/expand';
+import { tilesOf } from '../../src/tree/tiles/layers';
+import { gridOf, useGpu, voxelsOf } from '../support/gpu';
+import * as ops from '../support/operations';
+import { offsetsIn } from '../support/reference';
+
+const context = useGpu();
+const FOG = ownSchema({ semantic: 'fog' });
+
+async function layerOf(stack, span, cells, valueOf, schema = FOG) {
+  const { gpu } = context;
+  const { topology } = stack.use(await gridOf(gpu, cells));
+  const values = stack.use(gpu.holding(Float32Array.from(await voxelsOf(gpu, { topology }), valueOf)));
+  return { span, topology, channels: [{ ...schema, values }] };
+}
+
+/** A block of tiles with a notch and a few of another value, a rod of voxels against it, and a voxel apart. */
+async function tiled(origin = [0, 0, 0]) {
+  using stack = new DisposableStack();
+  const cells = offsetsIn([-3, -2, 0], [3, 3, 5]).filter(([x, y, z]) => x < 3 || y < 2 || z > 1);
+  const tiles = await layerOf(stack, 8, cells, ([x, y]) => (x === -3 && y === 0 ? 0.25 : 1));
+  const voxels = await layerOf(stack, 1, [...offsetsIn([32, 0, 3], [40, 2, 5]), [70, 9, 9]], ([x]) => x / 64);
+  return new Grid({ ...voxels, lattice: createLattice(1, origin), tiles: [tiles] });
+}
+
+async function contentsOf(grid) {
+  const { gpu } = context;
+  using whole = await withoutTiles(gpu, grid);
+  const { origins, masks } = await downloadLeaves(gpu, whole.topology);
+  const channels = await Promise.all(whole.channels.map((channel) => readChannel(gpu, channel)));
+  return {
+    count: grid.voxelCount,
+    bounds: grid.bounds,
+    lattice: grid.lattice,
+    arrays: [origins, masks, ...channels].map((array) => Buffer.from(array.buffer).toString('base64')),
+  };
+}
+
+const dab = { shape: 'sphere', radius: 6, path: [[30, 4, 4]] };
+async function turnedOnto(gpu, grid) {
+  using turned = await rotateStep.apply({ gpu }, grid, { axis: 'z', degrees: 30, centre: [0, 0, 0] });
+  return await resampleOnto(gpu, turned, { lattice: grid.lattice });
+}
+
+test.each([
+  ['pad', (gpu, grid) => ops.dilate(gpu, grid, { min: -2, max: 3 })],
+  ['erode', (gpu, grid) => ops.erode(gpu, grid, { min: -1, max: [9, 1, 1] })],
+  ['open', (gpu, grid) => ops.open(gpu, grid, { neighbours: 6, steps: 2 })],
+  ['close', (gpu, grid) => ops.close(gpu, grid, { neighbours: 26, steps: 3 })],
+  ['dual', (gpu, grid) => ops.dual(gpu, grid)],
+  ['dual:interior', (gpu, grid) => ops.dual(gpu, grid, { interior: true })],
+  ['hollow', (gpu, grid) => ops.hollow(gpu, grid, { thickness: 9 })],
+  ['coarsen', (gpu, grid) => ops.coarsen(gpu, grid, { factor: [2, 1, 3] })],
+  ['refine', (gpu, grid) => ops.refine(gpu, grid, { factor: [1, 2, 1] })],
+  ['clip', (gpu, grid) => ops.clip(gpu, grid, { min: [-20, -9, 3], max: [35, 99, 40] })],
+  ['remove-islands', (gpu, grid) => removeIslands(gpu, grid, { minVoxels: 100 })],
+  ['resample', (gpu, grid) => resample(gpu, grid, createLattice(0.9))],
+  ['a turned resample', turnedOnto],
+  [
+    'strokes',
+    (gpu, grid) =>
+      applyEdits(gpu, grid, [
+        { ...dab, kind: 'erase' },
+        { ...dab, kind: 'add', radius: 3, color: [1, 2, 3] },
+      ]),
+  ],
+  ['a crop', (gpu, grid) => applyEdits(gpu, grid, [{ kind: 'crop', min: [-20, -9, 3], max: [35, 99, 40] }])],
+  ['union', (gpu, grid, other) => ops.union(gpu, [grid, other])],
+  ['intersection', (gpu, grid, other) => ops.intersection(gpu, grid, other)],
+  ['difference', (gpu, grid, other) => ops.difference(gpu, grid, other)],
+])('%s gives tiles the voxels and values that it gives leaves, and keeps some', async (_, operate) => {
+  const { gpu } = context;
+  using grid = await tiled();
+  using other = await tiled([19, 8, 0]);
+  using flat = await withoutTiles(gpu, grid);
+  using flatOther = await withoutTiles(gpu, other);
+  using result = await operate(gpu, grid, other);
+  using wanted = await operate(gpu, flat, flatOther);
+  const [got, want] = [await contentsOf(result), await contentsOf(wanted)];
+  expect({ ...got, arrays: got.arrays.map((array, at) => array === want.arrays[at]) }).toEqual({
+    ...want,
+    arrays: want.arrays.map(() => true),
+  });
+  expect(result.tiles.length).toBeGreaterThan(0);
+});
+
+test('a root tile is cut, moved and probed without its volume being spelt out', async () => {
+  const { gpu } = context;
+  using stack = new DisposableStack();
+  const root = await layerOf(stack, 4096, [[0, 0, 0]], () => 0.5);
+  const voxel = await layerOf(stack, 1, [[-1, 0, 0]], () => 2);
+  using grid = new Grid({ ...voxel, lattice: createLattice(1, [0, 0, 0]), tiles: [root] });
+  using cut = await ops.clip(gpu, grid, { min: [0, 0, 0], max: [4095, 4095, 2047], space: 'index' });
+  expect([cut.voxelCount, cut.topology.leafCount, cut.tiles.map(({ span }) => span)]).toEqual([2 ** 35, 0, [128]]);
+  using holed = await applyEdits(gpu, cut, [{ kind: 'erase', shape: 'cube', radius: 1.5, path: [[100, 100, 100]] }]);
+  expect([holed.voxelCount, holed.topology.leafCount]).toEqual([2 ** 35 - 27, 1]);
+  expect(await probeVoxel(gpu, holed, [100, 100, 100])).toMatchObject({ active: false });
+  expect(await probeVoxel(gpu, holed, [900, 9, 9])).toMatchObject({
+    active: true,
+    tile: 128,
+    values: { value: [0.5] },
+  });
+  await expect(withoutTiles(gpu, grid)).rejects.toThrow('more than this GPU can hold');
+});
+
+test('full blocks of cells become the largest tiles', async () => {
+  const { gpu } = context;
+  using owned = new DisposableStack();
+  const { topology } = owned.use(await gridOf(gpu, offsetsIn([-1, 0, 0], [15, 15, 15])));
+  const layers = await tilesOf({ gpu, owned }, topology, [channelSchema({ name: 'a', type: 'u32', background: [7] })]);
+  expect(layers.map(({ span, topology }) => [span, topology.voxelCount])).toEqual([
+    [8, 256],
+    [128, 1],
+  ]);
+  expect([...(await readChannel(gpu, layers[1].channels[0]))]).toEqual([7]);
+});
+
+test('an inactive value stays until a step makes its voxel active', async () => {
+  const { gpu } = context;
+  using stack = new DisposableStack();
+  const active = await layerOf(stack, 1, [[7, 0, 0]], () => 2);
+  const inactive = [await layerOf(stack, 8, [[1, 0, 0]], () => 9)];
+  using grid = new Grid({ ...active, lattice: createLattice(1), inactive, metadata: { author: 'a' } });
+  using padded = await ops.dilate(gpu, grid, { neighbours: 6 });
+  expect(await probeVoxel(gpu, padded, [8, 0, 0])).toMatchObject({ active: true, values: { value: [2] } });
+  expect(await probeVoxel(gpu, padded, [9, 0, 0])).toMatchObject({ active: false, values: { value: [9] } });
+  expect(padded.metadata).toEqual({ author: 'a' });
+});
