@@ -98,8 +98,14 @@ function packColors({ red, green, blue }: Strip, count: number, range: ColorRang
   return bits;
 }
 
-function packClasses({ classification }: Strip, count: number, halves: Uint16Array): void {
-  for (let i = 0; i < count; i++) halves[2 * ATTRIBUTE_WORDS * i + 3] = toUint16(classification[i]);
+/** Returns whether they all fit. */
+function packClasses({ classification }: Strip, count: number, halves: Uint16Array): boolean {
+  let fit = true;
+  for (let i = 0; i < count; i++) {
+    const label = classification[i];
+    if ((halves[2 * ATTRIBUTE_WORDS * i + 3] = toUint16(label)) !== label) fit = false;
+  }
+  return fit;
 }
 
 function packIntensities({ intensity }: Strip, count: number, floats: Float32Array): void {
@@ -153,6 +159,7 @@ export class BatchBuilder {
   readonly #attributes?: Uint32Array;
   #records = 0;
   #colorBits = 0;
+  #hasWideClasses = false;
 
   /** @param roles Has an entry for each column of the strip that the decoder fills. */
   constructor(shape: BatchShape, roles: ByRole<unknown>, capacity: number) {
@@ -191,7 +198,7 @@ export class BatchBuilder {
     if (!this.#attributes) return;
     const halves = new Uint16Array(this.#attributes.buffer, start);
     if (red !== undefined) this.#colorBits |= packColors(strip, count, colorRange, halves);
-    if (classification !== undefined) packClasses(strip, count, halves);
+    if (classification !== undefined && !packClasses(strip, count, halves)) this.#hasWideClasses = true;
     if (intensity !== undefined) packIntensities(strip, count, new Float32Array(halves.buffer, start));
   }
 
@@ -206,6 +213,7 @@ export class BatchBuilder {
       ...batch,
       attributes: this.#attributes.subarray(0, this.#records * ATTRIBUTE_WORDS),
       mayBeEightBitColor: typeof this.#shape.colorRange === 'string' && this.#colorBits < 256,
+      ...(this.#hasWideClasses && { hasWideClasses: true }),
     };
   }
 }

@@ -31,6 +31,8 @@ export interface PointBatch {
   readonly columns?: readonly PointColumn[];
   /** The records, ascending, that the file marks as not to be used: withheld points and invisible splats. */
   readonly hidden?: Uint32Array;
+  /** Some class is negative, fractional, above 65535 or text, so that only its column has it right. */
+  readonly hasWideClasses?: boolean;
 }
 
 export interface PointInfo {
@@ -76,8 +78,18 @@ export interface BatchOptions extends ReadOptions {
   readonly columns?: readonly string[];
 }
 
+/** The records of a source as its file has them, for a writer of the same format to pass on. */
+export interface StoredRecords {
+  /** What the format's reader tells its writer. Nothing else looks inside. */
+  readonly file: { readonly format: string };
+  readonly recordBytes: number;
+  /** Whole records, in buffers that the caller may change. Absent where the file has no such bytes, as in text. */
+  readonly blocks?: (options?: ReadOptions) => AsyncIterable<Uint8Array>;
+}
+
 /** An opened source of points. It can be read more than once, which builds larger than GPU memory rely on. */
 export interface PointSource {
   readonly info: PointInfo;
+  readonly stored?: StoredRecords;
   batches(options?: BatchOptions): AsyncIterable<PointBatch>;
 }

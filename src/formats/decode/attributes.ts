@@ -3,17 +3,19 @@ import { quote } from '../../base/naming';
 import type { PackedRole, PointAttribute } from '../../model/point-attribute';
 import type { ByRole } from '../../model/point-batch';
 import { plainName } from './fields';
+import type { Column } from './scalars';
 
 /** A column of a file. What a reader says of its meaning overrules what its name and type suggest. */
-export type DeclaredField = Pick<PointAttribute, 'name' | 'type'> & Partial<PointAttribute>;
+export type DeclaredField = Pick<PointAttribute, 'name' | 'type'> & Partial<PointAttribute> & Pick<Column, 'meaning'>;
 
 const PACKED_ROLES: readonly PackedRole[] = ['red', 'green', 'blue', 'intensity', 'classification'];
 const LABEL_NAME = /(class|classification|labels?|semantic|instance|segment|cluster|index|ring)$|^(scalar)?id$/;
 const NORMAL_NAMES = ['x', 'y', 'z'].map((axis) => new RegExp(`^(scalar)?(n|normals?|nornormal)${axis}$`));
 
 /** Whole numbers are taken as labels, because the mean of two identifiers would be neither. */
-function isLabel({ name, type }: DeclaredField, role: PackedRole | undefined): boolean {
+function isLabel({ name, type, meaning }: DeclaredField, role: PackedRole | undefined): boolean {
   if (role) return role === 'classification';
+  if (meaning && meaning.scale !== 1) return false;
   return !type.startsWith('f') || LABEL_NAME.test(plainName(name)) || /[_ ]id$/i.test(name);
 }
 
@@ -49,7 +51,8 @@ export function attributeTable<Field extends DeclaredField>(
     const role = PACKED_ROLES.find((candidate) => roles[candidate] === field);
     const { partOf = normal.every(Boolean) && normal.includes(field) ? 'normal' : undefined } = field;
     const { semantic = partOf === 'normal' ? 'vector' : !partOf && isLabel(field, role) ? 'label' : 'plain' } = field;
-    const { type, reduction = semantic === 'label' ? 'mode' : 'mean' } = field;
+    const { reduction = semantic === 'label' ? 'mode' : 'mean' } = field;
+    const type = field.meaning ? 'f64' : field.type;
     byName.set(names[position], field);
     return [{ name: names[position], type, semantic, reduction, ...(role && { role }), ...(partOf && { partOf }) }];
   });

@@ -22,9 +22,9 @@ const NAMES: Record<Role, readonly RegExp[]> = {
   x: [/^x$/, axisNames('x'), /^(easting|east|e|rechtswert)$/, /^(longitude|long|lon|lng)$/, /^points0$/],
   y: [/^y$/, axisNames('y'), /^(northing|north|n|hochwert)$/, /^(latitude|lat)$/, /^points1$/],
   z: [/^z$/, axisNames('z'), /^(elevation|elev|height|altitude|alt|h|h(ö|oe)?he)$/, /^points2$/],
-  red: [/^red$/, /^(diffusered|colou?rred|colou?rr|r|rf)$/, /^fdc0$/],
-  green: [/^green$/, /^(diffusegreen|colou?rgreen|colou?rg|g|gf)$/, /^fdc1$/],
-  blue: [/^blue$/, /^(diffuseblue|colou?rblue|colou?rb|b|bf)$/, /^fdc2$/],
+  red: [/^red$/, /^(diffusered|colou?rred|colou?rr|r|rf)$/, /^(scalar)?(scal)?fdc0$/],
+  green: [/^green$/, /^(diffusegreen|colou?rgreen|colou?rg|g|gf)$/, /^(scalar)?(scal)?fdc1$/],
+  blue: [/^blue$/, /^(diffuseblue|colou?rblue|colou?rb|b|bf)$/, /^(scalar)?(scal)?fdc2$/],
   intensity: [/^(scalar)?intensity$/, /^(scalar)?(reflectance|reflectivity|remission|i)$/],
   classification: [/^(scalar)?classification$/, /^(scalar)?(class|label|semantic)$/],
 };
@@ -91,8 +91,19 @@ function storageFor(types: readonly ScalarType[]): Storage {
 /** A splat's colour is `0.5 + f_dc * Y00`, with the constant spherical harmonic `Y00 = 1 / (2 sqrt(pi))`. */
 const SPLAT_COLOR_RANGE = [-Math.sqrt(Math.PI), Math.sqrt(Math.PI)] as const;
 
+/** CloudCompare puts a prefix before the names of a splat's properties. */
 export function isSplatColor(field: TypedField | undefined): boolean {
-  return field?.name === 'f_dc_0';
+  return field?.name.endsWith('f_dc_0') ?? false;
+}
+
+/** Renderers pass over a splat that is fainter than this. */
+export const LEAST_OPACITY = 1 / 255;
+
+/** The splats that no renderer shows. A PLY stores the logit of the opacity. */
+export function invisibleSplats<Field extends TypedField>(fields: readonly Field[], roles: ByRole<Field>) {
+  const column = fields.find(({ name }) => /(^|_)opacity$/.test(name));
+  const max = Math.log(LEAST_OPACITY / (1 - LEAST_OPACITY));
+  return isSplatColor(roles.red) && column ? { column, min: -Infinity, max } : undefined;
 }
 
 /** @param sample Gives some values of the fields; it is asked only where their type leaves the colour range open. */

@@ -1,7 +1,6 @@
 import { viewOf } from '../../base/binary';
 import { BatchBuilder, type BatchShape, type Strip, STRIP_RECORDS } from '../../model/point-batch';
 import type { PointBatch } from '../../model/points';
-import { byRole } from '../decode/fields';
 import { applyPose } from '../decode/pose';
 import { readColumn } from '../decode/scalars';
 import { type Encoding, type Flag, FLAGS, type Scan } from './scans';
@@ -15,6 +14,7 @@ export interface E57Task {
   readonly bytes: Uint8Array;
   readonly records: number;
   readonly scan: Scan;
+  /** Its `extras` are the names of fields. */
   readonly shape: BatchShape;
 }
 
@@ -75,7 +75,7 @@ function toCartesian({ x, y, z }: Strip, count: number): void {
   }
 }
 
-const isFlag = (role: string): role is Flag => role in FLAGS;
+export const isFlag = (role = ''): role is Flag => role in FLAGS;
 
 function applyFlags(strip: Strip, count: number, flag: Flag, flags: Float64Array): void {
   const { roles, value } = FLAGS[flag];
@@ -83,17 +83,20 @@ function applyFlags(strip: Strip, count: number, flag: Flag, flags: Float64Array
 }
 
 export function decodeE57({ bytes, records, scan, shape }: E57Task): PointBatch {
-  const builder = new BatchBuilder(shape, byRole(scan.fields), records);
+  const builder = new BatchBuilder(shape, Object.fromEntries(scan.fields.map(({ role }) => [role, true])), records);
   const { strip } = builder;
-  const flags = new Float64Array(STRIP_RECORDS);
+  const scratch = new Float64Array(STRIP_RECORDS);
+  for (const extra of builder.extras) extra.strip.fill(NaN);
   const view = viewOf(bytes);
   for (let first = 0; first < records; first += STRIP_RECORDS) {
     const count = Math.min(STRIP_RECORDS, records - first);
     let start = 0;
     for (const field of scan.fields) {
-      const { role } = field;
-      readStream(view, start, field, first, count, isFlag(role) ? flags : strip[role]);
-      if (isFlag(role)) applyFlags(strip, count, role, flags);
+      const { role, name } = field;
+      const values = !role || isFlag(role) ? scratch : strip[role];
+      readStream(view, start, field, first, count, values);
+      builder.extras[shape.extras?.indexOf(name) ?? -1]?.strip.set(values);
+      if (isFlag(role)) applyFlags(strip, count, role, values);
       start += streamBytes(field, records);
     }
     if (scan.spherical) toCartesian(strip, count);

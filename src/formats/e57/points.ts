@@ -1,14 +1,17 @@
 import { getUint64, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
+import type { NumberType } from '../../model/point-attribute';
 import type { CoordinateSystem } from '../../model/points';
 import { readExactly, requireRange } from '../bytes/read';
-import { attributesOf, byRole, hasAttributes } from '../decode/fields';
+import { attributeTable } from '../decode/attributes';
+import { attributesOf, hasAttributes } from '../decode/fields';
 import { describeWkt } from '../las/wkt';
 import type { PointFile } from '../points/pipeline';
+import { isFlag } from './decode';
 import { packetRange, runsOfScan } from './packets';
 import { logicalOffset, payloadOf } from './pages';
-import { describeScans, type Scan } from './scans';
+import { describeScans, type Field, type Scan } from './scans';
 
 /** Room for some thousands of scans. */
 const MAX_XML_BYTES = 2 ** 25;
@@ -40,6 +43,24 @@ function keepsFloat32({ fields, spherical, pose }: Scan): boolean {
   return !spherical && !pose && fields.slice(0, 3).every(({ isFloat, bits }) => isFloat && bits === 32);
 }
 
+function typeOf({ isFloat, bits, minimum, scale, offset }: Field): NumberType {
+  if (isFloat || scale !== 1 || offset !== 0) return isFloat && bits === 32 ? 'f32' : 'f64';
+  if (minimum >= 0 && minimum + 2 ** bits <= 2 ** 16) return 'u16';
+  return minimum >= -(2 ** 31) && minimum + 2 ** bits <= 2 ** 31 ? 'i32' : 'i64';
+}
+
+/** The fields of all the scans, each once. A scan that lacks one has no values for it. */
+function tableOf(scans: readonly Scan[]) {
+  const byName = new Map<string, Field & { type: NumberType }>();
+  for (const field of scans.flatMap(({ fields, others }) => [...fields, ...others])) {
+    const [type, known] = [typeOf(field), byName.get(field.name)];
+    if (!isFlag(field.role)) byName.set(field.name, { ...field, type: !known || known.type === type ? type : 'f64' });
+  }
+  const fields = [...byName.values()].map(({ name, type, role }) => ({ name, type, use: role }));
+  const roles = Object.fromEntries(fields.flatMap((field) => (field.use ? [[field.use, field]] : [])));
+  return { roles, ...attributeTable(fields, roles) };
+}
+
 export async function openE57(file: ByteSource): Promise<PointFile> {
   const payload = payloadOf(file);
   const { scans, coordinateMetadata } = describeScans(await readXml(file, payload));
@@ -50,7 +71,7 @@ export async function openE57(file: ByteSource): Promise<PointFile> {
   }
   if (sectionBytes > payload.size) throw new InputError('is damaged: its scans overlap');
   const total = scans.reduce((sum, scan) => sum + scan.records, 0);
-  const roles = byRole(scans.flatMap(({ fields }) => fields));
+  const { roles, attributes, pick } = tableOf(scans);
   const common = {
     storage: { format: scans.every(keepsFloat32) ? 'f32' : 'f64' },
     hasAttributes: hasAttributes(roles),
@@ -60,14 +81,18 @@ export async function openE57(file: ByteSource): Promise<PointFile> {
       format: `E57, ${scans.length} ${scans.length === 1 ? 'scan' : 'scans'}`,
       records: total,
       ...attributesOf(roles),
+      attributes,
       up: 'z',
       crs: coordinateSystemOf(coordinateMetadata),
       notices: [],
     },
-    async *jobs() {
+    async *jobs(names) {
+      const extras = pick(names).map(({ name }) => name);
       let done = 0;
-      for (const scan of scans) {
-        const shape = { ...common, colorRange: scan.colorRange ?? 'integer' };
+      for (const whole of scans) {
+        const fields = [...whole.fields, ...whole.others.filter(({ name }) => extras.includes(name))];
+        const scan = { ...whole, fields, others: [] };
+        const shape = { ...common, extras, colorRange: scan.colorRange ?? 'integer' };
         for await (const run of runsOfScan(payload, scan)) {
           done += run.records;
           yield { task: { decoder: 'e57', ...run, scan, shape }, progress: done / total };

@@ -24,7 +24,8 @@ export type Flag = keyof typeof FLAGS;
 
 export interface Field extends Encoding {
   /** A spherical scan has range, azimuth and elevation as its x, y and z. */
-  readonly role: Role | Flag;
+  readonly role?: Role | Flag;
+  readonly name: string;
   /** Its position among the byte streams of each packet. */
   readonly stream: number;
 }
@@ -35,6 +36,8 @@ export interface Scan {
   readonly fileOffset: number;
   /** The coordinates come first, and each flag after the values that it concerns. */
   readonly fields: readonly Field[];
+  /** The fields that are read only when they are asked for. */
+  readonly others: readonly Field[];
   readonly spherical: boolean;
   readonly pose?: Pose;
   readonly colorRange?: ColorRange;
@@ -144,14 +147,20 @@ function describeScan(scan: XmlElement, index: number): Scan {
 
   const fields = Object.entries({ ...coordinates, ...ATTRIBUTES }).flatMap(([name, role]) => {
     const stream = find(name);
-    return stream < 0 ? [] : [{ role, stream, ...encodingOf(streams[stream]) }];
+    return stream < 0 ? [] : [{ role, name: role, stream, ...encodingOf(streams[stream]) }];
   });
+  const others = streams.flatMap((node, stream) =>
+    /Float|Integer/.test(node.attributes.type) && !fields.some((field) => field.stream === stream)
+      ? [{ name: node.name.replace(/^\w+:/, ''), stream, ...encodingOf(node) }]
+      : [],
+  );
   const red: XmlElement | undefined = streams[find('colorRed')];
   const colorRange = red && colorRangeOf(child(scan, 'colorLimits'), red);
   return {
     records,
     fileOffset,
     fields,
+    others,
     spherical: coordinates === SPHERICAL,
     pose: poseOf(child(scan, 'pose')),
     colorRange,

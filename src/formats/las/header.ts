@@ -3,12 +3,11 @@ import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { type Box, vec3, type Vec3 } from '../../base/vec3';
 import { byteText, readExactly, readUpTo, truncated } from '../bytes/read';
+import { RECORD_BYTES } from './fields';
 
 const HEADER_BYTES = { base: 227, extended: 375 };
 /** Bits of the header's global encoding. */
 const ENCODING = { waveformsWithin: 2, wkt: 16 };
-/** The least record length of each point format. */
-const RECORD_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
 /** Files have a handful of variable-length records. Any further ones are not looked at. */
 const MAX_RECORDS = 1024;
 const MAX_WANTED_BYTES = 2 ** 20;
@@ -22,8 +21,16 @@ const WANTED = {
   'liblas 2112': 'wkt',
   'laszip encoded 22204': 'laszip',
   'copc 1': 'copc',
+  'LASF_Spec 4': 'extraBytes',
 } as const;
+/** These say how the points are compressed or where they lie in the file, and would be wrong in any other. */
+const PACKAGING = /^(laszip encoded 22204|copc \d+|LAStools 30)$/;
 export type LasRecords = Partial<Record<(typeof WANTED)[keyof typeof WANTED], Uint8Array>>;
+
+export interface ByteRange {
+  readonly start: number;
+  readonly end: number;
+}
 
 export interface LasHeader {
   readonly version: string;
@@ -39,11 +46,14 @@ export interface LasHeader {
   readonly bounds: Box;
   readonly prefersWkt: boolean;
   readonly records: LasRecords;
+  /** The variable-length records, extended or not, that a copy of the file must leave out. */
+  readonly packaging: readonly ByteRange[];
 }
 
 async function readRecords(source: ByteSource, start: number, end: number, count: number, extended: boolean) {
   const headBytes = extended ? 60 : 54;
   const records: LasRecords = {};
+  const packaging: ByteRange[] = [];
   for (let at = start, left = Math.min(count, MAX_RECORDS); left > 0 && at + headBytes <= end; left--) {
     const head = await source.read(at, headBytes);
     const view = viewOf(head);
@@ -52,9 +62,10 @@ async function readRecords(source: ByteSource, start: number, end: number, count
     if (Object.hasOwn(WANTED, key) && length <= MAX_WANTED_BYTES) {
       records[WANTED[key as keyof typeof WANTED]] ??= await readExactly(source, at + headBytes, length, 'its header');
     }
+    if (PACKAGING.test(key)) packaging.push({ start: at, end: Math.min(at + headBytes + length, end) });
     at += headBytes + length;
   }
-  return records;
+  return { records, packaging };
 }
 
 export async function readLasHeader(source: ByteSource): Promise<LasHeader> {
@@ -88,6 +99,8 @@ export async function readLasHeader(source: ByteSource): Promise<LasHeader> {
   const extendedStart = isExtended ? getUint64(view, 235) : 0;
   const extendedCount = extendedStart >= pointsStart ? view.getUint32(243, true) : 0;
   const ends = [waveformsStart, extendedCount && extendedStart].filter((end) => end >= pointsStart);
+  const before = await readRecords(source, headerBytes, pointsStart, view.getUint32(100, true), false);
+  const after = await readRecords(source, extendedStart, source.size, extendedCount, true);
   return {
     version: `${major}.${minor}`,
     pointFormat,
@@ -100,9 +113,7 @@ export async function readLasHeader(source: ByteSource): Promise<LasHeader> {
     offset,
     bounds: { min: triple(187, 16), max: triple(179, 16) },
     prefersWkt: (encoding & ENCODING.wkt) !== 0,
-    records: {
-      ...(await readRecords(source, headerBytes, pointsStart, view.getUint32(100, true), false)),
-      ...(await readRecords(source, extendedStart, source.size, extendedCount, true)),
-    },
+    records: { ...before.records, ...after.records },
+    packaging: [...before.packaging, ...after.packaging],
   };
 }

@@ -1,56 +1,76 @@
 import type { ByteSource } from '../../base/bytes';
+import type { StoredRecords } from '../../model/points';
 import { truncated } from '../bytes/read';
+import { attributeTable } from '../decode/attributes';
 import { attributesOf } from '../decode/fields';
-import type { ScalarType } from '../decode/scalars';
 import type { TableLayout } from '../decode/table';
 import type { PointFile } from '../points/pipeline';
-import { recordJobs, recordsAt, surplusNotices } from '../points/records';
+import { recordBlocks, recordJobs, recordsAt, surplusNotices } from '../points/records';
 import { coordinateSystemOf, unitNotices } from './crs';
+import { fieldsOfRecord, positionColumns } from './fields';
 import { type LasHeader, readLasHeader } from './header';
 
-const COLOR_OFFSETS: Partial<Record<number, number>> = { 2: 20, 3: 28, 5: 28, 7: 30, 8: 30, 10: 30 };
+/** What the writer needs to give points back in a file like their own. */
+export interface LasFile {
+  readonly format: 'las';
+  readonly header: LasHeader;
+  readonly source: ByteSource;
+}
 
-function layoutOf({ version, pointFormat, recordBytes, scale, offset }: LasHeader): TableLayout {
-  const at = (type: ScalarType, start: number) => ({ type, offset: start, stride: recordBytes });
-  const color = COLOR_OFFSETS[pointFormat];
-  // From LAS 1.1 on, the early formats keep three flags above the class.
-  const classification = pointFormat > 5 ? at('u8', 16) : { ...at('u8', 15), mask: version === '1.0' ? 255 : 31 };
+/** The records of a file, compressed or not. */
+export interface LasBody extends Pick<PointFile, 'cost'>, Required<Pick<StoredRecords, 'blocks'>> {
+  readonly count: number;
+  readonly notices: readonly string[];
+  jobs(layout: TableLayout): ReturnType<PointFile['jobs']>;
+}
+
+function openPlain(source: ByteSource, { points, pointsStart, pointsEnd, recordBytes }: LasHeader): LasBody {
+  const room = Math.floor((pointsEnd - pointsStart) / recordBytes);
+  if (points > room) throw truncated(`its ${points} points`);
+  // A writer that streams, or that was interrupted, leaves the count at zero.
+  const records = recordsAt(source, pointsStart, points || room, recordBytes);
+  const uncounted =
+    records.count === points ? [] : [`The header counts no points; the ${room} that follow it were read.`];
   return {
-    storage: { format: 'i32', scale, offset },
-    hasAttributes: true,
-    colorRange: color ? 'integer' : undefined,
-    columns: {
-      x: at('i32', 0),
-      y: at('i32', 4),
-      z: at('i32', 8),
-      intensity: at('u16', 12),
-      classification,
-      ...(color && { red: at('u16', color), green: at('u16', color + 2), blue: at('u16', color + 4) }),
-    },
+    count: records.count,
+    notices: [...uncounted, ...surplusNotices(records, pointsEnd - pointsStart)],
+    jobs: (layout) => recordJobs(records, layout),
+    blocks: (options) => recordBlocks(records, options),
   };
 }
 
 export async function openLas(source: ByteSource): Promise<PointFile> {
   const header = await readLasHeader(source);
-  const layout = layoutOf(header);
+  const { recordBytes, scale, offset } = header;
+  const { standard, extras, roles, named } = fieldsOfRecord({ ...header, extraBytes: header.records.extraBytes });
+  const { attributes, pick } = attributeTable([...standard, ...extras], roles);
+  const [x, y, z] = positionColumns(recordBytes);
+  const withheld = named('withheld');
+  const layout: TableLayout = {
+    storage: { format: 'i32', scale, offset },
+    hasAttributes: true,
+    colorRange: roles.red && 'integer',
+    columns: { x, y, z, ...roles },
+    hiding: withheld && { column: withheld, min: 1, max: 1 },
+  };
   const crs = coordinateSystemOf(header);
   const container = header.compressed ? (header.records.copc ? 'COPC' : 'LAZ') : 'LAS';
-  const info = {
-    format: `${container} ${header.version}, point format ${header.pointFormat}`,
-    records: header.points,
-    ...attributesOf(layout.columns),
-    up: 'z',
-    crs,
-    notices: unitNotices(header, crs),
-  } as const;
-  if (header.compressed) return { info, ...(await (await import('../laz/open')).openLaz(source, header, layout)) };
-
-  const room = Math.floor((header.pointsEnd - header.pointsStart) / header.recordBytes);
-  if (header.points > room) throw truncated(`its ${header.points} points`);
-  // A writer that streams, or that was interrupted, leaves the count at zero.
-  const records = recordsAt(source, header.pointsStart, header.points || room, header.recordBytes);
-  if (records.count !== header.points)
-    info.notices.push(`The header counts no points; the ${room} that follow it were read.`);
-  info.notices.push(...surplusNotices(records, header.pointsEnd - header.pointsStart));
-  return { info: { ...info, records: records.count }, jobs: () => recordJobs(records, layout) };
+  const body = header.compressed
+    ? await (await import('../laz/open')).openLaz(source, header)
+    : openPlain(source, header);
+  const file: LasFile = { format: 'las', header, source };
+  return {
+    info: {
+      format: `${container} ${header.version}, point format ${header.pointFormat}`,
+      records: body.count,
+      ...attributesOf(roles),
+      attributes,
+      up: 'z',
+      crs,
+      notices: [...unitNotices(header, crs), ...body.notices],
+    },
+    stored: { file, recordBytes, blocks: body.blocks },
+    cost: body.cost,
+    jobs: (names) => body.jobs({ ...layout, extras: pick(names) }),
+  };
 }

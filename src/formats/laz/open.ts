@@ -1,8 +1,8 @@
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
-import type { TableLayout } from '../decode/table';
 import type { LasHeader } from '../las/header';
-import type { Job, PointFile } from '../points/pipeline';
+import type { LasBody } from '../las/points';
+import { runInOrder, runnerFor } from '../pool/in-order';
 import { damagedTable, type LazChunk, readChunkTable, TABLE_OFFSET_BYTES } from './chunk-table';
 import { CODING_COST, type LazDescription, readDescription } from './layout';
 
@@ -28,11 +28,7 @@ async function readChunks(
   return { start: header.pointsStart + TABLE_OFFSET_BYTES, chunks: await readChunkTable(source, header, chunkPoints) };
 }
 
-export async function openLaz(
-  source: ByteSource,
-  header: LasHeader,
-  layout: TableLayout,
-): Promise<Omit<PointFile, 'info'>> {
+export async function openLaz(source: ByteSource, header: LasHeader): Promise<LasBody> {
   const { pointFormat, recordBytes } = header;
   const description = readDescription(header.records.laszip, pointFormat, recordBytes);
   const { start, chunks } = await readChunks(source, header, description);
@@ -42,7 +38,7 @@ export async function openLaz(
       throw new CapacityError('has a LAZ chunk of more than 1 GiB of points; compress it again with laszip');
   }
 
-  function* jobs(): Iterable<Job> {
+  function* jobs<Rest>(rest: Rest) {
     for (let next = 0, offset = start, done = 0; next < chunks.length;) {
       const first = next;
       let [points, length] = [0, 0];
@@ -50,11 +46,23 @@ export async function openLaz(
         points += chunks[next].points;
         length += chunks[next].bytes;
       }
-      const task = { decoder: 'laz', chunks: chunks.slice(first, next), description, layout } as const;
+      const task = { ...rest, chunks: chunks.slice(first, next), description };
       done += points;
       yield { task: source.read(offset, length).then((bytes) => ({ ...task, bytes })), progress: done / header.points };
       offset += length;
     }
   }
-  return { jobs, cost: CODING_COST };
+  return {
+    count: header.points,
+    notices: [],
+    cost: CODING_COST,
+    jobs: (layout) => jobs({ decoder: 'laz', layout } as const),
+    async *blocks({ signal, onProgress } = {}) {
+      const runner = await runnerFor(source.size * CODING_COST);
+      for await (const { item, result } of runInOrder(runner, 'decompressLaz', jobs({}), signal)) {
+        onProgress?.(item.progress);
+        yield result;
+      }
+    },
+  };
 }

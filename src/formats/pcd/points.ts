@@ -1,13 +1,13 @@
 import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
-import type { ByRole } from '../../model/point-batch';
 import { readExactly, requireRange } from '../bytes/read';
 import { memoryBytes } from '../bytes/sources';
-import { attributesOf, requireRoles, shapeOf } from '../decode/fields';
-import { SCALAR_BYTES } from '../decode/scalars';
+import { attributeTable } from '../decode/attributes';
+import { attributesOf, requireRoles, shapeOf, type TypedField } from '../decode/fields';
+import { type Column, SCALAR_BYTES } from '../decode/scalars';
 import type { PointFile } from '../points/pipeline';
-import { layoutOf, type NamedColumn, planarJobs, recordJobs, recordsAt, samplePlanes } from '../points/records';
+import { layoutOf, planarJobs, recordJobs, recordsAt, samplePlanes } from '../points/records';
 import { declaredLayout } from '../text/declared';
 import { LineCursor } from '../text/lines';
 import { rowJobs } from '../text/rows';
@@ -30,35 +30,42 @@ function placed(fields: readonly PcdField[], size: (field: PcdField) => number) 
   return { starts, total };
 }
 
-function binaryRoles(columns: readonly NamedColumn[]): ByRole<NamedColumn> {
-  const channels = (packed: NamedColumn) =>
-    ['blue', 'green', 'red'].map((name, byte) => ({
-      ...packed,
-      name,
-      type: 'u8' as const,
-      offset: packed.offset + byte,
+/**
+ * A column for each value of each field, and for each byte of a packed colour. Fields named `_` are padding.
+ * @param place Where a value lies, by the bytes and by the number of values before it in its field.
+ */
+function tableOf<Field extends PcdField, Place>(
+  fields: readonly Field[],
+  place: (field: Field, bytes: number, values: number) => Place,
+) {
+  const columns = fields.flatMap((field): (TypedField & Place)[] => {
+    const { name, type, count } = field;
+    if (name === '_') return [];
+    if (isPackedColor(field))
+      return ['red', 'green', 'blue'].map((name, part) => ({ name, type: 'u8', ...place(field, 2 - part, 0) }));
+    return Array.from({ length: count }, (_, index) => ({
+      type,
+      ...(count > 1 && !/^[xyz]$/i.test(name) ? { name: `${name}_${index}`, partOf: name } : { name }),
+      ...place(field, index * SCALAR_BYTES[type], index),
     }));
-  return requireRoles(columns.flatMap((column) => (isPackedColor(column) ? channels(column) : [column])));
+  });
+  const roles = requireRoles(columns);
+  return { columns, roles, ...attributeTable(columns, roles) };
 }
 
 async function asciiJobs(source: ByteSource, { fields, points, bytes, lines }: PcdHeader): Promise<Jobs> {
   requireRange(source, bytes, points * 5, `its ${points} points`);
-  const positioned = placed(fields, ({ count }) => count).starts.map((field) => ({ ...field, position: field.start }));
+  const { starts } = placed(fields, ({ count }) => count);
+  const { roles, pick } = tableOf(starts, ({ start }, _, values) => ({ position: start + values }));
   const start = new LineCursor(source, bytes, lines + 1);
-  const plain = await declaredLayout(start, requireRoles(positioned), points);
-  const packed = positioned.find(isPackedColor);
+  const plain = await declaredLayout(start, roles, points);
+  const packed = starts.find(isPackedColor);
   const layout = packed
-    ? {
-        ...plain,
-        hasAttributes: true,
-        colorRange: [0, 255] as const,
-        packedColor: packed.type === 'f32' ? ('float' as const) : ('integer' as const),
-        columns: { ...plain.columns, red: packed.position },
-      }
+    ? { ...plain, packedColor: packed.type === 'f32' ? ('float' as const) : ('integer' as const) }
     : plain;
-  return async function* () {
+  return async function* (names) {
     const cursor = start.clone();
-    yield* rowJobs(cursor, layout, points);
+    yield* rowJobs(cursor, { ...layout, extras: pick(names) }, points);
     await cursor.requireEnd(`the ${points} points`);
   };
 }
@@ -66,11 +73,9 @@ async function asciiJobs(source: ByteSource, { fields, points, bytes, lines }: P
 async function binaryJobs(source: ByteSource, { fields, points, bytes }: PcdHeader): Promise<Jobs> {
   const { starts, total: stride } = placed(fields, bytesOf);
   const records = recordsAt(source, bytes, points, stride);
-  const layout = await layoutOf(
-    records,
-    binaryRoles(starts.map((field) => ({ ...field, offset: field.start, stride }))),
-  );
-  return () => recordJobs(records, layout);
+  const { roles, pick } = tableOf(starts, ({ start }, bytes) => ({ offset: start + bytes, stride }));
+  const layout = await layoutOf(records, roles);
+  return (names) => recordJobs(records, { ...layout, extras: pick(names) });
 }
 
 async function compressedJobs(source: ByteSource, { fields, points, bytes }: PcdHeader): Promise<Jobs> {
@@ -85,24 +90,32 @@ async function compressedJobs(source: ByteSource, { fields, points, bytes }: Pcd
   if (!planes || unpackedBytes > packedBytes * MAX_LZF_RATIO)
     throw new InputError(`is damaged: its compressed data is not the size of ${points} points`);
 
-  const columns = binaryRoles(
-    planes.starts.map((field) => ({ ...field, offset: field.start, stride: bytesOf(field) })),
-  );
-  const wanted = Math.min(
-    unpackedBytes,
-    Math.max(...Object.values(columns).map(({ offset, stride }) => offset + stride * points)),
-  );
-  if (wanted > MAX_UNPACKED_BYTES) throw new CapacityError('unpacks to more than 2 GB; save it as a binary PCD');
-  const unpack = async () => memoryBytes(await unpackLzf(source, bytes + 8, packedBytes, wanted));
-  const shape = await shapeOf(columns, async (colors) => samplePlanes(await unpack(), colors, points));
-  return async function* () {
-    yield* planarJobs(await unpack(), points, { ...shape, columns });
+  const { roles, pick } = tableOf(planes.starts, (field, bytes) => ({
+    offset: field.start + bytes,
+    stride: bytesOf(field),
+  }));
+  const bytesUpTo = (columns: readonly Column[]) => {
+    const ends = columns.map(({ offset, stride }) => offset + stride * points);
+    const wanted = Math.min(unpackedBytes, Math.max(...ends));
+    if (wanted > MAX_UNPACKED_BYTES) throw new CapacityError('unpacks to more than 2 GB; save it as a binary PCD');
+    return wanted;
+  };
+  const usual = bytesUpTo(Object.values(roles));
+  const unpack = async (wanted: number) => memoryBytes(await unpackLzf(source, bytes + 8, packedBytes, wanted));
+  const shape = await shapeOf(roles, async (colors) => samplePlanes(await unpack(usual), colors, points));
+  return async function* (names) {
+    const extras = pick(names);
+    yield* planarJobs(await unpack(Math.max(usual, bytesUpTo(extras))), points, { ...shape, columns: roles, extras });
   };
 }
 
 export async function openPcd(source: ByteSource): Promise<PointFile> {
   const header = await readPcdHeader(source);
-  const attributes = attributesOf(binaryRoles(header.fields.map((field) => ({ ...field, offset: 0, stride: 0 }))));
+  const table = tableOf(header.fields, () => ({}));
+  // In text, a packed colour is one number, and has no column for each of its parts.
+  const isPacked = header.encoding === 'ascii' && header.fields.some(isPackedColor);
+  const listed = table.attributes.filter(({ role = '' }) => !(isPacked && /red|green|blue/.test(role)));
+  const attributes = { ...attributesOf(table.roles), attributes: listed };
   const jobs = await { ascii: asciiJobs, binary: binaryJobs, binary_compressed: compressedJobs }[header.encoding](
     source,
     header,

@@ -3,7 +3,8 @@ import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { BatchBuilder } from '../../model/point-batch';
 import type { PointBatch } from '../../model/points';
-import { byRole } from '../decode/fields';
+import { attributeTable } from '../decode/attributes';
+import { byRole, LEAST_OPACITY, requireRoles } from '../decode/fields';
 import { type Column, readColumn } from '../decode/scalars';
 import type { PointFile } from '../points/pipeline';
 import { recordsAt, runsOf, sampleColumns } from '../points/records';
@@ -26,7 +27,13 @@ const PACKING = [
   { role: 'blue', suffix: 'b', word: 'color', shift: 8, max: 255 },
 ] as const;
 
+/** The lowest byte of `packed_color`. */
+const FULL_OPACITY = 255;
+const FIELDS = [...PACKING.map(({ role }) => role), 'opacity' as const].map((name) => ({ name, type: 'f32' as const }));
+const TABLE = attributeTable(FIELDS, requireRoles(FIELDS));
+
 export interface CompressedSplatTask {
+  readonly extras: readonly (typeof FIELDS)[number][];
   readonly decoder: 'compressed-splat';
   readonly bytes: Uint8Array;
   readonly records: number;
@@ -35,8 +42,9 @@ export interface CompressedSplatTask {
   readonly bounds: readonly { readonly min: number[]; readonly max: number[] }[];
 }
 
-export function decodeCompressedSplat({ bytes, records, words, bounds }: CompressedSplatTask): PointBatch {
-  const builder = new BatchBuilder(SHAPE, byRole(PACKING), records);
+export function decodeCompressedSplat({ bytes, records, words, bounds, extras }: CompressedSplatTask): PointBatch {
+  const builder = new BatchBuilder({ ...SHAPE, extras }, byRole(PACKING), records);
+  const opacities = new Float64Array(CHUNK_SPLATS);
   for (const { first, count } of runsOf(records, CHUNK_SPLATS)) {
     PACKING.forEach(({ role, word, shift, max }, index) => {
       const values = builder.strip[role];
@@ -45,6 +53,14 @@ export function decodeCompressedSplat({ bytes, records, words, bounds }: Compres
       readColumn(viewOf(bytes), words[word], first, count, values);
       for (let i = 0; i < count; i++) values[i] = low + (((values[i] >>> shift) & max) / max) * (high - low);
     });
+    readColumn(viewOf(bytes), words.color, first, count, opacities);
+    for (let i = 0; i < count; i++) {
+      opacities[i] = (opacities[i] & FULL_OPACITY) / FULL_OPACITY;
+      if (opacities[i] < LEAST_OPACITY) builder.hide(i);
+    }
+    extras.forEach(({ name }, index) =>
+      builder.extras[index].strip.set(name === 'opacity' ? opacities : builder.strip[name]),
+    );
     builder.flush(count);
   }
   return builder.finish();
@@ -71,20 +87,27 @@ export async function openCompressedSplat(
   const bounded = ['x', 'y', 'z'].every((axis) => chunks.named(`min_${axis}`)[0] && chunks.named(`max_${axis}`)[0]);
   if (!position || !color || !bounded) throw damaged();
 
-  async function taskFor(first: number, records: number): Promise<CompressedSplatTask> {
+  async function taskFor(first: number, records: number, names: readonly string[]): Promise<CompressedSplatTask> {
     const count = Math.ceil(records / CHUNK_SPLATS);
     const table = await chunks.records.read(first / CHUNK_SPLATS, count);
     const values = (name: string) => sampleColumns(table, chunks.named(name), count);
     const bounds = PACKING.map(({ suffix }) => ({ min: values(`min_${suffix}`), max: values(`max_${suffix}`) }));
     const bytes = await splats.records.read(first, records);
-    return { decoder: 'compressed-splat', bytes, records, words: { position, color }, bounds };
+    return {
+      decoder: 'compressed-splat',
+      bytes,
+      records,
+      words: { position, color },
+      bounds,
+      extras: TABLE.pick(names),
+    };
   }
-  const attributes = { hasColor: true, hasIntensity: false, hasClassification: false };
+  const attributes = { hasColor: true, hasIntensity: false, hasClassification: false, attributes: TABLE.attributes };
   return {
     info: { format: 'PLY, compressed Gaussian splat', records: vertex.count, ...attributes, notices: [] },
-    *jobs() {
+    *jobs(names) {
       for (const { first, count, progress } of runsOf(vertex.count, JOB_SPLATS))
-        yield { task: taskFor(first, count), progress };
+        yield { task: taskFor(first, count, names), progress };
     },
   };
 }

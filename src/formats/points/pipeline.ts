@@ -1,5 +1,5 @@
 import { withFileName } from '../../base/naming';
-import type { BatchOptions, PointBatch, PointInfo, PointSource } from '../../model/points';
+import type { BatchOptions, PointBatch, PointInfo, PointSource, ReadOptions, StoredRecords } from '../../model/points';
 import type { Task } from '../decode/decode';
 import { runInOrder, runnerFor } from '../pool/in-order';
 
@@ -14,6 +14,7 @@ export interface Job {
 export interface PointFile {
   readonly info: Omit<PointInfo, 'name'>;
   readonly hasFaces?: boolean;
+  readonly stored?: StoredRecords;
   /** The work of decoding a byte, where it is well above that of other formats. */
   readonly cost?: number;
   /** @param columns The names of the attributes that the batches must carry. */
@@ -33,5 +34,13 @@ export function pointSource(name: string, file: PointFile, size: number): PointS
       throw withFileName(name, error);
     }
   }
-  return { info: { name, ...file.info }, batches };
+  async function* blocks(options?: ReadOptions): AsyncIterable<Uint8Array> {
+    try {
+      yield* file.stored?.blocks?.(options) ?? [];
+    } catch (error) {
+      throw withFileName(name, error);
+    }
+  }
+  const stored = file.stored?.blocks ? { ...file.stored, blocks } : file.stored;
+  return { info: { name, ...file.info }, stored, batches };
 }

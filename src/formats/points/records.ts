@@ -2,14 +2,18 @@ import { concatBytes, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { formatCount } from '../../base/format';
 import type { ByRole } from '../../model/point-batch';
+import type { ReadOptions } from '../../model/points';
 import { requireRange } from '../bytes/read';
 import { mapRoles, shapeOf, type TypedField } from '../decode/fields';
 import { type Column, readColumn, SCALAR_BYTES } from '../decode/scalars';
 import type { TableLayout, TableTask } from '../decode/table';
+import { readAhead } from '../nvdb/windows';
 import type { Job } from './pipeline';
 
 /** Large enough to hide the cost of a read and two messages, small enough to stay in the cache between them. */
 export const BLOCK_BYTES = 2 ** 21;
+const STORED_BLOCK_BYTES = 2 ** 22;
+const READS_AT_ONCE = 4;
 const SAMPLE_BYTES = 2 ** 18;
 
 /** Records of one size, one after another. */
@@ -59,6 +63,23 @@ export function* runsOf(total: number, step: number) {
   for (let first = 0; first < total; first += step) {
     const count = Math.min(step, total - first);
     yield { first, count, progress: (first + count) / total };
+  }
+}
+
+/** The records as they are, with several reads under way at once. */
+export async function* recordBlocks(records: Records, { signal, onProgress }: ReadOptions = {}) {
+  const step = Math.ceil(STORED_BLOCK_BYTES / records.stride);
+  const rounds = readAhead(
+    runsOf(records.count, step * READS_AT_ONCE),
+    async ({ first, count, progress }) => {
+      const reads = Array.from(runsOf(count, step), (run) => records.read(first + run.first, run.count));
+      return { blocks: await Promise.all(reads), progress };
+    },
+    signal,
+  );
+  for await (const { blocks, progress } of rounds) {
+    yield* blocks;
+    onProgress?.(progress);
   }
 }
 

@@ -7,6 +7,7 @@ import { decode } from '../decode/decode';
  */
 export const JOBS = {
   decodePoints: decode,
+  decompressLaz: lazy(async () => (await import('../laz/decode')).decompressBlock),
   compressLaz: lazy(async () => (await import('../laz/chunk')).compressChunk),
 };
 
