@@ -3,12 +3,12 @@ import type { Gpu } from '../src/gpu/gpu';
 import { dilate } from '../src/ops/dilate/dilate';
 import type { Grid } from '../src/tree/grid';
 import { Coloring } from '../src/viewer/coloring';
-import { Surveys } from '../src/viewer/fields';
 import { Lens } from '../src/viewer/lens';
 import { framing, HOME } from '../src/viewer/moves';
 import { Pacer } from '../src/viewer/pacer';
 import { Renderer } from '../src/viewer/renderer';
 import { HeldScene } from '../src/viewer/scene';
+import { Surveys } from '../src/viewer/surveys';
 import { DEFAULT_OPTIONS as options } from '../src/viewer/types';
 import { exactly, type Jobs } from './jobs';
 
@@ -25,7 +25,7 @@ export async function* viewJobs(gpu: Gpu, source: Grid): Jobs {
     using scene = new HeldScene({ grids: [{ id: op, grid, reference: source }] });
     const shot = { scene, options, lens };
     const quality = new Pacer(isSoftware(gpu.device)).first(shot, WIDTH, HEIGHT);
-    const coloring = new Coloring(scene, options, lens, new Surveys(gpu));
+    const coloring = new Coloring(shot, new Surveys(gpu));
     await coloring.survey();
     const run = async () => {
       Array.from(renderer.draw({ ...shot, quality }, coloring));

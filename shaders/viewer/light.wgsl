@@ -11,6 +11,8 @@ struct Params {
   lineColor: vec4f,
   cropMin: vec3f,
   cropMax: vec3f,
+  // Zero leaves the sky clear, for a picture that goes into another scene.
+  skyOpacity: f32,
 }
 
 struct Surroundings {
@@ -21,7 +23,7 @@ struct Surroundings {
 
 var<uniform> params: Params;
 var<storage, read_write> surroundings: array<vec2u>;
-// The mean of the samples so far, in 16-bit sRGB.
+// The mean of the samples so far, in 16-bit premultiplied sRGB.
 var<storage, read_write> picture: array<vec2u>;
 
 fn neighbourOf(pixel: vec2u, step: vec2i) -> vec2u {
@@ -41,13 +43,18 @@ fn slopeAlong(pixel: vec2u, depth: f32, step: vec2i) -> f32 {
   return dot(slopes * weights, weights) / (dot(weights, weights) + 1e-6);
 }
 
+// How far a pixel's own normal is to be trusted, from 0 to 1.
+fn sharpnessOf(shown: Pixel) -> f32 {
+  return select(detailOf(voxelPixelsOf(shown)), 1.0, (shown.tag & (CUT | SMOOTH)) != 0u);
+}
+
 fn normalAt(pixel: vec2u, shown: Pixel, ray: Ray) -> vec3f {
   if (layerOf(shown.tag) == GROUND) { return view.zenith; }
-  let face = faceNormal(shown.tag & FACE_AXIS, ray.direction);
-  let detail = select(detailOf(shown.voxelPixels), 1.0, (shown.tag & CUT) != 0u);
+  let face = surfaceNormal(shown);
+  let detail = sharpnessOf(shown);
   if (detail == 1.0) { return face; }
   // Several voxels wide, to see past their steps.
-  let reach = i32(max(2.0 * shown.voxelPixels, 2.0 + view.pixelRatio));
+  let reach = i32(max(2.0 * voxelPixelsOf(shown), 2.0 + view.pixelRatio));
   let alongX = view.right + ray.direction * slopeAlong(pixel, shown.depth, vec2i(reach, 0));
   let alongY = view.up + ray.direction * slopeAlong(pixel, shown.depth, vec2i(0, -reach));
   return normalize(mix(normalize(cross(alongX, alongY)), face, detail) + 1e-4);
@@ -116,14 +123,17 @@ fn edgeLight(pixel: vec2u, depth: f32) -> f32 {
 fn surfaceColor(pixel: vec2u, shown: Pixel) -> vec3f {
   let around = smoothed(pixel, shown.depth);
   let own = unpack4x8snorm(surroundings[indexOf(pixel)].x).xyz;
-  let normal = normalize(mix(around.normal, own, detailOf(shown.voxelPixels)) + 1e-4);
+  let normal = normalize(mix(around.normal, own, sharpnessOf(shown)) + 1e-4);
   let albedo = unpack4x8unorm(shown.albedo);
   let sky = mix(vec3f(0.26, 0.245, 0.25), vec3f(0.5, 0.53, 0.6), dot(normal, view.zenith) * 0.5 + 0.5);
   // A lamp at the camera keeps undersides and insides readable.
   let lamp = 0.2 * saturate(dot(normal, normalize(view.right * 0.5 - view.forward)));
   let sun = vec3f(0.78, 0.7, 0.57) * saturate(dot(normal, view.sun)) * mix(0.12, 1.0, around.sun);
   let light = ((sky + lamp) * around.openness + sun * mix(around.openness, 1.0, 0.6)) * albedo.a;
-  let linear = pow(albedo.rgb + 1e-5, vec3f(2.2)) * light * edgeLight(pixel, shown.depth) * 1.25;
+  // A sheen brings out the curvature of a smooth surface.
+  let halfway = normalize(view.sun - normalize(rayThrough(pixel).direction));
+  let sheen = select(0.0, 0.2, (shown.tag & (CUT | SMOOTH)) == SMOOTH) * pow(max(dot(normal, halfway), 1e-3), 28.0) * around.sun;
+  let linear = pow(albedo.rgb + 1e-5, vec3f(2.2)) * light * edgeLight(pixel, shown.depth) * 1.25 + sheen;
   // A soft shoulder, so that white in sunlight keeps its shape.
   let compressed = min(linear, vec3f(0.7)) + 0.3 * (1.0 - exp(min(0.7 - linear, vec3f()) / 0.3));
   return pow(compressed + 1e-6, vec3f(1.0 / 2.2));
@@ -146,18 +156,19 @@ fn shade(@builtin(global_invocation_id) id: vec3u) {
     if (layerOf(shown.tag) == GROUND) {
       let around = smoothed(pixel, shown.depth);
       let lined = mix(color, params.lineColor.rgb, params.lineColor.a * groundLines(pixel, shown.depth));
-      let shadow = 1.0 - around.openness * mix(0.45, 1.0, around.sun);
+      let shadow = 1.0 - around.openness * mix(0.45, 1.0, around.sun) * unpack4x8unorm(shown.albedo).a;
       color = mix(color, lined * (1.0 - params.groundShadow * shadow), groundFade(position));
     } else {
       let lit = surfaceColor(pixel, shown);
-      let slack = footprint(shown.depth) * max(shown.voxelPixels, 1.0) * 0.5;
+      let slack = footprint(shown.depth) * max(voxelPixelsOf(shown), 1.0) * 0.5;
       let isCropped = any(position < params.cropMin - slack) || any(position > params.cropMax + slack);
-      color = select(lit, mix(vec3f(dot(lit, vec3f(0.3, 0.55, 0.15))), color, 0.65), isCropped);
+      color = select(lit, mix(vec3f(dot(lit, LUMA)), color, 0.65), isCropped);
     }
   }
   let overlay = unpack4x8unorm(shown.overlay);
-  color = overlay.rgb + color * (1.0 - overlay.a);
-  let before = vec3f(unpack2x16unorm(picture[index].x), unpack2x16unorm(picture[index].y).x);
-  color = mix(before, color, 1.0 / f32(view.sampleIndex + 1u));
-  picture[index] = vec2u(pack2x16unorm(color.rg), pack2x16unorm(vec2f(color.b, 1.0)));
+  let opacity = select(1.0, params.skyOpacity, layerOf(shown.tag) == SKY);
+  let sample = overlay + vec4f(color, 1.0) * opacity * (1.0 - overlay.a);
+  let before = vec4f(unpack2x16unorm(picture[index].x), unpack2x16unorm(picture[index].y));
+  let mean = mix(before, sample, 1.0 / f32(view.sampleIndex + 1u));
+  picture[index] = vec2u(pack2x16unorm(mean.rg), pack2x16unorm(mean.ba));
 }

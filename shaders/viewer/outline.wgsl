@@ -21,23 +21,23 @@ var<private> gathered: vec4f;
 
 // The distance in pixels from the ray to the nearest unhidden edge of a cube.
 fn distanceToEdges(corner: vec3i, width: f32) -> f32 {
-  var low = (fromEye(corner) - walk.origin) / grid.voxelsPerUnit;
-  var size = width / grid.voxelsPerUnit;
-  var direction = walk.direction / grid.voxelsPerUnit;
+  let low = grid.toView * (fromEye(corner) - walk.origin);
+  let direction = grid.toView * walk.direction;
+  var edges = grid.toView * width;
   var nearest = FAR;
   for (var axis = 0u; axis < 3u; axis++) {
-    let squared = max(dot(direction.xy, direction.xy), 1e-12);
+    let size = grid.widths[axis] * width;
+    let along = edges[0] / size;
+    let across = direction - along * dot(direction, along);
+    let squared = max(dot(across, across), 1e-12);
     for (var edge = 0u; edge < 4u; edge++) {
-      let foot = low.xy + size.xy * vec2f(vec2u(edge & 1u, edge >> 1u));
-      let t = dot(foot, direction.xy) / squared;
-      let along = direction.z * t - low.z;
-      let beyond = max(max(-along, along - size.z), 0.0);
-      let apart = length(vec3f(foot - direction.xy * t, beyond)) / footprint(t);
-      if (t > walk.near && t < walk.far) { nearest = min(nearest, apart); }
+      let foot = low + edges[1] * f32(edge & 1u) + edges[2] * f32(edge >> 1u);
+      let t = dot(foot, across) / squared;
+      let apart = direction * t - foot;
+      let distance = length(apart - along * clamp(dot(apart, along), 0.0, size)) / footprint(t);
+      if (t > walk.near && t < walk.far) { nearest = min(nearest, distance); }
     }
-    low = low.yzx;
-    size = size.yzx;
-    direction = direction.yzx;
+    edges = mat3x3f(edges[1], edges[2], edges[0]);
   }
   return nearest;
 }
@@ -59,7 +59,7 @@ fn visit(found: Visit) -> bool {
     wire = saturate(0.5 + halfWidth - distanceToEdges(found.voxel, width)) * resolved * color.a;
   }
   let opacity = mix(mix(max(fill, 0.2), fill, resolved), 1.0, wire);
-  let facing = dot(faceNormal(found.axis, walk.direction), view.sun);
+  let facing = dot(normalOf(faceEntered(found.axis)), view.sun);
   gathered += vec4f(color.rgb * mix(0.55 + 0.35 * facing * sqrt(resolved), 1.0, wire), 1.0) * opacity * (1.0 - gathered.a);
   return gathered.a > 0.97;
 }

@@ -1,21 +1,18 @@
-// Colours the pixels that show one grid, and darkens the corners between its voxels.
+// Colours the pixels that show one layer of a grid, and darkens the corners between its voxels.
 #include "viewer/placement.wgsl"
 #include "viewer/color.wgsl"
-#include "tree/tree.wgsl" as tree
-#include "tree/tree.wgsl" as selected
+#include "viewer/near.wgsl"
 
 struct Params {
-  // From the grid's indices to the selection's.
-  selectionOffset: vec3i,
-  hasSelection: u32,
-  selectionColor: vec3f,
   cutColor: vec3f,
+  // How far the grid turns grey, so that what is drawn over it stands out.
+  dimming: f32,
 }
 
 var<uniform> params: Params;
 
 fn occupancy(voxel: vec3i) -> f32 {
-  return f32(!isClipped(voxel) && treeFindVoxel(voxel) != NONE);
+  return f32(!isClipped(voxel) && treeFindVoxel(entryOf(voxel)) != NONE);
 }
 
 // The light that the eight voxels around the one in front of a face leave at a place on it.
@@ -47,22 +44,30 @@ fn paint(@builtin(global_invocation_id) id: vec3u) {
   let shown = pixels[index];
   if (layerOf(shown.tag) != grid.layer) { return; }
 
-  var rank = 0u;
-  if (coloring.mode >= BY_RAMP) { rank = treeFindVoxel(shown.voxel); }
-  let height = dot((fromEye(shown.voxel) + 0.5) / grid.voxelsPerUnit, view.zenith);
-  var color = colorOf(rank, height, cellOf(shown.voxel));
-  if ((shown.tag & CUT) != 0u && coloring.mode <= BY_HEIGHT) { color = mix(color, params.cutColor, 0.55); }
-  if (params.hasSelection != 0u && selectedFindVoxel(shown.voxel + params.selectionOffset) != NONE) {
-    color = mix(color, params.selectionColor, 0.75);
+  let ray = rayThrough(pixel);
+  let within = saturate(offsetFrom(shown.voxel, ray, shown.depth));
+  let isSmooth = (shown.tag & SMOOTH) != 0u;
+  let height = dot(select(centreOf(shown.voxel), pointOn(ray, shown.depth), isSmooth), view.zenith);
+  let blends = isSmooth && (coloring.mode == BY_RAMP || coloring.mode == OWN_COLOR);
+  var sum = vec4f();
+  for (var n = 0u; n < select(1u, 8u, blends); n++) {
+    var corner = Corner(shown.voxel, 1.0);
+    if (blends) { corner = cornerOf(shown.voxel, within, n); }
+    var rank = 0u;
+    if (coloring.mode >= BY_RAMP) { rank = treeFindVoxel(entryOf(corner.voxel)); }
+    if (rank != NONE) { sum += vec4f(colorOf(rank, height, cellOf(shown.voxel)), 1.0) * corner.weight; }
   }
+  // The inside of a level set has no values to show on a cut.
+  var color = select(params.cutColor, sum.rgb / max(sum.a, 1e-6), sum.a > 1e-6);
+  if ((shown.tag & CUT) != 0u && coloring.mode <= BY_HEIGHT) { color = mix(color, params.cutColor, 0.55); }
+  color = mix(color, vec3f(0.36 + 0.22 * dot(color, LUMA)), params.dimming);
 
   var light = 1.0;
-  let detail = detailOf(shown.voxelPixels);
-  if (detail > 0.0) {
-    let ray = rayThrough(pixel);
+  let detail = detailOf(voxelPixelsOf(shown));
+  if (detail > 0.0 && !isSmooth) {
     let axis = shown.tag & FACE_AXIS;
-    let within = withinVoxel(ray, shown.depth, shown.voxel);
-    light = mix(1.0, cornerLight(shown.voxel + vec3i(faceNormal(axis, ray.direction)), axis, within), detail);
+    let front = shown.voxel + vec3i(axisMask(axis)) * select(-1, 1, (shown.tag & FACES_UP) != 0u);
+    if ((shown.tag & CUT) == 0u) { light = mix(1.0, cornerLight(front, axis, within), detail); }
     color *= 1.0 - 0.13 * edgeCoverage(within, axis, shown.depth);
   }
   pixels[index].albedo = pack4x8unorm(vec4f(color, light));

@@ -1,5 +1,5 @@
-// The first voxel along a ray: for the picture, for shadows, and for the glass that shows added and removed voxels.
-#include "viewer/walk.wgsl"
+// Voxels and tiles as cubes: solid, or as the glass that shows added and removed voxels.
+#include "viewer/trace.wgsl"
 #include "tree/tree.wgsl" as other
 
 const VISITS_NODES = false;
@@ -18,21 +18,19 @@ struct Comparison {
   coincides: u32,
   eyeTile: vec3i,
   eyeInTile: vec3f,
-  // The other grid's voxels for each of this one's.
-  scale: vec3f,
+  // From this grid's voxels to the other's.
+  toOther: mat3x3f,
   glass: vec4f,
 }
 
 var<uniform> comparison: Comparison;
-var<private> hit: Visit;
-var<private> hasHit: bool;
 
 fn isShared(found: Visit) -> bool {
   var voxel = found.voxel + comparison.offset;
   if (comparison.coincides == 0u) {
     let corner = fromEye(found.voxel);
     let entry = corner + clamp(walk.origin + walk.direction * found.near - corner, vec3f(0.01), vec3f(0.99));
-    voxel = (comparison.eyeTile << vec3u(UPPER_LEVEL)) + vec3i(floor(entry * comparison.scale + comparison.eyeInTile));
+    voxel = (comparison.eyeTile << vec3u(UPPER_LEVEL)) + vec3i(floor(comparison.toOther * entry + comparison.eyeInTile));
   }
   return otherFindVoxel(voxel) != NONE;
 }
@@ -44,45 +42,17 @@ fn visit(found: Visit) -> bool {
   return true;
 }
 
-// Blocks about a pixel wide keep sparse voxels from vanishing with distance. The noise hides where their size changes.
-fn blurFor(pixel: vec2u) -> f32 {
-  if (!BLURS) { return 0.0; }
-  return view.pixelSize * smallest(grid.voxelsPerUnit) * exp2(noiseAt(pixel));
-}
-
-@compute @workgroup_size(TILE, TILE)
-fn march(@builtin(global_invocation_id) id: vec3u) {
-  let pixel = pixelOf(id);
-  if (isOutside(pixel)) { return; }
-  beginPixelWalk(pixel);
-  walk.blur = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), view.orthographic != 0u) * blurFor(pixel);
-  walkTree();
-  if (!hasHit) { return; }
-  let tag = (grid.layer << LAYER_SHIFT) | hit.axis | select(0u, CUT, isCut(hit.voxel, hit.axis, walk.direction));
-  pixels[indexOf(pixel)] = Pixel(hit.voxel, hit.near, tag, 0u, 0u, voxelPixelsAt(hit.near));
-}
-
-@compute @workgroup_size(TILE, TILE)
-fn castShadows(@builtin(global_invocation_id) id: vec3u) {
-  let pixel = pixelOf(id);
-  if (isOutside(pixel)) { return; }
-  let index = indexOf(pixel);
-  let shown = pixels[index];
-  if (layerOf(shown.tag) == SKY || (shown.tag & (SHADOWED | CUT)) != 0u) { return; }
-  let ray = rayThrough(pixel);
-  let width = footprint(shown.depth);
-  var origin = pointOn(ray, shown.depth);
-  var near = 0.0;
-  if (layerOf(shown.tag) != GROUND) {
-    // Steps too small to see must not shade each other.
-    let clearance = max(shown.voxelPixels, 1.5) * width * (1.0 - detailOf(shown.voxelPixels));
-    origin += faceNormal(shown.tag & FACE_AXIS, ray.direction) * width * 0.25 - normalize(ray.direction) * clearance;
-    near = clearance * 2.5;
+fn shownOf(ray: Ray) -> Pixel {
+  var voxel = hit.voxel << vec3u(grid.spanBits);
+  var depth = hit.near;
+  if (grid.spanBits > 0u) {
+    // The walk is exact to a small part of an entry, and that may be a whole voxel of a tile.
+    let faces = entryFromEye(hit.voxel) + vec3f(walk.direction < vec3f());
+    if (hit.level == 0u && hit.length > 0.0 && depth > walk.near) { depth = ((faces - walk.origin) * walk.inverse)[hit.axis]; }
+    voxel += vec3i(clamp(floor(offsetFrom(voxel, ray, depth)), vec3f(), vec3f(entryWidth() - 1.0)));
   }
-  beginWalk(Ray(origin, view.sun), near, FAR);
-  walk.blur = vec2f(blurFor(pixel) * width / view.pixelSize, 0.0);
-  walkTree();
-  if (hasHit) { pixels[index].tag = shown.tag | SHADOWED; }
+  let isCut = walk.isCut && hit.near <= walk.near;
+  return pixelOn(voxel, depth, select(faceEntered(hit.axis), cutFace(), isCut), select(0u, CUT, isCut));
 }
 
 @compute @workgroup_size(TILE, TILE)
@@ -93,9 +63,9 @@ fn glaze(@builtin(global_invocation_id) id: vec3u) {
   walkTree();
   if (!hasHit) { return; }
   let ray = rayThrough(pixel);
-  let facing = dot(faceNormal(hit.axis, ray.direction), view.sun);
-  let light = 0.8 + 0.28 * facing * detailOf(voxelPixelsAt(hit.near));
-  let edge = edgeCoverage(withinVoxel(ray, hit.near, hit.voxel), hit.axis, hit.near);
-  let opacity = select(comparison.glass.a, 0.85, isCut(hit.voxel, hit.axis, ray.direction));
+  let shown = shownOf(ray);
+  let light = 0.8 + 0.28 * dot(surfaceNormal(shown), view.sun) * detailOf(voxelPixelsOf(shown));
+  let edge = edgeCoverage(saturate(offsetFrom(shown.voxel, ray, shown.depth)), shown.tag & FACE_AXIS, shown.depth);
+  let opacity = select(comparison.glass.a, 0.85, (shown.tag & CUT) != 0u);
   addOverlay(indexOf(pixel), vec4f(saturate(comparison.glass.rgb * (light + edge * 0.3)), 1.0) * mix(opacity, 0.9, edge * 0.6));
 }

@@ -1,18 +1,17 @@
 // Reads a channel of a grid, or an attribute of points. Include it "as" a name.
-#include "viewer/field.wgsl"
+#include "tree/channels/encoding.wgsl"
 
 var<uniform> $Field: Field;
 var<storage, read> $Values: array<u32>;
 
+fn $WordAt(item: u32, component: u32) -> u32 {
+  return $Values[wordIndexOf($Field, item, component)];
+}
+
 fn $ComponentAt(item: u32, component: u32) -> f32 {
-  let word = $Values[item * $Field.stride + $Field.offset + component];
-  switch ($Field.encoding) {
-    // Shaders may assume that floats are finite, so this looks at the bits.
-    case FLOATS: { return bitcast<f32>(select(word, 0u, (word & 0x7f800000u) == 0x7f800000u)); }
-    case SIGNED: { return f32(i32(word)); }
-    case POINT_CLASS: { return f32(word >> 16u); }
-    default: { return f32(word); }
-  }
+  let bits = decodeNumber($Field, $WordAt(item, component));
+  // Shaders may assume that floats are finite, so this looks at the bits.
+  return bitcast<f32>(select(bits, 0u, (bits & 0x7f800000u) == 0x7f800000u));
 }
 
 // A vector counts by its length.
@@ -26,12 +25,18 @@ fn $ScalarAt(item: u32) -> f32 {
   return sqrt(squares);
 }
 
+// All 32 bits of a whole number, which a float could not keep apart.
+fn $LabelAt(item: u32) -> u32 {
+  if ($Field.encoding == UNSIGNED || $Field.encoding == SIGNED) { return $WordAt(item, 0u); }
+  return u32(i32($ComponentAt(item, 0u)));
+}
+
+// In sRGB.
 fn $ColorAt(item: u32) -> vec3f {
-  let first = item * $Field.stride;
-  if ($Field.encoding == RGBA8) { return unpack4x8unorm($Values[first]).rgb; }
-  if ($Field.encoding == POINT_COLOR) {
-    return vec3f(unpack2x16unorm($Values[first]), unpack2x16unorm($Values[first + 1u]).x) * $Field.colorScale;
+  if ($Field.encoding == COLOR_BYTES) { return unpack4x8unorm($WordAt(item, 0u)).rgb; }
+  if ($Field.encoding == COLOR_HALVES) {
+    return vec3f(unpack2x16unorm($WordAt(item, 0u)), unpack2x16unorm($WordAt(item, 1u)).x) * $Field.scale;
   }
-  // Float colours are linear.
-  return pow(clamp(vec3f($ComponentAt(item, 0u), $ComponentAt(item, 1u), $ComponentAt(item, 2u)), vec3f(1e-6), vec3f(1.0)), vec3f(1.0 / 2.2));
+  let linear = vec3f($ComponentAt(item, 0u), $ComponentAt(item, 1u), $ComponentAt(item, 2u));
+  return pow(clamp(linear, vec3f(1e-6), vec3f(1.0)), vec3f(1.0 / 2.2));
 }

@@ -3,6 +3,7 @@
 
 const FAR = 1e30;
 const TILE = 8u;
+const LUMA = vec3f(0.3, 0.55, 0.15);
 
 // What a pixel shows, in the upper bits of its tag. Grids are numbered from FIRST_GRID.
 const SKY = 0u;
@@ -10,10 +11,16 @@ const GROUND = 1u;
 const POINT = 2u;
 const FIRST_GRID = 3u;
 const LAYER_SHIFT = 8u;
-// The lower bits: the axis of the face that was hit, and flags.
+// The lower bits: the grid's axis that the surface faces most, and flags.
 const FACE_AXIS = 3u;
 const CUT = 4u;
 const SHADOWED = 8u;
+// Towards greater indices.
+const FACES_UP = 16u;
+// The surface of a level set, and no face of a voxel.
+const SMOOTH = 32u;
+// Fog lies in front, and `voxel` holds the bits of its first, last and mean depth.
+const FOGGED = 64u;
 
 struct View {
   right: vec3f,
@@ -43,8 +50,8 @@ struct Pixel {
   albedo: u32,
   // Whatever translucent lies in front: premultiplied sRGB.
   overlay: u32,
-  // The width of the voxel on screen, in pixels.
-  voxelPixels: f32,
+  // See packShape.
+  shape: u32,
 }
 
 // The point at parameter t has depth t.
@@ -72,6 +79,19 @@ fn layerOf(tag: u32) -> u32 {
   return tag >> LAYER_SHIFT;
 }
 
+// The normal in view space, and the width of a voxel on screen.
+fn packShape(normal: vec3f, voxelPixels: f32) -> u32 {
+  return pack4x8snorm(vec4f(normal, log2(max(voxelPixels, 1e-3)) / 8.0));
+}
+
+fn surfaceNormal(shown: Pixel) -> vec3f {
+  return unpack4x8snorm(shown.shape).xyz;
+}
+
+fn voxelPixelsOf(shown: Pixel) -> f32 {
+  return exp2(unpack4x8snorm(shown.shape).w * 8.0);
+}
+
 // The ground hides nothing.
 fn solidDepth(index: u32) -> f32 {
   return select(pixels[index].depth, FAR, layerOf(pixels[index].tag) == GROUND);
@@ -95,11 +115,6 @@ fn footprint(depth: f32) -> f32 {
 
 fn axisMask(axis: u32) -> vec3<bool> {
   return vec3u(0u, 1u, 2u) == vec3u(axis);
-}
-
-// The normal of the face across `axis` that a ray in this direction enters.
-fn faceNormal(axis: u32, direction: vec3f) -> vec3f {
-  return select(vec3f(), select(vec3f(-1.0), vec3f(1.0), direction < vec3f()), axisMask(axis));
 }
 
 // How far single voxels can be made out, from 0 to 1. Below that their faces and edges would only make moire.

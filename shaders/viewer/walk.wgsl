@@ -1,4 +1,5 @@
-// Walks a ray through a tree, front to back. The including kernel declares:
+// Walks a ray through a tree, front to back. Where the tree holds tiles, its "voxels" here are those tiles.
+// The including kernel declares:
 //   const VISITS_NODES: bool    to be shown whole nodes down to `walk.finest`, and no voxels
 //   const BLURS: bool           to heed `walk.blur`; without it the walk compiles to much less
 //   fn visit(found: Visit) -> bool    true ends the walk
@@ -31,6 +32,8 @@ struct Walk {
   // Blocks of voxels up to `blur.x + blur.y * t` wide count as solid if they hold any voxel.
   blur: vec2f,
   finest: u32,
+  // The ray begins on the section plane.
+  isCut: bool,
 }
 
 // A voxel with the index of its leaf, or the corner of a node with its own index.
@@ -63,13 +66,29 @@ var<private> walk: Walk;
 var<private> cursor: Cursor;
 
 fn beginWalk(ray: Ray, near: f32, far: f32) {
-  let direction = ray.direction * grid.voxelsPerUnit;
+  let direction = grid.toVoxels * ray.direction / entryWidth();
   let least = largest(abs(direction)) * 1e-12;
-  walk.origin = ray.origin * grid.voxelsPerUnit;
+  walk.origin = grid.toVoxels * ray.origin / entryWidth();
   walk.direction = select(direction, vec3f(least), abs(direction) < vec3f(least));
   walk.inverse = 1.0 / walk.direction;
   walk.near = near;
   walk.far = far;
+
+  let approach = dot(ray.direction, grid.section.xyz);
+  let room = grid.section.w - dot(ray.origin, grid.section.xyz);
+  let crossing = room / max(abs(approach), 1e-20);
+  walk.isCut = approach < 0.0 && -crossing > near;
+  if (walk.isCut) { walk.near = -crossing; }
+  if (approach >= 0.0 && any(grid.section.xyz != vec3f())) { walk.far = min(far, crossing); }
+}
+
+// The outward direction of the face across `axis` that the ray enters.
+fn faceEntered(axis: u32) -> vec3f {
+  return select(vec3f(), -sign(walk.direction), axisMask(axis));
+}
+
+fn cutFace() -> vec3f {
+  return grid.section.xyz * grid.toView / largest(grid.widths);
 }
 
 // From the camera up to whatever hides the rest. An orthographic camera also sees behind itself.
@@ -179,14 +198,13 @@ fn anyVoxelOf(leaf: u32) -> vec3i {
 
 fn walkUpper(upper: u32) -> bool {
   let base = treeRoot.uppers[upper].tile << vec3u(UPPER_LEVEL);
-  let origin = walk.origin - fromEye(base);
+  let origin = walk.origin - entryFromEye(base);
   let boxMin = select(treeRoot.uppers[upper].boxMin, base, VISITS_NODES);
   let boxMax = select(treeRoot.uppers[upper].boxMax, base + 4095, VISITS_NODES);
-  if (any(max(boxMin, grid.clipMin) > min(boxMax, grid.clipMax))) { return false; }
   let blur = blurAt(largest(abs(vec3f(boxMin - base) - origin)) * smallest(abs(walk.inverse)));
   let rounding = vec3i((1 << detailFor(blur)) - 1);
-  let low = max(boxMin & ~rounding, grid.clipMin) - base;
-  let high = min(boxMax | rounding, grid.clipMax) - base;
+  let low = (boxMin & ~rounding) - base;
+  let high = (boxMax | rounding) - base;
 
   // A tile smaller than a pixel would slip between the rays, so it is drawn a pixel wide.
   let isSpeck = BLURS && blur > 4096.0;
@@ -278,8 +296,8 @@ fn walkTree() {
   let octant = dot(backwards, vec3u(1u, 2u, 4u));
   var node = 0u;
   while (node != NONE) {
-    let low = fromEye(tiles[node].low << vec3u(UPPER_LEVEL));
-    let high = fromEye(tiles[node].high << vec3u(UPPER_LEVEL)) + 4096.0;
+    let low = entryFromEye(tiles[node].low << vec3u(UPPER_LEVEL));
+    let high = entryFromEye(tiles[node].high << vec3u(UPPER_LEVEL)) + 4096.0;
     let reach = largest(max(abs(low - walk.origin), abs(high - walk.origin)));
     // Wide enough for specks, and for the rounding of distant corners.
     let margin = blurAt(reach * smallest(abs(walk.inverse))) + reach * 1e-6;

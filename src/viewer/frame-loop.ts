@@ -1,12 +1,12 @@
 import { dispose } from '../base/disposable';
 import type { Gpu } from '../gpu/gpu';
 import { Coloring } from './coloring';
-import { Surveys } from './fields';
 import type { Quality, Shot } from './frame';
 import type { Lens } from './lens';
 import type { Pacer } from './pacer';
 import { type Picture, Renderer } from './renderer';
 import { HeldScene } from './scene';
+import { Surveys } from './surveys';
 import type { FrameStats, Legend } from './types';
 
 const FRAME_MEASURE = 'Voxleaf frame';
@@ -106,7 +106,7 @@ export class FrameLoop implements Disposable {
     const { width, height, options, lens, ...latest } = this.host.current();
     using scene = new HeldScene(latest.scene);
     const shot = { scene, options, lens };
-    const coloring = new Coloring(scene, options, lens, this.surveys);
+    const coloring = new Coloring(shot, this.surveys);
     // With no wait, the frame is on the GPU before the page turns to redrawing its panels.
     if (!coloring.isReady) await coloring.survey();
     let quality: Quality | null = this.pacer.first(shot, width, height);

@@ -14,8 +14,9 @@ import {
   SphereGeometry,
 } from 'three/webgpu';
 import { dispose } from '../base/disposable';
-import { AXES, type Box, toVec3, vec3, type Vec3 } from '../base/vec3';
-import { worldBounds } from '../model/lattice';
+import { AXES, type Box, toVec3, vec3, type Vec3, ZERO } from '../base/vec3';
+import { worldOf } from '../model/lattice';
+import { type Affine, composed, homogeneous, placedBy, scaled as stretched } from '../model/placement';
 import { cropHandles } from './crop-handles';
 import type { Shot } from './frame';
 import type { Lens } from './lens';
@@ -67,20 +68,22 @@ export class Gizmos implements Disposable {
     }
     const marked = scene.grids.find(({ id }) => id === markedVoxel?.grid);
     if (marked && markedVoxel) {
-      outline(worldBounds(marked.grid.lattice, { min: markedVoxel.ijk, max: markedVoxel.ijk }), LAYER_COLORS.highlight);
+      const { lattice, placement } = marked.grid;
+      const centre = placedBy(placement, worldOf(lattice, markedVoxel.ijk));
+      this.place('edges', lens, centre, lattice.voxelSize, LAYER_COLORS.highlight, placement);
     }
     if (brush) {
       // A little larger, so that a brush of one voxel shows on that voxel's faces.
       const size = scaled(toVec3(brush.radius), 2.02);
       for (const centre of mirrored(brush)) {
-        this.place(brush.shape, lens, centre, size, brush.color ?? ink);
-        if (brush.shape === 'cube') this.place('edges', lens, centre, size, brush.color ?? ink);
+        this.place(brush.shape, lens, centre, size, brush.color ?? ink, brush.turn);
+        if (brush.shape === 'cube') this.place('edges', lens, centre, size, brush.color ?? ink, brush.turn);
       }
     }
     measure?.forEach((to, index) => {
       const from = measure[index - 1];
       this.dot(lens, to, 9, LAYER_COLORS.highlight);
-      if (index > 0) this.place('segment', lens, centreOf({ min: from, max: to }), minus(to, from), ink);
+      if (index > 0) this.place('segment', lens, centreOf({ min: from, max: to }), minus(to, from), LAYER_COLORS.highlight);
     });
   }
 
@@ -97,12 +100,14 @@ export class Gizmos implements Disposable {
     if (depth > 0) this.place('dot', lens, centre, toVec3(pixels * lens.info.unitsPerPixel * depth), tint);
   }
 
-  private place(kind: Kind, lens: Lens, centre: Vec3, size: Vec3, tint: string): void {
+  private place(kind: Kind, lens: Lens, centre: Vec3, size: Vec3, tint: string, turn?: Affine): void {
     const part = this.parts[kind].find(({ object }) => !object.visible) ?? this.add(kind);
     part.object.visible = true;
-    part.object.position.set(...lens.toView(centre));
     // Lines of no length have no direction to be widened across.
-    part.object.scale.set(...vec3((axis) => size[axis] / lens.camera.distance || 1e-6));
+    const sides = vec3((axis) => size[axis] / lens.camera.distance || 1e-6);
+    const { matrix } = composed(turn, stretched(sides, ZERO));
+    part.object.matrix.fromArray(homogeneous({ matrix, translation: lens.toView(centre) }));
+    part.object.matrixWorldNeedsUpdate = true;
     // The canvas takes sRGB as it is, so nothing may convert it.
     part.tint.setStyle(tint, LinearSRGBColorSpace);
   }
@@ -110,6 +115,7 @@ export class Gizmos implements Disposable {
   private add(kind: Kind): Part {
     const tint = new Color();
     const object = new Group().add(...this.shapesOf(kind, tint));
+    object.matrixAutoUpdate = false;
     for (const child of object.children) child.frustumCulled = false;
     this.group.add(object);
     this.parts[kind].push({ object, tint });
@@ -119,9 +125,10 @@ export class Gizmos implements Disposable {
   private shapesOf(kind: Kind, tint: Color): Object3D[] {
     const colorNode = uniform(tint);
     if (kind === 'edges' || kind === 'segment') {
-      // Thin where the model hides it, and bold in the open.
-      return [false, true].map((depthTest) => {
-        const material = this.own(new Line2NodeMaterial({ linewidth: depthTest ? 2 : 0.75, depthTest }));
+      // A box is thin where the model hides it. A segment mostly joins the centres of voxels, so it is never hidden.
+      const hidden = { linewidth: kind === 'edges' ? 0.75 : 2.5, depthTest: false };
+      return (kind === 'edges' ? [hidden, { linewidth: 2, depthTest: true }] : [hidden]).map((line) => {
+        const material = this.own(new Line2NodeMaterial(line));
         material.color = tint;
         material.depthWrite = false;
         return new LineSegments2(this[kind], material);

@@ -1,3 +1,4 @@
+import { LABEL_HASH, PALETTE_COLORS } from '../../shaders/viewer/color.wgsl';
 import type { Vec3 } from '../base/vec3';
 
 /** What each layer is drawn in, for the swatches beside their switches. */
@@ -25,9 +26,15 @@ export const THEMES = {
 
 /** Eight stops each, none so dark that shading could not show on it. */
 export const RAMPS = {
-  height: ['#4a56b8', '#3585cf', '#2fb0c0', '#5fcc9c', '#b5dc78', '#f7d964', '#f9a651', '#f06c5b'],
-  value: ['#4b3a9c', '#7a3fae', '#aa46a5', '#d4548c', '#f0736c', '#fb9d58', '#fdc960', '#f8f09a'],
+  terrain: ['#4a56b8', '#3585cf', '#2fb0c0', '#5fcc9c', '#b5dc78', '#f7d964', '#f9a651', '#f06c5b'],
+  sunset: ['#4b3a9c', '#7a3fae', '#aa46a5', '#d4548c', '#f0736c', '#fb9d58', '#fdc960', '#f8f09a'],
+  ocean: ['#46327e', '#3d4f8d', '#2f6f8e', '#238c8d', '#24a884', '#55c267', '#a3d93c', '#fae72a'],
+  fire: ['#3a3033', '#6e2a22', '#a8301a', '#dc4a16', '#f67c1c', '#fdb23a', '#ffe27a', '#fffbe0'],
+  diverging: ['#2f5fc4', '#5c8be0', '#97b7f0', '#d2def3', '#f4d9cf', '#f0a58b', '#dd6a55', '#b82e35'],
+  grey: ['#383838', '#545454', '#707070', '#8c8c8c', '#a8a8a8', '#c4c4c4', '#e0e0e0', '#fcfcfc'],
 } as const;
+
+export type ColorMap = keyof typeof RAMPS;
 
 /** The standard classes of LAS 1.4, by number. */
 const LAS_CLASSES: readonly (readonly [string, string])[] = [
@@ -52,14 +59,19 @@ const LAS_CLASSES: readonly (readonly [string, string])[] = [
   ['High noise', '#ff4f9a'],
 ];
 
-/** Colours repeat every 32 classes. */
+/** As `labelColor` of shaders/viewer/color.wgsl gives it. */
+function hashedColor(label: number): string {
+  const mixed = Math.imul(label, LABEL_HASH);
+  const bytes = Math.imul(mixed ^ (mixed >>> 15), LABEL_HASH);
+  const levels = [8, 16, 24].map((shift) => Math.round(((bytes >>> shift) & 255) * 0.7 + 0.3 * 255));
+  return `#${levels.map((level) => level.toString(16)).join('')}`;
+}
+
 export function describeClass(value: number): { label: string; color: string } {
-  const spare = [...RAMPS.height, ...RAMPS.value];
-  const name = LAS_CLASSES.at(value)?.[0];
-  return {
-    label: name ? `${value} ${name}` : `${value}`,
-    color: LAS_CLASSES.at(value % 32)?.[1] ?? spare[((value % 32) * 5) % spare.length],
-  };
+  if (value < 0 || value >= PALETTE_COLORS) return { label: `${value}`, color: hashedColor(value) };
+  const spare = [...RAMPS.terrain, ...RAMPS.sunset];
+  const [name, color = spare[(value * 5) % spare.length]] = LAS_CLASSES.at(value) ?? [];
+  return { label: name ? `${value} ${name}` : `${value}`, color };
 }
 
 /** sRGB from 0 to 1. */

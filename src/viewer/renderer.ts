@@ -1,4 +1,4 @@
-import begin from '../../shaders/viewer/begin.wgsl';
+import begin, { TILE } from '../../shaders/viewer/begin.wgsl';
 import light from '../../shaders/viewer/light.wgsl';
 import publish from '../../shaders/viewer/publish.wgsl';
 import { dispose } from '../base/disposable';
@@ -6,15 +6,16 @@ import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 import type { Coloring } from './coloring';
 import type { Frame } from './frame';
-import { GridPasses, type Pass } from './grid-passes';
-import { pointCount, splatPoints } from './splats';
+import { gridPasses } from './grid-passes';
+import { pointCount, splatPoints, voxelDiagonal } from './splats';
 import { groundUniform, lightUniform, viewUniform } from './uniforms';
+import { type Pass, Walks } from './walks';
 
 export const PIXEL_BYTES = begin.structs.Pixel.size;
-/** `TILE` of shaders/viewer/view.wgsl. */
-export const TILE = 8;
+/** Points show through about this many voxels. */
+const POINT_FADING = 8;
 
-/** A finished frame: sRGB colour, and depth in view space. */
+/** A finished frame: premultiplied sRGB colour, and depth in view space. */
 export interface Picture {
   readonly color: GPUTexture;
   readonly depth: GPUTexture;
@@ -38,8 +39,8 @@ export class Renderer implements Disposable {
     const count = width * height;
     const view = viewUniform(lens, width, height, sample);
     const hasSplats = pointCount(frame) > 0;
-    using grids = new GridPasses(gpu, frame);
-    const gridPasses = grids.all(coloring, quality.shadows && options.shadows);
+    using walks = new Walks(gpu, frame);
+    const ofGrids = gridPasses(walks, frame, coloring);
     using pixels = gpu.allocate(count * PIXEL_BYTES);
     // The splats have been read by the time the surroundings are written.
     using scratch = hasSplats ? gpu.zeroed(count * 8) : gpu.allocate(count * 8);
@@ -50,15 +51,17 @@ export class Renderer implements Disposable {
       this.sums = undefined;
       this.sums = gpu.allocate(count * 8);
     }
-    const shared = { pixels, picture: this.sums, ground: groundUniform(lens, options.ground ? scene.bounds : null) };
+    const shared = { pixels, picture: this.sums, ground: groundUniform(lens, options.ground && options.sky ? scene.bounds : null) };
     const run = ({ shader, entry, resources, constants }: Pass, first: number, end: number) => {
       const groups = [Math.ceil(width / TILE), Math.ceil((end - first) / TILE)] as const;
       gpu.run(shader, entry, groups, { ...shared, ...resources, view: { ...view, rows: [first, end] } }, constants);
     };
     const lighting = { surroundings: scratch, params: lightUniform(lens, options, quality.taps) };
+    const points = { splats: scratch, params: { hasSplats, fading: POINT_FADING * voxelDiagonal(frame) } };
+    const revealing = hasSplats && ofGrids.length > 0 ? [{ shader: begin, entry: 'revealPoints', resources: points }] : [];
     // Lighting looks at neighbouring pixels, so each stage covers the whole picture before the next begins.
     const stages: Pass[][] = [
-      [{ shader: begin, entry: 'begin', resources: { splats: scratch, params: { hasSplats } } }, ...gridPasses],
+      [{ shader: begin, entry: 'begin', resources: points }, ...ofGrids, ...revealing],
       [{ shader: light, entry: 'survey', resources: lighting }],
       [{ shader: light, entry: 'shade', resources: lighting }],
     ];
@@ -72,7 +75,7 @@ export class Renderer implements Disposable {
       }
     }
     const picture = this.texturesFor(width, height);
-    const textures = { colorTexture: picture.color, depthTexture: picture.depth };
+    const textures = { colorTexture: picture.color, depthTexture: picture.depth, params: { hasFogDepth: !options.sky } };
     run({ shader: publish, entry: 'publish', resources: textures }, 0, height);
     gpu.flush();
     return picture;

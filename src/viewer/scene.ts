@@ -2,15 +2,25 @@ import { dispose } from '../base/disposable';
 import { type Box, unionOfBoxes } from '../base/vec3';
 import type { PointCloud } from '../ops/points/cloud';
 import type { Grid } from '../tree/grid';
+import type { Channel, Layer } from '../tree/layer';
 import type { Scene, SceneGrid } from './types';
+
+/** The leaf voxels and the active tiles, where there are any. */
+export function filledLayers(grid: Grid): Layer[] {
+  return grid.layers.filter(({ topology }) => topology.voxelCount > 0);
+}
+
+function sameChannel(a: Channel, b: Channel): boolean {
+  return a.name === b.name && a.semantic === b.semantic && a.values.allocation === b.values.allocation;
+}
+
+function sameLayer(a: Layer, b: Layer): boolean {
+  return a.topology.leaves.allocation === b.topology.leaves.allocation && samePairs(a.channels, b.channels, sameChannel);
+}
 
 function sameGrid(a: Grid | undefined, b: Grid | undefined): boolean {
   if (!a || !b) return a === b;
-  return (
-    a.topology.leaves.allocation === b.topology.leaves.allocation &&
-    a.lattice === b.lattice &&
-    samePairs(a.channels, b.channels, (x, y) => x.name === y.name && x.values.allocation === y.values.allocation)
-  );
+  return a.lattice === b.lattice && a.placement === b.placement && samePairs(a.layers, b.layers, sameLayer);
 }
 
 function samePairs<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T) => boolean): boolean {

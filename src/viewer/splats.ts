@@ -5,14 +5,14 @@ import type { Gpu } from '../gpu/gpu';
 import { createLattice } from '../model/lattice';
 import { bindPoints } from '../ops/points/quantiser';
 import type { Coloring } from './coloring';
-import type { Frame } from './frame';
-import { viewUniform } from './uniforms';
-import { centreOf, sizeOf, unit } from './vectors';
+import type { Frame, Shot } from './frame';
+import { sectionPlane, viewUniform, voxelWidths } from './uniforms';
+import { centreOf, sizeOf } from './vectors';
 
-function sectionPlane({ lens, options: { section } }: Frame): number[] {
-  if (!section) return [0, 0, 0, 1];
-  const side = section.flip ? -1 : 1;
-  return [...unit(section.axis, side), side * lens.toView(unit(section.axis, section.position))[section.axis]];
+/** The longest diagonal of a voxel that is drawn, in view space. */
+export function voxelDiagonal({ scene, options, lens }: Shot): number {
+  const diagonals = options.layers.voxels ? scene.grids.map(({ grid }) => Math.hypot(...voxelWidths(grid))) : [];
+  return Math.max(0, ...diagonals) / lens.camera.distance;
 }
 
 /** Records the passes that draw the scene's points into `splats`, pausing wherever a submission should end. */
@@ -25,11 +25,10 @@ export function* splatPoints(
   const { scene, lens, options, quality } = frame;
   const { distance } = lens.camera;
   const stride = Math.max(Math.ceil(pointCount(frame) / quality.points), 1);
-  const voxelSizes = options.layers.voxels ? scene.grids.map(({ grid }) => Math.hypot(...grid.lattice.voxelSize)) : [];
   const common = {
     stride,
-    section: sectionPlane(frame),
-    lift: Math.max(0, ...voxelSizes) / distance,
+    section: sectionPlane(options.section, lens),
+    lift: voxelDiagonal(frame),
     width: Math.max(Math.round((options.pointSize * quality.height) / lens.height), 1),
   };
   const batch = Math.ceil((quality.batchPixels * 32) / Math.max(common.width ** 2, 4));
@@ -45,7 +44,7 @@ export function* splatPoints(
       for (const chunk of chunks) {
         const points = bindPoints(chunk, lattice);
         if (!points) continue;
-        const resources = { ...target, ...points.resources, ...coloring.bind(chunk, chunk.positions) };
+        const resources = { ...target, ...points.resources, ...coloring.bindPoints(chunk) };
         const total = Math.ceil(chunk.records / 4 / stride);
         for (let firstGroup = 0; firstGroup < total; firstGroup += batch) {
           const groups = Math.min(batch, total - firstGroup);

@@ -1,6 +1,8 @@
 import type { Axis, Box, Vec3 } from '../base/vec3';
+import type { Affine } from '../model/placement';
 import type { PointCloud } from '../ops/points/cloud';
 import type { Grid } from '../tree/grid';
+import type { ColorMap } from './palette';
 
 export interface SceneGrid {
   /** Comes back in picks, and names the grid in a highlight. */
@@ -27,7 +29,7 @@ export interface Layers {
   readonly changes: boolean;
 }
 
-/** `auto` is the data's own colour where it has one, else height. So is a channel that the data lacks. */
+/** `auto` is the data's colour, or else its own values, or else height. So is a channel that the data lacks. */
 export type ColorBy = 'auto' | 'solid' | 'height' | 'leaf' | `channel:${string}`;
 
 export function channelOf(colorBy: ColorBy): string | undefined {
@@ -62,6 +64,8 @@ export interface BrushPreview {
   readonly centre: Vec3;
   /** Half the width, in world units. */
   readonly radius: number | Vec3;
+  /** Turns, shears and scales the shape about its centre, as a grid's placement does its voxels. */
+  readonly turn?: Affine;
   /** A CSS colour. */
   readonly color?: string;
   /** For each axis, the world coordinate of its mirror plane, or null. */
@@ -74,12 +78,19 @@ export interface ViewOptions {
   readonly orthographic: boolean;
   readonly layers: Layers;
   readonly colorBy: ColorBy;
-  /** `volume` draws grids as fog, as dense as the scalar channel that colours them, or else `value` or `count`. */
-  readonly style: 'voxels' | 'volume';
+  /** Draws one component of the channel, such as a vector's axis or a tensor's column, instead of their length. */
+  readonly component: number | null;
+  /** The values at the ends of the colour map. With none, they follow the data. */
+  readonly range: readonly [min: number, max: number] | null;
+  readonly colorMap: ColorMap | null;
+  /** `auto` draws a level set as a smooth surface, a fog as a volume, and any other grid as voxels. */
+  readonly style: 'auto' | 'voxels' | 'volume';
   /** Multiplies the fog's density. */
   readonly density: number;
   /** In CSS pixels. */
   readonly pointSize: number;
+  /** Without it, the picture is clear wherever it shows nothing, and has no ground. */
+  readonly sky: boolean;
   readonly ground: boolean;
   readonly shadows: boolean;
   readonly section: Section | null;
@@ -102,9 +113,13 @@ export const DEFAULT_OPTIONS: ViewOptions = {
   orthographic: false,
   layers: { points: false, voxels: true, leaves: false, lowers: false, uppers: false, changes: true },
   colorBy: 'auto',
-  style: 'voxels',
+  component: null,
+  range: null,
+  colorMap: null,
+  style: 'auto',
   density: 1,
   pointSize: 2,
+  sky: true,
   ground: true,
   shadows: true,
   section: null,
@@ -141,9 +156,9 @@ export interface Ray {
 export interface Pick {
   readonly grid: string;
   readonly ijk: Vec3;
-  /** Of the face that was hit: one component is 1 or -1. */
+  /** From `ijk` to the voxel in front of the face that was hit: one component is 1 or -1. */
   readonly normal: Vec3;
-  /** Where the ray met the face, in world units. */
+  /** Where the ray met the face or the level set's surface, in world units. */
   readonly position: Vec3;
   /** The centre of the voxel, in world units. */
   readonly centre: Vec3;

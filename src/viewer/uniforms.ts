@@ -1,12 +1,13 @@
-import { type Box, vec3, type Vec3, ZERO } from '../base/vec3';
-import { type Lattice, offsetBetween } from '../model/lattice';
+import { dequal } from 'dequal/lite';
+import { AXES, type Box, vec3, type Vec3, ZERO } from '../base/vec3';
+import { offsetBetween } from '../model/lattice';
+import { type Affine, composed, inverted, scaled, turnedBy } from '../model/placement';
+import type { Grid } from '../tree/grid';
 import type { Lens } from './lens';
 import { rgbOf, THEMES } from './palette';
 import type { Section, ViewOptions } from './types';
-import { centreOf, clamp, sizeOf, unit } from './vectors';
+import { along, centreOf, clamp, minus, sizeOf, unit } from './vectors';
 
-const INT_MIN = -(2 ** 31);
-const INT_MAX = 2 ** 31 - 1;
 const TILE_VOXELS = 4096;
 
 /** A well spread sequence in the square from -0.5 to 0.5 that starts at its middle. */
@@ -36,38 +37,78 @@ export function viewUniform(lens: Lens, width: number, height: number, sample: n
   };
 }
 
-function eyeOn({ origin, voxelSize }: Lattice, { camera, forward }: Lens): { eyeTile: Vec3; eyeInTile: Vec3 } {
-  const eye = vec3(
-    (axis) => (camera.target[axis] - origin[axis] - forward[axis] * camera.distance) / voxelSize[axis] + 0.5,
-  );
+type Placed = Pick<Grid, 'lattice' | 'placement'>;
+
+/** From indices to the world. */
+function indexToWorld({ lattice, placement }: Placed): Affine {
+  return composed(placement, scaled(lattice.voxelSize, lattice.origin));
+}
+
+/** A matrix as WGSL takes it. */
+function columnsOf(affine: Affine, factor = 1): Vec3[] {
+  return AXES.map((axis) => turnedBy(affine, unit(axis, factor)));
+}
+
+/** The world length of each edge of a voxel. */
+export function voxelWidths(grid: Placed): Vec3 {
+  const columns = columnsOf(indexToWorld(grid));
+  return vec3((axis) => Math.hypot(...columns[axis]));
+}
+
+/** The eye, in voxels from the low corner of voxel 0, 0, 0. */
+function eyeIn(toWorld: Affine, { camera, forward }: Lens): Vec3 {
+  const arm = along(minus(camera.target, toWorld.translation), forward, -camera.distance);
+  return along(turnedBy(inverted(toWorld), arm), [1, 1, 1], 0.5);
+}
+
+function splitEye(eye: Vec3): { eyeTile: Vec3; eyeInTile: Vec3 } {
   const eyeTile = vec3((axis) => clamp(Math.floor(eye[axis] / TILE_VOXELS), -(2 ** 30), 2 ** 30));
   return { eyeTile, eyeInTile: vec3((axis) => eye[axis] - eyeTile[axis] * TILE_VOXELS) };
 }
 
-/** The indices of the voxels whose centres the section plane leaves. */
-function clipOf({ origin, voxelSize }: Lattice, section: Section | null): Box {
-  const [min, max] = [INT_MIN, INT_MAX].map((end) => [end, end, end] as [number, number, number]);
-  if (section) {
-    const { axis, position, flip } = section;
-    const index = clamp((position - origin[axis]) / voxelSize[axis], INT_MIN, INT_MAX);
-    if (flip) min[axis] = Math.ceil(index);
-    else max[axis] = Math.floor(index);
-  }
-  return { min, max };
+/** A section in view space: what has `dot(position, xyz)` above `w` is hidden. */
+export function sectionPlane(section: Section | null, lens: Lens): number[] {
+  if (!section) return [0, 0, 0, 1];
+  const side = section.flip ? -1 : 1;
+  return [...unit(section.axis, side), side * lens.toView(unit(section.axis, section.position))[section.axis]];
 }
 
-/** `Placement` of shaders/viewer/placement.wgsl. */
-export function placementUniform(lattice: Lattice, lens: Lens, section: Section | null, layer: number) {
-  const { min, max } = clipOf(lattice, section);
-  const voxelsPerUnit = vec3((axis) => lens.camera.distance / lattice.voxelSize[axis]);
-  return { ...eyeOn(lattice, lens), voxelsPerUnit, clipMin: min, clipMax: max, layer };
+/** Where the section runs along the voxels' faces, it moves to those of the last voxels whose centres it leaves. */
+function betweenVoxels(section: Section, toWorld: Affine, lens: Lens): Section {
+  const { axis, position, flip } = section;
+  const row = toWorld.matrix.slice(3 * axis, 3 * axis + 3).map(Math.abs);
+  const [step, origin] = [Math.max(...row), toWorld.translation[axis]];
+  if (row.filter((part) => part > step * 1e-12).length > 1) return section;
+  // Short of the faces by more than float32 can err, so that no hidden voxel is entered.
+  const face = 0.5 - Math.min(1e-3 + (1e-6 * (lens.camera.distance + Math.abs(position - lens.eye[axis]))) / step, 0.5);
+  const index = (position - origin) / step;
+  return { ...section, position: origin + (flip ? Math.ceil(index) - face : Math.floor(index) + face) * step };
+}
+
+/** `Placement` of shaders/viewer/placement.wgsl, short of what differs between the layers of a grid. */
+export function placementUniform(grid: Placed, lens: Lens, section: Section | null) {
+  const toWorld = indexToWorld(grid);
+  const { distance } = lens.camera;
+  return {
+    ...splitEye(eyeIn(toWorld, lens)),
+    toVoxels: columnsOf(inverted(toWorld), distance),
+    toView: columnsOf(toWorld, 1 / distance),
+    widths: voxelWidths(grid).map((width) => width / distance),
+    section: sectionPlane(section && betweenVoxels(section, toWorld, lens), lens),
+  };
+}
+
+/** What to add to an index of one grid to get the same voxel's index in the other, if their voxels coincide. */
+export function coincidingOffset(from: Placed, to: Placed): Vec3 | null {
+  return dequal(from.placement, to.placement) ? offsetBetween(from.lattice, to.lattice) : null;
 }
 
 /** `Comparison` of shaders/viewer/surface.wgsl. */
-export function comparisonUniform(own: Lattice, other: Lattice, lens: Lens, glass: readonly number[]) {
-  const offset = offsetBetween(own, other);
-  const scale = vec3((axis) => own.voxelSize[axis] / other.voxelSize[axis]);
-  return { ...eyeOn(other, lens), offset: offset ?? ZERO, coincides: offset !== null, scale, glass };
+export function comparisonUniform(own: Placed, other: Placed, lens: Lens, glass: readonly number[]) {
+  const offset = coincidingOffset(own, other);
+  const toOther = columnsOf(composed(inverted(indexToWorld(other)), indexToWorld(own)));
+  const eye = splitEye(eyeIn(indexToWorld(other), lens));
+  return { ...eye, offset: offset ?? ZERO, coincides: offset !== null, toOther, glass };
 }
 
 /** `Ground` of shaders/viewer/ground.wgsl, under these bounds. */
@@ -90,7 +131,7 @@ export function groundUniform(lens: Lens, bounds: Box | null) {
 }
 
 /** `Params` of shaders/viewer/light.wgsl. */
-export function lightUniform(lens: Lens, { theme, crop, dimsCropped }: ViewOptions, taps: number) {
+export function lightUniform(lens: Lens, { theme, crop, dimsCropped, sky }: ViewOptions, taps: number) {
   const { skyCentre, skyEdge, line, lineOpacity, shadow } = THEMES[theme];
   return {
     taps,
@@ -98,6 +139,7 @@ export function lightUniform(lens: Lens, { theme, crop, dimsCropped }: ViewOptio
     skyEdge: rgbOf(skyEdge),
     lineColor: [...rgbOf(line), lineOpacity],
     groundShadow: shadow,
+    skyOpacity: Number(sky),
     cropMin: crop && dimsCropped ? lens.toView(crop.min) : [-1e30, -1e30, -1e30],
     cropMax: crop && dimsCropped ? lens.toView(crop.max) : [1e30, 1e30, 1e30],
   };

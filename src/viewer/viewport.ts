@@ -9,13 +9,13 @@ import { Controls } from './controls';
 import { grabCropHandle } from './crop-handles';
 import type { Shot } from './frame';
 import { FrameLoop } from './frame-loop';
-import { MARCHING_KERNELS } from './grid-passes';
 import { Lens } from './lens';
 import { AXIS_VIEWS, framing, HOME } from './moves';
 import { Pacer } from './pacer';
 import { pickVoxel } from './pick';
 import { PIXEL_BYTES } from './renderer';
 import { HeldScene } from './scene';
+import { MARCHING_KERNELS } from './solids';
 import type { Stage } from './stage';
 import {
   type AxisView,
@@ -210,14 +210,12 @@ export class Viewport implements Disposable {
     return this.shot.lens.viewProjection();
   }
 
-  /** The refined picture as a PNG. */
-  async screenshot(): Promise<Blob> {
-    await this.refined();
+  /** The refined picture as a PNG, with its legends and its scale, whose lengths are in `unit`. */
+  async screenshot({ unit = '' } = {}): Promise<Blob> {
+    const [{ annotated }] = await Promise.all([import('./annotate'), this.refined()]);
     // A WebGPU canvas can be read only in the task that drew it.
     this.loop.present();
-    const blob = await new Promise<Blob | null>((resolve) => this.canvas.toBlob(resolve));
-    if (!blob) throw new Error('The browser could not make a PNG of the viewport.');
-    return blob;
+    return annotated(this.canvas, this.shot, this.legends, unit).convertToBlob();
   }
 
   [Symbol.dispose](): void {

@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
-import { channelSchema } from '../../src/model/channel';
-import { Grid } from '../../src/tree/grid';
-import { cloudOf, gridOf, useGpu, voxelsOf } from '../support/gpu';
+import { cloudOf, gridOf, useGpu } from '../support/gpu';
 import { dual } from '../support/operations';
-import { block, render } from './support';
+import { block, gridWith, render, strongest } from './support';
 
 const context = useGpu();
 const FRONT = { target: [0, 0, 0], distance: 40 };
@@ -12,17 +10,8 @@ const WALL = block([-8, 0, -8], [7, 0, 7]);
 
 const draw = (entry, changes, camera = FRONT, quality = {}) =>
   render(context.gpu, { grids: [{ id: 'a', ...entry }] }, camera, { ...FLAT, ...changes }, quality);
-const strongest = (color) => ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
 
-async function withChannel(voxels, name, type, valueOf) {
-  using grid = await gridOf(context.gpu, voxels);
-  const Values = type === 'f32' ? Float32Array : Uint32Array;
-  using values = context.gpu.holding(Values.from(await voxelsOf(context.gpu, grid), valueOf));
-  return new Grid({
-    ...grid,
-    channels: [{ ...channelSchema({ name, type, semantic: name === 'class' ? 'label' : undefined }), values }],
-  });
-}
+const withChannel = (voxels, name, type, valueOf, more) => gridWith(context.gpu, voxels, { name, type, ...more }, valueOf);
 
 test('voxels show their own colours, and the selection its tint', async () => {
   using grid = await withChannel(WALL, 'color', 'rgba8', ([x]) => (x < 0 ? 0xff00ff00 : 0xffff0000));

@@ -1,9 +1,13 @@
+import { channelSchema } from '../../src/model/channel';
+import { inverted, placedBy, turnedBy } from '../../src/model/placement';
+import { Grid } from '../../src/tree/grid';
 import { Coloring } from '../../src/viewer/coloring';
-import { Surveys } from '../../src/viewer/fields';
 import { Lens } from '../../src/viewer/lens';
 import { Renderer } from '../../src/viewer/renderer';
 import { HeldScene } from '../../src/viewer/scene';
+import { Surveys } from '../../src/viewer/surveys';
 import { DEFAULT_OPTIONS } from '../../src/viewer/types';
+import { gridOf, voxelsOf } from '../support/gpu';
 
 export const WIDTH = 64;
 export const HEIGHT = 48;
@@ -28,7 +32,7 @@ export async function render(gpu, scene, camera, changes = {}, wanted = {}) {
   using shot = shotOf(scene, camera, changes);
   using renderer = new Renderer(gpu);
   const base = { width: WIDTH, height: HEIGHT, sample: 0, shadows: false, taps: 4, points: 1e9, batchPixels: 2 ** 20 };
-  const coloring = new Coloring(shot.scene, shot.options, shot.lens, new Surveys(gpu));
+  const coloring = new Coloring(shot, new Surveys(gpu));
   await coloring.survey();
   const steps = renderer.draw({ ...shot, quality: { ...base, ...wanted } }, coloring);
   let step = steps.next();
@@ -51,10 +55,12 @@ export async function render(gpu, scene, camera, changes = {}, wanted = {}) {
 }
 
 /** Tries the ray against every voxel, in float64. `grow` widens the voxels, to find the rays that only graze one. */
-export function castRay(lens, point, voxels, { origin, voxelSize }, grow = 0) {
-  const ray = lens.ray(point);
-  ray.direction = ray.direction.map((part) => part || 1e-30);
+export function castRay(lens, point, voxels, { origin, voxelSize, placement }, grow = 0) {
+  let ray = lens.ray(point);
   const cosine = ray.direction.reduce((total, part, axis) => total + part * lens.forward[axis], 0);
+  const back = placement && inverted(placement);
+  if (back) ray = { origin: placedBy(back, ray.origin), direction: turnedBy(back, ray.direction) };
+  ray.direction = ray.direction.map((part) => part || 1e-30);
   let best = { depth: Infinity };
   for (const ijk of voxels) {
     let [near, far, face] = [-Infinity, Infinity, 0];
@@ -77,3 +83,13 @@ export function block(min, max) {
   }
   return voxels;
 }
+
+/** A grid of unit voxels with one channel, whose schema is `given`. */
+export async function gridWith(gpu, voxels, given, valueOf) {
+  using grid = await gridOf(gpu, voxels);
+  const Values = { f32: Float32Array, i32: Int32Array }[given.type] ?? Uint32Array;
+  using values = gpu.holding(Values.from((await voxelsOf(gpu, grid)).flatMap(valueOf)));
+  return new Grid({ ...grid, channels: [{ ...channelSchema(given), values }] });
+}
+
+export const strongest = (color) => ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
