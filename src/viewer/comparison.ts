@@ -11,7 +11,8 @@ const LEAST_PIXELS = 0.25;
 function wantsComparing(entry: SceneGrid, { options }: Shot): entry is SceneGrid & { reference: Grid } {
   const { grid, reference } = entry;
   if (!reference || !options.layers.changes || !options.layers.voxels) return false;
-  const isSame = reference.topology.leaves.allocation === grid.topology.leaves.allocation;
+  const isSame =
+    reference.topology.leaves.allocation === grid.topology.leaves.allocation && reference.placement === grid.placement;
   return !isSame && styleOf(entry, options) === 'voxels' && grid.tiles.length + reference.tiles.length === 0;
 }
 

@@ -13,12 +13,6 @@ export interface ShownField extends Field {
   readonly weight: number;
 }
 
-/** What can be drawn. The 64-bit originals of a channel would only show its bits. */
-export const isDrawable = ({ semantic }: ChannelSchema) => semantic !== 'exact';
-
-/** Whether one of the channel's components can be drawn alone. */
-export const hasComponents = (schema: ChannelSchema) => schema.components > 1;
-
 export function layerField({ channels, topology, span }: Layer, name: string, component: number | null): ShownField {
   const channel = channels.find((each) => each.name === name) as Channel;
   const whole = floatField(channel);

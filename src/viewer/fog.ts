@@ -67,12 +67,21 @@ export function fogPasses(walks: Walks, frame: Frame, entry: SceneGrid, coloring
       medium,
     }));
   for (const resources of layers)
-    gpu.forEach(lighting, 'gatherMatter', { count: cells, steps: CELL_SAMPLES }, { ...resources, results: matterCells });
+    gpu.forEach(
+      lighting,
+      'gatherMatter',
+      { count: cells, steps: CELL_SAMPLES },
+      { ...resources, results: matterCells },
+    );
   const view = viewUniform(lens, quality.width, quality.height, quality.sample);
   const lit = { ...layers[0], matterCells };
   gpu.forEach(lighting, 'lightCells', { count: cells, steps: 32 }, { ...lit, view, results: shadowCells });
 
   const shades: Pass[] = [{ shader: lighting, entry: 'castShade', resources: lit }];
-  const gathers = layers.map((each): Pass => ({ shader: fog, entry: 'gatherFog', resources: { ...each, shadowCells } }));
+  const gathers = layers.map((each): Pass => ({
+    shader: fog,
+    entry: 'gatherFog',
+    resources: { ...each, shadowCells },
+  }));
   return { shades, gathers };
 }

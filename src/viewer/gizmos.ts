@@ -83,7 +83,8 @@ export class Gizmos implements Disposable {
     measure?.forEach((to, index) => {
       const from = measure[index - 1];
       this.dot(lens, to, 9, LAYER_COLORS.highlight);
-      if (index > 0) this.place('segment', lens, centreOf({ min: from, max: to }), minus(to, from), LAYER_COLORS.highlight);
+      if (index > 0)
+        this.place('segment', lens, centreOf({ min: from, max: to }), minus(to, from), LAYER_COLORS.highlight);
     });
   }
 

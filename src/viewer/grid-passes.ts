@@ -36,10 +36,15 @@ export function gridPasses(walks: Walks, frame: Frame, coloring: Coloring): Pass
   const { scene, options, quality } = frame;
   const shown = options.layers.voxels ? scene.grids : [];
   const opaque = shown.filter((entry) => styleOf(entry, options) !== 'fog');
-  const fogs = shown.filter((entry) => !opaque.includes(entry)).map((entry) => fogPasses(walks, frame, entry, coloring));
+  const fogs = shown
+    .filter((entry) => !opaque.includes(entry))
+    .map((entry) => fogPasses(walks, frame, entry, coloring));
   const solids = solidsOf(opaque, frame);
   const marches = solids.map((solid) => marchPass(walks, solid));
-  const shadows = [...marches.map((pass) => ({ ...pass, entry: 'castShadows' })), ...fogs.flatMap(({ shades }) => shades)];
+  const shadows = [
+    ...marches.map((pass) => ({ ...pass, entry: 'castShadows' })),
+    ...fogs.flatMap(({ shades }) => shades),
+  ];
   return [
     ...marches,
     ...solids.map((solid) => paintPass(walks, solid, coloring)),

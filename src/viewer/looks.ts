@@ -1,5 +1,4 @@
 import { type ChannelSchema, isColor, isCount, isLevelSet } from '../model/channel';
-import { isDrawable } from './fields';
 import { channelOf, type SceneGrid, type ViewOptions } from './types';
 
 /** How one grid is drawn. */
@@ -36,7 +35,7 @@ export function chooseLook(schemas: readonly ChannelSchema[], style: Style | 'po
   const { colorBy, component } = options;
   if (colorBy === 'solid' || (colorBy === 'leaf' && style === 'points')) return { mode: 'solid' };
   if (colorBy === 'height' || colorBy === 'leaf') return { mode: colorBy };
-  const asked = schemas.find((schema) => schema.name === channelOf(colorBy) && isDrawable(schema));
+  const asked = schemas.find((schema) => schema.name === channelOf(colorBy));
   if (asked) return lookOf(asked, component);
   const [color, own] = [schemas.find(isColor), schemas.find(({ isOwn }) => isOwn)];
   if (color) return lookOf(color, null);
@@ -44,7 +43,7 @@ export function chooseLook(schemas: readonly ChannelSchema[], style: Style | 'po
   if (style === 'surface' || (style === 'fog' && own?.semantic === 'fog')) return { mode: 'solid' };
   const isDistance = isLevelSet(own) || own?.semantic === 'unsignedDistance';
   const telling = style === 'fog' ? (own ?? schemas.find(isCount)) : isDistance ? undefined : own;
-  return telling ? lookOf(telling, null) : { mode: 'height' };
+  return telling ? lookOf(telling, component) : { mode: 'height' };
 }
 
 /** What makes a fog dense: its own density, or else the numbers that colour it, its own values or its points. */

@@ -22,7 +22,10 @@ const MAX_RAYS_EACH_WAY = 23;
 export async function pickVoxel(gpu: Gpu, shot: Shot, point: ScreenPoint, reach = 0): Promise<Pick | null> {
   const { lens } = shot;
   // Added voxels can be picked, although they are glass.
-  const solids = solidsOf(shot.scene.grids.map(({ id, grid }) => ({ id, grid })), shot);
+  const solids = solidsOf(
+    shot.scene.grids.map(({ id, grid }) => ({ id, grid })),
+    shot,
+  );
   if (solids.length === 0) return null;
   const rays = Math.min(Math.floor(reach), MAX_RAYS_EACH_WAY);
   const [side, spacing] = [2 * rays + 1, rays > 0 ? reach / rays : 1];

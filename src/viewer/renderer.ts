@@ -51,14 +51,19 @@ export class Renderer implements Disposable {
       this.sums = undefined;
       this.sums = gpu.allocate(count * 8);
     }
-    const shared = { pixels, picture: this.sums, ground: groundUniform(lens, options.ground && options.sky ? scene.bounds : null) };
+    const shared = {
+      pixels,
+      picture: this.sums,
+      ground: groundUniform(lens, options.ground && options.sky ? scene.bounds : null),
+    };
     const run = ({ shader, entry, resources, constants }: Pass, first: number, end: number) => {
       const groups = [Math.ceil(width / TILE), Math.ceil((end - first) / TILE)] as const;
       gpu.run(shader, entry, groups, { ...shared, ...resources, view: { ...view, rows: [first, end] } }, constants);
     };
     const lighting = { surroundings: scratch, params: lightUniform(lens, options, quality.taps) };
     const points = { splats: scratch, params: { hasSplats, fading: POINT_FADING * voxelDiagonal(frame) } };
-    const revealing = hasSplats && ofGrids.length > 0 ? [{ shader: begin, entry: 'revealPoints', resources: points }] : [];
+    const revealing =
+      hasSplats && ofGrids.length > 0 ? [{ shader: begin, entry: 'revealPoints', resources: points }] : [];
     // Lighting looks at neighbouring pixels, so each stage covers the whole picture before the next begins.
     const stages: Pass[][] = [
       [{ shader: begin, entry: 'begin', resources: points }, ...ofGrids, ...revealing],
@@ -75,7 +80,11 @@ export class Renderer implements Disposable {
       }
     }
     const picture = this.texturesFor(width, height);
-    const textures = { colorTexture: picture.color, depthTexture: picture.depth, params: { hasFogDepth: !options.sky } };
+    const textures = {
+      colorTexture: picture.color,
+      depthTexture: picture.depth,
+      params: { hasFogDepth: !options.sky },
+    };
     run({ shader: publish, entry: 'publish', resources: textures }, 0, height);
     gpu.flush();
     return picture;

@@ -15,7 +15,9 @@ function sameChannel(a: Channel, b: Channel): boolean {
 }
 
 function sameLayer(a: Layer, b: Layer): boolean {
-  return a.topology.leaves.allocation === b.topology.leaves.allocation && samePairs(a.channels, b.channels, sameChannel);
+  return (
+    a.topology.leaves.allocation === b.topology.leaves.allocation && samePairs(a.channels, b.channels, sameChannel)
+  );
 }
 
 function sameGrid(a: Grid | undefined, b: Grid | undefined): boolean {

@@ -11,7 +11,8 @@ const WALL = block([-8, 0, -8], [7, 0, 7]);
 const draw = (entry, changes, camera = FRONT, quality = {}) =>
   render(context.gpu, { grids: [{ id: 'a', ...entry }] }, camera, { ...FLAT, ...changes }, quality);
 
-const withChannel = (voxels, name, type, valueOf, more) => gridWith(context.gpu, voxels, { name, type, ...more }, valueOf);
+const withChannel = (voxels, name, type, valueOf, more) =>
+  gridWith(context.gpu, voxels, { name, type, ...more }, valueOf);
 
 test('voxels show their own colours, and the selection its tint', async () => {
   using grid = await withChannel(WALL, 'color', 'rgba8', ([x]) => (x < 0 ? 0xff00ff00 : 0xffff0000));
@@ -35,6 +36,7 @@ test('the legend lists each class that occurs, however rare', async () => {
     'class',
     'u32',
     (_, rank) => ({ 77: 6, 78: 200 })[rank] ?? 2,
+    { semantic: 'label' },
   );
   const { legends } = await draw({ grid }, { colorBy: 'channel:class' });
   expect(legends[0].entries.map(({ label }) => label)).toEqual(['2 Ground', '6 Building', '200']);
@@ -78,8 +80,10 @@ test('a highlight marks only its nodes, and wires follow the edges of leaves', a
 });
 
 test('fog is as opaque as it is dense', async () => {
-  using grid = await withChannel(block([-8, 0, -4], [7, 3, 3]), 'value', 'f32', ([x]) => (x < -4 ? 0 : x < 2 ? 1 : 3));
-  const { colorAt } = await draw({ grid }, { style: 'volume' });
+  using grid = await withChannel(block([-8, 0, -4], [7, 3, 3]), 'value', 'f32', ([x]) => (x < -4 ? 0 : x < 2 ? 1 : 3), {
+    isOwn: true,
+  });
+  const { colorAt } = await draw({ grid }, { style: 'volume', density: 0.5 });
   const sky = await draw({ grid }, { layers: { voxels: false } });
   const [none, thin, thick] = [-6, 0, 5].map((x) => colorAt([x, 0, 0])[0] - sky.colorAt([x, 0, 0])[0]);
   expect(none).toBe(0);

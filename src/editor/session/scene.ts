@@ -1,8 +1,6 @@
-import { create } from 'zustand';
 import { dispose } from '../../base/disposable';
 import type { GridRecipe } from '../../engine/recipe';
 import { definitionOf } from '../../engine/steps/step';
-import type { Lattice } from '../../model/lattice';
 import { actsOnPoints } from '../../ops/definition';
 import type { Grid } from '../../tree/grid';
 import { busyDuring } from '../state/busy';
@@ -26,9 +24,6 @@ function showsChanges(recipe: GridRecipe | undefined): boolean {
   return steps.length > 0 && steps.every(({ op }) => definitionOf(op).group === 'shape');
 }
 
-/** Of the grids that the scene compares with their sources, and of those sources. */
-export const useComparedLattices = create<readonly Lattice[]>(() => []);
-
 export function showScene(): void {
   const { viewport, evaluation } = runtime;
   if (!viewport) return;
@@ -46,8 +41,6 @@ export function showScene(): void {
     };
   });
   viewport.setScene({ grids, clouds: results.flatMap(({ cloud }) => cloud ?? []) });
-  const compared = grids.flatMap(({ grid, reference }) => (reference ? [grid.lattice, reference.lattice] : []));
-  useComparedLattices.setState(compared, true);
   void busyDuring(viewport.settled());
 }
 

@@ -1,5 +1,6 @@
 import type { Box } from '../../base/vec3';
 import type { Evaluation, GridResult } from '../../engine/evaluate/evaluation';
+import { channelSchema, type ChannelSchema } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import type { Grid } from '../../tree/grid';
 
@@ -12,6 +13,7 @@ export interface TreeSummary {
   readonly indexBounds: Box | null;
   readonly worldBounds: Box | null;
   readonly channels: readonly string[];
+  readonly schemas: readonly ChannelSchema[];
 }
 
 export interface GridSummary extends Omit<GridResult, 'base' | 'grid' | 'cloud' | 'points'> {
@@ -36,6 +38,7 @@ function summariseTree({ topology, lattice, channels, worldBounds }: Grid): Tree
     indexBounds: topology.bounds,
     worldBounds,
     channels: channels.map(({ name }) => name),
+    schemas: channels.map(channelSchema),
   };
 }
 

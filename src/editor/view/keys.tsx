@@ -1,21 +1,7 @@
-import { isWorthComparing } from '../../viewer/comparison';
-import { LAYER_COLORS } from '../../viewer/palette';
 import type { Legend } from '../../viewer/types';
 import { formatNumber, unitSymbol } from '../format';
-import { useComparedLattices } from '../session/scene';
 import { unitOf, useEditor } from '../state/store';
 import { useLegends, useViewInfo } from './use-viewport-value';
-
-const CHANGES: Legend = {
-  kind: 'swatches',
-  title: 'Changes',
-  entries: [
-    { label: 'Added', color: LAYER_COLORS.added },
-    { label: 'Removed', color: LAYER_COLORS.removed },
-  ],
-};
-
-const TOO_SMALL: Legend = { kind: 'swatches', title: 'Zoom in to see changes', entries: [] };
 
 function Key({ legend }: { legend: Legend }) {
   return (
@@ -44,24 +30,8 @@ function Key({ legend }: { legend: Legend }) {
   );
 }
 
-/** It follows the camera, so it is mounted only while something is compared. */
-function ChangesKey() {
-  const isDrawn = isWorthComparing(useComparedLattices(), useViewInfo()?.unitsPerPixel ?? 0);
-  return <Key legend={isDrawn ? CHANGES : TOO_SMALL} />;
-}
-
 function Legends() {
-  const legends = useLegends();
-  const wantsChanges = useEditor(({ view }) => view.layers.changes);
-  const hasChanges = useComparedLattices(({ length }) => length > 0);
-  return (
-    <>
-      {hasChanges && wantsChanges && <ChangesKey />}
-      {legends.map((legend, index) => (
-        <Key key={index} legend={legend} />
-      ))}
-    </>
-  );
+  return useLegends().map((legend, index) => <Key key={index} legend={legend} />);
 }
 
 function ScaleBar() {

@@ -7,26 +7,26 @@ import {
   Grid3x3,
   Grip,
   type LucideIcon,
+  Palette,
   Settings2,
   Slice,
   SquareDashed,
 } from 'lucide-react';
-import type { CSSProperties } from 'react';
-import { useShallow } from 'zustand/react/shallow';
+import type { CSSProperties, ReactNode } from 'react';
 import { AXES } from '../../base/vec3';
 import { LAYER_COLORS } from '../../viewer/palette';
-import { channelOf, type Layers } from '../../viewer/types';
+import type { Layers } from '../../viewer/types';
 import { Checkbox } from '../controls/checkbox';
 import { IconButton } from '../controls/icon-button';
 import { Row } from '../controls/layout';
 import { Segmented } from '../controls/segmented';
-import { Select } from '../controls/select';
 import { Slider } from '../controls/slider';
 import { AXIS_NAMES, formatNumber } from '../format';
 import { change } from '../state/changes';
 import { useViewport } from '../state/runtime';
 import { changeView, recipeOf, useEditor } from '../state/store';
 import { cutAlong, toggleLayer, toggleSection } from '../state/view-changes';
+import { ColorChoice, ColorScale } from './color-scale';
 
 const LAYERS: readonly { layer: keyof Layers; label: string; icon: LucideIcon; color?: string; hint?: string }[] = [
   { layer: 'points', label: 'Source points', icon: Grip, hint: 'Shift+P' },
@@ -37,14 +37,8 @@ const LAYERS: readonly { layer: keyof Layers; label: string; icon: LucideIcon; c
   { layer: 'changes', label: 'Added and removed voxels', icon: Diff, color: LAYER_COLORS.added, hint: 'Shift+C' },
 ];
 
-const COLORINGS = [
-  { value: 'auto', label: 'Auto colour' },
-  { value: 'solid', label: 'Solid' },
-  { value: 'height', label: 'Height' },
-  { value: 'leaf', label: 'Leaf' },
-] as const;
-
 const STYLES = [
+  { value: 'auto', label: 'Auto' },
   { value: 'voxels', label: 'Voxels' },
   { value: 'volume', label: 'Volume' },
 ] as const;
@@ -54,17 +48,25 @@ const UP_AXES = [
   { value: 'z', label: 'Z up' },
 ] as const;
 
-function ColorChoice() {
-  const colorBy = useEditor(({ view }) => view.colorBy);
-  const channels = useEditor(
-    useShallow(({ summary }) => {
-      const present = summary?.grids.flatMap(({ base, result }) => [...base.channels, ...result.channels]) ?? [];
-      // A drag leaves channels out for a moment, and the choice must stay.
-      return [...new Set(present.concat(channelOf(colorBy) ?? []))];
-    }),
+function Settings({ label, icon, children }: { label: string; icon: LucideIcon; children: ReactNode }) {
+  return (
+    <Popover.Root>
+      <Popover.Trigger asChild>
+        <IconButton icon={icon} label={label} />
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="popover stack display-settings"
+          aria-label={label}
+          side="top"
+          align="end"
+          sideOffset={10}
+        >
+          {children}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
   );
-  const options = [...COLORINGS, ...channels.map((name) => ({ value: `channel:${name}` as const, label: name }))];
-  return <Select label="Colour by" value={colorBy} options={options} onChange={(colorBy) => changeView({ colorBy })} />;
 }
 
 function DisplaySettings() {
@@ -72,7 +74,7 @@ function DisplaySettings() {
   const up = useEditor((state) => recipeOf(state).up ?? state.summary?.up ?? 'z');
   return (
     <>
-      <Row label="Style">
+      <Row label="Style" help="Auto draws a level set as a smooth surface, and a fog as smoke">
         <Segmented label="Style" value={style} options={STYLES} onChange={(style) => changeView({ style })} />
       </Row>
       <Row label="Density">
@@ -83,7 +85,7 @@ function DisplaySettings() {
           min={-2}
           max={2}
           step={0.05}
-          disabled={style !== 'volume'}
+          disabled={style === 'voxels'}
           onChange={(power) => changeView({ density: 10 ** power })}
         />
       </Row>
@@ -163,24 +165,14 @@ export function ViewBar() {
         ))}
         <span className="divider" />
         <ColorChoice />
+        <Settings label="Colour scale" icon={Palette}>
+          <ColorScale />
+        </Settings>
         <span className="divider" />
         <IconButton icon={Slice} label="Section plane" hint="Shift+S" pressed={isCut} onClick={toggleSection} />
-        <Popover.Root>
-          <Popover.Trigger asChild>
-            <IconButton icon={Settings2} label="Display settings" />
-          </Popover.Trigger>
-          <Popover.Portal>
-            <Popover.Content
-              className="popover stack display-settings"
-              aria-label="Display settings"
-              side="top"
-              align="end"
-              sideOffset={10}
-            >
-              <DisplaySettings />
-            </Popover.Content>
-          </Popover.Portal>
-        </Popover.Root>
+        <Settings label="Display settings" icon={Settings2}>
+          <DisplaySettings />
+        </Settings>
       </div>
     </div>
   );
