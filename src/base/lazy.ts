@@ -4,3 +4,9 @@ export function lazy<Given extends unknown[], Result>(
 ): (...parameters: Given) => Promise<Result> {
   return async (...parameters) => (await load())(...parameters);
 }
+
+/** A value that is made when it is first asked for. */
+export function lazyValue<Value>(make: () => Value): () => Value {
+  let made: { readonly value: Value } | undefined;
+  return () => (made ??= { value: make() }).value;
+}

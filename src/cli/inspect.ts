@@ -2,7 +2,8 @@ import { counted, formatBytes, formatCount } from '../base/format';
 import type { Box } from '../base/vec3';
 import { holdsGrids } from '../engine/grid-files';
 import { openInput } from '../engine/open';
-import type { PointsReport, VolumeReport } from '../engine/survey';
+import type { PointsReport } from '../engine/survey';
+import type { VolumeReport } from '../engine/survey-volumes';
 import type { OpenedInput } from '../formats/definition';
 import { nvdbFormat } from '../formats/nvdb/definition';
 import { type FileReport, inspect } from '../formats/nvdb/inspect';
@@ -54,10 +55,20 @@ function gridLines(grid: FileReport['grids'][number], index: number): string[] {
 function volumeLines(grid: VolumeReport, index: number): string[] {
   const facts = {
     voxels: formatCount(grid.voxels),
+    leaves: formatCount(grid.leaves),
+    'active tiles': grid.activeTiles > 0 && formatCount(grid.activeTiles),
+    background: grid.background.map((value) => Number(value.toPrecision(7))).join(', '),
     'voxel size': grid.voxelSize.join(', '),
     origin: grid.origin.join(', '),
+    matrix: grid.matrix && listed(grid.matrix),
   };
-  return ['', `Grid ${index}, "${grid.name}": class ${grid.class}`, ...factLines(facts)];
+  const entries = Object.entries(grid.metadata).map(([key, value]) => `${key}: ${[value].flat().join(', ')}`);
+  return [
+    '',
+    `Grid ${index}, "${grid.name}": ${grid.type}, class ${grid.class}`,
+    ...factLines(facts),
+    ...entries.flatMap((metadata) => factLines({ metadata })),
+  ];
 }
 
 function pointLines({ crs, ...report }: PointsReport): string[] {
@@ -84,12 +95,11 @@ async function inspectionOf(opened: OpenedInput, reading: ReadOptions): Promise<
     const report = inspect(await openNvdb(opened.bytes, opened.name));
     return { report, summary: counted(report.grids.length, 'grid'), lines: report.grids.flatMap(gridLines) };
   }
-  const { surveyPointFile, surveyVolumes } = await import('../engine/survey');
   if (holdsGrids(opened)) {
-    const grids = await surveyVolumes(opened, reading);
+    const grids = await (await import('../engine/survey-volumes')).surveyVolumes(opened, reading);
     return { report: { grids }, summary: counted(grids.length, 'grid'), lines: grids.flatMap(volumeLines) };
   }
-  const report = await surveyPointFile(opened, reading);
+  const report = await (await import('../engine/survey')).surveyPointFile(opened, reading);
   return { report, summary: report.format, lines: pointLines(report) };
 }
 

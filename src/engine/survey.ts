@@ -1,13 +1,10 @@
-import { popCount } from '../base/bits';
 import { InputError } from '../base/errors';
-import { type Box, unionOfBoxes, type Vec3 } from '../base/vec3';
+import { type Box, unionOfBoxes } from '../base/vec3';
 import type { OpenedInput } from '../formats/definition';
 import { readMesh } from '../formats/mesh/read';
 import { Attributes, worldBounds } from '../formats/points/survey';
-import type { VolumeClass } from '../model/leaf-grid';
 import { meshVertices } from '../model/mesh';
 import type { PointInfo, PointSource, ReadOptions } from '../model/points';
-import { gridsIn } from './grid-files';
 
 /** What a file of points or a mesh holds, as plain data. */
 export interface PointsReport extends Omit<PointInfo, 'name' | 'records'> {
@@ -18,14 +15,6 @@ export interface PointsReport extends Omit<PointInfo, 'name' | 'records'> {
   readonly bounds: Box | null;
   /** How many points each class has. */
   readonly classes: Readonly<Record<number, number>>;
-}
-
-export interface VolumeReport {
-  readonly name: string;
-  readonly class: VolumeClass;
-  readonly voxels: number;
-  readonly voxelSize: Vec3;
-  readonly origin: Vec3;
 }
 
 async function countPoints(source: PointSource, options: ReadOptions): Promise<PointsReport> {
@@ -54,14 +43,4 @@ export async function surveyPointFile(opened: OpenedInput, options: ReadOptions 
   if (!source) throw new InputError(`${opened.name}: holds grids, not points`);
   const report = await countPoints(source, options);
   return mesh ? { ...report, triangles: mesh.triangles.length / 3, notices: mesh.notices } : report;
-}
-
-export async function surveyVolumes(opened: OpenedInput, options: ReadOptions = {}): Promise<VolumeReport[]> {
-  const reports = [];
-  for (const stored of await gridsIn(opened, options)) {
-    const { name, volumeClass, masks, voxelSize, origin } = await stored.read(options);
-    const voxels = masks.reduce((total, word) => total + popCount(word), 0);
-    reports.push({ name, class: volumeClass, voxels, voxelSize, origin });
-  }
-  return reports;
 }

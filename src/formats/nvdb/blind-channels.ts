@@ -2,8 +2,10 @@ import { getInt64, viewOf } from '../../base/binary';
 import { alignUp, type ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
-import type { LeafChannel, Metadata } from '../../model/leaf-grid';
-import { allocateNumbers, channelOf, type Numbers, readNumbers } from '../volume/leaf-collector';
+import { type LeafChannel, mapRows, type Rows } from '../../model/leaf-grid';
+import type { Metadata } from '../../model/metadata';
+import { OWN } from '../volume/file-grid';
+import { allocateWords, channelOf, wordsOf, wordsPerValue } from '../volume/words';
 import type { GridHeader, StoredBlindBlock } from './header';
 import { METADATA_BLOCK, readMetadata } from './metadata';
 import { ALIGNMENT } from './structs';
@@ -17,9 +19,13 @@ export interface Table extends ValueFormat {
   readonly rows: number;
   /** The index that row 0 stands for. A tensor has no row for the background, index 0. */
   readonly firstIndex: number;
+  /** Of a tensor: the lengths of its axes after the first. */
+  readonly shape?: readonly number[];
+  /** Where the scalar does not tell. */
+  readonly stored?: 'bool';
 }
 
-const TENSOR_PREFIX = 'fvdb_jdata';
+export const TENSOR_PREFIX = 'fvdb_jdata';
 const MAX_TENSOR_RANK = 64;
 
 /** PyTorch's names for its types, in Python and in C++. */
@@ -42,7 +48,8 @@ const TENSOR_SCALARS = new Map(
 
 /** fVDB stores a tensor as its rank, its shape, then its rows. */
 async function tensorTable(grid: ByteSource, block: StoredBlindBlock): Promise<Table | undefined> {
-  const scalar = TENSOR_SCALARS.get(block.name.slice(TENSOR_PREFIX.length).toLowerCase());
+  const dtype = block.name.slice(TENSOR_PREFIX.length).toLowerCase();
+  const scalar = TENSOR_SCALARS.get(dtype);
   if (!scalar) return undefined;
   const size = block.valueCount * block.valueSize;
   const view = viewOf(
@@ -55,7 +62,8 @@ async function tensorTable(grid: ByteSource, block: StoredBlindBlock): Promise<T
   const [rows, ...rest] = Array.from({ length: rank }, (_, axis) => getInt64(view, 8 * (axis + 1)));
   const components = rest.reduce((product, length) => product * length, 1);
   if (Math.min(rows, ...rest) < 0 || !(shapeBytes + rows * components * SCALAR_BYTES[scalar] <= size)) throw damaged;
-  return { name: 'value', scalar, components, offset: block.offset + shapeBytes, rows, firstIndex: 1 };
+  const table = { name: OWN, scalar, components, offset: block.offset + shapeBytes, rows, firstIndex: 1, shape: rest };
+  return dtype === 'bool' ? { ...table, stored: dtype } : table;
 }
 
 function arrayTable(block: StoredBlindBlock, header: GridHeader): Table | undefined {
@@ -103,45 +111,47 @@ export async function findTables(grid: ByteSource, header: GridHeader, notices: 
   return tables;
 }
 
-/** All of a table's numbers. */
-export async function readTable(
-  grid: ByteSource,
-  { scalar, components, offset, rows }: Omit<Table, 'name' | 'firstIndex'>,
-  signal?: AbortSignal,
-): Promise<Numbers> {
-  const numbers = allocateNumbers(scalar, rows * components);
-  const step = SCALAR_BYTES[scalar];
+/** The words of all of a table's rows. */
+export async function readTable(grid: ByteSource, table: Table, signal?: AbortSignal): Promise<Int32Array> {
+  const { scalar, offset, rows } = table;
+  const words = allocateWords(rows * wordsPerValue(table));
+  const end = offset + rows * valueBytes(table);
   // A grid on the GPU is read in whole 32-byte units.
-  let skip = offset % ALIGNMENT;
+  let at = offset - (offset % ALIGNMENT);
   let filled = 0;
-  const end = alignUp(offset + numbers.length * step, ALIGNMENT);
-  if (skip % step !== 0) throw new InputError("the grid's blind data is misaligned");
-  for await (const bytes of windows(grid, offset - skip, end, signal)) {
-    const count = Math.min((bytes.length - skip) / step, numbers.length - filled);
-    readNumbers(viewOf(bytes), skip, scalar, count, numbers, filled);
-    filled += count;
-    skip = 0;
+  if (offset % SCALAR_BYTES[scalar] !== 0) throw new InputError("the grid's blind data is misaligned");
+  for await (const bytes of windows(grid, at, alignUp(end, ALIGNMENT), signal)) {
+    const part = wordsOf(bytes.subarray(Math.max(offset - at, 0), end - at), scalar);
+    words.set(part, filled);
+    filled += part.length;
+    at += bytes.length;
   }
-  return numbers;
+  return words;
+}
+
+/** The row of `stored` for each of `indices`, or zeros where the table has none. */
+export function rowsAt(stored: Int32Array, table: Table, indices: Int32Array): Int32Array {
+  const width = wordsPerValue(table);
+  const words = allocateWords(indices.length * width);
+  for (let entry = 0; entry < indices.length; entry++) {
+    const row = indices[entry] - table.firstIndex;
+    if (row < 0 || row >= table.rows) continue;
+    for (let word = 0; word < width; word++) words[entry * width + word] = stored[row * width + word];
+  }
+  return words;
 }
 
 /** The table's row for each of `indices`. */
 export async function readChannel(
   grid: ByteSource,
   table: Table,
-  indices: Numbers,
-  notices: string[],
+  indices: Rows<Int32Array>,
   signal?: AbortSignal,
 ): Promise<LeafChannel> {
-  const { name, components, rows, firstIndex } = table;
-  const missing = indices.find((index) => index < firstIndex || index - firstIndex >= rows);
+  const { name, rows, firstIndex, stored } = table;
+  const missing = indices.values.find((index) => index < firstIndex || index - firstIndex >= rows);
   if (missing !== undefined)
-    throw new InputError(`the grid has index ${missing}, which its channel ${quote(name)} of ${rows} values lacks`);
-  const stored = await readTable(grid, table, signal);
-  const numbers = allocateNumbers(table.scalar, indices.length * components);
-  for (let voxel = 0; voxel < indices.length; voxel++) {
-    const row = (indices[voxel] - firstIndex) * components;
-    for (let c = 0; c < components; c++) numbers[voxel * components + c] = stored[row + c];
-  }
-  return channelOf(name, table, numbers, notices);
+    throw new InputError(`the grid has index ${missing >>> 0}, which its channel ${quote(name)} of ${rows} values lacks`);
+  const words = await readTable(grid, table, signal);
+  return { ...channelOf(name, table, mapRows(indices, (part) => rowsAt(words, table, part))), ...(stored && { stored }) };
 }

@@ -1,106 +1,99 @@
 import type { ByteSource } from '../../base/bytes';
 import { withFileName } from '../../base/naming';
 import type { StreamOptions } from '../../base/streams';
-import type { LeafChannel, LeafGrid, VolumeClass } from '../../model/leaf-grid';
-import { channelOf, LeafCollector, readNumbers } from '../volume/leaf-collector';
-import { restored } from '../volume/recorded-frame';
-import { affineOf, orientationOf, reoriented } from '../volume/transform';
-import { GET_SCALAR } from './binary';
-import { dataBlocks, findMetadata, findTables, leftOut, readChannel, readTable } from './blind-channels';
+import { COUNT, type StoredType } from '../../model/channel';
+import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
+import { type Metadata, NOTES } from '../../model/metadata';
+import { CLASS_NAMES } from '../vdb/read/format';
+import { entryCount, fileGrid, type GridContent, OWN } from '../volume/file-grid';
+import { affineOf } from '../volume/transform';
+import { channelOf } from '../volume/words';
+import { dataBlocks, findMetadata, findTables, leftOut, readChannel, readTable, rowsAt, type Table } from './blind-channels';
 import type { GridBytes } from './container';
+import { decodeTree, NO_VALUES, WHOLE_NUMBERS } from './decode-tree';
 import { type GridHeader, readGridHeader } from './header';
-import { isPointGrid, leafReader } from './leaf-values';
-import { LEAF, LEAF_VOXELS } from './structs';
+import { isPointGrid } from './leaf-values';
 import { splitTensor } from './tensor-columns';
-import { type TreeVisitor, walkTree } from './tree';
-import { isIndexType, TYPE_INFO, type ValueFormat } from './types';
+import { type GridType, isIndexType, TYPE_INFO } from './types';
 
-const NO_VALUES: ValueFormat = { scalar: 'u8', components: 0 };
-const COUNTS: ValueFormat = { scalar: 'u32', components: 1 };
+const STORED: Partial<Record<GridType, StoredType>> = { Boolean: 'bool', Fp4: 'fp4', Fp8: 'fp8', Fp16: 'fp16', FpN: 'fpn' };
 
-/** The active voxels with the values that the tree itself holds, if `format` has components. */
-export async function decodeTree(
-  grid: ByteSource,
-  header: GridHeader,
-  format: ValueFormat,
-  options: StreamOptions = {},
-) {
-  const collector = new LeafCollector(format);
-  const { scalar } = TYPE_INFO[header.type];
-  const readLeaf = leafReader(header);
-  let background = 0;
-  const visitor: TreeVisitor = {
-    root: ({ background: { view, at } }) => (background = GET_SCALAR[scalar](view, at)),
-    activeTile({ origin, span, view, at }) {
-      const value: number[] = [];
-      readNumbers(view, at, scalar, format.components, value, 0);
-      collector.addTile(origin, span, value);
-    },
-    leaf(leaf) {
-      if (leaf.index === 0) {
-        const { leaves, voxels } = collector.tiled;
-        collector.reserve(leaves + header.leaves, Math.min(header.voxels, voxels + header.leaves * LEAF_VOXELS));
-      }
-      const start = collector.addLeaf(leaf.origin, leaf.view, leaf.at + LEAF.valueMask);
-      if (format.components) readLeaf(leaf, collector.numbers, start);
-    },
-  };
-  await walkTree(grid, header, visitor, options);
-  return { ...collector.finish(), background };
+/** OpenVDB's names for the classes that say something of a grid's values. */
+const CLASSES: Readonly<Record<string, string | undefined>> = {
+  LevelSet: CLASS_NAMES.levelSet,
+  FogVolume: CLASS_NAMES.fog,
+  Staggered: 'staggered',
+};
+
+/** An index grid has a class of its own, and leaves that of its values to its first channel. */
+function classOf({ gridClass, blind }: GridHeader): string | undefined {
+  return CLASSES[gridClass === 'IndexGrid' ? (blind.at(0)?.semantic ?? '') : gridClass];
 }
 
-/** An index grid has a class of its own, and leaves that of its values to the channel. */
-function volumeClassOf({ gridClass, blind }: GridHeader): VolumeClass {
-  const kind = gridClass === 'IndexGrid' ? blind.at(0)?.semantic : gridClass;
-  return kind === 'LevelSet' ? 'levelSet' : kind === 'FogVolume' ? 'fog' : 'unknown';
+interface Decoded {
+  readonly content: GridContent;
+  readonly metadata: Metadata;
 }
 
-async function decodeIndexed(grid: ByteSource, header: GridHeader, notices: string[], options: StreamOptions) {
-  const tables = await findTables(grid, header, notices);
-  const { numbers, ...tree } = await decodeTree(grid, header, tables.length ? COUNTS : NO_VALUES, options);
+/** The grid's own values where its inactive voxels have indices too, and so values. */
+async function lookedUp(grid: ByteSource, header: GridHeader, table: Table, options: StreamOptions) {
+  const stored = await readTable(grid, table, options.signal);
+  const lookUp = (indices: Int32Array) => rowsAt(stored, table, indices);
+  const { words, inside, inactive } = await decodeTree(grid, header, table, { ...options, lookUp });
+  return { inside, inactive, channel: channelOf(OWN, table, words) };
+}
+
+async function decodeIndexed(grid: ByteSource, header: GridHeader, metadata: Metadata, options: StreamOptions): Promise<Decoded> {
+  const notices: string[] = [];
+  const tables = (await findTables(grid, header, notices)).map((table, index) =>
+    index === 0 && classOf(header) ? { ...table, name: OWN } : table,
+  );
+  const { words, origins, masks, tiles } = await decodeTree(grid, header, tables.length ? WHOLE_NUMBERS : NO_VALUES, options);
+  const tileRows = tiles.reduce((sum, layer) => sum + entryCount(layer), 0);
+  const indices = { values: words.values, rest: words.rest.subarray(0, 1 + tileRows) };
   const channels: LeafChannel[] = [];
-  for (const table of tables) channels.push(await readChannel(grid, table, numbers, notices, options.signal));
-  const first = tables.at(0);
-  const hasBackground = first?.firstIndex === 0 && first.rows > 0;
-  const background = hasBackground ? (await readTable(grid, { ...first, rows: 1 }))[0] : 0;
-  return { ...tree, channels, background };
+  for (const table of tables) channels.push(await readChannel(grid, table, indices, options.signal));
+  const content = { origins, masks, tiles, channels, notices };
+
+  const own = tables.findIndex(({ name }) => name === OWN);
+  if (own < 0) return { content, metadata: { [NOTES.container]: 'index', ...metadata } };
+  const { shape } = tables[own];
+  if (shape) {
+    const others = Object.fromEntries(Object.entries(metadata).filter(([key]) => key !== 'columns'));
+    const split = splitTensor(channels[own], metadata);
+    const notes = { [NOTES.container]: 'tensor', [NOTES.tensorShape]: shape.join() };
+    return split
+      ? { content: { ...content, channels: channels.toSpliced(own, 1, ...split) }, metadata: { ...others, [NOTES.container]: 'tensor' } }
+      : { content, metadata: { ...metadata, ...notes } };
+  }
+  if (words.rest.length === indices.rest.length) return { content, metadata };
+  const { channel, ...layers } = await lookedUp(grid, header, tables[own], options);
+  return { content: { ...content, ...layers, channels: channels.with(own, channel) }, metadata };
 }
 
-async function decodeValues(grid: ByteSource, header: GridHeader, notices: string[], options: StreamOptions) {
-  const hasPoints = isPointGrid(header);
-  const format = hasPoints ? COUNTS : header.type === 'Mask' ? NO_VALUES : TYPE_INFO[header.type];
-  const { numbers, ...tree } = await decodeTree(grid, header, format, options);
-  if (hasPoints) notices.push('This is a point grid. Its voxels were opened, each with the number of its points.');
-  else notices.push(...dataBlocks(header).map(leftOut));
-  return {
-    ...tree,
-    channels: format.components ? [channelOf(hasPoints ? 'count' : 'value', format, numbers, notices)] : [],
-  };
+async function decodeValues(grid: ByteSource, header: GridHeader, metadata: Metadata, options: StreamOptions): Promise<Decoded> {
+  const { type } = header;
+  if (isPointGrid(header)) {
+    const { words, ...tree } = await decodeTree(grid, header, WHOLE_NUMBERS, options);
+    const notices = ['This is a point grid. Its voxels were opened, each with the number of its points.'];
+    return { content: { ...tree, channels: [channelOf(COUNT.name, WHOLE_NUMBERS, words)], notices }, metadata };
+  }
+  const notices = dataBlocks(header).map(leftOut);
+  const { words, ...tree } = await decodeTree(grid, header, type === 'Mask' ? NO_VALUES : TYPE_INFO[type], options);
+  if (type === 'Mask') return { content: { ...tree, channels: [], notices }, metadata: { ...metadata, [NOTES.container]: 'mask' } };
+  const channel = { ...channelOf(OWN, TYPE_INFO[type], words), ...(STORED[type] && { stored: STORED[type] }) };
+  return { content: { ...tree, channels: [channel], notices }, metadata };
 }
 
-/** A grid of any type as leaves in host memory, with its values and its transform. */
+/** A grid of any type in host memory, with all its values, its transform and its metadata. */
 export async function decodeGrid(grid: GridBytes, options: StreamOptions = {}): Promise<LeafGrid> {
   try {
     const header = await readGridHeader(grid);
-    const metadata = await findMetadata(grid, header);
-    const orientation = orientationOf(restored(affineOf(header), metadata));
-    const notices: string[] = [];
-    const content = await (isIndexType(header.type) ? decodeIndexed : decodeValues)(grid, header, notices, options);
-    const channels = content.channels.flatMap((channel) => splitTensor(channel, metadata));
-    const { voxelSize, origin } = orientation;
-    return reoriented(
-      {
-        name: header.name,
-        voxelSize,
-        origin,
-        volumeClass: volumeClassOf(header),
-        metadata,
-        notices,
-        ...content,
-        channels,
-      },
-      orientation,
-    );
+    const label = classOf(header);
+    const recorded = { ...(await findMetadata(grid, header)), ...(label && { class: label }) };
+    const decode = isIndexType(header.type) ? decodeIndexed : decodeValues;
+    const { content, metadata } = await decode(grid, header, recorded, options);
+    return fileGrid(header.name, affineOf(header), metadata, content);
   } catch (error) {
     throw grid.fileName === undefined ? error : withFileName(grid.fileName, error);
   }

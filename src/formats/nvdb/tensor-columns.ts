@@ -1,4 +1,5 @@
-import type { LeafChannel, Metadata } from '../../model/leaf-grid';
+import { type LeafChannel, mapRows } from '../../model/leaf-grid';
+import type { Metadata } from '../../model/metadata';
 
 /** A channel's place in a row of an fVDB tensor. */
 export interface Feature {
@@ -25,18 +26,19 @@ function featuresNamed(names: readonly string[]): Feature[] {
   return features;
 }
 
-/** The channels that a tensor was made of, if its metadata names its columns. Else the tensor itself. */
-export function splitTensor(tensor: LeafChannel, { columns }: Metadata = {}): LeafChannel[] {
+/** The channels that a float tensor was made of, if its metadata names its columns. */
+export function splitTensor(tensor: LeafChannel, { columns }: Metadata): LeafChannel[] | undefined {
   const names = typeof columns === 'string' ? columns.split(',') : [];
-  if (names.length !== tensor.components) return [tensor];
-  const rows = tensor.values.length / names.length;
+  if (names.length !== tensor.components) return undefined;
   let end = 0;
   return featuresNamed(names).map(({ name, columns: components }) => {
     const first = (end += components) - components;
-    const values = new Float32Array(rows * components).map(
-      (_, at) => tensor.values[Math.floor(at / components) * names.length + first + (at % components)],
+    const rows = mapRows(tensor, (numbers) =>
+      new Float32Array((numbers.length / names.length) * components).map(
+        (_, at) => numbers[Math.floor(at / components) * names.length + first + (at % components)],
+      ),
     );
-    const isWhole = WHOLE.includes(name) && values.every((value) => value === value >>> 0);
-    return { name, components, values: isWhole ? Uint32Array.from(values) : values };
+    const isWhole = WHOLE.includes(name) && rows.values.every((value) => value === value >>> 0);
+    return { name, components, ...(isWhole ? mapRows(rows, (numbers) => Uint32Array.from(numbers)) : rows) };
   });
 }

@@ -2,11 +2,11 @@ import { viewOf } from '../../base/binary';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import type { StreamOptions } from '../../base/streams';
-import { AXES } from '../../base/vec3';
-import { worldBox } from '../../model/placement';
+import { AXES, type Box } from '../../base/vec3';
+import { type Affine, IDENTITY, worldBox } from '../../model/placement';
 import { affineOf } from '../volume/transform';
 import { getIndexBox } from './binary';
-import { dataBlocks } from './blind-channels';
+import { dataBlocks, findMetadata, TENSOR_PREFIX } from './blind-channels';
 import { headChecksum, tailChecksumMatches } from './checksum';
 import { type GridBytes, nameKey } from './container';
 import { GridError, type GridHeader, readGridHeader } from './header';
@@ -31,6 +31,8 @@ export interface Check {
   readonly detail: string;
 }
 
+const FVDB_HABIT = "which is fVDB's habit and does no harm";
+
 function check(name: Check['name'], fault: string | undefined, found: string): Check {
   return { name, ok: fault === undefined, detail: fault ?? found };
 }
@@ -51,12 +53,13 @@ const SUITS_CLASS: Partial<Record<GridClass, (type: GridType) => boolean>> = {
   IndexGrid: isIndexType,
 };
 
-function headerFault(header: GridHeader): string | undefined {
+function headerFault(header: GridHeader, isFvdb: boolean): string | undefined {
   const { index, count, type, gridClass, map } = header;
   const classCode = viewOf(header.bytes).getUint32(GRID.gridClass, true);
   if (index >= count) return `it is grid ${index + 1} of ${count}`;
   if (classCode >= GRID_CLASSES.length) return `its class (${classCode}) is unknown`;
-  if (SUITS_CLASS[gridClass]?.(type) === false) return `a grid of class ${gridClass} cannot have type ${type}`;
+  // fVDB leaves the class of its index grid on a grid of values that it makes from it.
+  if (SUITS_CLASS[gridClass]?.(type) === false && !(isFvdb && gridClass === 'IndexGrid')) return `a grid of class ${gridClass} cannot have type ${type}`;
   return map.every(Number.isFinite) ? undefined : 'its transform is not finite';
 }
 
@@ -72,14 +75,11 @@ function countFault(header: GridHeader, survey: Survey): string | undefined {
     : `it claims ${header.activeTiles.join('+')} active tiles and has ${survey.activeTiles.join('+')}`;
 }
 
-function boundsFault(header: GridHeader, { bounds, faults }: Survey): string | undefined {
-  if (faults.bounds || !(header.flags & GRID_FLAGS.bounds)) return faults.bounds;
-  if (!sameBox(header.indexBounds, bounds)) return "the root's box is not that of the active voxels";
-  if (!bounds) return undefined;
+function hasWorldBox(header: GridHeader, transform: Affine, bounds: Box): boolean {
   const view = viewOf(header.bytes);
   // Releases differ in whether the box ends at the last voxel or the next.
-  const matches = [1, 0].some((beyond) => {
-    const { min, max } = worldBox(affineOf(header), bounds, 0, beyond);
+  return [1, 0].some((beyond) => {
+    const { min, max } = worldBox(transform, bounds, 0, beyond);
     return AXES.every((axis) => {
       const tolerance = 1e-6 * (max[axis] - min[axis]) + 1e-12 * Math.abs(min[axis]);
       return [min, max].every(
@@ -88,24 +88,42 @@ function boundsFault(header: GridHeader, { bounds, faults }: Survey): string | u
       );
     });
   });
-  return matches ? undefined : 'the world box is not that of the active voxels';
 }
 
-async function checksumFault(grid: GridBytes, header: GridHeader, signal?: AbortSignal): Promise<string | undefined> {
+/** fVDB builds a grid with voxels of size 1, and writes its own transform and name into the finished header. */
+async function isFromFvdb(grid: GridBytes, header: GridHeader): Promise<boolean> {
+  const { type, blind, indexBounds: bounds } = header;
+  if (blind.some(({ name }) => name.startsWith(TENSOR_PREFIX))) return !(await findMetadata(grid, header));
+  if (!isIndexType(type) || !bounds) return false;
+  return hasWorldBox(header, IDENTITY, bounds) && !hasWorldBox(header, affineOf(header), bounds);
+}
+
+function boundsCheck(header: GridHeader, { bounds, faults }: Survey, isFvdb: boolean): Check {
+  const name = 'bounding boxes';
+  if (faults.bounds || !(header.flags & GRID_FLAGS.bounds)) return check(name, faults.bounds, 'not stored');
+  if (!sameBox(header.indexBounds, bounds)) return check(name, "the root's box is not that of the active voxels", '');
+  if (!bounds || hasWorldBox(header, affineOf(header), bounds)) return check(name, undefined, 'each fits its active voxels');
+  const fault = isFvdb && hasWorldBox(header, IDENTITY, bounds) ? undefined : 'the world box is not that of the active voxels';
+  return check(name, fault, `the world box is stale, ${FVDB_HABIT}`);
+}
+
+async function checksumCheck(grid: GridBytes, header: GridHeader, isFvdb: boolean, signal?: AbortSignal): Promise<Check> {
   const { mode, head } = header.checksum;
-  if (mode !== 'none' && head !== (await headChecksum(grid, header))) return 'the header does not match its checksum';
-  if (mode === 'full' && !(await tailChecksumMatches(grid, header, signal)))
-    return 'the nodes and blind data do not match their checksum';
-  return undefined;
+  const isStale = mode !== 'none' && head !== (await headChecksum(grid, header));
+  if (isStale && !isFvdb) return check('checksum', 'the header does not match its checksum', '');
+  const matches = mode !== 'full' || (await tailChecksumMatches(grid, header, signal));
+  const fault = matches ? undefined : 'the nodes and blind data do not match their checksum';
+  return check('checksum', fault, isStale ? `${mode}; that of the header is stale, ${FVDB_HABIT}` : mode);
 }
 
 async function* checksOf(grid: GridBytes, options: StreamOptions): AsyncGenerator<Check> {
   const header = await readGridHeader(grid);
+  const isFvdb = await isFromFvdb(grid, header);
   yield check('magic', undefined, new TextDecoder().decode(header.bytes.subarray(0, GRID.headChecksum)));
   yield check('version', undefined, formatVersion(header.version));
   yield check(
     'header',
-    headerFault(header),
+    headerFault(header, isFvdb),
     `${header.type}, ${header.gridClass}, grid ${header.index + 1} of ${header.count}`,
   );
 
@@ -129,11 +147,7 @@ async function* checksOf(grid: GridBytes, options: StreamOptions): AsyncGenerato
     countFault(header, survey),
     `${formatCount(survey.voxels)} voxels in ${formatCount(survey.leaves)} leaves`,
   );
-  yield check(
-    'bounding boxes',
-    boundsFault(header, survey),
-    header.flags & GRID_FLAGS.bounds ? 'each fits its active voxels' : 'not stored',
-  );
+  yield boundsCheck(header, survey, isFvdb);
   if (header.type === 'OnIndex' || header.type === 'Point') {
     const arrays =
       header.type === 'Point'
@@ -145,7 +159,7 @@ async function* checksOf(grid: GridBytes, options: StreamOptions): AsyncGenerato
       : survey.faults.indices;
     yield check('indices', fault, `${formatCount(header.valueCount)} ${header.type === 'Point' ? 'points' : 'values'}`);
   }
-  yield check('checksum', await checksumFault(grid, header, options.signal), header.checksum.mode);
+  yield await checksumCheck(grid, header, isFvdb, options.signal);
 }
 
 /** Checks a grid's real bytes. A fault that makes them unsafe to follow ends the list. */

@@ -1,7 +1,7 @@
 import type { ReadOptions } from '../../model/points';
 import type { FileGrid, OpenedInput } from '../definition';
-import { readVdb } from './read/index';
+import { openVdb } from './read/index';
 
-export async function vdbGrids({ bytes, name }: OpenedInput, options?: ReadOptions): Promise<FileGrid[]> {
-  return (await readVdb(bytes, name, options)).map((grid) => ({ name: grid.name, read: async () => grid }));
+export function vdbGrids({ bytes, name }: OpenedInput, options?: ReadOptions): Promise<FileGrid[]> {
+  return openVdb(bytes, name, options);
 }

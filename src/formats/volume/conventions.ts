@@ -1,121 +1,121 @@
-import { asBytes } from '../../base/binary';
+/** What a file's channels mean. Only their names, types and classes say so, and what Voxleaf recorded with them. */
 import { COLOR_LEVELS } from '../../base/srgb';
-import { channelSchema, type ChannelSchema, COLOR, COUNT, isLevelSet, ownSchema } from '../../model/channel';
-import type { LeafChannel, LeafGrid, VolumeClass } from '../../model/leaf-grid';
-import type { ChannelValues } from '../../tree/channels/channel';
+import { channelSchema, type ChannelSchema, COLOR, COUNT, exactSchema, isLevelSet } from '../../model/channel';
+import {
+  type LeafChannel,
+  type LeafGrid,
+  type LeafValues,
+  mapRows,
+  type Rows,
+  type VolumeClass,
+} from '../../model/leaf-grid';
+import { NOTES } from '../../model/metadata';
+import { OWN } from './file-grid';
+import { VOLUME_NAMES } from './names';
+import { recordedSchemas } from './recorded-schema';
+import { recast } from './words';
 
 /** A channel in host memory, in the order of the file's leaves. */
-export interface HostChannel extends ChannelSchema {
-  readonly values: ChannelValues;
-}
+export interface HostChannel extends ChannelSchema, Rows {}
 
 const COLOR_NAME = /^(colou?rs?|cd|rgba?|albedo)$/i;
-/** Fine enough that every 8-bit colour comes back from its linear value. */
-const LINEAR_STEPS = 2 ** 14;
-
-function srgbTable(): Uint8ClampedArray {
-  return Uint8ClampedArray.from({ length: LINEAR_STEPS + 1 }, (_, step) => {
-    const linear = step / LINEAR_STEPS;
-    return 255 * (linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055);
-  });
-}
-
-function isWithin(values: ChannelValues, most: number): boolean {
-  return values.every((value) => value >= 0 && value <= most);
-}
-
-function isBytes({ values }: LeafChannel): boolean {
-  return values.every((value) => value === (value & 255));
-}
-
-/** A vector grid under another name, such as a velocity, counts only if all its values could be colours. */
-function isColor(channel: LeafChannel, gridName: string): boolean {
-  const { name, components, values } = channel;
-  if (components !== 3 && components !== 4) return false;
-  if (COLOR_NAME.test(name === 'value' ? gridName : name)) return true;
-  if (name !== 'value' || values instanceof Int32Array) return false;
-  return isWithin(values, values instanceof Float32Array ? 1 : 255);
-}
-
-/** A grid's own floats are linear light, as renderers take them. Floats beside an index grid are sRGB from 0 to 1. */
-function colorEncoding(channel: LeafChannel): { toByte: (value: number) => number; alphaScale: number } {
-  const { name, values } = channel;
-  const isFloat = values instanceof Float32Array;
-  if (!isFloat || (isBytes(channel) && !isWithin(values, 1))) {
-    const scale = isWithin(values, 255) ? 1 : 1 / 257;
-    return { toByte: (value) => value * scale, alphaScale: scale };
-  }
-  if (name !== 'value') return { toByte: (value) => value * 255, alphaScale: 255 };
-  const table = srgbTable();
-  return { toByte: (value) => table[Math.round(Math.min(Math.max(value, 0), 1) * LINEAR_STEPS)], alphaScale: 255 };
-}
-
-function packedColors(channel: LeafChannel): HostChannel {
-  const { components, values } = channel;
-  const { toByte, alphaScale } = colorEncoding(channel);
-  const bytes = new Uint8ClampedArray((values.length / components) * 4);
-  for (let from = 0, to = 0; from < values.length; from += components, to += 4) {
-    for (let byte = 0; byte < 3; byte++) bytes[to + byte] = toByte(values[from + byte]);
-    bytes[to + 3] = components === 4 ? values[from + 3] * alphaScale : 255;
-  }
-  return { ...COLOR, values: new Uint32Array(bytes.buffer) };
-}
-
-function typeOf({ name, values }: LeafChannel): ChannelSchema['type'] {
-  if (values instanceof Float32Array) return 'f32';
-  const isUnsigned = values instanceof Uint32Array || (['count', 'class'].includes(name) && isWithin(values, Infinity));
-  return isUnsigned ? 'u32' : 'i32';
-}
 
 export function volumeClassOf(schema: ChannelSchema | undefined): VolumeClass {
   return isLevelSet(schema) ? 'levelSet' : schema?.semantic === 'fog' ? 'fog' : 'unknown';
 }
 
-function schemaOf(channel: LeafChannel, { volumeClass, background }: LeafGrid): ChannelSchema {
-  const { name, components } = channel;
-  const format = { name, components, type: typeOf(channel) };
-  if (name === 'value') {
-    const isFloat = format.type === 'f32' && components === 1;
-    const unclassed = isFloat && background > 0 ? 'unsignedDistance' : 'plain';
-    const semantic = ({ levelSet: 'distance', fog: 'fog', unknown: unclassed } as const)[volumeClass];
-    return ownSchema({ ...format, semantic, background: Array(components).fill(background) });
-  }
-  const isWhole = format.type !== 'f32' && components === 1;
-  if (name === COUNT.name && isWhole && format.type === 'u32') return COUNT;
-  return channelSchema({ ...format, semantic: name === 'class' && isWhole ? 'label' : 'plain' });
+/** The grid's name without the number that an export gives to all but its first. */
+const stemOf = ({ name }: LeafGrid) => name.replace(/_\d+$/, '');
+
+function isNamedColor({ name, components }: LeafChannel, grid: LeafGrid): boolean {
+  return (components === 3 || components === 4) && COLOR_NAME.test(name === OWN ? stemOf(grid) : name);
 }
 
-/** Whether three floats a voxel say no more than their bytes, as in Voxleaf's own exports. */
-function isLevels({ name, components, values }: LeafChannel, packed: HostChannel): boolean {
-  const [levels, bytes] = [COLOR_LEVELS[name === 'value' ? 'linear' : 'srgb'], asBytes(packed.values)];
-  return components === 3 && values.every((value, at) => value === levels[bytes[at + Math.floor(at / 3)]]);
+/** Three or four numbers a voxel as RGBA8, unless `toByte` has no byte for one of them. */
+function packed(channel: LeafChannel, toByte: (value: number) => number | undefined): Rows<Uint32Array> | undefined {
+  const { components } = channel;
+  const { values, rest } = mapRows(channel, (numbers: LeafValues) => {
+    const bytes = new Uint8Array((numbers.length / components) * 4).fill(255);
+    for (let from = 0, to = 0; from < numbers.length; to += 4) {
+      for (let component = 0; component < components; component++) {
+        const byte = toByte(numbers[from++]);
+        if (byte === undefined) return undefined;
+        bytes[to + component] = byte;
+      }
+    }
+    return recast(Uint32Array, bytes);
+  });
+  return values && rest && { values, rest };
+}
+
+/** Finds the byte of a float that stands for one. No two levels lie within a step of the table. */
+function byteOfLevel(levels: Float32Array): (value: number) => number | undefined {
+  const steps = 2 ** 13;
+  const table = new Uint8Array(steps + 1);
+  levels.forEach((level, byte) => (table[(level * steps) | 0] = byte));
+  return (value) => {
+    const byte = table[(value * steps) | 0];
+    return levels[byte] === value ? byte : undefined;
+  };
 }
 
 /**
- * The file's channels under distinct names, with a `color` channel if one of them holds colours. The original stays
- * beside it unless that holds it exactly, and is called `Cd` if it or its grid had a colour's name.
+ * The 8-bit colours that the channel holds, if they lose nothing of it. Voxleaf writes its own as three floats named
+ * `color`: linear light in a grid of that name, and sRGB beside an index grid.
  */
+function byteColors(channel: LeafChannel, grid: LeafGrid): HostChannel | undefined {
+  const { name, components, stored, values, rest } = channel;
+  const isOwn = name === OWN;
+  if (stored === 'uint8') {
+    const isRgba8 = isOwn && components === 4 && grid.metadata?.[NOTES.container] !== 'tensor';
+    const rows = (isRgba8 || (!isOwn && isNamedColor(channel, grid))) && packed(channel, (byte) => byte);
+    return rows ? { ...channelSchema({ ...COLOR, ...(isOwn && { isOwn, background: [rows.rest[0]] }) }), ...rows } : undefined;
+  }
+  const isAsWritten = isOwn
+    ? stemOf(grid) === VOLUME_NAMES.color && !grid.inactive?.length && !rest.subarray(0, components).some(Boolean)
+    : name === COLOR.name;
+  if (!isAsWritten || components !== 3 || stored || !(values instanceof Float32Array)) return undefined;
+  const rows = packed(channel, byteOfLevel(COLOR_LEVELS[isOwn ? 'linear' : 'srgb']));
+  return rows && { ...COLOR, ...rows };
+}
+
+function semanticOf(channel: LeafChannel, grid: LeafGrid): ChannelSchema['semantic'] {
+  const { name, components, values } = channel;
+  const isFloat = values instanceof Float32Array;
+  if (isFloat && isNamedColor(channel, grid)) return 'color';
+  if (name !== OWN) {
+    if (isFloat || components > 1) return 'plain';
+    return name === COUNT.name && values instanceof Uint32Array ? 'count' : name === 'class' ? 'label' : 'plain';
+  }
+  if (grid.volumeClass !== 'unknown') return grid.volumeClass === 'fog' ? 'fog' : 'distance';
+  if (components === 3 && grid.metadata?.[NOTES.container] !== 'tensor') return 'vector';
+  const isOurDistance = grid.metadata?.creator === 'Voxleaf' && stemOf(grid) === VOLUME_NAMES.udf;
+  return isOurDistance && isFloat && components === 1 ? 'unsignedDistance' : 'plain';
+}
+
+function schemaOf(channel: LeafChannel, grid: LeafGrid): ChannelSchema {
+  const { name, components, stored, values, rest } = channel;
+  const isOwn = name === OWN;
+  const type = values instanceof Float32Array ? 'f32' : values instanceof Int32Array ? 'i32' : 'u32';
+  const recorded = recordedSchemas(grid.metadata ?? {}).find((schema) => (isOwn && schema.isOwn) || schema.name === name);
+  const background = [...rest.subarray(0, components)];
+  return channelSchema({ name, type, components, stored, isOwn, background, semantic: semanticOf(channel, grid), ...recorded });
+}
+
+/** The file's channels under distinct names, each followed by its 64-bit originals if it has any. */
 export function conventionalChannels(grid: LeafGrid): HostChannel[] {
-  const { name: gridName, channels } = grid;
-  const colors = channels.filter((channel) => isColor(channel, gridName));
-  const color = colors.find(({ name }) => name === 'color') ?? colors.at(0);
-  const packed = color && packedColors(color);
-  const isNamed = COLOR_NAME.test(color?.name === 'value' ? gridName : (color?.name ?? ''));
-  const isReplaced =
-    color?.values instanceof Uint32Array
-      ? color.components === 4 && isBytes(color)
-      : isNamed && color && packed && isLevels(color, packed);
   const taken = new Set<string>();
-  const kept = channels
-    .filter((channel) => !(isReplaced && channel === color))
-    .map((channel): HostChannel => {
-      const wanted =
-        channel.name === 'color' || (isNamed && channel === color && channel.name === 'value') ? 'Cd' : channel.name;
-      let name = wanted;
-      for (let copy = 2; taken.has(name); copy++) name = `${wanted} ${copy}`;
-      taken.add(name);
-      const isColor = name === 'Cd' && channel.values instanceof Float32Array && channel.components >= 3;
-      return { ...schemaOf({ ...channel, name }, grid), ...(isColor && { semantic: 'color' }), values: channel.values };
-    });
-  return packed ? [...kept, packed] : kept;
+  const distinct = (wanted: string) => {
+    let name = wanted;
+    for (let copy = 2; taken.has(name); copy++) name = `${wanted} ${copy}`;
+    taken.add(name);
+    return name;
+  };
+  return grid.channels.flatMap((channel) => {
+    const { values, rest, exact } = channel;
+    const found = byteColors(channel, grid) ?? { ...schemaOf(channel, grid), values, rest };
+    const host = { ...found, name: distinct(found.name) };
+    if (!exact) return [host];
+    return [host, { ...exactSchema(host, [...exact.rest.subarray(0, 2 * host.components)]), ...exact }];
+  });
 }

@@ -1,143 +1,103 @@
-import { countBits } from '../../base/bits';
-import { CapacityError } from '../../base/errors';
-import { formatCount } from '../../base/format';
-import type { Vec3 } from '../../base/vec3';
-import type { LeafChannel } from '../../model/leaf-grid';
-import { GET_SCALAR } from '../nvdb/binary';
-import { LEAF_SPAN, LEAF_VOXELS, LEAF_WORDS } from '../nvdb/structs';
-import { type Scalar, SCALAR_BYTES, type ValueFormat } from '../nvdb/types';
+import { vec3, type Vec3 } from '../../base/vec3';
+import type { LeafLayer, LeafTree, Rows } from '../../model/leaf-grid';
+import type { BranchLevel } from '../nvdb/levels';
+import { LEAF_SPAN, LEAF_VOXELS, LEAF_WORDS, LOWER_SPAN, UPPER_SPAN } from '../nvdb/structs';
+import { type CollectedLayer, LayerCollector, type TreeValues } from './layer-collector';
+import { allocateWords } from './words';
 
-/** Both keep an array under the 2 GiB at which browsers stop. */
-export const MAX_LEAVES = 2 ** 24;
-export const MAX_NUMBERS = 500_000_000;
-
-/** Numbers as they are read. 64-bit integers wait in a Float64Array until `channelOf` has seen their range. */
-export type Numbers = LeafChannel['values'] | Float64Array;
-
-export function allocateNumbers(scalar: Scalar, length: number): Numbers {
-  checkLimit(length, scalar.endsWith('64') && scalar !== 'f64' ? MAX_NUMBERS / 2 : MAX_NUMBERS, 'values');
-  if (scalar === 'i64' || scalar === 'u64') return new Float64Array(length);
-  return new (scalar.startsWith('u') ? Uint32Array : scalar.startsWith('i') ? Int32Array : Float32Array)(length);
+export interface CollectedTree extends Required<LeafTree> {
+  readonly words: Rows<Int32Array>;
 }
 
-function checkLimit(count: number, limit: number, what: string): void {
-  if (count <= limit) return;
-  const message = `the grid has ${formatCount(count)} ${what} or more, counting active tiles; the limit for editing is ${formatCount(limit)}`;
-  throw new CapacityError(message, count / limit);
+/** A node's slots: masks of a bit for each, and a value for each, which counts only where there is no child. */
+export interface BranchSlots {
+  readonly active: Uint8Array;
+  readonly children: Uint8Array;
+  readonly values: Int32Array;
 }
 
-/** Narrows to 32 bits, and says so in `notices` where that rounds. */
-export function channelOf(
-  name: string,
-  { scalar, components }: ValueFormat,
-  numbers: Numbers,
-  notices: string[],
-): LeafChannel {
-  const isWide = numbers instanceof Float64Array;
-  if (isWide && numbers.every((value) => value === (value | 0)))
-    return { name, components, values: new Int32Array(numbers) };
-  if (isWide || scalar === 'f64') notices.push(`The 64-bit numbers of "${name}" were rounded to float32.`);
-  return { name, components, values: isWide ? new Float32Array(numbers) : numbers };
+/** 512 entries of a layer. */
+interface Block {
+  readonly origin: Vec3;
+  readonly mask: Int32Array;
+  readonly values: Int32Array;
 }
 
-/** Fills `out` from `start` on with `count` numbers that follow each other at `at`. */
-export function readNumbers(
-  view: DataView,
-  at: number,
-  scalar: Scalar,
-  count: number,
-  out: Numbers | number[],
-  start: number,
-): void {
-  const get = GET_SCALAR[scalar];
-  const step = SCALAR_BYTES[scalar];
-  for (let i = 0; i < count; i++) out[start + i] = get(view, at + i * step);
-}
-
-function resized<T extends Numbers>(array: T, larger: T): T {
-  larger.set(array);
-  return larger;
-}
-
-/** Gathers a tree's leaves and active tiles, from any file format, into the arrays of a `LeafGrid`. */
+/** Gathers every value of a 5-4-3 tree, from any file format, into the layers of a `LeafGrid`. */
 export class LeafCollector {
-  /** After `addLeaf`, the place for that leaf's values. */
-  numbers: Numbers;
-  #origins = new Int32Array(0);
-  #masks = new Uint32Array(0);
-  #leaves = 0;
-  #voxels = 0;
-  #tileLeaves = 0;
-  readonly #tiles: { origin: Vec3; span: number; value: readonly number[] }[] = [];
+  readonly voxels: LayerCollector;
+  readonly #layers: ReadonlyMap<LeafLayer['span'], LayerCollector>;
+  readonly #rootBlocks = new Map<string, Block>();
 
-  /** @param format With no components for a grid that has no values. */
-  constructor(private readonly format: ValueFormat) {
-    this.numbers = allocateNumbers(format.scalar, 0);
+  constructor(private readonly tree: TreeValues) {
+    const spans = [1, LEAF_SPAN, LOWER_SPAN, UPPER_SPAN] as const;
+    this.#layers = new Map(spans.map((span) => [span, new LayerCollector(tree)]));
+    [this.voxels] = this.#layers.values();
   }
 
-  /** Makes room for this many leaves and voxels in all, so that nothing is copied on the way. */
-  reserve(leaves: number, voxels: number): void {
-    checkLimit(leaves, MAX_LEAVES, 'leaves');
-    const length = voxels * this.format.components;
-    if (length > this.numbers.length) this.numbers = resized(this.numbers, allocateNumbers(this.format.scalar, length));
-    if (3 * leaves <= this.#origins.length) return;
-    this.#origins = resized(this.#origins, new Int32Array(3 * leaves));
-    this.#masks = resized(this.#masks, new Uint32Array(LEAF_WORDS * leaves));
+  addRootTile(place: Vec3, isActive: boolean, value: Int32Array): void {
+    const entry = vec3((axis) => place[axis] / UPPER_SPAN);
+    const origin = vec3((axis) => entry[axis] & -LEAF_SPAN);
+    const block = this.#rootBlocks.get(origin.join()) ?? this.#emptyBlock(origin);
+    this.#rootBlocks.set(origin.join(), block);
+    const bit = entry.reduce((sum, index) => LEAF_SPAN * sum + (index & 7), 0);
+    if (isActive) block.mask[bit >> 5] |= 1 << bit;
+    block.values.set(value, bit * value.length);
   }
 
-  /** The leaves and voxels that the active tiles so far will become. */
-  get tiled(): { leaves: number; voxels: number } {
-    return { leaves: this.#tileLeaves, voxels: this.#tileLeaves * LEAF_VOXELS };
-  }
-
-  addTile(origin: Vec3, span: number, value: readonly number[]): void {
-    this.#tileLeaves += (span / LEAF_SPAN) ** 3;
-    checkLimit(this.#tileLeaves, MAX_LEAVES, 'leaves');
-    this.#tiles.push({ origin, span, value });
-  }
-
-  /** Takes the mask at `at`, and returns where in `numbers` the leaf's values go. An empty leaf is dropped. */
-  addLeaf(origin: Vec3, view: DataView, at: number): number {
-    const count = countBits(view, at, LEAF_VOXELS);
-    const start = this.#voxels * this.format.components;
-    if (count === 0) return start;
-    // Only a header that understates its counts leads to growth.
-    if (start + count * this.format.components > this.numbers.length) this.reserve(0, 2 * this.#voxels + count);
-    if (3 * this.#leaves === this.#origins.length) this.reserve(2 * this.#leaves + 1, 0);
-    this.#origins.set(origin, 3 * this.#leaves);
-    for (let word = 0; word < LEAF_WORDS; word++)
-      this.#masks[LEAF_WORDS * this.#leaves + word] = view.getUint32(at + 4 * word, true);
-    this.#leaves++;
-    this.#voxels += count;
-    return start;
-  }
-
-  #expandTiles(): void {
-    const { components } = this.format;
-    this.reserve(this.#leaves + this.tiled.leaves, this.#voxels + this.tiled.voxels);
-    this.#masks.fill(0xffffffff, LEAF_WORDS * this.#leaves, LEAF_WORDS * (this.#leaves + this.#tileLeaves));
-    for (const { origin, span, value } of this.#tiles) {
-      for (let x = origin[0]; x < origin[0] + span; x += LEAF_SPAN) {
-        for (let y = origin[1]; y < origin[1] + span; y += LEAF_SPAN) {
-          for (let z = origin[2]; z < origin[2] + span; z += LEAF_SPAN)
-            this.#origins.set([x, y, z], 3 * this.#leaves++);
+  /** A node's slots are 8 or 64 leaves of the layer of its tiles. */
+  addBranch({ log2, slotSpan }: BranchLevel, origin: Vec3, { active, children, values }: BranchSlots): void {
+    const layer = this.#layers.get(slotSpan as LeafLayer['span']);
+    const [{ background }, side] = [this.tree, 1 << log2];
+    const width = background.length;
+    const block = this.#emptyBlock(origin);
+    const maskBytes = new Uint8Array(block.mask.buffer);
+    const [left, top, front] = origin.map((index) => index / slotSpan);
+    for (let x = 0; x < side; x += LEAF_SPAN) {
+      for (let y = 0; y < side; y += LEAF_SPAN) {
+        for (let z = 0; z < side; z += LEAF_SPAN) {
+          for (let row = 0, to = 0; row < LEAF_VOXELS / 8; row++) {
+            const first = ((x + (row >> 3)) * side + y + (row & 7)) * side + z;
+            const taken = children[first >> 3];
+            maskBytes[row] = active[first >> 3] & ~taken;
+            for (let slot = 0, from = first * width; slot < 8; slot++) {
+              for (let word = 0; word < width; word++, from++)
+                block.values[to++] = (taken >> slot) & 1 ? background[word] : values[from];
+            }
+          }
+          layer?.addLeaf(left + x, top + y, front + z, block.mask, block.values);
         }
       }
-      const start = this.#voxels * components;
-      const length = span ** 3 * components;
-      this.numbers.set(value, start);
-      for (let filled = components; filled < length; filled *= 2)
-        this.numbers.copyWithin(start + filled, start, start + filled);
-      this.#voxels += span ** 3;
     }
   }
 
-  finish(): { origins: Int32Array; masks: Uint32Array; numbers: Numbers } {
-    this.#expandTiles();
-    return {
-      origins: this.#origins.subarray(0, 3 * this.#leaves),
-      masks: this.#masks.subarray(0, LEAF_WORDS * this.#leaves),
-      numbers: this.numbers.subarray(0, this.#voxels * this.format.components),
-    };
+  finish(): CollectedTree {
+    for (const { origin, mask, values } of this.#rootBlocks.values())
+      this.#layers.get(UPPER_SPAN)?.addLeaf(...origin, mask, values);
+    const layers = [...this.#layers].map(([span, layer]) => ({ span, ...layer.finish() }));
+    const held = (part: keyof CollectedLayer, first = 0) =>
+      layers
+        .slice(first)
+        .flatMap(({ span, [part]: leaves }) => (leaves.origins.length > 0 ? [{ span, ...leaves }] : []));
+    const [tiles, inside, inactive] = [held('active', 1), held('inside'), held('inactive')];
+
+    const parts = [this.tree.background, ...[...tiles, ...inactive].map(({ words }) => words)];
+    const rest = allocateWords(parts.reduce((sum, { length }) => sum + length, 0));
+    parts.reduce((at, part) => (rest.set(part, at), at + part.length), 0);
+    const bare = (list: typeof tiles) => list.map(({ span, origins, masks }) => ({ span, origins, masks }));
+    const { origins, masks, words: values } = layers[0].active;
+    return { origins, masks, tiles: bare(tiles), inside: bare(inside), inactive: bare(inactive), words: { values, rest } };
   }
+
+  #emptyBlock(origin: Vec3): Block {
+    return { origin, mask: new Int32Array(LEAF_WORDS), values: repeated(this.tree.background, LEAF_VOXELS) };
+  }
+}
+
+/** `count` copies of a value. */
+export function repeated(value: Int32Array, count: number): Int32Array {
+  const words = new Int32Array(count * value.length);
+  words.set(value);
+  for (let filled = value.length; filled < words.length; filled *= 2) words.copyWithin(filled, 0, filled);
+  return words;
 }

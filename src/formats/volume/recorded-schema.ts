@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { type ChannelSchema, REDUCTIONS, SEMANTICS, STORED_TYPES } from '../../model/channel';
 import type { Metadata } from '../../model/metadata';
 
@@ -9,8 +9,8 @@ const RECORD = z.array(
     name: z.string(),
     semantic: z.enum(SEMANTICS),
     reduction: z.enum(REDUCTIONS),
-    stored: z.enum(STORED_TYPES).optional(),
-    isOwn: z.boolean().optional(),
+    stored: z.optional(z.enum(STORED_TYPES)),
+    isOwn: z.optional(z.boolean()),
   }),
 );
 

@@ -4,19 +4,22 @@ import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { quote } from '../../base/naming';
-import { type Axis, type Box, vec3 } from '../../base/vec3';
+import { type Axis, type Box, unionOfBoxes, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { latticeOfExport, latticeOfFile } from '../../model/lattice';
-import type { LeafGrid } from '../../model/leaf-grid';
+import { type ChannelSchema, exactOf } from '../../model/channel';
+import { createLattice, type Lattice, latticeOfExport, latticeOfFile } from '../../model/lattice';
+import type { LeafGrid, LeafLayer, Leaves, Rows } from '../../model/leaf-grid';
 import { buildTopology } from '../../tree/build';
 import { allocateChannel } from '../../tree/channels/channel';
 import { type Channel, Grid } from '../../tree/grid';
+import { boundsOf, type Layer } from '../../tree/layer';
 import { leafListSource } from '../../tree/leaf-list';
 import type { Cancellable } from '../../tree/source';
 import { LEAF_BYTES } from '../../tree/topology';
-import { conventionalChannels } from './conventions';
+import { conventionalChannels, type HostChannel } from './conventions';
 import { placementOf } from './recorded-frame';
+import { SCHEMA_KEY } from './recorded-schema';
 
 const LEAF_WORDS = LEAF_BYTES / 4;
 const [, ORIGIN_WORD, FIRST_VOXEL_WORD] = reorder.structs.Leaf.fields.map(({ offset }) => offset / 4);
@@ -33,7 +36,7 @@ function boundsOfLeaves(origins: Int32Array): Box | null {
 }
 
 /** Writes a `Leaf` record for each leaf, and returns the number of their voxels. */
-async function uploadLeaves(gpu: Gpu, { origins, masks }: LeafGrid, list: OwnedBuffer, options: Cancellable) {
+async function uploadLeaves(gpu: Gpu, { origins, masks }: Leaves, list: OwnedBuffer, options: Cancellable) {
   const leafCount = origins.length / 3;
   const records = new Uint32Array(Math.min(leafCount, LEAVES_PER_UPLOAD) * LEAF_WORDS);
   let voxels = 0;
@@ -50,26 +53,30 @@ async function uploadLeaves(gpu: Gpu, { origins, masks }: LeafGrid, list: OwnedB
   return voxels;
 }
 
-/** A grid from a file, with its values and its place in the world. */
-export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable = {}): Promise<Grid> {
-  using stack = new DisposableStack();
-  const leafCount = file.origins.length / 3;
-  const list = stack.use(gpu.allocate(leafCount * LEAF_BYTES));
-  const listed = await uploadLeaves(gpu, file, list, options);
-  const source = leafListSource(gpu, [{ leaves: list, leafCount, bounds: boundsOfLeaves(file.origins) }]);
-  const topology = stack.use(await buildTopology(gpu, source, options));
+/** Builds the layer, with the rows that `rowsOf` gives each channel for its entries. What it makes goes to `owner`. */
+async function uploadLayer(
+  gpu: Gpu,
+  layer: LeafLayer,
+  rowsOf: (entries: number) => readonly (ChannelSchema & Pick<Rows, 'values'>)[],
+  { gridName, owner, ...options }: Cancellable & { gridName: string; owner: DisposableStack },
+): Promise<Layer> {
+  const leafCount = layer.origins.length / 3;
+  using list = gpu.allocate(leafCount * LEAF_BYTES);
+  const listed = await uploadLeaves(gpu, layer, list, options);
+  const source = leafListSource(gpu, [{ leaves: list, leafCount, bounds: boundsOfLeaves(layer.origins) }]);
+  const topology = owner.use(await buildTopology(gpu, source, options));
   const { voxelCount } = topology;
-  if (listed !== voxelCount) throw new InputError(`The grid ${quote(file.name)} has two leaves at one place.`);
+  if (listed !== voxelCount) throw new InputError(`The grid ${quote(gridName)} has two leaves at one place.`);
 
   const channels: Channel[] = [];
-  for (const host of conventionalChannels(file)) {
+  for (const host of rowsOf(voxelCount)) {
     options.signal?.throwIfAborted();
     const { name, components } = host;
     if (host.values.length !== voxelCount * components) {
       const counts = `${formatCount(host.values.length / components)} values for ${formatCount(voxelCount)} voxels`;
-      throw new InputError(`The channel ${quote(name)} of the grid ${quote(file.name)} has ${counts}.`);
+      throw new InputError(`The channel ${quote(name)} of the grid ${quote(gridName)} has ${counts}.`);
     }
-    const channel = stack.use(allocateChannel(gpu, host, voxelCount));
+    const channel = owner.use(allocateChannel(gpu, host, voxelCount));
     using values = gpu.allocate(host.values.byteLength);
     await gpu.upload(values, 0, host.values);
     const resources = { ...topology.bind('built'), list, values, result: channel.values };
@@ -78,9 +85,42 @@ export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable 
     gpu.forEach(reorder, 'reorderValues', work, { ...resources, params });
     channels.push(channel);
   }
+  return { span: layer.span, topology, channels };
+}
 
-  const lattice = placementOf(file.metadata).originShift.some(Boolean)
-    ? latticeOfExport(file.voxelSize, file.origin)
-    : latticeOfFile(file.voxelSize, file.origin, topology.bounds);
-  return await Grid.place(gpu, { topology, lattice, channels }, options);
+function latticeOf({ voxelSize, origin, placement, metadata }: LeafGrid, bounds: Box | null): Lattice {
+  if (placement) return createLattice(voxelSize, origin);
+  const isExport = placementOf(metadata).originShift.some(Boolean);
+  return isExport ? latticeOfExport(voxelSize, origin) : latticeOfFile(voxelSize, origin, bounds);
+}
+
+/** A grid from a file, with every value, its place in the world and its metadata. */
+export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable = {}): Promise<Grid> {
+  using owner = new DisposableStack();
+  const context = { ...options, gridName: file.name, owner };
+  const hosts = conventionalChannels(file);
+  const { topology, channels } = await uploadLayer(gpu, { ...file, span: 1 }, () => hosts, context);
+
+  // Row 0 of the rest is the background.
+  let row = 1;
+  async function uploadRest(layers: readonly LeafLayer[], held: readonly HostChannel[]): Promise<Layer[]> {
+    const rowsOf = (entries: number) => {
+      const [first, end] = [row, (row += held.length > 0 ? entries : 0)];
+      return held.map((host) => ({ ...host, values: host.rest.subarray(first * host.components, end * host.components) }));
+    };
+    const uploaded = [];
+    for (const layer of layers) uploaded.push(await uploadLayer(gpu, layer, rowsOf, context));
+    return uploaded;
+  }
+  const own = hosts.filter(({ isOwn }) => isOwn).flatMap((host) => [host, exactOf(hosts, host) ?? []].flat());
+  const tiles = await uploadRest(file.tiles ?? [], hosts);
+  const inactive = await uploadRest(file.inactive ?? [], own);
+  // Only a level set has an inside to guess at where none is listed.
+  const listsInside = file.inside && (file.inside.length > 0 || file.volumeClass === 'levelSet');
+  const inside = listsInside ? await uploadRest(file.inside, []) : undefined;
+
+  const lattice = latticeOf(file, unionOfBoxes([topology.bounds, ...tiles.map(boundsOf)]));
+  const metadata = file.metadata && Object.fromEntries(Object.entries(file.metadata).filter(([key]) => key !== SCHEMA_KEY));
+  const parts = { topology, lattice, channels, tiles, inside, inactive, placement: file.placement, metadata };
+  return await Grid.place(gpu, parts, options);
 }

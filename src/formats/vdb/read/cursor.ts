@@ -3,7 +3,8 @@ import type { ByteSource } from '../../../base/bytes';
 import { InputError } from '../../../base/errors';
 import { readUpTo, requireRange } from '../../bytes/read';
 
-const WINDOW_BYTES = 4 * 2 ** 20;
+/** Windows grow while reading goes straight on, so that a list of grids reads little more than their headers. */
+const WINDOW_BYTES = { least: 2 ** 12, most: 2 ** 22 } as const;
 const MAX_TEXT_BYTES = 2 ** 24;
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -25,15 +26,24 @@ export class Cursor {
     this.position += length;
   }
 
-  async bytes(length: number): Promise<Uint8Array> {
-    const start = this.position;
-    this.skip(length);
-    if (this.position > this.#windowStart + this.#window.length) {
-      this.onWindow(start);
-      this.#window = await readUpTo(this.source, start, Math.max(length, WINDOW_BYTES));
-      this.#windowStart = start;
+  /** All that is at hand from the position on: at least `least` bytes, unless the file ends first. */
+  async peek(least: number): Promise<Uint8Array> {
+    const { position, source } = this;
+    const end = this.#windowStart + this.#window.length;
+    if (position < this.#windowStart || Math.min(position + least, source.size) > end) {
+      this.onWindow(position);
+      const grown = position <= end ? Math.min(8 * this.#window.length, WINDOW_BYTES.most) : 0;
+      this.#window = await readUpTo(source, position, Math.max(least, grown, WINDOW_BYTES.least));
+      this.#windowStart = position;
     }
-    return this.#window.subarray(start - this.#windowStart, this.position - this.#windowStart);
+    return this.#window.subarray(position - this.#windowStart);
+  }
+
+  async bytes(length: number): Promise<Uint8Array> {
+    requireRange(this.source, this.position, length, 'a grid');
+    const bytes = await this.peek(length);
+    this.position += length;
+    return bytes.subarray(0, length);
   }
 
   async view(length: number): Promise<DataView> {

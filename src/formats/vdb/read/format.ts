@@ -3,6 +3,7 @@
 export const VDB_MAGIC = 0x56444220;
 export const UUID_BYTES = 36;
 export const LEAF_MASK_BYTES = 64;
+export const ORIGIN_BYTES = 12;
 
 /** Separates a grid's name from the number that makes it unique in its file. */
 export const NAME_SEPARATOR = '\x1e';

@@ -1,10 +1,10 @@
 import { InputError } from '../../../base/errors';
 import { quote } from '../../../base/naming';
-import { AXES, toVec3, vec3, ZERO } from '../../../base/vec3';
-import type { Metadata } from '../../../model/leaf-grid';
+import { toVec3, vec3, ZERO } from '../../../base/vec3';
+import { type Metadata, metadataValue, type MetadataValue } from '../../../model/metadata';
 import { type Affine, scaled } from '../../../model/placement';
-import { valueBytes, type ValueFormat } from '../../nvdb/types';
-import { readNumbers } from '../../volume/leaf-collector';
+import type { ValueFormat } from '../../nvdb/types';
+import { affineOfColumns } from '../../volume/placed-lattice';
 import type { Cursor } from './cursor';
 
 /** OpenVDB's names for the numeric types of grids and of metadata. */
@@ -24,27 +24,15 @@ export const VALUE_FORMATS = new Map<string, ValueFormat>([
 
 const MAX_METADATA = 65535;
 
-/** Texts, numbers and vectors. Entries of other types are passed over. */
 export async function readMetadata(cursor: Cursor): Promise<Metadata> {
-  const entries: [string, Metadata[string]][] = [];
+  const entries: [string, MetadataValue][] = [];
   const count = await cursor.uint32();
   if (count > MAX_METADATA) throw new InputError(`is damaged: it claims ${count} entries of metadata`);
   for (let entry = 0; entry < count; entry++) {
     const name = await cursor.text();
     const type = await cursor.text();
-    if (type === 'string') {
-      entries.push([name, await cursor.text()]);
-      continue;
-    }
-    const size = await cursor.uint32();
-    const format = VALUE_FORMATS.get(type);
-    if (!format || size !== valueBytes(format)) {
-      cursor.skip(size);
-      continue;
-    }
-    const numbers: number[] = [];
-    readNumbers(await cursor.view(size), 0, format.scalar, format.components, numbers, 0);
-    entries.push([name, format.components === 1 ? numbers[0] : vec3((axis) => numbers[axis])]);
+    const bytes = new Uint8Array(await cursor.bytes(await cursor.uint32()));
+    entries.push([name, metadataValue({ type, bytes })]);
   }
   return Object.fromEntries(entries);
 }
@@ -65,14 +53,8 @@ export async function readTransform(cursor: Cursor): Promise<Affine> {
       return scaled(vector(numbers, 3), vector(numbers, 0));
     }
     case 'AffineMap':
-    case 'UnitaryMap': {
-      // OpenVDB multiplies a row vector by a 4x4 matrix.
-      const numbers = await cursor.doubles(16);
-      return {
-        matrix: AXES.flatMap((row) => AXES.map((column) => numbers[4 * column + row])),
-        translation: vector(numbers, 12),
-      };
-    }
+    case 'UnitaryMap':
+      return affineOfColumns(await cursor.doubles(16));
     default:
       throw new InputError(`has a transform (${quote(type)}) that is not a regular lattice, and so cannot be edited`);
   }
