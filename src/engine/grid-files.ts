@@ -6,8 +6,8 @@ import { type NvdbFile, openNvdb } from '../formats/nvdb/open';
 import type { ReadOptions } from '../model/points';
 import { openInput } from './open';
 
-export function holdsGrids({ format }: OpenedInput): boolean {
-  return format.readGrids !== undefined;
+export function holdsGrids({ format, points }: OpenedInput): boolean {
+  return format.readGrids !== undefined && !points;
 }
 
 const listed = new WeakMap<OpenedInput, FileGrid[]>();
@@ -19,7 +19,8 @@ export async function gridsIn(opened: OpenedInput, options?: ReadOptions): Promi
 }
 
 async function listGrids(opened: OpenedInput, options?: ReadOptions): Promise<FileGrid[]> {
-  if (!opened.format.readGrids) throw new InputError(`${opened.name}: is not a .nvdb or .vdb file`);
+  if (!opened.format.readGrids || opened.points)
+    throw new InputError(`${opened.name}: is not a .nvdb or .vdb file, nor a dense array`);
   return opened.format.readGrids(opened, options);
 }
 

@@ -42,7 +42,7 @@ export async function openInput(input: Input, options: ReadOptions = {}): Promis
     };
     const format = detect(byteText(await readUpTo(bytes, 0, HEAD_BYTES)), extension);
     const opened = { name, format, extension, bytes, path: typeof input === 'string' ? input : undefined };
-    const file = await format.readPoints?.(bytes, stem);
+    const file = (await format.holdsGrids?.(bytes)) ? undefined : await format.readPoints?.(bytes, stem);
     if (!file) return { ...opened, hasFaces: format.readMesh !== undefined };
     return { ...opened, points: pointSource(name, file, bytes.size), hasFaces: file.hasFaces ?? false };
   } catch (error) {

@@ -42,7 +42,8 @@ function shownValue(value: MetadataValue): VolumeReport['metadata'][string] {
 function typeOf(own: LeafChannel | undefined): string {
   if (!own) return 'mask';
   const { stored, values, components } = own;
-  const scalar = stored ?? (values instanceof Float32Array ? 'float' : values instanceof Int32Array ? 'int32' : 'uint32');
+  const scalar =
+    stored ?? (values instanceof Float32Array ? 'float' : values instanceof Int32Array ? 'int32' : 'uint32');
   return components === 1 ? scalar : `${components} x ${scalar}`;
 }
 

@@ -57,6 +57,8 @@ export interface FormatDefinition<Output extends string = string> {
   readonly readPoints?: (source: ByteSource, name: string) => Promise<PointFile>;
   readonly readMesh?: (opened: OpenedInput, options: MeshReadOptions) => Promise<MeshData>;
   readonly readGrids?: (opened: OpenedInput, options?: ReadOptions) => Promise<FileGrid[]>;
+  /** For a format that has either points or grids: which this file has. */
+  readonly holdsGrids?: (source: ByteSource) => Promise<boolean>;
   /** The other files that one may need: what their names match, and the paths that it gives for them. */
   readonly companions?: {
     readonly names: RegExp;

@@ -14,8 +14,16 @@ const context = useGpu();
 /** A grid of a file whose leaves come in the order of these voxels, one to a leaf. */
 function fileOf(name, origins, channels) {
   const masks = new Uint32Array(origins.length * 16).map((_, word) => Number(word % 16 === 0));
-  const place = { voxelSize: [1, 1, 1], origin: [0, 0, 0], volumeClass: 'unknown', background: 0 };
-  return { name, ...place, origins: Int32Array.from(origins.flat()), masks, channels, notices: [] };
+  const withBackground = (channel) => ({ ...channel, rest: new channel.values.constructor(channel.components) });
+  const place = { voxelSize: [1, 1, 1], origin: [0, 0, 0], volumeClass: 'unknown' };
+  return {
+    name,
+    ...place,
+    origins: Int32Array.from(origins.flat()),
+    masks,
+    channels: channels.map(withBackground),
+    notices: [],
+  };
 }
 
 test('a grid comes back from the host with its channels, its volume and its shifted lattice', async () => {
@@ -53,20 +61,32 @@ test('leaves may come in any order, but not twice', async () => {
   expect([none.voxelCount, none.channels.length]).toEqual([0, 1]);
 });
 
+const floats = (...numbers) => Float32Array.from(numbers);
+
 test.each([
-  ['anything', 'value', Uint32Array.of(1, 2, 3, 4), { color: 0x04030201 }],
-  ['Cd', 'value', Float32Array.of(0.21586, 7, -1), { Cd: [Math.fround(0.21586), 7, -1], color: 0xff00ff80 }],
-  ['velocity', 'value', Float32Array.of(0.5, 7, -1), { value: [0.5, 7, -1] }],
-  ['index', 'color', Float32Array.of(0.25, 1, 0), { Cd: [0.25, 1, 0], color: 0xff00ff40 }],
-  ['index', 'RGB', Float32Array.of(200, 1, 0), { RGB: [200, 1, 0], color: 0xff0001c8 }],
-  ['index', 'color', Uint32Array.of(65535, 257, 0), { Cd: [65535, 257, 0], color: 0xff0001ff }],
-])('the grid %s with the channel %s shows colours and loses no value', async (gridName, name, values, expected) => {
-  using grid = await importGrid(
-    context.gpu,
-    fileOf(gridName, [[0, 0, 0]], [{ name, components: values.length, values }]),
-  );
-  expect(await rowsOf(context.gpu, grid)).toEqual([{ voxel: [0, 0, 0], ...expected }]);
-});
+  ['anything', { values: Uint32Array.of(1, 2, 3, 4), stored: 'uint8' }, 'color', { color: 0x04030201 }],
+  ['Cd', { values: floats(0.25, 7, -1) }, 'color', { value: [0.25, 7, -1] }],
+  ['color', { values: floats(1, 0, 0) }, 'color', { value: [1, 0, 0] }],
+  ['velocity', { values: floats(0.5, 0.25, 0) }, 'vector', { value: [0.5, 0.25, 0] }],
+  ['celsius', { values: floats(-15) }, 'plain', { value: -15 }],
+  ['index', { name: 'color', values: floats(0.25, 1, 0) }, 'color', { color: [0.25, 1, 0] }],
+  ['index', { name: 'color', values: floats(0.2, 1, 0) }, 'color', { color: 0xff00ff33 }],
+  ['index', { name: 'RGB', values: Uint32Array.of(200, 1, 0), stored: 'uint8' }, 'color', { color: 0xff0001c8 }],
+  [
+    'index',
+    { name: 'color', values: Uint32Array.of(65535, 257, 0), stored: 'uint16' },
+    'plain',
+    { color: [65535, 257, 0] },
+  ],
+])(
+  'the grid %s with %j is %s by its name and type, and loses no value',
+  async (gridName, channel, semantic, expected) => {
+    const channels = [{ name: 'value', components: channel.values.length, ...channel }];
+    using grid = await importGrid(context.gpu, fileOf(gridName, [[0, 0, 0]], channels));
+    expect(await rowsOf(context.gpu, grid)).toEqual([{ voxel: [0, 0, 0], ...expected }]);
+    expect(grid.channels[0].semantic).toBe(semantic);
+  },
+);
 
 function resampledRows(rows, { voxelSize, origin }) {
   const images = (index, axis) => {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { CapacityError } from '../../src/base/errors';
 import { decodeGrid } from '../../src/formats/nvdb/decode';
+import { untouchedTransform } from '../../src/formats/volume/placed-lattice';
 import { seeded } from '../support/random';
 import { buildGrid, expectedVoxels, scatteredEntries } from './build-grid';
-import { openBytes, sourceOf, voxelsOf, worldVoxelsOf } from './support';
+import { countVoxels, entriesOf, openBytes, sourceOf, voxelsOf, worldVoxelsOf } from './support';
 
 const random = seeded(3);
 const decode = async (bytes) => decodeGrid((await openBytes(bytes, 'in.nvdb')).grids[0]);
@@ -27,7 +27,7 @@ function withMatrix(bytes, matrix) {
   return bytes;
 }
 
-test('voxels and active tiles come with their values; inactive ones and empty leaves do not', async () => {
+test('voxels and active tiles come with their values, and so do inactive ones that are not the background', async () => {
   const entries = [
     ...scatteredEntries(random, 500, () => [random.int(0, 9), -1, 0.5]),
     { ijk: [-64, 8, 16], span: 8, value: [7, 8, 9] },
@@ -40,6 +40,16 @@ test('voxels and active tiles come with their values; inactive ones and empty le
   expect(voxelsOf(grid)).toEqual(expectedVoxels(entries));
   expect(grid).toMatchObject({ voxelSize: [0.1, 0.2, 0.3], origin: [637000.05, 2, 3], notices: [] });
   expect([...grid.origins]).not.toContain(512);
+  expect([grid.tiles, grid.inactive].map((layers) => layers.map((layer) => [layer.span, ...entriesOf(layer)]))).toEqual(
+    [
+      [[8, [-64, 8, 16]]],
+      [
+        [1, [512, 0, 0]],
+        [4096, [8192, 0, 0]],
+      ],
+    ],
+  );
+  expect([...grid.channels[0].rest]).toEqual([0, 0, 0, 7, 8, 9, 1, 1, 1, 1, 1, 1]);
 });
 
 test('a header that understates its voxels loses none', async () => {
@@ -47,13 +57,30 @@ test('a header that understates its voxels loses none', async () => {
   expect(voxelsOf(await decodeGrid(sourceOf(buildGrid({ entries, voxels: 1 }))))).toEqual(expectedVoxels(entries));
 });
 
-test('an active root tile is refused before it is expanded', async () => {
-  const decoding = decode(buildGrid({ entries: [{ ijk: [0, 0, 0], span: 4096, value: 1 }] }));
-  await expect(decoding).rejects.toThrow(CapacityError);
-  await expect(decoding).rejects.toThrow(/^in\.nvdb: .*134,217,728 leaves/);
+test('active root tiles stay tiles', async () => {
+  const places = [
+    [-4096, 0, 0],
+    [0, 0, 0],
+    [0, 4096, 0],
+  ];
+  const grid = await decode(buildGrid({ entries: places.map((ijk, value) => ({ ijk, span: 4096, value })) }));
+  expect([countVoxels(grid), grid.origins.length, entriesOf(grid.tiles[0])]).toEqual([3 * 4096 ** 3, 0, places]);
+  expect([...grid.channels[0].rest]).toEqual([0, 0, 1, 2]);
 });
 
-test('channel arrays skip the background, and say what was narrowed or left out', async () => {
+test("a level set's inside is listed at every level", async () => {
+  const places = [
+    [1, [64, 0, 0]],
+    [8, [72, 0, 0]],
+    [128, [256, 0, 0]],
+    [4096, [-8192, 0, 0]],
+  ];
+  const entries = [...THREE, ...places.map(([span, ijk]) => ({ ijk, span, value: -3, active: false }))];
+  const grid = await decode(buildGrid({ gridClass: 'LevelSet', background: 3, entries }));
+  expect([grid.inside.map((layer) => [layer.span, ...entriesOf(layer)]), grid.inactive]).toEqual([places, []]);
+});
+
+test('channel arrays skip the background, and say what was left out', async () => {
   const blind = [
     block(
       'color',
@@ -70,7 +97,8 @@ test('channel arrays skip the background, and say what was narrowed or left out'
     '0,0,0': [8, 9, 10, 11, 2.5],
     '0,0,1': [12, 13, 14, 15, 3.5],
   });
-  expect(grid.notices).toEqual([expect.stringContaining('"note"'), expect.stringContaining('"time" were rounded')]);
+  expect(grid.notices).toEqual([expect.stringContaining('"note"')]);
+  expect([...new Float64Array(grid.channels[1].exact.values.slice().buffer)]).toEqual([1.5, 2.5, 3.5]);
 });
 
 test.each([
@@ -84,7 +112,7 @@ test.each([
   const grid = await decode(
     buildGrid({ type: 'OnIndex', gridClass: 'TensorGrid', entries: THREE, blind: [tensor(dtype, shape, rows)] }),
   );
-  expect(grid.channels).toEqual([{ name: 'value', components: values.length / 3, values }]);
+  expect(grid.channels).toMatchObject([{ name: 'value', components: values.length / 3, values }]);
 });
 
 test.each([
@@ -95,23 +123,26 @@ test.each([
   await expect(decode(buildGrid({ type: 'OnIndex', entries: THREE, blind }))).rejects.toThrow(cause);
 });
 
-test.each([[[-1, 0, 0, 0, 2, 0, 0, 0, 4]], [[1, 0, 0, 0, 6e-17, 4, 0, -2, 6e-17]], [[0, 0, -4, 1, 0, 0, 0, -2, 0]]])(
-  'under the matrix %j every value stays at its place in the world',
-  async (matrix) => {
-    const entries = scatteredEntries(random, 300, () => [random.int(0, 999), 1, 2]);
-    const origin = [10, 20, 30];
-    const grid = await decode(withMatrix(buildGrid({ type: 'Vec3f', entries, origin }), matrix));
-    const world = (ijk) =>
-      origin.map(
-        (shift, row) => Math.round(ijk.reduce((sum, i, column) => sum + matrix[3 * row + column] * i, shift)) + 0,
-      );
-    expect(worldVoxelsOf(grid)).toEqual(Object.fromEntries(entries.map(({ ijk, value }) => [world(ijk), value])));
-  },
-);
+test.each([
+  [[-1, 0, 0, 0, 2, 0, 0, 0, 4]],
+  [[1, 0, 0, 0, 6e-17, 4, 0, -2, 6e-17]],
+  [[0, 0, -4, 1, 0, 0, 0, -2, 0]],
+  [[0.8, -0.6, 0, 0.6, 0.8, 0, 0, 0, 1]],
+  [[1, 0.001, 0, 0, 1, 0, 0, 0, 1]],
+])('under the matrix %j every value keeps its index and its place in the world', async (matrix) => {
+  const entries = scatteredEntries(random, 300, () => [random.int(0, 999), 1, 2]);
+  const origin = [10, 20, 30];
+  const grid = await decode(withMatrix(buildGrid({ type: 'Vec3f', entries, origin }), matrix));
+  const world = (ijk) =>
+    origin.map((shift, row) => ijk.reduce((sum, i, column) => sum + matrix[3 * row + column] * i, shift));
+  expect(voxelsOf(grid)).toEqual(expectedVoxels(entries));
+  expect(Object.keys(worldVoxelsOf(grid)).map((key) => key.split(',').map(Number))).toEqual(
+    entriesOf(grid).map((ijk) => world(ijk).map((at) => expect.closeTo(at, 9))),
+  );
+  expect(untouchedTransform({ ...grid, lattice: grid })).toEqual({ matrix, translation: origin });
+});
 
 test.each([
-  [[0.8, -0.6, 0, 0.6, 0.8, 0, 0, 0, 1], 'rotates or shears'],
-  [[1, 0.001, 0, 0, 1, 0, 0, 0, 1], 'rotates or shears'],
   [[1, 0, 0, 0, 0, 0, 0, 0, 1], 'voxel size of zero'],
   [[1, 0, 0, 1, 0, 0, 0, 0, 1], 'voxel size of zero'],
   [[NaN], 'not finite'],

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { decodeGrid, decodeTree } from '../../src/formats/nvdb/decode';
+import { decodeGrid } from '../../src/formats/nvdb/decode';
+import { decodeTree, WHOLE_NUMBERS } from '../../src/formats/nvdb/decode-tree';
 import { inspect } from '../../src/formats/nvdb/inspect';
 import { merge, split } from '../../src/formats/nvdb/merge';
 import { validateFile } from '../../src/formats/nvdb/validate';
@@ -8,7 +9,7 @@ import { collect, conformanceFiles, countVoxels, failures, openBytes, sharedFile
 
 const manifest = (...parts) => (hasShared ? JSON.parse(sharedFile(...parts).toString()) : []);
 const openRead = (name) => openBytes(sharedFile('conformance/read', name), name);
-const sum = (values, step = 1) => values.reduce((total, value, i) => total + (i % step ? 0 : value), 0);
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 describe.skipIf(!hasShared)("files from NanoVDB's own tools", () => {
   test.each(manifest('conformance/read/manifest.json'))('$file, grid $grid', async (want) => {
@@ -23,9 +24,8 @@ describe.skipIf(!hasShared)("files from NanoVDB's own tools", () => {
     const stored = file.grids[want.grid];
     const grid = await decodeGrid(stored);
     expect(countVoxels(grid)).toBe(voxels);
-    const [{ values, components }] = grid.channels;
-    const indices = async () => (await decodeTree(stored, stored.header, { scalar: 'u32', components: 1 })).numbers;
-    const total = type === 'OnIndex' ? sum(await indices()) : sum(values, components);
+    const indices = async () => (await decodeTree(stored, stored.header, WHOLE_NUMBERS)).words.values;
+    const total = sum(type === 'OnIndex' ? await indices() : Object.values(voxelsOf(grid)).map(([first]) => first));
     expect(total / want.sumOfActiveValues).toBeCloseTo(1, 6);
   });
 
@@ -34,7 +34,7 @@ describe.skipIf(!hasShared)("files from NanoVDB's own tools", () => {
       ['onindex-channel', 'sphere-float'].map(async (name) => decodeGrid((await openRead(`${name}.nvdb.gz`)).grids[0])),
     );
     expect(voxelsOf(indexed)).toEqual(voxelsOf(plain));
-    expect(indexed).toMatchObject({ volumeClass: 'levelSet', background: 3 });
+    expect([indexed.volumeClass, indexed.channels[0].rest[0]]).toEqual(['levelSet', 3]);
   });
 
   test.each(manifest('corpus/manifest.json').filter(({ format }) => format === 'nvdb'))('$file', async (want) => {

@@ -3,6 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { openNvdb } from '../../src/formats/nvdb/open';
+import { activeVoxels } from '../../src/formats/volume/file-grid';
+import { placedBy } from '../../src/model/placement';
+import { add, offsetsIn } from '../support/reference';
 import { hasShared, sharedPath } from '../support/shared';
 
 export const sourceOf = (bytes) => ({
@@ -33,24 +36,35 @@ export const openBytes = (bytes, name = 'test.nvdb') => openNvdb(sourceOf(bytes)
 
 export const failures = (results) => results.flatMap(({ checks }) => checks.filter(({ ok }) => !ok));
 
-export const countVoxels = ({ masks }) =>
-  masks.reduce((sum, word) => sum + word.toString(2).replaceAll('0', '').length, 0);
+export const countVoxels = activeVoxels;
 
-/** A LeafGrid as a map from `x,y,z` to the numbers of all its channels. */
-export function voxelsOf({ origins, masks, channels }) {
-  const voxels = new Map();
+/** The first voxel of each entry of a layer, in the order of its rows. */
+export function entriesOf({ origins, masks, span = 1 }) {
+  const entries = [];
   for (let leaf = 0; leaf < origins.length / 3; leaf++) {
     for (let bit = 0; bit < 512; bit++) {
       if (!((masks[16 * leaf + (bit >> 5)] >>> (bit & 31)) & 1)) continue;
-      const ijk = [bit >> 6, (bit >> 3) & 7, bit & 7].map((step, axis) => origins[3 * leaf + axis] + step);
-      const rank = voxels.size;
-      voxels.set(
-        ijk.join(),
-        channels.flatMap(({ values, components }) => [...values.subarray(rank * components, (rank + 1) * components)]),
-      );
+      entries.push([bit >> 6, (bit >> 3) & 7, bit & 7].map((step, axis) => (origins[3 * leaf + axis] + step) * span));
     }
   }
-  return Object.fromEntries(voxels);
+  return entries;
+}
+
+/** A LeafGrid's active voxels, with those of its tiles, as a map from `x,y,z` to the numbers of all its channels. */
+export function voxelsOf(grid) {
+  const rowOf = (part, row) =>
+    grid.channels.flatMap((channel) => [
+      ...channel[part].subarray(row * channel.components, (row + 1) * channel.components),
+    ]);
+  const voxels = Object.fromEntries(entriesOf(grid).map((ijk, row) => [ijk, rowOf('values', row)]));
+  let row = 1;
+  for (const layer of grid.tiles ?? []) {
+    for (const first of entriesOf(layer)) {
+      const value = rowOf('rest', row++);
+      for (const step of offsetsIn([0, 0, 0], Array(3).fill(layer.span - 1))) voxels[add(first, step)] = value;
+    }
+  }
+  return voxels;
 }
 
 export function temporaryFile(name, bytes = '') {
@@ -61,6 +75,10 @@ export function temporaryFile(name, bytes = '') {
 
 /** The same, by the world position of each voxel's centre. */
 export function worldVoxelsOf(grid) {
-  const world = (key) => key.split(',').map((index, axis) => grid.origin[axis] + index * grid.voxelSize[axis]);
+  const world = (key) =>
+    placedBy(
+      grid.placement,
+      key.split(',').map((index, axis) => grid.origin[axis] + index * grid.voxelSize[axis]),
+    );
   return Object.fromEntries(Object.entries(voxelsOf(grid)).map(([key, values]) => [world(key), values]));
 }

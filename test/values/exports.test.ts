@@ -240,7 +240,7 @@ describe.skipIf(spawnSync('nanovdb_validate', ['--version']).error)("NanoVDB's o
     const { bytes, originShift } = await exported(await project(), { ...settings, format: 'vdb' });
     const unshifted = (grid) => ({ ...grid, origin: grid.origin.map((at, axis) => at - originShift[axis]) });
     const ours = (await readVdb(sourceOf(bytes), 'out.vdb')).map(unshifted);
-    const text = (grid) => JSON.stringify([grid.name, grid.volumeClass, grid.background, worldVoxelsOf(grid)]);
+    const text = (grid) => JSON.stringify([grid.name, grid.volumeClass, grid.channels[0].rest[0], worldVoxelsOf(grid)]);
     expect(theirs.map(text).join() === ours.map(text).join()).toBe(true);
   });
 });

@@ -38,10 +38,10 @@ describe.each(['none', 'zip'])('with codec %s', (codec) => {
     expect(surface).toMatchObject({
       name: 'surface',
       volumeClass: 'levelSet',
-      background: 3,
       voxelSize: [0.1, 0.1, 0.1],
       metadata,
     });
+    expect(surface.channels[0].rest[0]).toBe(3);
     expect(voxelsOf(surface)).toEqual(expectedVoxels(distances));
     expect(color).toMatchObject({ name: 'color', ...lattice });
     expect(voxelsOf(color)).toEqual(expectedVoxels(colors));
@@ -118,7 +118,8 @@ grids = [sphere, half, instance, vectors, flags]
 print(json.dumps({'%d,%d,%d' % item.min: [item.value] for item in sphere.citerOnValues()}))`);
     const [sphere, half, instance, vectors, flags] = grids.map(voxelsOf);
     expect(sphere).toEqual(JSON.parse(stdout));
-    expect(grids[0]).toMatchObject({ volumeClass: 'levelSet', background: 0.75, voxelSize: [0.25, 0.25, 0.25] });
+    expect(grids[0]).toMatchObject({ volumeClass: 'levelSet', voxelSize: [0.25, 0.25, 0.25] });
+    expect(grids[0].channels[0].rest[0]).toBe(0.75);
     expect(Object.keys(half)).toEqual(Object.keys(sphere));
     expect(Math.max(...Object.keys(half).map((key) => Math.abs(half[key] - sphere[key])))).toBeLessThan(2 ** -11);
     expect([instance, grids[2].voxelSize]).toEqual([sphere, [2, 2, 2]]);
@@ -127,7 +128,6 @@ print(json.dumps({'%d,%d,%d' % item.min: [item.value] for item in sphere.citerOn
   });
 
   test.each([
-    ['grids[0].transform.rotate(0.5, vdb.Axis.X)', 'rotates or shears'],
     ['grids[0].transform = vdb.createFrustumTransform((0, 0, 0), (9, 9, 9), 0.5, 2.0)', 'NonlinearFrustumMap'],
     ['grids.clear()', 'holds no grids'],
   ])('%s is refused', async (change, cause) => {

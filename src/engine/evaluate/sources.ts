@@ -141,10 +141,10 @@ export class SourceStore implements AsyncDisposable {
       const all = await gridsIn(opened, reading);
       if (index !== undefined && index >= all.length) throw new InputError(`${source.name}: has no grid ${index}`);
       const { importGrid } = await import('../../formats/volume/upload');
+      const { readGrids } = await import('../../formats/volume/color-grids');
       const [grids, notices] = [[] as Grid[], new Set<string>()];
       const frames = [];
-      for (const stored of index === undefined ? all : [all[index]]) {
-        const leaves = await stored.read(reading);
+      for await (const leaves of readGrids(all, reading, index)) {
         grids.push(owned.use(await this.device.gpu.confirmed(() => importGrid(this.device.gpu, leaves))));
         frames.push(frameOf(leaves.metadata));
         for (const notice of leaves.notices) notices.add(notice);

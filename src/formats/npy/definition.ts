@@ -6,4 +6,6 @@ export const npyFormat = defineFormat({
   extensions: ['npy'],
   magic: /^.NUMPY/,
   readPoints: lazy(async () => (await import('./points')).openNpy),
+  readGrids: lazy(async () => (await import('./volume')).npyGrids),
+  holdsGrids: lazy(async () => (await import('./volume')).holdsVolume),
 });

@@ -1,20 +1,17 @@
-import { viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import type { ByRole } from '../../model/point-batch';
-import { readExactly, requireRange } from '../bytes/read';
+import { requireRange } from '../bytes/read';
 import { attributesOf, mapRoles, requireRoles, shapeOf } from '../decode/fields';
 import { guessColumns } from '../decode/guess';
 import { SCALAR_BYTES, scalarType } from '../decode/scalars';
 import type { PointFile } from '../points/pipeline';
 import { type NamedColumn, planarJobs, recordJobs, recordsAt, samplePlanes } from '../points/records';
+import { numbersIn, readArrayHeader, USUAL_COLUMNS } from './header';
 
-const MAX_HEADER_BYTES = 2 ** 16;
 /** A wider array is hardly a list of points. */
 const MAX_COLUMNS = 64;
-/** Three rows of more values than this are x, y and z, rather than three points. */
-const USUAL_COLUMNS = 10;
 /** Fields of three values, and the names of those values. */
 const VECTORS = [
   { name: /^(xyz|pos|positions?|points?|coords?|coordinates|vertex|vertices)$/i, parts: ['x', 'y', 'z'] },
@@ -31,7 +28,6 @@ interface Table {
 }
 
 const productOf = (numbers: readonly number[]) => numbers.reduce((product, number) => product * number, 1);
-const numbersIn = (tuple = '') => (tuple.match(/\d+/g) ?? []).map(Number);
 
 function parseType(description: string) {
   const [, order, letter, digits] = /^([<>|=]?)([a-zA-Z])(\d+)(\[\w+\])?$/.exec(description) ?? [];
@@ -89,19 +85,9 @@ function plainTable(description: string, shape: number[], fortranOrder: boolean)
 }
 
 async function readHeader(source: ByteSource) {
-  const prefix = viewOf(await readExactly(source, 0, 12, 'its header'));
-  const [start, length] = prefix.getUint8(6) === 1 ? [10, prefix.getUint16(8, true)] : [12, prefix.getUint32(8, true)];
-  const text =
-    length > MAX_HEADER_BYTES ? '' : new TextDecoder().decode(await readExactly(source, start, length, 'its header'));
-  const [, plain, structured] = /['"]descr['"]:\s*(?:['"]([^'"]*)['"]|\[(.*)\])/s.exec(text) ?? [];
-  const shape = /['"]shape['"]:\s*\(([\d\s,L]*)\)/.exec(text);
-  if (!shape || (plain ?? structured) === undefined) throw new InputError('its NumPy header is damaged');
-  const fortranOrder = /['"]fortran_order['"]:\s*True/.test(text);
-  const table =
-    plain === undefined
-      ? structuredTable(structured, numbersIn(shape[1]))
-      : plainTable(plain, numbersIn(shape[1]), fortranOrder);
-  return { table, dataStart: start + length, hasNames: plain === undefined };
+  const { plain, structured = '', shape, fortranOrder, dataStart } = await readArrayHeader(source);
+  const table = plain === undefined ? structuredTable(structured, shape) : plainTable(plain, shape, fortranOrder);
+  return { table, dataStart, hasNames: plain === undefined };
 }
 
 export async function openNpy(source: ByteSource): Promise<PointFile> {

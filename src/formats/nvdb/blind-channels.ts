@@ -151,7 +151,16 @@ export async function readChannel(
   const { name, rows, firstIndex, stored } = table;
   const missing = indices.values.find((index) => index < firstIndex || index - firstIndex >= rows);
   if (missing !== undefined)
-    throw new InputError(`the grid has index ${missing >>> 0}, which its channel ${quote(name)} of ${rows} values lacks`);
+    throw new InputError(
+      `the grid has index ${missing >>> 0}, which its channel ${quote(name)} of ${rows} values lacks`,
+    );
   const words = await readTable(grid, table, signal);
-  return { ...channelOf(name, table, mapRows(indices, (part) => rowsAt(words, table, part))), ...(stored && { stored }) };
+  return {
+    ...channelOf(
+      name,
+      table,
+      mapRows(indices, (part) => rowsAt(words, table, part)),
+    ),
+    ...(stored && { stored }),
+  };
 }

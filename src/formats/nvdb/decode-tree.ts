@@ -54,7 +54,11 @@ export async function decodeTree(
     },
     branch({ view, level, origin, valueMask, childMask, table }) {
       const [active, children] = [valueMask, childMask].map((at) => bytesAt({ view, at }, 0, level.slots / 8));
-      collector.addBranch(level, origin, { active, children, values: entries({ view, at: table }, level.slots, tableEntryBytes) });
+      collector.addBranch(level, origin, {
+        active,
+        children,
+        values: entries({ view, at: table }, level.slots, tableEntryBytes),
+      });
     },
     leaf(leaf) {
       const { view, at, origin, index } = leaf;

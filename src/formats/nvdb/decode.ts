@@ -8,7 +8,16 @@ import { CLASS_NAMES } from '../vdb/read/format';
 import { entryCount, fileGrid, type GridContent, OWN } from '../volume/file-grid';
 import { affineOf } from '../volume/transform';
 import { channelOf } from '../volume/words';
-import { dataBlocks, findMetadata, findTables, leftOut, readChannel, readTable, rowsAt, type Table } from './blind-channels';
+import {
+  dataBlocks,
+  findMetadata,
+  findTables,
+  leftOut,
+  readChannel,
+  readTable,
+  rowsAt,
+  type Table,
+} from './blind-channels';
 import type { GridBytes } from './container';
 import { decodeTree, NO_VALUES, WHOLE_NUMBERS } from './decode-tree';
 import { type GridHeader, readGridHeader } from './header';
@@ -16,7 +25,13 @@ import { isPointGrid } from './leaf-values';
 import { splitTensor } from './tensor-columns';
 import { type GridType, isIndexType, TYPE_INFO } from './types';
 
-const STORED: Partial<Record<GridType, StoredType>> = { Boolean: 'bool', Fp4: 'fp4', Fp8: 'fp8', Fp16: 'fp16', FpN: 'fpn' };
+const STORED: Partial<Record<GridType, StoredType>> = {
+  Boolean: 'bool',
+  Fp4: 'fp4',
+  Fp8: 'fp8',
+  Fp16: 'fp16',
+  FpN: 'fpn',
+};
 
 /** OpenVDB's names for the classes that say something of a grid's values. */
 const CLASSES: Readonly<Record<string, string | undefined>> = {
@@ -43,12 +58,22 @@ async function lookedUp(grid: ByteSource, header: GridHeader, table: Table, opti
   return { inside, inactive, channel: channelOf(OWN, table, words) };
 }
 
-async function decodeIndexed(grid: ByteSource, header: GridHeader, metadata: Metadata, options: StreamOptions): Promise<Decoded> {
+async function decodeIndexed(
+  grid: ByteSource,
+  header: GridHeader,
+  metadata: Metadata,
+  options: StreamOptions,
+): Promise<Decoded> {
   const notices: string[] = [];
   const tables = (await findTables(grid, header, notices)).map((table, index) =>
     index === 0 && classOf(header) ? { ...table, name: OWN } : table,
   );
-  const { words, origins, masks, tiles } = await decodeTree(grid, header, tables.length ? WHOLE_NUMBERS : NO_VALUES, options);
+  const { words, origins, masks, tiles } = await decodeTree(
+    grid,
+    header,
+    tables.length ? WHOLE_NUMBERS : NO_VALUES,
+    options,
+  );
   const tileRows = tiles.reduce((sum, layer) => sum + entryCount(layer), 0);
   const indices = { values: words.values, rest: words.rest.subarray(0, 1 + tileRows) };
   const channels: LeafChannel[] = [];
@@ -63,7 +88,10 @@ async function decodeIndexed(grid: ByteSource, header: GridHeader, metadata: Met
     const split = splitTensor(channels[own], metadata);
     const notes = { [NOTES.container]: 'tensor', [NOTES.tensorShape]: shape.join() };
     return split
-      ? { content: { ...content, channels: channels.toSpliced(own, 1, ...split) }, metadata: { ...others, [NOTES.container]: 'tensor' } }
+      ? {
+          content: { ...content, channels: channels.toSpliced(own, 1, ...split) },
+          metadata: { ...others, [NOTES.container]: 'tensor' },
+        }
       : { content, metadata: { ...metadata, ...notes } };
   }
   if (words.rest.length === indices.rest.length) return { content, metadata };
@@ -71,7 +99,12 @@ async function decodeIndexed(grid: ByteSource, header: GridHeader, metadata: Met
   return { content: { ...content, ...layers, channels: channels.with(own, channel) }, metadata };
 }
 
-async function decodeValues(grid: ByteSource, header: GridHeader, metadata: Metadata, options: StreamOptions): Promise<Decoded> {
+async function decodeValues(
+  grid: ByteSource,
+  header: GridHeader,
+  metadata: Metadata,
+  options: StreamOptions,
+): Promise<Decoded> {
   const { type } = header;
   if (isPointGrid(header)) {
     const { words, ...tree } = await decodeTree(grid, header, WHOLE_NUMBERS, options);
@@ -80,7 +113,8 @@ async function decodeValues(grid: ByteSource, header: GridHeader, metadata: Meta
   }
   const notices = dataBlocks(header).map(leftOut);
   const { words, ...tree } = await decodeTree(grid, header, type === 'Mask' ? NO_VALUES : TYPE_INFO[type], options);
-  if (type === 'Mask') return { content: { ...tree, channels: [], notices }, metadata: { ...metadata, [NOTES.container]: 'mask' } };
+  if (type === 'Mask')
+    return { content: { ...tree, channels: [], notices }, metadata: { ...metadata, [NOTES.container]: 'mask' } };
   const channel = { ...channelOf(OWN, TYPE_INFO[type], words), ...(STORED[type] && { stored: STORED[type] }) };
   return { content: { ...tree, channels: [channel], notices }, metadata };
 }

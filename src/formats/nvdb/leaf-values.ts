@@ -67,7 +67,8 @@ function indexReader({ type, version }: GridHeader): LeafReader {
   });
   const words = new Int32Array(LEAF_VOXELS);
   return (leaf) => {
-    if (isOld ? leaf.view.getUint8(leaf.at + LEAF.flags) & SPARSE_INDEX_FLAG : type.startsWith('On')) return ranks(leaf);
+    if (isOld ? leaf.view.getUint8(leaf.at + LEAF.flags) & SPARSE_INDEX_FLAG : type.startsWith('On'))
+      return ranks(leaf);
     for (let bit = 0, first = firstOf(leaf); bit < LEAF_VOXELS; bit++) words[bit] = first + bit;
     return words;
   };

@@ -59,7 +59,8 @@ function headerFault(header: GridHeader, isFvdb: boolean): string | undefined {
   if (index >= count) return `it is grid ${index + 1} of ${count}`;
   if (classCode >= GRID_CLASSES.length) return `its class (${classCode}) is unknown`;
   // fVDB leaves the class of its index grid on a grid of values that it makes from it.
-  if (SUITS_CLASS[gridClass]?.(type) === false && !(isFvdb && gridClass === 'IndexGrid')) return `a grid of class ${gridClass} cannot have type ${type}`;
+  if (SUITS_CLASS[gridClass]?.(type) === false && !(isFvdb && gridClass === 'IndexGrid'))
+    return `a grid of class ${gridClass} cannot have type ${type}`;
   return map.every(Number.isFinite) ? undefined : 'its transform is not finite';
 }
 
@@ -102,12 +103,19 @@ function boundsCheck(header: GridHeader, { bounds, faults }: Survey, isFvdb: boo
   const name = 'bounding boxes';
   if (faults.bounds || !(header.flags & GRID_FLAGS.bounds)) return check(name, faults.bounds, 'not stored');
   if (!sameBox(header.indexBounds, bounds)) return check(name, "the root's box is not that of the active voxels", '');
-  if (!bounds || hasWorldBox(header, affineOf(header), bounds)) return check(name, undefined, 'each fits its active voxels');
-  const fault = isFvdb && hasWorldBox(header, IDENTITY, bounds) ? undefined : 'the world box is not that of the active voxels';
+  if (!bounds || hasWorldBox(header, affineOf(header), bounds))
+    return check(name, undefined, 'each fits its active voxels');
+  const fault =
+    isFvdb && hasWorldBox(header, IDENTITY, bounds) ? undefined : 'the world box is not that of the active voxels';
   return check(name, fault, `the world box is stale, ${FVDB_HABIT}`);
 }
 
-async function checksumCheck(grid: GridBytes, header: GridHeader, isFvdb: boolean, signal?: AbortSignal): Promise<Check> {
+async function checksumCheck(
+  grid: GridBytes,
+  header: GridHeader,
+  isFvdb: boolean,
+  signal?: AbortSignal,
+): Promise<Check> {
   const { mode, head } = header.checksum;
   const isStale = mode !== 'none' && head !== (await headChecksum(grid, header));
   if (isStale && !isFvdb) return check('checksum', 'the header does not match its checksum', '');

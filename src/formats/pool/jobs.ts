@@ -8,6 +8,7 @@ import { decode } from '../decode/decode';
 export const JOBS = {
   decodePoints: decode,
   decompressLaz: lazy(async () => (await import('../laz/decode')).decompressBlock),
+  decodeLeaves: lazy(async () => (await import('../vdb/read/leaves')).decodeLeaves),
   compressLaz: lazy(async () => (await import('../laz/chunk')).compressChunk),
 };
 

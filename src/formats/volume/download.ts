@@ -7,7 +7,10 @@ import { volumeClassOf } from './conventions';
 
 async function downloadChannel(gpu: Gpu, channel: Channel): Promise<LeafChannel> {
   const { name, type, components } = channel;
-  const rows = { values: await readChannel(gpu, channel), rest: viewOfChannel(channel, backgroundBits(channel).buffer) };
+  const rows = {
+    values: await readChannel(gpu, channel),
+    rest: viewOfChannel(channel, backgroundBits(channel).buffer),
+  };
   if (type !== 'rgba8') return { name, components, ...rows };
   const bytes = mapRows(rows, ({ buffer }) => new Uint32Array(new Uint8Array(buffer)));
   return { name, components: components * 4, stored: 'uint8', ...bytes };

@@ -86,7 +86,14 @@ export class LeafCollector {
     parts.reduce((at, part) => (rest.set(part, at), at + part.length), 0);
     const bare = (list: typeof tiles) => list.map(({ span, origins, masks }) => ({ span, origins, masks }));
     const { origins, masks, words: values } = layers[0].active;
-    return { origins, masks, tiles: bare(tiles), inside: bare(inside), inactive: bare(inactive), words: { values, rest } };
+    return {
+      origins,
+      masks,
+      tiles: bare(tiles),
+      inside: bare(inside),
+      inactive: bare(inactive),
+      words: { values, rest },
+    };
   }
 
   #emptyBlock(origin: Vec3): Block {

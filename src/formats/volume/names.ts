@@ -8,9 +8,14 @@ export function volumeName(type: VolumeType, index: number): string {
   return VOLUME_NAMES[type] + (index > 0 ? `_${index + 1}` : '');
 }
 
+/** A volume's name without that number. */
+export function stemOf(name: string): string {
+  return name.replace(/_\d+$/, '');
+}
+
 /** Whether the second name is that of the colours which an export writes after a volume of the first. */
 export function namesColorsOf(shapeName: string, colorName: string): boolean {
-  const [, stem, number = ''] = /^(.*?)(_\d+)?$/s.exec(shapeName) ?? [];
+  const stem = stemOf(shapeName);
   const { density, udf, sdf, color } = VOLUME_NAMES;
-  return [density, udf, sdf].includes(stem) && colorName === color + number;
+  return [density, udf, sdf].includes(stem) && colorName === color + shapeName.slice(stem.length);
 }

@@ -7,6 +7,7 @@ export const SCHEMA_KEY = 'voxleaf_channels';
 const RECORD = z.array(
   z.object({
     name: z.string(),
+    type: z.optional(z.enum(['f32', 'u32', 'i32', 'rgba8'])),
     semantic: z.enum(SEMANTICS),
     reduction: z.enum(REDUCTIONS),
     stored: z.optional(z.enum(STORED_TYPES)),

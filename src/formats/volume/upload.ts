@@ -106,7 +106,10 @@ export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable 
   async function uploadRest(layers: readonly LeafLayer[], held: readonly HostChannel[]): Promise<Layer[]> {
     const rowsOf = (entries: number) => {
       const [first, end] = [row, (row += held.length > 0 ? entries : 0)];
-      return held.map((host) => ({ ...host, values: host.rest.subarray(first * host.components, end * host.components) }));
+      return held.map((host) => ({
+        ...host,
+        values: host.rest.subarray(first * host.components, end * host.components),
+      }));
     };
     const uploaded = [];
     for (const layer of layers) uploaded.push(await uploadLayer(gpu, layer, rowsOf, context));
@@ -120,7 +123,8 @@ export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable 
   const inside = listsInside ? await uploadRest(file.inside, []) : undefined;
 
   const lattice = latticeOf(file, unionOfBoxes([topology.bounds, ...tiles.map(boundsOf)]));
-  const metadata = file.metadata && Object.fromEntries(Object.entries(file.metadata).filter(([key]) => key !== SCHEMA_KEY));
+  const metadata =
+    file.metadata && Object.fromEntries(Object.entries(file.metadata).filter(([key]) => key !== SCHEMA_KEY));
   const parts = { topology, lattice, channels, tiles, inside, inactive, placement: file.placement, metadata };
   return await Grid.place(gpu, parts, options);
 }

@@ -4,7 +4,7 @@ import { InputError } from '../../../base/errors';
 import { readUpTo, requireRange } from '../../bytes/read';
 
 /** Windows grow while reading goes straight on, so that a list of grids reads little more than their headers. */
-const WINDOW_BYTES = { least: 2 ** 12, most: 2 ** 22 } as const;
+const WINDOW_BYTES = { least: 2 ** 12, most: 2 ** 21 } as const;
 const MAX_TEXT_BYTES = 2 ** 24;
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -18,7 +18,8 @@ export class Cursor {
   /** @param onWindow Called with the position before each read of the source. */
   constructor(
     private readonly source: ByteSource,
-    private readonly onWindow: (position: number) => void,
+    readonly signal?: AbortSignal,
+    private readonly onWindow?: (position: number) => void,
   ) {}
 
   skip(length: number): void {
@@ -31,7 +32,8 @@ export class Cursor {
     const { position, source } = this;
     const end = this.#windowStart + this.#window.length;
     if (position < this.#windowStart || Math.min(position + least, source.size) > end) {
-      this.onWindow(position);
+      this.signal?.throwIfAborted();
+      this.onWindow?.(position);
       const grown = position <= end ? Math.min(8 * this.#window.length, WINDOW_BYTES.most) : 0;
       this.#window = await readUpTo(source, position, Math.max(least, grown, WINDOW_BYTES.least));
       this.#windowStart = position;

@@ -62,7 +62,8 @@ async function readStored(cursor: Cursor, { name, type, start, end, parent }: De
   const metadata = await readMetadata(cursor);
   const transform = await readTransform(cursor);
   const tree = parent ? undefined : await readTree(cursor, { ...type, compression });
-  if (end !== undefined && end !== cursor.position) throw damaged(`grid ${quote(name)} does not end where it claims to`);
+  if (end !== undefined && end !== cursor.position)
+    throw damaged(`grid ${quote(name)} does not end where it claims to`);
   return { metadata, transform, tree };
 }
 
@@ -74,9 +75,17 @@ async function readGrid(cursor: Cursor, descriptor: Descriptor, shared: Metadata
     throw damaged(`grid ${quote(name)} is an instance of a grid that has no such tree`);
   const { words, ...tree } = collected;
   const own = Object.entries(stored.metadata).filter(([key]) => !DERIVED_KEY.test(key));
-  const metadata = { ...shared, ...Object.fromEntries(own), ...(type.leaf === 'mask' && { [NOTES.container]: 'mask' }) };
+  const metadata = {
+    ...shared,
+    ...Object.fromEntries(own),
+    ...(type.leaf === 'mask' && { [NOTES.container]: 'mask' }),
+  };
   const channel = { ...channelOf(OWN, type.format, words), ...(type.leaf === 'bool' && { stored: 'bool' as const }) };
-  return fileGrid(name, stored.transform, metadata, { ...tree, channels: type.leaf === 'mask' ? [] : [channel], notices });
+  return fileGrid(name, stored.transform, metadata, {
+    ...tree,
+    channels: type.leaf === 'mask' ? [] : [channel],
+    notices,
+  });
 }
 
 async function listGrids(cursor: Cursor) {
@@ -114,16 +123,15 @@ async function listGrids(cursor: Cursor) {
  */
 export async function openVdb(source: ByteSource, fileName: string, options: ReadOptions = {}): Promise<FileGrid[]> {
   const rename = (error: unknown) => Promise.reject(withFileName(fileName, error));
-  const listing = new Cursor(source, () => options.signal?.throwIfAborted());
+  const listing = new Cursor(source, options.signal);
   const { descriptors, metadata, notices } = await listGrids(listing).catch(rename);
   return descriptors.map((descriptor) => ({
     name: descriptor.name,
     async read({ signal, onProgress }: ReadOptions = {}) {
       const { start, end = source.size } = descriptor.parent ?? descriptor;
-      const cursor = new Cursor(source, (position) => {
-        signal?.throwIfAborted();
-        onProgress?.(Math.min(Math.max((position - start) / (end - start), 0), 1));
-      });
+      const cursor = new Cursor(source, signal, (position) =>
+        onProgress?.(Math.min(Math.max((position - start) / (end - start), 0), 1)),
+      );
       const grid = await readGrid(cursor, descriptor, metadata, notices).catch(rename);
       onProgress?.(1);
       return grid;

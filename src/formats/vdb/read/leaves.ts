@@ -1,7 +1,7 @@
 import { asBytes, viewOf } from '../../../base/binary';
 import { LEAF_VOXELS, LEAF_WORDS } from '../../nvdb/structs';
 import { SCALAR_BYTES } from '../../nvdb/types';
-import type { LayerCollector } from '../../volume/layer-collector';
+import { type CollectedLayer, LayerCollector } from '../../volume/layer-collector';
 import { wordsOfBits } from '../../volume/words';
 import { INACTIVE, LEAF_MASK_BYTES, ORIGIN_BYTES } from './format';
 import { NodeValues, type TreeCoding } from './node-values';
@@ -71,4 +71,11 @@ export async function collectLeaves(run: LeafRun, layer: LayerCollector): Promis
       inside[word] = ~(mask[word] | (selection < 0 ? 0 : node.view.getInt32(selection + 4 * word, true)));
     layer.inside.add(x, y, z, inside);
   }
+}
+
+/** What a worker makes of a run. */
+export async function decodeLeaves(run: LeafRun): Promise<CollectedLayer> {
+  const layer = new LayerCollector(run.coding);
+  await collectLeaves(run, layer);
+  return layer.finish();
 }

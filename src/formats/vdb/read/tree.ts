@@ -7,11 +7,12 @@ import { getCoord } from '../../nvdb/binary';
 import { type BranchLevel, LOWER, slotOrigin, UPPER } from '../../nvdb/levels';
 import { LEAF_VOXELS, UPPER_SPAN } from '../../nvdb/structs';
 import { valueBytes } from '../../nvdb/types';
+import { runInOrder, runnerFor } from '../../pool/in-order';
 import { type CollectedTree, LeafCollector } from '../../volume/leaf-collector';
 import { wordsOf } from '../../volume/words';
 import type { Cursor } from './cursor';
-import { INACTIVE, LEAF_MASK_BYTES, ORIGIN_BYTES } from './format';
-import { collectLeaves, wholeLeaves } from './leaves';
+import { COMPRESSION, INACTIVE, LEAF_MASK_BYTES, ORIGIN_BYTES } from './format';
+import { collectLeaves, type LeafRun, wholeLeaves } from './leaves';
 import { damaged, NodeValues, type TreeCoding } from './node-values';
 
 export type TreeType = Omit<TreeCoding, 'background'>;
@@ -30,9 +31,9 @@ class TreeReader {
     this.#collector = new LeafCollector(coding.leaf === 'mask' ? none : coding);
   }
 
-  async read(): Promise<CollectedTree> {
+  async read(signal?: AbortSignal): Promise<CollectedTree> {
     await this.#readRoot();
-    await this.#readLeaves();
+    await this.#readLeaves(signal);
     return this.#collector.finish();
   }
 
@@ -82,18 +83,34 @@ class TreeReader {
     }
   }
 
-  async #readLeaves(): Promise<void> {
+  async *#runs(): AsyncGenerator<LeafRun> {
     const { cursor, coding } = this;
-    const layer = this.#collector.voxels;
-    let origins = Int32Array.from(this.#leafOrigins);
-    layer.active.reserve(origins.length / 3, this.#voxels * layer.width);
-    while (origins.length > 0) {
+    for (let origins = Int32Array.from(this.#leafOrigins); origins.length > 0;) {
       const run = wholeLeaves({ coding, origins, bytes: await cursor.peek(NodeValues.longest(coding, LEAF_VOXELS)) });
       if (run.origins.length === 0) throw truncated('a grid');
       cursor.skip(run.bytes.length);
       origins = origins.subarray(run.origins.length);
-      await collectLeaves(run, layer);
+      yield run;
     }
+  }
+
+  /** Workers unpack compressed leaves. Others need only copying, which would take as long as handing them over. */
+  async #readLeaves(signal?: AbortSignal): Promise<void> {
+    const { compression, leaf } = this.coding;
+    const layer = this.#collector.voxels;
+    const words = this.#voxels * layer.width;
+    layer.active.reserve(this.#leafOrigins.length / 3, words);
+    const isPacked = leaf === 'values' && compression & (COMPRESSION.zip | COMPRESSION.blosc);
+    const runner = await runnerFor(isPacked ? words : 0);
+    if (runner.size === 0) {
+      for await (const run of this.#runs()) await collectLeaves(run, layer);
+      return;
+    }
+    async function* items(runs: AsyncIterable<LeafRun>) {
+      for await (const run of runs) yield { task: { ...run, bytes: new Uint8Array(run.bytes) } };
+    }
+    for await (const { result } of runInOrder(runner, 'decodeLeaves', items(this.#runs()), signal))
+      layer.append(result);
   }
 }
 
@@ -101,5 +118,5 @@ export async function readTree(cursor: Cursor, type: TreeType): Promise<Collecte
   if ((await cursor.uint32()) !== 1)
     throw new InputError('has a tree with several buffers, which OpenVDB itself no longer reads');
   const background = wordsOf(await cursor.bytes(valueBytes(type.format)), type.format.scalar).slice();
-  return new TreeReader(cursor, { ...type, background }).read();
+  return new TreeReader(cursor, { ...type, background }).read(cursor.signal);
 }
