@@ -57,9 +57,11 @@ fn paint(@builtin(global_invocation_id) id: vec3u) {
     if (coloring.mode >= BY_RAMP) { rank = treeFindVoxel(entryOf(corner.voxel)); }
     if (rank != NONE) { sum += vec4f(colorOf(rank, height, cellOf(shown.voxel)), 1.0) * corner.weight; }
   }
-  // The inside of a level set has no values to show on a cut.
-  var color = select(params.cutColor, sum.rgb / max(sum.a, 1e-6), sum.a > 1e-6);
-  if ((shown.tag & CUT) != 0u && coloring.mode <= BY_HEIGHT) { color = mix(color, params.cutColor, 0.55); }
+  // The inside of a level set has no values to show on a cut, and its colours belong to its surface.
+  let isCut = (shown.tag & CUT) != 0u;
+  let isBare = sum.a < 1e-6 || (isCut && isSmooth && coloring.mode == OWN_COLOR);
+  var color = select(sum.rgb / max(sum.a, 1e-6), params.cutColor, isBare);
+  if (isCut && coloring.mode <= BY_HEIGHT) { color = mix(color, params.cutColor, 0.55); }
   color = mix(color, vec3f(0.36 + 0.22 * dot(color, LUMA)), params.dimming);
 
   var light = 1.0;
@@ -67,7 +69,7 @@ fn paint(@builtin(global_invocation_id) id: vec3u) {
   if (detail > 0.0 && !isSmooth) {
     let axis = shown.tag & FACE_AXIS;
     let front = shown.voxel + vec3i(axisMask(axis)) * select(-1, 1, (shown.tag & FACES_UP) != 0u);
-    if ((shown.tag & CUT) == 0u) { light = mix(1.0, cornerLight(front, axis, within), detail); }
+    if (!isCut) { light = mix(1.0, cornerLight(front, axis, within), detail); }
     color *= 1.0 - 0.13 * edgeCoverage(within, axis, shown.depth);
   }
   pixels[index].albedo = pack4x8unorm(vec4f(color, light));

@@ -51,7 +51,7 @@ fn shownOf(ray: Ray) -> Pixel {
     if (hit.level == 0u && hit.length > 0.0 && depth > walk.near) { depth = ((faces - walk.origin) * walk.inverse)[hit.axis]; }
     voxel += vec3i(clamp(floor(offsetFrom(voxel, ray, depth)), vec3f(), vec3f(entryWidth() - 1.0)));
   }
-  let isCut = walk.isCut && hit.near <= walk.near;
+  let isCut = walk.isCut && (hit.near - walk.near) * largest(abs(walk.direction)) < 1e-3 / entryWidth();
   return pixelOn(voxel, depth, select(faceEntered(hit.axis), cutFace(), isCut), select(0u, CUT, isCut));
 }
 

@@ -22,7 +22,7 @@ const MODES = {
 };
 const LABEL_COLORS = Array.from({ length: modes.PALETTE_COLORS }, (_, value) => describeClass(value).color);
 const MAX_LISTED_LABELS = 24;
-const SOLID_COLORS = { ...LAYER_COLORS, surface: '#cdbba7', fog: '#f2f2f2' };
+const SOLID_COLORS = { ...LAYER_COLORS, surface: '#b9a898', fog: '#f2f2f2' };
 
 function paletteOf(colors: readonly string[]): number[] {
   return colors.map((color) => rgbOf(color).reduce((word, part, at) => word | (Math.round(part * 255) << (8 * at)), 0));

@@ -1,11 +1,11 @@
 import { dispose } from '../base/disposable';
 import type { Gpu } from '../gpu/gpu';
 import { Coloring } from './coloring';
+import { ComparableScenes } from './comparison';
 import type { Quality, Shot } from './frame';
 import type { Lens } from './lens';
 import type { Pacer } from './pacer';
 import { type Picture, Renderer } from './renderer';
-import { HeldScene } from './scene';
 import { Surveys } from './surveys';
 import type { FrameStats, Legend } from './types';
 
@@ -27,6 +27,7 @@ export interface FrameHost {
 export class FrameLoop implements Disposable {
   private readonly renderer: Renderer;
   private readonly surveys: Surveys;
+  private readonly scenes: ComparableScenes;
   private shown: { picture: Picture; lens: Lens } | undefined;
   private readonly stale = { picture: false, gizmos: false };
   private readonly waiting = { settled: [] as (() => void)[], refined: [] as (() => void)[] };
@@ -41,6 +42,7 @@ export class FrameLoop implements Disposable {
   ) {
     this.renderer = new Renderer(gpu);
     this.surveys = new Surveys(gpu);
+    this.scenes = new ComparableScenes(gpu);
   }
 
   invalidate(what: 'picture' | 'gizmos'): void {
@@ -75,7 +77,7 @@ export class FrameLoop implements Disposable {
     this.shown = undefined;
     this.wake?.();
     this.release('settled', 'refined');
-    dispose(this.renderer);
+    [this.renderer, this.scenes].forEach(dispose);
   }
 
   private isDisposed(): boolean {
@@ -94,7 +96,9 @@ export class FrameLoop implements Disposable {
         if (!this.isDisposed()) this.host.failed(error);
       }
     }
-    if (!this.isDisposed()) this.state = 'idle';
+    // A frame that was under way may have kept a scene since.
+    if (this.isDisposed()) dispose(this.scenes);
+    else this.state = 'idle';
     this.release('settled', 'refined');
   }
 
@@ -103,9 +107,9 @@ export class FrameLoop implements Disposable {
     if (!this.gpu.isIdle) await this.finished();
     if (this.isDisposed()) return;
     this.stale.picture = false;
-    const { width, height, options, lens, ...latest } = this.host.current();
-    using scene = new HeldScene(latest.scene);
-    const shot = { scene, options, lens };
+    const { width, height, ...latest } = this.host.current();
+    using scene = await this.scenes.of(latest);
+    const shot = { ...latest, scene };
     const coloring = new Coloring(shot, this.surveys);
     // With no wait, the frame is on the GPU before the page turns to redrawing its panels.
     if (!coloring.isReady) await coloring.survey();

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { dispose } from '../base/disposable';
 import { type Box, unionOfBoxes } from '../base/vec3';
 import type { PointCloud } from '../ops/points/cloud';
@@ -14,15 +15,15 @@ function sameChannel(a: Channel, b: Channel): boolean {
   return a.name === b.name && a.semantic === b.semantic && a.values.allocation === b.values.allocation;
 }
 
-function sameLayer(a: Layer, b: Layer): boolean {
-  return (
-    a.topology.leaves.allocation === b.topology.leaves.allocation && samePairs(a.channels, b.channels, sameChannel)
-  );
+/** Whether they are the very same voxels in the same place, whatever their values. */
+export function sameVoxels(a: Grid, b: Grid): boolean {
+  const sameTree = (x: Layer, y: Layer) => x.topology.leaves.allocation === y.topology.leaves.allocation;
+  return dequal([a.lattice, a.placement], [b.lattice, b.placement]) && samePairs(a.layers, b.layers, sameTree);
 }
 
 function sameGrid(a: Grid | undefined, b: Grid | undefined): boolean {
   if (!a || !b) return a === b;
-  return a.lattice === b.lattice && a.placement === b.placement && samePairs(a.layers, b.layers, sameLayer);
+  return sameVoxels(a, b) && samePairs(a.layers, b.layers, (x, y) => samePairs(x.channels, y.channels, sameChannel));
 }
 
 function samePairs<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T) => boolean): boolean {

@@ -83,9 +83,8 @@ test('fog is as opaque as it is dense', async () => {
   using grid = await withChannel(block([-8, 0, -4], [7, 3, 3]), 'value', 'f32', ([x]) => (x < -4 ? 0 : x < 2 ? 1 : 3), {
     isOwn: true,
   });
-  const { colorAt } = await draw({ grid }, { style: 'volume', density: 0.5 });
-  const sky = await draw({ grid }, { layers: { voxels: false } });
-  const [none, thin, thick] = [-6, 0, 5].map((x) => colorAt([x, 0, 0])[0] - sky.colorAt([x, 0, 0])[0]);
+  const { opacityAt } = await draw({ grid }, { style: 'volume', density: 0.5, sky: false });
+  const [none, thin, thick] = [-6, 0, 5].map((x) => opacityAt([x, 0, 0]));
   expect(none).toBe(0);
   expect(thin).toBeGreaterThan(30);
   expect(thick).toBeGreaterThan(thin + 30);

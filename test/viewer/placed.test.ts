@@ -134,3 +134,12 @@ test('a grid is compared with a reference that is placed elsewhere', async () =>
   const kept = colorAt([2, 0, 0]);
   expect(Math.max(...kept) - Math.min(...kept), 'what stayed is grey').toBeLessThan(25);
 });
+
+test('voxels that a tile of the reference holds are not added, and the rest of that tile is removed', async () => {
+  using reference = await tiled(COLOR, 0, 0);
+  using grid = await gridOf(context.gpu, block([-3, -8, 0], [-1, 7, 7]));
+  const camera = { target: [0, 0, 4], distance: 40 };
+  const { colorAt, depthAt } = await render(context.gpu, sceneOf(grid, { reference }), camera, { orthographic: true });
+  expect(strongest(colorAt([-6, 0, 4]))).toBe('red');
+  expect([-6, -2].map((x) => depthAt([x, 0, 4]))).toEqual([Infinity, expect.closeTo(31.5)]);
+});

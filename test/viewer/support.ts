@@ -2,6 +2,7 @@ import { channelSchema } from '../../src/model/channel';
 import { inverted, placedBy, turnedBy } from '../../src/model/placement';
 import { Grid } from '../../src/tree/grid';
 import { Coloring } from '../../src/viewer/coloring';
+import { ComparableScenes } from '../../src/viewer/comparison';
 import { Lens } from '../../src/viewer/lens';
 import { Renderer } from '../../src/viewer/renderer';
 import { HeldScene } from '../../src/viewer/scene';
@@ -29,7 +30,10 @@ async function readTexture(gpu, texture) {
 
 /** Draws a whole frame. Depths are in world units, and Infinity where nothing solid shows. */
 export async function render(gpu, scene, camera, changes = {}, wanted = {}) {
-  using shot = shotOf(scene, camera, changes);
+  using given = shotOf(scene, camera, changes);
+  using scenes = new ComparableScenes(gpu);
+  using comparable = await scenes.of(given);
+  const shot = { ...given, scene: comparable };
   using renderer = new Renderer(gpu);
   const base = { width: WIDTH, height: HEIGHT, sample: 0, shadows: false, taps: 4, points: 1e9, batchPixels: 2 ** 20 };
   const coloring = new Coloring(shot, new Surveys(gpu));
@@ -50,6 +54,7 @@ export async function render(gpu, scene, camera, changes = {}, wanted = {}) {
     colors,
     depths,
     depthAt: (world) => depths[indexOf(world)],
+    opacityAt: (world) => colors[indexOf(world) * 4 + 3],
     colorAt: (world) => [...colors.subarray(indexOf(world) * 4, indexOf(world) * 4 + 3)],
   };
 }
