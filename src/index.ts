@@ -23,6 +23,7 @@ export type { PointBatch, PointInfo, PointSource } from './model/points';
 export type { Edit, Selection } from './ops/edit/types';
 export type { Grid } from './tree/grid';
 export type { Lattice } from './model/lattice';
+export type { GridMesh } from './engine/library/meshing';
 export type { GpuMesh } from './ops/mesh/load';
 export type { PointCloud } from './ops/points/cloud';
 export { VoxelSizeError } from './ops/points/fitting-size';

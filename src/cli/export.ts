@@ -7,7 +7,7 @@ import { prepareExport } from '../engine/export/export';
 import { EXPORT_CHOICES, type ExportSettings, writesSurvivors } from '../engine/export/settings';
 import type { Recipe, SourceFiles } from '../engine/recipe';
 import { OUTPUT_FORMATS, OUTPUTS } from '../engine/registry/formats';
-import { OUTPUT_CHOICES, writesPointGrid } from '../formats/settings';
+import { DEFAULT_OUTPUT, writesMesh, writesPointGrid } from '../formats/settings';
 import { formatSize } from '../ops/points/fitting-size';
 import { writeFiles } from './output';
 import { type Terminal, UsageError } from './terminal';
@@ -35,7 +35,7 @@ export function exportSettings(base: ExportSettings, options: ExportOptions): Ex
       `${options.output}: must end in .${[...EXPORT_CHOICES.format, PROJECT_EXTENSION].join(', .')}`,
     );
   }
-  const given = Object.entries(options).filter(([name]) => name in OUTPUT_CHOICES);
+  const given = Object.entries(options).filter(([name]) => name in DEFAULT_OUTPUT);
   for (const [name] of given) {
     const formats = OUTPUT_FORMATS.filter((known) => OUTPUTS[known].options.some((option) => option === name));
     if (!formats.includes(format))
@@ -44,6 +44,8 @@ export function exportSettings(base: ExportSettings, options: ExportOptions): Ex
   const settings = { ...base, ...(options.type && { preset: 'none' as const }), ...Object.fromEntries(given), format };
   if (format === 'vdb' && options.type === 'index') throw new UsageError('--type index needs a .nvdb file.');
   if (options.encoding && !writesPointGrid(settings)) throw new UsageError('--encoding needs --type points.');
+  if (options.up && format === 'ply' && !writesMesh(settings))
+    throw new UsageError('--up needs --mesh in a .ply file.');
   return settings;
 }
 

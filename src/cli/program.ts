@@ -1,13 +1,13 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { EXPORT_CHOICES, type ExportSettings } from '../engine/export/settings';
+import { EXPORT_CHOICES } from '../engine/export/settings';
 import { type Host, Terminal, UsageError } from './terminal';
 import * as values from './values';
 
 /** Browsers keep autosaved work by address, so the port is the same every time. */
 const DEFAULT_PORT = 4747;
 
-function choice(name: keyof ExportSettings, help: string): Option {
+function choice(name: keyof typeof EXPORT_CHOICES, help: string): Option {
   return new Option(`--${name} <${name}>`, help).choices(EXPORT_CHOICES[name]);
 }
 
@@ -21,12 +21,20 @@ function withContainerOptions(command: Command, checksum: string): Command {
 function withExportOptions(command: Command): Command {
   command
     .optionsGroup('Output:')
-    .requiredOption('-o, --output <file>', 'the extension picks .nvdb, .vdb, .las, .ply, .glb or a .voxleaf project')
+    .requiredOption(
+      '-o, --output <file>',
+      'the extension picks .nvdb, .vdb, .las, .ply, .glb, .obj, .stl or a .voxleaf project',
+    )
     .addOption(choice('type', 'what a grid holds (default: index, and in a .vdb the volume that suits)'))
     .addOption(choice('preset', 'the grids that a consumer needs, around a local origin').conflicts('type'))
     .addOption(choice('encoding', 'of the points in a point grid (default: auto, which loses nothing)'))
-    .addOption(choice('up', 'turn a .vdb so that this axis points up'))
-    .addOption(choice('points', 'what .las and .ply hold (default: surviving)'));
+    .addOption(choice('up', 'turn a .vdb or a mesh so that this axis points up'))
+    .addOption(choice('points', 'what .las and .ply hold (default: surviving)'))
+    .addOption(
+      choice('mesh', 'makes a .ply a mesh too (default: smooth for a level set, else cubes)').conflicts('points'),
+    )
+    .option('--iso <value>', "where a mesh's surface lies in a fog or a distance field", values.finite)
+    .option('--triangles <n>', 'simplify a smooth mesh to at most this many', values.count);
   return withContainerOptions(command, 'none')
     .optionsGroup('Options:')
     .option(

@@ -14,6 +14,7 @@ function single(demand: string, accepts: (value: number) => boolean): (text: str
   };
 }
 
+export const finite = single('a number', () => true);
 export const positive = single('a positive number', (value) => value > 0);
 export const countOrZero = single('a whole number, zero or more', (value) => Number.isInteger(value) && value >= 0);
 export const count = single('a whole number above zero', (value) => Number.isInteger(value) && value > 0);

@@ -7,6 +7,7 @@ import { probeVoxel } from '../tree/probe/voxel';
 import { type Device, openDevice } from './device';
 import * as building from './library/building';
 import { loadGrids, loadMesh, loadPoints } from './library/loading';
+import { MESHING } from './library/meshing';
 import { type BoundMethods, OPERATION_METHODS, type OperationMethods } from './library/methods';
 import { readChannel, readVoxels } from './library/reading';
 import { prepareFile, writerOf } from './library/writing';
@@ -15,7 +16,7 @@ import { OUTPUT_FORMATS, type OutputFormat } from './registry/formats';
 /** Each gives something new for the caller to dispose, and its scratch memory is measured. */
 const BUILDS = { ...building, searchDensity };
 
-const OTHERS = { loadPoints, loadMesh, loadGrids, readVoxels, readChannel, probe: probeVoxel, prepareFile };
+const OTHERS = { loadPoints, loadMesh, loadGrids, readVoxels, readChannel, probe: probeVoxel, prepareFile, ...MESHING };
 
 type Writers = { readonly [Format in OutputFormat as `write${Capitalize<Format>}`]: ReturnType<typeof writerOf> };
 

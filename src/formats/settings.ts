@@ -11,15 +11,23 @@ export const OUTPUT_CHOICES = {
   magic: ['compatible', 'current'],
   checksum: ['none', 'partial', 'full'],
   codec: ['none', 'zip'],
-  /** The axis that points up in a `.vdb`: Z for Blender, Y for Houdini. */
+  /** The axis that points up in a `.vdb` or a mesh: Z for Blender, Y for Houdini. */
   up: ['keep', 'y', 'z'],
   /** What LAS and PLY hold: the source's points that lie in a voxel, or one point a voxel. */
   points: ['surviving', 'centres'],
+  /** `auto` is smooth for a level set or a budget of triangles, and otherwise cubes. It leaves a PLY its points. */
+  mesh: ['auto', 'smooth', 'cubes'],
 } as const;
 
-export type OutputOption = keyof typeof OUTPUT_CHOICES;
+export type OutputOption = Exclude<keyof OutputSettings, 'format'>;
 
-export type OutputSettings = { readonly [Name in OutputOption]: (typeof OUTPUT_CHOICES)[Name][number] } & {
+export type OutputSettings = {
+  readonly [Name in keyof typeof OUTPUT_CHOICES]: (typeof OUTPUT_CHOICES)[Name][number];
+} & {
+  /** The value at which a mesh's surface lies. Without it, that is 0 in a level set, and else around the active voxels. */
+  readonly iso: number | null;
+  /** The most that a smooth mesh may have. */
+  readonly triangles: number | null;
   /** The extension of the file. */
   readonly format: string;
 };
@@ -33,7 +41,15 @@ export const DEFAULT_OUTPUT: Omit<OutputSettings, 'format'> = {
   codec: 'none',
   up: 'keep',
   points: 'surviving',
+  mesh: 'auto',
+  iso: null,
+  triangles: null,
 };
+
+export function writesMesh({ format, mesh, iso, triangles }: OutputSettings): boolean {
+  if (format === 'ply') return mesh !== 'auto' || iso !== null || triangles !== null;
+  return ['glb', 'obj', 'stl'].includes(format);
+}
 
 export function writesPointGrid({ format, preset, type }: OutputSettings): boolean {
   return format === 'nvdb' && preset === 'none' && type === 'points';

@@ -1,7 +1,7 @@
 import { Download, Info, TriangleAlert } from 'lucide-react';
 import { formatBytes } from '../../base/format';
 import { EXPORT_CHOICES, type ExportSettings } from '../../engine/export/settings';
-import { writesPointGrid } from '../../formats/settings';
+import { writesMesh, writesPointGrid } from '../../formats/settings';
 import { Checkbox } from '../controls/checkbox';
 import { Dialog } from '../controls/dialog';
 import { Row } from '../controls/layout';
@@ -11,6 +11,7 @@ import { Fact, Facts } from '../inspector/facts';
 import { useQuery } from '../inspector/use-query';
 import { changeExport } from '../state/changes';
 import { recipeOf, showDialog, useEditor } from '../state/store';
+import { MeshOptions } from './mesh-options';
 import { EXPORT_PREVIEW } from './preview';
 import { exportFile } from './saving';
 import { settingsFor, targetOf, TARGETS } from './targets';
@@ -37,7 +38,15 @@ const WORDS: Partial<Record<string, string>> = {
   centres: 'One at each voxel centre',
 };
 
-function Choice({ name, label, without = [] }: { name: keyof ExportSettings; label: string; without?: string[] }) {
+function Choice({
+  name,
+  label,
+  without = [],
+}: {
+  name: keyof typeof EXPORT_CHOICES;
+  label: string;
+  without?: string[];
+}) {
   const value = useEditor((state) => recipeOf(state).export[name]);
   const choices: readonly string[] = EXPORT_CHOICES[name];
   const options = choices
@@ -68,7 +77,8 @@ function Options({ settings }: { settings: ExportSettings }) {
         )
       )}
       {format === 'vdb' && preset === 'none' && <Choice name="up" label="Up axis" />}
-      {(format === 'las' || format === 'ply') && <Choice name="points" label="Points" />}
+      <MeshOptions settings={settings} />
+      {(format === 'las' || format === 'ply') && !writesMesh(settings) && <Choice name="points" label="Points" />}
       {format === 'nvdb' && <Choice name="magic" label="Magic" />}
       {format === 'nvdb' && <Choice name="checksum" label="Checksum" />}
       {isVolume && (

@@ -1,4 +1,5 @@
 import type { ExportSettings } from '../../engine/export/settings';
+import { DEFAULT_OUTPUT } from '../../formats/settings';
 
 export interface Target {
   readonly label: string;
@@ -44,12 +45,14 @@ export const TARGETS: readonly Target[] = [
   { label: 'OpenVDB grid', help: 'One OpenVDB grid of the type that you choose.', settings: { format: 'vdb' } },
   { label: 'LAS', help: 'Points, with their coordinate system, for lidar tools.', settings: { format: 'las' } },
   { label: 'LAZ', help: 'LAS, compressed without loss to about a fifth.', settings: { format: 'laz' } },
-  { label: 'PLY', help: 'Points, for CloudCompare, MeshLab and Open3D.', settings: { format: 'ply' } },
+  { label: 'PLY', help: 'Points or a mesh, for CloudCompare, MeshLab and Open3D.', settings: { format: 'ply' } },
   {
     label: 'GLB',
-    help: 'The surface of the voxels as a coloured mesh, for any glTF viewer.',
+    help: 'A watertight, coloured mesh, for any glTF viewer.',
     settings: { format: 'glb' },
   },
+  { label: 'OBJ', help: 'A watertight mesh with vertex colours, for modelling tools.', settings: { format: 'obj' } },
+  { label: 'STL', help: 'A watertight mesh without colours, for 3D printing and CAD.', settings: { format: 'stl' } },
 ];
 
 export function targetOf(settings: ExportSettings): Target {
@@ -64,5 +67,5 @@ export function settingsFor(
   { magic, checksum, codec, encoding, points }: ExportSettings,
 ): ExportSettings {
   const type = target.settings.format === 'vdb' ? 'density' : 'index';
-  return { magic, checksum, codec, encoding, points, type, preset: 'none', up: 'keep', ...target.settings };
+  return { ...DEFAULT_OUTPUT, magic, checksum, codec, encoding, points, type, ...target.settings };
 }

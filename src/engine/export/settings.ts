@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors';
-import { DEFAULT_OUTPUT, OUTPUT_CHOICES, type OutputSettings } from '../../formats/settings';
+import { DEFAULT_OUTPUT, OUTPUT_CHOICES, type OutputSettings, writesMesh } from '../../formats/settings';
 import { OUTPUT_FORMATS, type OutputFormat, OUTPUTS } from '../registry/formats';
 
 export const EXPORT_CHOICES = { format: OUTPUT_FORMATS, ...OUTPUT_CHOICES };
@@ -12,13 +12,14 @@ export const DEFAULT_EXPORT: ExportSettings = { format: 'nvdb', ...DEFAULT_OUTPU
 
 export function checkSettings(settings: ExportSettings): void {
   for (const [name, choices] of Object.entries<readonly string[]>(EXPORT_CHOICES)) {
-    const value = settings[name as keyof ExportSettings];
+    const value = settings[name as keyof typeof EXPORT_CHOICES];
     if (!choices.includes(value))
       throw new InputError(`The ${name} must be one of ${choices.join(', ')}, not ${value}.`);
   }
   OUTPUTS[settings.format].check?.(settings);
 }
 
-export function writesSurvivors({ format, points }: ExportSettings): boolean {
-  return OUTPUTS[format].options.includes('points') && points === 'surviving';
+export function writesSurvivors(settings: ExportSettings): boolean {
+  const { format, points } = settings;
+  return OUTPUTS[format].options.includes('points') && points === 'surviving' && !writesMesh(settings);
 }

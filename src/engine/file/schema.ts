@@ -76,9 +76,11 @@ const grid = z.strictObject({
 });
 
 const exportSettings = z.pipe(
-  z.strictObject(
-    Object.fromEntries(Object.entries(EXPORT_CHOICES).map(([name, choices]) => [name, z.optional(z.enum(choices))])),
-  ),
+  z.strictObject({
+    ...Object.fromEntries(Object.entries(EXPORT_CHOICES).map(([name, choices]) => [name, z.optional(z.enum(choices))])),
+    iso: z.optional(z.nullable(z.number())),
+    triangles: z.optional(z.nullable(positiveInteger)),
+  }),
   z.transform((given): ExportSettings => ({ ...DEFAULT_EXPORT, ...given })),
 );
 

@@ -1,5 +1,6 @@
 import { lazy } from '../../base/lazy';
 import { defineFormat } from '../definition';
+import { MESH_OUTPUT } from '../mesh/output';
 
 const readMesh = lazy(async () => (await import('./read')).readGltf);
 
@@ -18,10 +19,10 @@ export const glbFormat = defineFormat({
   readMesh,
   outputs: {
     glb: {
-      options: [],
-      channels: () => ['color'],
-      keeps: () => ['paint', 'placement'],
-      prepare: lazy(async () => (await import('./export')).surfaceFile),
+      ...MESH_OUTPUT,
+      // In glTF, y is up.
+      options: MESH_OUTPUT.options.filter((option) => option !== 'up'),
+      prepare: lazy(async () => (await import('./write')).glbFile),
     },
   },
 });

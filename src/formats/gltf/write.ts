@@ -1,134 +1,59 @@
-import { viewOf } from '../../base/binary';
+import type { GLTF } from '@gltf-transform/core';
+import { asBytes } from '../../base/binary';
 import { alignUp } from '../../base/bytes';
 import { CapacityError } from '../../base/errors';
-import { formatCount } from '../../base/format';
-import { Progress, streamOf, type StreamOptions } from '../../base/streams';
-import { AXES, unionOfBoxes, vec3, type Vec3, ZERO } from '../../base/vec3';
-import type { LeafGrid, Metadata } from '../../model/leaf-grid';
-import { homogeneous, scaled } from '../../model/placement';
+import { formatBytes } from '../../base/format';
+import { linearOfByte } from '../../base/srgb';
+import { Extent } from '../../ops/mesh/geometry';
 import { ByteWriter } from '../bytes/byte-writer';
-import { Surface } from '../mesh/cube-faces';
-import { measureMask } from '../nvdb/leaf-mask';
-import { LEAF_WORDS } from '../nvdb/structs';
-import { placementMetadata } from '../volume/recorded-frame';
-import { turned, turnedUp, type UpAxis } from '../volume/up-axis';
-import { binaryChunks, type Mesh, POSITION_BYTES, QUAD_INDICES } from './glb-buffer';
-
-export interface GlbOptions extends StreamOptions {
-  /** The grid's up axis. glTF's is y, so a grid with z up is turned. */
-  readonly up?: UpAxis;
-  /** Taken from every position, and recorded in the node's `extras`. */
-  readonly origin?: Vec3;
-  /** More for the `extras`, such as a coordinate system. */
-  readonly metadata?: Metadata;
-}
+import { inChunks, meshFile, type NamedMesh } from '../mesh/export';
 
 const GL = { uint16: 5123, uint32: 5125, float32: 5126, vertices: 34962, indices: 34963 } as const;
 const COLOR_BYTES = 8;
-const INDEX_BYTES_A_FACE = 4 * QUAD_INDICES.length;
-
 /** A GLB states its size in 32 bits. This leaves room for the JSON. */
 const MAX_BINARY_BYTES = 2 ** 32 - 2 ** 24;
 
-/** About what the headers and the JSON take. */
-const HEAD_BYTES = 1000;
+/** glTF's vertex colours are linear; scans and screens use sRGB. Indexed by 8-bit value. */
+const LINEAR = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(65535 * linearOfByte(byte)));
 
-function vertexBytesOf(hasColor: boolean): number {
-  return POSITION_BYTES + (hasColor ? COLOR_BYTES : 0);
+function linearColors(colors: Uint32Array): Uint16Array {
+  const linear = new Uint16Array(4 * colors.length);
+  for (let vertex = 0; vertex < colors.length; vertex++)
+    for (let byte = 0; byte < 3; byte++) linear[4 * vertex + byte] = LINEAR[(colors[vertex] >> (8 * byte)) & 255];
+  return linear;
 }
 
-function faceBytesOf(hasColor: boolean): number {
-  return 4 * vertexBytesOf(hasColor) + INDEX_BYTES_A_FACE;
-}
+/** Arrays, each in a view of its own, end to end in one buffer. */
+class Accessors {
+  readonly accessors: GLTF.IAccessor[] = [];
+  readonly bufferViews: GLTF.IBufferView[] = [];
+  readonly parts: Uint8Array[] = [];
+  byteLength = 0;
 
-export function maxGlbFaces(hasColor: boolean): number {
-  return Math.floor(MAX_BINARY_BYTES / faceBytesOf(hasColor));
-}
-
-function binaryBytesOf(faces: number, hasColor: boolean): number {
-  const limit = maxGlbFaces(hasColor);
-  if (faces <= limit) return faces * faceBytesOf(hasColor);
-  const message = `The surface has ${formatCount(faces)} faces, and a GLB file can hold ${formatCount(limit)}. Use larger voxels.`;
-  throw new CapacityError(message, faces / limit);
-}
-
-/** Refuses more faces than the format can hold. */
-export function estimateGlbSize(faces: number, hasColor: boolean): number {
-  return HEAD_BYTES + binaryBytesOf(faces, hasColor);
-}
-
-function measureMesh({ origins, masks, channels }: LeafGrid, surface: Surface): Mesh {
-  const view = viewOf(masks);
-  function* leafBoxes() {
-    for (let leaf = 0; leaf < surface.leaves; leaf++)
-      yield measureMask(
-        view,
-        4 * LEAF_WORDS * leaf,
-        vec3((axis) => origins[3 * leaf + axis]),
-      ).box;
+  add(array: ArrayBufferView, accessor: GLTF.IAccessor, view: Partial<GLTF.IBufferView> = {}): number {
+    const { byteLength } = array;
+    this.parts.push(asBytes(array));
+    this.bufferViews.push({ buffer: 0, byteOffset: this.byteLength, byteLength, target: GL.vertices, ...view });
+    this.byteLength += byteLength;
+    return this.accessors.push({ ...accessor, bufferView: this.accessors.length }) - 1;
   }
-  const { min, max } = unionOfBoxes(leafBoxes()) ?? { min: ZERO, max: ZERO };
-  const color = channels.find(({ name, components }) => name === 'color' && components >= 3);
-  return {
-    faces: surface.countFaces(),
-    base: min,
-    extent: vec3((axis) => max[axis] - min[axis] + 1),
-    color,
-    vertexBytes: vertexBytesOf(color !== undefined),
-  };
 }
 
-function meshNode({ name, origin, voxelSize }: LeafGrid, { base }: Mesh, options: GlbOptions): object {
-  const corner = vec3((axis) => origin[axis] + (base[axis] - 0.5) * voxelSize[axis]);
-  const shift = options.origin ?? ZERO;
-  const up = { from: options.up ?? 'y', to: 'y' } as const;
-  const placement = scaled(
-    [1, 1, 1],
-    vec3((axis) => corner[axis] - shift[axis]),
-  );
+/** Without normals, glTF viewers shade each face flat. */
+function primitiveOf({ positions, normals, colors, triangles }: NamedMesh, data: Accessors): GLTF.IMeshPrimitive {
+  const vectors = { componentType: GL.float32, type: 'VEC3', count: positions.length / 3 } as const;
+  const extent = new Extent();
+  for (let vertex = 0; vertex < vectors.count; vertex++) extent.include(positions, vertex);
+  const color = { ...vectors, componentType: GL.uint16, normalized: true };
+  const corners = { componentType: GL.uint32, type: 'SCALAR', count: triangles.length } as const;
   return {
-    name,
-    mesh: 0,
-    matrix: homogeneous(turnedUp(placement, up)),
-    extras: { ...options.metadata, ...placementMetadata({ originShift: turned(shift, up), up }) },
-  };
-}
-
-function gltfDocument(grid: LeafGrid, mesh: Mesh, options: GlbOptions): object {
-  const { faces, extent, color, vertexBytes } = mesh;
-  const asset = { version: '2.0', generator: 'Voxleaf' };
-  if (faces === 0) return { asset, scene: 0, scenes: [{ nodes: [0] }], nodes: [{ name: grid.name }] };
-  const count = 4 * faces;
-  const max = AXES.map((axis) => Math.fround(extent[axis] * grid.voxelSize[axis]));
-  return {
-    asset,
-    scene: 0,
-    scenes: [{ nodes: [0] }],
-    nodes: [meshNode(grid, mesh, options)],
-    // Without normals, glTF viewers shade each face flat.
-    meshes: [{ primitives: [{ indices: 0, attributes: { POSITION: 1, ...(color && { COLOR_0: 2 }) }, material: 0 }] }],
-    materials: [{ pbrMetallicRoughness: { metallicFactor: 0 } }],
-    accessors: [
-      { bufferView: 1, componentType: GL.uint32, type: 'SCALAR', count: QUAD_INDICES.length * faces },
-      { bufferView: 0, componentType: GL.float32, type: 'VEC3', count, min: ZERO, max },
-      ...(color
-        ? [
-            {
-              bufferView: 0,
-              byteOffset: POSITION_BYTES,
-              componentType: GL.uint16,
-              normalized: true,
-              type: 'VEC3',
-              count,
-            },
-          ]
-        : []),
-    ],
-    bufferViews: [
-      { buffer: 0, byteLength: count * vertexBytes, byteStride: vertexBytes, target: GL.vertices },
-      { buffer: 0, byteOffset: count * vertexBytes, byteLength: faces * INDEX_BYTES_A_FACE, target: GL.indices },
-    ],
-    buffers: [{ byteLength: count * vertexBytes + faces * INDEX_BYTES_A_FACE }],
+    attributes: {
+      POSITION: data.add(positions, { ...vectors, min: extent.min, max: extent.max }),
+      ...(normals && { NORMAL: data.add(normals, vectors) }),
+      ...(colors && { COLOR_0: data.add(linearColors(colors), color, { byteStride: COLOR_BYTES }) }),
+    },
+    indices: data.add(triangles, corners, { target: GL.indices }),
+    material: 0,
   };
 }
 
@@ -144,19 +69,32 @@ function fileHead(document: object, binaryBytes: number): Uint8Array {
     .take();
 }
 
-async function* glbChunks(grid: LeafGrid, options: GlbOptions): AsyncGenerator<Uint8Array> {
-  const surface = new Surface(grid);
-  const mesh = measureMesh(grid, surface);
-  const binaryBytes = binaryBytesOf(mesh.faces, mesh.color !== undefined);
-  yield fileHead(gltfDocument(grid, mesh, options), binaryBytes);
-  const progress = new Progress(binaryBytes, options);
-  for (const chunk of binaryChunks(grid, surface, mesh)) {
-    progress.add(chunk.length);
-    yield chunk;
+function* writeGlb(named: readonly NamedMesh[]): Generator<Uint8Array> {
+  const data = new Accessors();
+  const meshes: GLTF.IMesh[] = [];
+  const nodes = named.map((mesh) => ({
+    name: mesh.name,
+    ...(mesh.triangles.length > 0 && {
+      mesh: meshes.push({ name: mesh.name, primitives: [primitiveOf(mesh, data)] }) - 1,
+    }),
+    extras: mesh.metadata,
+  }));
+  const { accessors, bufferViews, byteLength } = data;
+  if (byteLength > MAX_BINARY_BYTES) {
+    const message = `The surface takes ${formatBytes(byteLength)}, and a GLB file can hold 4 GiB. Use larger voxels.`;
+    throw new CapacityError(message, (byteLength / MAX_BINARY_BYTES) ** 1.5);
   }
+  const materials = [{ pbrMetallicRoughness: { metallicFactor: 0 } }];
+  const content = byteLength > 0 && { meshes, materials, accessors, bufferViews, buffers: [{ byteLength }] };
+  const asset = { version: '2.0', generator: 'Voxleaf' };
+  yield fileHead({ asset, scene: 0, scenes: [{ nodes: [...nodes.keys()] }], nodes, ...content }, byteLength);
+  for (const part of data.parts) yield* inChunks(part.length / 64, (first, end) => part.subarray(64 * first, 64 * end));
 }
 
-/** The exposed faces of the voxels as binary glTF. A `color` channel, 0 to 1 as floats or else 0 to 255, tints them. */
-export function writeGlb(grid: LeafGrid, options: GlbOptions = {}): ReadableStream<Uint8Array> {
-  return streamOf(glbChunks(grid, options));
-}
+/** Binary glTF with a node for each grid. */
+export const glbFile = meshFile({
+  up: 'y',
+  sizeOf: ({ vertexCount, triangleCount, hasNormals, hasColors }) =>
+    vertexCount * (12 + (hasNormals ? 12 : 0) + (hasColors ? COLOR_BYTES : 0)) + triangleCount * 12,
+  write: writeGlb,
+});

@@ -4,7 +4,7 @@ export interface Geometry {
   readonly triangles: Uint32Array;
 }
 
-export function squaredDistance(positions: Float64Array, a: number, b: number): number {
+export function squaredDistance(positions: Float32Array | Float64Array, a: number, b: number): number {
   const x = positions[a * 3] - positions[b * 3];
   const y = positions[a * 3 + 1] - positions[b * 3 + 1];
   const z = positions[a * 3 + 2] - positions[b * 3 + 2];
@@ -48,7 +48,7 @@ export class Extent {
   readonly min: [number, number, number] = [Infinity, Infinity, Infinity];
   readonly max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
 
-  include(positions: Float64Array, vertex: number): void {
+  include(positions: Float32Array | Float64Array, vertex: number): void {
     for (let axis = 0; axis < 3; axis++) {
       const value = positions[vertex * 3 + axis];
       if (value < this.min[axis]) this.min[axis] = value;

@@ -2,13 +2,15 @@ import { firstEqual, mixHash } from '../../../base/first-equal';
 import { squaredDistance } from '../geometry';
 
 /** For each vertex, the first at the same position. */
-export function weldEqual(positions: Float64Array): Uint32Array {
-  const words = new Int32Array(positions.buffer, positions.byteOffset, positions.length * 2);
+export function weldEqual(positions: Float32Array | Float64Array): Uint32Array {
+  const width = positions.BYTES_PER_ELEMENT / 4;
+  const words = new Int32Array(positions.buffer, positions.byteOffset, positions.length * width);
   const hashOf = (vertex: number) => {
     let hash = 0;
     for (let at = vertex * 3; at < vertex * 3 + 3; at++) {
       // Minus zero equals zero.
-      hash = mixHash(mixHash(hash, words[at * 2]), positions[at] === 0 ? 0 : words[at * 2 + 1]);
+      if (positions[at] === 0) hash = mixHash(hash, 1);
+      else for (let word = at * width; word < (at + 1) * width; word++) hash = mixHash(hash, words[word]);
     }
     return hash;
   };
