@@ -54,7 +54,7 @@ async function workComesBack(page) {
   expect(await activeVoxels(page)).toBe(coarse);
 
   await menu(page, 'Project', 'Autosaves');
-  await press(page, 'Delete ball');
+  await press(page, 'Delete ball.ply');
   await press(page, 'Delete for good');
   await expect(autosaves).toHaveText([/In use/]);
   await press(page, 'Close');

@@ -2,6 +2,7 @@ import { test } from '@playwright/test';
 import { offsetsIn } from '../test/support/reference';
 import {
   aimFromAbove,
+  at,
   between,
   brush,
   CAR,

@@ -1,20 +1,34 @@
 import { createRoot } from 'react-dom/client';
-import '../base/disposable';
+import { Builder } from './session/building';
 import { followStore } from './session/connection';
+import { Opener } from './session/opening';
+import { type Workbench, WorkbenchContext } from './session/workbench';
 import { App } from './shell/app';
+import { NoGpu } from './shell/no-gpu';
 import { bindShortcuts } from './shell/shortcuts';
 import { busyDuring } from './state/busy';
 import { reportError } from './state/messages';
-import { useEditor } from './state/store';
 import { followTheme } from './state/theme';
 import './styles/index.css';
+import { ToolQueue } from './tools/queue';
+
+function startWorkbench(): Workbench {
+  const builder = new Builder();
+  const autosaver = busyDuring(import('./storage/autosave').then(({ Autosaver }) => Autosaver.start()));
+  const workbench = { builder, opener: new Opener(builder), queue: new ToolQueue(builder), autosaver };
+  autosaver.catch(reportError);
+  followStore(builder);
+  bindShortcuts(workbench);
+  return workbench;
+}
 
 followTheme();
-if ('gpu' in navigator) {
-  followStore();
-  bindShortcuts();
-  busyDuring(import('./storage/autosave').then(({ startAutosave }) => startAutosave())).catch(reportError);
-} else {
-  useEditor.setState({ gpuFailure: 'The browser has no WebGPU, or has it switched off.' });
-}
-createRoot(document.getElementById('app') as HTMLElement).render(<App />);
+createRoot(document.getElementById('app') as HTMLElement).render(
+  'gpu' in navigator ? (
+    <WorkbenchContext value={startWorkbench()}>
+      <App />
+    </WorkbenchContext>
+  ) : (
+    <NoGpu reason="The browser has no WebGPU, or has it switched off." />
+  ),
+);

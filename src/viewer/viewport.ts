@@ -218,6 +218,21 @@ export class Viewport implements Disposable {
     return annotated(this.canvas, this.shot, this.legends, unit).convertToBlob();
   }
 
+  /** The middle of the picture as it now is, as the data URL of a small JPEG. */
+  async thumbnail({ width, height }: { readonly width: number; readonly height: number }): Promise<string> {
+    this.loop.present();
+    const { canvas } = this;
+    const scale = Math.max(width / canvas.width, height / canvas.height);
+    const [wide, high] = [canvas.width * scale, canvas.height * scale];
+    const small = Object.assign(document.createElement('canvas'), { width, height });
+    // Scaling a bitmap leaves the page's thread free while the GPU finishes.
+    const options = { resizeWidth: Math.ceil(wide), resizeHeight: Math.ceil(high), resizeQuality: 'medium' } as const;
+    const bitmap = await createImageBitmap(canvas, options);
+    small.getContext('2d', { willReadFrequently: true })?.drawImage(bitmap, (width - wide) / 2, (height - high) / 2);
+    bitmap.close();
+    return small.toDataURL('image/jpeg');
+  }
+
   [Symbol.dispose](): void {
     this.resizing.disconnect();
     [this.controls, this.loop, this.stage, this.shot.scene].forEach(dispose);

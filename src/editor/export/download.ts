@@ -1,7 +1,7 @@
 import { downloadThroughWorker } from '../offline/streamed-download';
 
 /** A larger file goes to disk as it is made. */
-export const MAX_BLOB_BYTES = 2 ** 29;
+const MAX_BLOB_BYTES = 2 ** 29;
 const REVOKE_MILLISECONDS = 60_000;
 
 export function saveBlob(blob: Blob, fileName: string): void {

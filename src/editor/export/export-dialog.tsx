@@ -1,7 +1,7 @@
 import { Download, Info, TriangleAlert } from 'lucide-react';
 import { formatBytes } from '../../base/format';
 import { EXPORT_CHOICES, type ExportSettings } from '../../engine/export/settings';
-import { writesMesh, writesPointGrid } from '../../formats/settings';
+import { writesMesh, writesPointGrid } from '../../engine/plain';
 import { Checkbox } from '../controls/checkbox';
 import { Dialog } from '../controls/dialog';
 import { Row } from '../controls/layout';

@@ -1,5 +1,5 @@
 import type { ExportSettings } from '../../engine/export/settings';
-import { writesMesh } from '../../formats/settings';
+import { writesMesh } from '../../engine/plain';
 import { Checkbox } from '../controls/checkbox';
 import { Row } from '../controls/layout';
 import { NumberField } from '../controls/number-field';

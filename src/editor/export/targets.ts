@@ -1,5 +1,5 @@
 import type { ExportSettings } from '../../engine/export/settings';
-import { DEFAULT_OUTPUT } from '../../formats/settings';
+import { DEFAULT_OUTPUT } from '../../engine/plain';
 
 export interface Target {
   readonly label: string;

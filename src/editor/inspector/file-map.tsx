@@ -1,7 +1,7 @@
 import { Lightbulb } from 'lucide-react';
 import { useState } from 'react';
 import { DEFAULT_EXPORT } from '../../engine/export/settings';
-import { writesPointGrid } from '../../formats/settings';
+import { writesPointGrid } from '../../engine/plain';
 import { Segmented } from '../controls/segmented';
 import { EXPORT_PREVIEW } from '../export/preview';
 import { formatShare } from '../format';

@@ -1,22 +1,13 @@
 import { formatCount } from '../../base/format';
-import type { Bin } from '../../tree/probe/histograms';
+import type { Bin } from '../../engine/plain';
+import type { Histograms as Counts } from '../../engine/session/questions';
 import { LAYER_COLORS } from '../../viewer/palette';
-import { activeResult, runtime } from '../state/runtime';
 import { activeGridOf } from '../state/store';
 import { type Query, useQuery } from './use-query';
 
-const HISTOGRAMS: Query<{ leaves: Bin[]; points?: Bin[] }> = {
+const HISTOGRAMS: Query<Counts> = {
   key: (state) => activeGridOf(state)?.id,
-  async run() {
-    using grid = activeResult()?.grid.share();
-    // A large grid leaves its counts behind before its steps.
-    using counted = grid?.channel('count') ? grid.share() : activeResult()?.base.share();
-    const gpu = runtime.device?.gpu;
-    if (!gpu || !grid?.voxelCount) return undefined;
-    const { pointsPerVoxel, voxelsPerLeaf } = await import('../../tree/probe/histograms');
-    const leaves = await voxelsPerLeaf(gpu, grid.topology);
-    return { leaves, points: counted?.channel('count') && (await pointsPerVoxel(gpu, counted)) };
-  },
+  run: (session, state) => session.histograms(activeGridOf(state)?.id ?? ''),
 };
 
 function rangeOf({ from, to }: Bin): string {

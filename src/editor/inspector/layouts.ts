@@ -1,5 +1,5 @@
-import { gridLayout, type GridLayout } from '../../formats/nvdb/layout';
-import type { TreeSummary } from '../state/summary';
+import { gridLayout, type GridLayout } from '../../engine/plain';
+import type { TreeSummary } from '../../engine/session/summary';
 
 /** Of the `OnIndex` grid that the download button writes. */
 export function indexLayout(name: string, { uppers, lowers, leaves }: TreeSummary): GridLayout {

@@ -1,13 +1,21 @@
-import { useSyncExternalStore } from 'react';
+import { useEffect, useState } from 'react';
 import { formatBytes, formatCount } from '../../base/format';
+import type { MemoryUse } from '../../engine/session/session';
 import { useBusy } from '../state/busy';
-import { runtime } from '../state/runtime';
+import { useConnection } from '../state/connection';
 import { activeSummaryOf, useEditor } from '../state/store';
 import { Fact, Facts } from './facts';
 
 /** Memory changes with all work, so it is read whenever the page comes to rest. */
-function subscribe(update: () => void) {
-  return useBusy.subscribe((count) => count === 0 && update());
+function useMemory(): MemoryUse {
+  const session = useConnection((connection) => connection.session);
+  const [memory, setMemory] = useState({ liveBytes: 0, liveBuffers: 0, peakBytes: 0 });
+  useEffect(() => {
+    const read = () => void session?.memory().then(setMemory);
+    read();
+    return useBusy.subscribe((count) => count === 0 && read());
+  }, [session]);
+  return memory;
 }
 
 function Bytes({ label, help, bytes }: { label: string; help: string; bytes: number }) {
@@ -21,9 +29,7 @@ function Bytes({ label, help, bytes }: { label: string; help: string; bytes: num
 }
 
 export function Memory() {
-  const live = useSyncExternalStore(subscribe, () => runtime.device?.memory.liveBytes ?? 0);
-  const buffers = useSyncExternalStore(subscribe, () => runtime.device?.memory.liveBuffers ?? 0);
-  const peak = useSyncExternalStore(subscribe, () => runtime.device?.memory.peakBytes ?? 0);
+  const { liveBytes: live, liveBuffers: buffers, peakBytes: peak } = useMemory();
   const scratch = useEditor((state) => activeSummaryOf(state)?.scratchBytes ?? 0);
   return (
     <Facts>

@@ -1,6 +1,5 @@
 import { formatBytes, formatCount } from '../../base/format';
-import { type GridLayout, SECTION_NAMES } from '../../formats/nvdb/layout';
-import { ALIGNMENT } from '../../formats/nvdb/structs';
+import { ALIGNMENT, type GridLayout, SECTION_NAMES } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import type { NodeLevel } from '../../viewer/types';
 import { activeGridOf, useEditor } from '../state/store';

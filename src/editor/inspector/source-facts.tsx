@@ -1,5 +1,5 @@
 import { counted, formatCount } from '../../base/format';
-import type { SourceSummary } from '../../engine/evaluate/evaluation';
+import type { SourceSummary } from '../../engine/plain';
 import { activeGridOf, useEditor } from '../state/store';
 import { Fact, Facts } from './facts';
 

@@ -1,9 +1,9 @@
 import { formatCount } from '../../base/format';
-import { LEAF_VOXELS } from '../../formats/nvdb/structs';
+import { LEAF_VOXELS } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import { formatCompact, formatMilliseconds, formatShare } from '../format';
 import { activeSummaryOf, useEditor } from '../state/store';
-import type { GridSummary, TreeSummary } from '../state/summary';
+import type { GridSummary, TreeSummary } from '../../engine/session/summary';
 import { Fact, Facts } from './facts';
 
 const ROWS: readonly { label: string; color?: string; text(tree: TreeSummary): string }[] = [

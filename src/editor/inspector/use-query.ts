@@ -1,6 +1,8 @@
 import { useLayoutEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
+import type { Session } from '../../engine/session/session';
 import { busyDuring } from '../state/busy';
+import { useConnection } from '../state/connection';
 import { messageOf } from '../state/messages';
 import { type EditorState, useEditor } from '../state/store';
 
@@ -13,8 +15,7 @@ export interface Answer<Value> {
 export interface Query<Value> {
   /** What the answer depends on, besides the grids. */
   key(state: EditorState): unknown;
-  /** It must share what it takes from the runtime before its first await. */
-  run(state: EditorState, signal: AbortSignal): Promise<Value | undefined>;
+  run(session: Session, state: EditorState, signal: AbortSignal): Promise<Value | undefined>;
 }
 
 function isAtRest({ history, progress }: EditorState): boolean {
@@ -27,7 +28,9 @@ function isAtRest({ history, progress }: EditorState): boolean {
  */
 export function useQuery<Value>(query: Query<Value>): Answer<Value> {
   const [answer, setAnswer] = useState<Answer<Value>>({ pending: true });
+  const session = useConnection((connection) => connection.session);
   useLayoutEffect(() => {
+    if (!session) return undefined;
     let asked: { summary: unknown; key: unknown; controller: AbortController } | undefined;
     const follow = (state: EditorState) => {
       const [{ summary }, key] = [state, query.key(state)];
@@ -39,7 +42,7 @@ export function useQuery<Value>(query: Query<Value>): Answer<Value> {
       const give = (given: Answer<Value>) => controller.signal.aborted || flushSync(() => setAnswer(given));
       asked = { summary, key, controller };
       void busyDuring(
-        query.run(state, controller.signal).then(
+        query.run(session, state, controller.signal).then(
           (value) => give({ value }),
           (error: unknown) => give({ failure: messageOf(error) }),
         ),
@@ -51,6 +54,6 @@ export function useQuery<Value>(query: Query<Value>): Answer<Value> {
       unsubscribe();
       asked?.controller.abort();
     };
-  }, [query]);
+  }, [query, session]);
   return answer;
 }

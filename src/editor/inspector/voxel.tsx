@@ -1,45 +1,39 @@
 import { formatCount } from '../../base/format';
 import { AXES, type Vec3 } from '../../base/vec3';
-import { nodeLayout } from '../../formats/nvdb/layout';
+import { nodeLayout } from '../../engine/plain';
+import type { VoxelReport } from '../../engine/session/questions';
+import type { GridSummary } from '../../engine/session/summary';
+import type { ChannelSchema } from '../../model/channel';
 import { worldOf } from '../../model/lattice';
-import type { ProbedPoint } from '../../ops/points/probe';
-import { probeVoxel, type VoxelProbe } from '../../tree/probe/voxel';
+import { placedBy } from '../../model/placement';
 import { describeClass } from '../../viewer/palette';
 import { formatNumber, formatPosition } from '../format';
-import { runtime } from '../state/runtime';
-import { inspect, type InspectedVoxel, useEditor } from '../state/store';
-import type { GridSummary } from '../state/summary';
+import { inspect, type InspectedVoxel, summaryOf, useEditor } from '../state/store';
 import { Fact, Facts } from './facts';
 import { indexLayout } from './layouts';
 import { type Query, useQuery } from './use-query';
 
 const SLOTS = [0, 1, 2, 3, 4, 5, 6, 7];
-const LISTED_POINTS = 4;
 
-interface Probe extends VoxelProbe {
+interface Probe extends VoxelReport {
   readonly voxel: InspectedVoxel;
   readonly summary: GridSummary;
-  readonly inside?: { readonly count: number; readonly points: readonly ProbedPoint[] };
 }
 
 const PROBE: Query<Probe> = {
   key: ({ inspected }) => inspected,
-  async run({ inspected: voxel, summary: all }) {
-    const result = runtime.evaluation?.grids.find(({ id }) => id === voxel?.grid);
-    const [gpu, summary] = [runtime.device?.gpu, all?.grids.find(({ id }) => id === voxel?.grid)];
-    if (!gpu || !voxel || !result || !summary) return undefined;
-    using grid = result.grid.share();
-    using cloud = result.cloud?.share();
-    const { pointsInVoxel } = await import('../../ops/points/probe');
-    const probe = await probeVoxel(gpu, grid, voxel.ijk);
-    const inside = cloud && (await pointsInVoxel(gpu, cloud, grid.lattice, voxel.ijk, LISTED_POINTS));
-    return { ...probe, voxel, summary, inside };
+  async run(session, state) {
+    const [voxel, summary] = [state.inspected, summaryOf(state.inspected?.grid, state)];
+    if (!voxel || !summary) return undefined;
+    const report = await session.probe(voxel.grid, voxel.ijk);
+    return report && { ...report, voxel, summary };
   },
 };
 
-function ChannelValue({ name, values }: { name: string; values: readonly number[] }) {
-  if (name === 'class') return describeClass(values[0]).label;
-  if (name !== 'color') return values.map((value) => formatNumber(value, Number.isInteger(value) ? 10 : 7)).join(', ');
+function ChannelValue({ semantic, values }: { semantic?: ChannelSchema['semantic']; values: readonly number[] }) {
+  if (semantic === 'label') return describeClass(values[0]).label;
+  if (semantic !== 'color')
+    return values.map((value) => formatNumber(value, Number.isInteger(value) ? 10 : 7)).join(', ');
   const rgb = values.slice(0, 3).join(', ');
   return (
     <>
@@ -124,20 +118,20 @@ export function VoxelDetails() {
   const { value: probe, failure, pending } = useQuery(PROBE);
   if (!probe) return <p className="empty">{failure ?? 'Click a voxel to see its place in the tree.'}</p>;
   const { voxel, rank, values, inside, mask, leaf } = probe;
-  const { lattice } = probe.summary.result;
+  const { lattice, placement, schemas } = probe.summary.result;
   const place = (position: Vec3, finer = 1) =>
     AXES.map((axis) => formatPosition(position[axis], lattice.voxelSize[axis] / finer)).join(', ');
   return (
     <div className="stack" data-pending={pending}>
       <Facts>
         <Fact label="ijk">{voxel.ijk.join(', ')}</Fact>
-        <Fact label="World">{place(worldOf(lattice, voxel.ijk))}</Fact>
+        <Fact label="World">{place(placedBy(placement, worldOf(lattice, voxel.ijk)))}</Fact>
         <Fact label="Index" help="What an OnIndex grid gives for this voxel">
           {rank === null ? '0 (inactive)' : formatCount(rank + 1)}
         </Fact>
         {Object.entries(values).map(([name, channel]) => (
           <Fact key={name} label={name}>
-            <ChannelValue name={name} values={channel} />
+            <ChannelValue semantic={schemas.find((schema) => schema.name === name)?.semantic} values={channel} />
           </Fact>
         ))}
         {inside && <Fact label="Points inside">{formatCount(inside.count)}</Fact>}

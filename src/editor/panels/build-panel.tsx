@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { toVec3, ZERO } from '../../base/vec3';
 import { densityResolution } from '../../engine/recipe';
 import { BUILD_MODES, type BuildMode } from '../../engine/registry/modes';
-import { MAX_PADDING } from '../../tree/sets/morphology';
+import { MAX_PADDING } from '../../engine/plain';
 import { Checkbox } from '../controls/checkbox';
 import { Disclosure, Row, Section } from '../controls/layout';
 import { NumberField } from '../controls/number-field';

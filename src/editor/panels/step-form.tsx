@@ -2,7 +2,7 @@ import { Link2, Link2Off } from 'lucide-react';
 import { toVec3, type Vec3 } from '../../base/vec3';
 import { changeStep } from '../../engine/changes';
 import { definitionOf, type Step } from '../../engine/steps/step';
-import type { Parameter } from '../../ops/parameters';
+import type { Parameter } from '../../engine/plain';
 import { Checkbox } from '../controls/checkbox';
 import { IconButton } from '../controls/icon-button';
 import { Row } from '../controls/layout';

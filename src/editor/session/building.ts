@@ -1,130 +1,154 @@
 import { dequal } from 'dequal/lite';
 import { unionOfBoxes } from '../../base/vec3';
-import type { Evaluation } from '../../engine/evaluate/evaluation';
-import type { LiveOptions, LiveState } from '../../engine/evaluate/live';
-import { MissingSourceError } from '../../engine/evaluate/sources';
+import { changeGrid } from '../../engine/changes';
+import { formatSize } from '../../engine/plain';
 import type { Recipe } from '../../engine/recipe';
-import { formatSize, VoxelSizeError } from '../../ops/points/fitting-size';
+import type { BuildFailure } from '../../engine/session/failure';
+import type { BuildOptions, BuildState, Session } from '../../engine/session/session';
+import type { Summary } from '../../engine/session/summary';
 import { channelOf, type ViewOptions } from '../../viewer/types';
 import { holdBusy } from '../state/busy';
 import { change, undo } from '../state/changes';
-import { setVoxelSize } from '../state/grid-changes';
-import { dismiss, type MessageAction, reportError, showMessage } from '../state/messages';
-import { runtime } from '../state/runtime';
-import { recipeOf, useEditor } from '../state/store';
-import { summarise } from '../state/summary';
+import { useConnection } from '../state/connection';
+import { dismiss, type MessageAction, showMessage } from '../state/messages';
+import { activeGridOf, recipeOf, summaryOf, useEditor } from '../state/store';
 import { chooseFiles } from './file-chooser';
-import { showScene } from './scene';
 
 /** Channels that are shown, and cost less than this with their steps, follow a drag, so that the picture keeps its colours. */
 const CHEAP_CHANNEL_MILLISECONDS = 30;
 
 const BUILDING = { task: 'Building', fraction: 0 };
 
-let requested: { readonly recipe: Recipe; readonly options: LiveOptions } | undefined;
-let scheduled: Promise<void> | undefined;
-let releaseBusy: (() => void) | undefined;
-let channelsAreCheap = false;
-/** The sources of the last finished picture. The camera goes to any others. */
-let framedSources = new Set<string>();
-
 /** Colour is always among them, because tools paint and pick it. */
 function channelsShown({ colorBy, style }: Pick<ViewOptions, 'colorBy' | 'style'>): string[] {
   return ['color', channelOf(colorBy) ?? [], style === 'volume' ? 'count' : []].flat();
 }
 
-function request(): void {
-  const { history, view } = useEditor.getState();
-  const { recipe } = history.present;
-  const passing = history.gesture !== undefined;
-  const shown = channelsShown(view);
-  const isColored = runtime.evaluation?.grids.some(({ base }) => shown.some((name) => base.channel(name)));
-  const channels = !passing || (channelsAreCheap && isColored === true);
-  const options = { channels, passing, shown: channels ? shown : [] };
-  const isAnswered = requested?.recipe === recipe && (passing || dequal(requested.options, options));
-  if (!runtime.project || isAnswered) return;
-  requested = { recipe, options };
-  runtime.project.request(recipe, runtime.files, options);
+function costOfChannels({ grids }: Summary): number {
+  const costs = grids.flatMap((grid) => [grid.channelMilliseconds, ...grid.steps.map((step) => step.milliseconds)]);
+  return costs.reduce((total, cost) => total + cost, 0);
 }
 
-/** Builds the present recipe, once for all the changes that one event makes. */
-export function build({ again = false } = {}): void {
-  if (again) requested = undefined;
-  scheduled ??= Promise.resolve()
-    .then(() => {
-      scheduled = undefined;
-      request();
-    })
-    .finally(holdBusy());
-}
+/** Asks the session for the store's recipe, and carries its answers into the store. */
+export class Builder {
+  private requested?: { readonly recipe: Recipe; readonly options: BuildOptions };
+  /** The sources in use whose files this session has. Giving one again would have it read again. */
+  private given?: { readonly session: Session; readonly sources: ReadonlySet<string> };
+  private scheduled?: Promise<void>;
+  private releaseBusy?: () => void;
+  private channelsAreCheap = false;
+  /** The sources of the last finished picture. The camera goes to any others. */
+  private framedSources = new Set<string>();
 
-/** Waits until the present recipe has been built, refused or cancelled. */
-export async function built(): Promise<LiveState | undefined> {
-  await scheduled;
-  return runtime.project?.settled();
-}
-
-/** Stops loading and building, and puts the controls back to what the picture shows. */
-export async function cancelBuild(): Promise<void> {
-  const cancelled = recipeOf();
-  runtime.project?.cancel();
-  const shown = (await built())?.evaluation?.recipe;
-  if (recipeOf() !== cancelled || shown === cancelled) return;
-  if (shown) return change(() => shown, 'Cancel');
-  const actions = [{ label: 'Build', run: () => build({ again: true }) }];
-  showMessage({ topic: 'build', kind: 'warning', text: 'The build was cancelled.', actions });
-}
-
-function remediesFor(error: Error): MessageAction[] {
-  if (error instanceof MissingSourceError) return [{ label: 'Choose file', run: () => chooseFiles(error.source) }];
-  if (error instanceof VoxelSizeError) {
-    return [{ label: `Use ${formatSize(error.suggestedSize)}`, run: () => setVoxelSize(error.suggestedSize) }];
+  /** Builds the present recipe, once for all the changes that one event makes. */
+  build({ again = false } = {}): void {
+    if (again) this.requested = undefined;
+    this.scheduled ??= Promise.resolve()
+      .then(() => {
+        this.scheduled = undefined;
+        this.request();
+      })
+      .finally(holdBusy());
   }
-  const retry = { label: 'Try again', run: () => build({ again: true }) };
-  return useEditor.getState().history.past.length > 0 ? [{ label: 'Go back', run: undo }, retry] : [retry];
-}
 
-export function frameNewSources(): void {
-  const { evaluation, viewport } = runtime;
-  if (!evaluation || !viewport) return;
-  const { recipe, grids, partial } = evaluation;
-  const isNew = (gridId: string) =>
-    recipe.grids.find(({ id }) => id === gridId)?.inputs.some(({ source }) => !framedSources.has(source));
-  const bounds = unionOfBoxes(grids.filter(({ id }) => isNew(id)).map(({ grid }) => grid.worldBounds));
-  if (bounds) viewport.frame(bounds);
-  if (!partial) framedSources = new Set(recipe.sources.map(({ id }) => id));
-}
-
-function show(evaluation: Evaluation | undefined): void {
-  runtime.evaluation = evaluation;
-  // First, so that the GPU draws while React does.
-  showScene();
-  if (evaluation && !evaluation.partial && requested?.options.channels) {
-    const costs = evaluation.grids.flatMap((grid) => [
-      grid.channelMilliseconds,
-      ...grid.steps.map((step) => step.milliseconds),
-    ]);
-    channelsAreCheap = costs.reduce((total, cost) => total + cost, 0) < CHEAP_CHANNEL_MILLISECONDS;
+  /** Waits until the present recipe has been built, refused or cancelled. */
+  async built(): Promise<void> {
+    await this.scheduled;
+    await useConnection.getState().session?.settled();
   }
-  const summary = evaluation ? summarise(evaluation) : null;
-  useEditor.setState(({ inspected, summary: earlier }) => {
-    const [before, now] = [earlier, summary].map((each) => each?.grids.find(({ id }) => id === inspected?.grid));
-    // On another lattice, the same ijk is another place.
-    return { summary, inspected: dequal(before?.result.lattice, now?.result.lattice) ? inspected : null };
-  });
-  frameNewSources();
-}
 
-/** Carries what the live project reports into the store and the viewport. */
-export function onBuildChange({ evaluation, busy, progress, error }: LiveState): void {
-  if (busy) releaseBusy ??= holdBusy();
-  runtime.viewport?.pauseRefining(busy);
-  if (evaluation !== runtime.evaluation) show(evaluation);
-  const shown = busy ? (progress ?? BUILDING) : null;
-  if (shown !== useEditor.getState().progress) useEditor.setState({ progress: shown });
-  if (busy) return;
-  if (error) reportError(error, 'build', remediesFor(error));
-  else dismiss('build');
-  releaseBusy?.();
-  releaseBusy = undefined;
+  /** Stops loading and building, and puts the controls back to what the picture shows. */
+  async cancel(): Promise<void> {
+    const cancelled = recipeOf();
+    useConnection.getState().session?.cancel();
+    await this.built();
+    const { summary, history } = useEditor.getState();
+    if (recipeOf() !== cancelled || dequal(summary?.recipe, cancelled)) return;
+    const shown = [...history.past, ...history.future].findLast(({ recipe }) => dequal(recipe, summary?.recipe));
+    if (shown?.project === history.present.project) return change(() => shown.recipe, 'Cancel');
+    const actions = [{ label: 'Build', run: () => this.build({ again: true }) }];
+    this.fail({ message: 'The build was cancelled.' }, 'warning', actions);
+  }
+
+  follow({ summary, busy, progress, failure }: BuildState): void {
+    if (busy) this.releaseBusy ??= holdBusy();
+    if (summary !== useEditor.getState().summary) this.show(summary);
+    const shown = busy ? (progress ?? BUILDING) : null;
+    if (shown !== useEditor.getState().progress) useEditor.setState({ progress: shown });
+    if (busy) return;
+    if (failure) {
+      this.fail(failure, 'error', this.remediesFor(failure));
+    } else {
+      if (useEditor.getState().failure) useEditor.setState({ failure });
+      dismiss('build');
+    }
+    this.releaseBusy?.();
+    this.releaseBusy = undefined;
+  }
+
+  frameNewSources(): void {
+    const [{ summary }, { viewport }] = [useEditor.getState(), useConnection.getState()];
+    if (!summary || !viewport) return;
+    const { recipe, grids, partial } = summary;
+    const isNew = (gridId: string) =>
+      recipe.grids.find(({ id }) => id === gridId)?.inputs.some(({ source }) => !this.framedSources.has(source));
+    const fresh = grids.filter(({ id, isShown }) => isShown && isNew(id));
+    const bounds = unionOfBoxes(fresh.map(({ result }) => result.worldBounds));
+    if (bounds) viewport.frame(bounds);
+    if (!partial) this.framedSources = new Set(recipe.sources.map(({ id }) => id));
+  }
+
+  private request(): void {
+    const state = useEditor.getState();
+    const [{ history, view, summary }, { session }, { requested }] = [state, useConnection.getState(), this];
+    const [recipe, active] = [recipeOf(state), activeGridOf(state)];
+    const passing = history.gesture !== undefined;
+    const shown = channelsShown(view);
+    const isColored = summary?.grids.some(({ base }) => shown.some((name) => base.channels.includes(name)));
+    const channels = !passing || (this.channelsAreCheap && isColored === true);
+    const measured = active?.visible === false ? active.id : undefined;
+    const options = { channels, passing, shown: channels ? shown : [], measured };
+    const isAnswered = requested?.recipe === recipe && (passing || dequal(requested.options, options));
+    if (!session || isAnswered) return;
+    this.requested = { recipe, options };
+    this.giveFiles(session);
+    session.build(recipe, options);
+  }
+
+  private giveFiles(session: Session): void {
+    const { files } = useEditor.getState();
+    const known = this.given?.session === session ? this.given.sources : undefined;
+    const sources = new Set(recipeOf().sources.flatMap(({ id }) => (files.has(id) ? id : [])));
+    session.addFiles(new Map([...files].filter(([id]) => sources.has(id) && !known?.has(id))));
+    this.given = { session, sources };
+  }
+
+  private show(summary: Summary | null): void {
+    if (summary && !summary.partial && this.requested?.options.channels)
+      this.channelsAreCheap = costOfChannels(summary) < CHEAP_CHANNEL_MILLISECONDS;
+    useEditor.setState((state) => {
+      const { inspected } = state;
+      const [before, now] = [state, { ...state, summary }].map((each) => summaryOf(inspected?.grid, each));
+      // On another lattice, the same ijk is another place.
+      const isSamePlace = now?.isShown && dequal(before?.result.lattice, now.result.lattice);
+      return { summary, inspected: isSamePlace ? inspected : null };
+    });
+    this.frameNewSources();
+  }
+
+  private fail(failure: BuildFailure, kind: 'error' | 'warning', actions: MessageAction[]): void {
+    if (failure.stack) console.error(failure.stack);
+    useEditor.setState({ failure });
+    showMessage({ topic: 'build', kind, text: failure.message, actions });
+  }
+
+  private remediesFor({ missing, suggestedSize: voxelSize, grid }: BuildFailure): MessageAction[] {
+    if (missing) return [{ label: 'Choose file', run: () => chooseFiles(missing) }];
+    if (voxelSize && grid) {
+      const resize = (recipe: Recipe) => changeGrid(recipe, grid, { resolution: { kind: 'size', voxelSize } });
+      return [{ label: `Use ${formatSize(voxelSize)}`, run: () => change(resize, 'Voxel size') }];
+    }
+    const retry = { label: 'Try again', run: () => this.build({ again: true }) };
+    return useEditor.getState().history.past.length > 0 ? [{ label: 'Go back', run: undo }, retry] : [retry];
+  }
 }

@@ -1,23 +1,15 @@
-import type { FileSource } from '../../engine/recipe';
-
-/**
- * What to do with files. `open` starts a new project, `add` puts one more grid in this one and `separate` one for each
- * file. A source asks for the file that it has lost.
- */
-export type Intent = 'open' | 'add' | 'separate' | FileSource;
+import { type Intent, useEditor } from '../state/store';
 
 export const FILE_INPUT_ID = 'file-input';
 
-let intent: Intent = 'open';
-
 /** Shows the browser's dialog for the page's one file input. */
-export function chooseFiles(wanted: Intent): void {
-  intent = wanted;
+export function chooseFiles(intent: Intent): void {
+  useEditor.setState({ intent });
   document.getElementById(FILE_INPUT_ID)?.click();
 }
 
 export function takeIntent(): Intent {
-  const taken = intent;
-  intent = 'open';
-  return taken;
+  const { intent } = useEditor.getState();
+  useEditor.setState({ intent: 'open' });
+  return intent;
 }

@@ -1,7 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { cancelBuild } from '../session/building';
-import { OPENING, useOpening } from '../session/opening';
+import { OPENING } from '../session/opening';
+import { useWorkbench } from '../session/workbench';
 import { type Job, useJobs } from '../state/jobs';
 import { useEditor } from '../state/store';
 
@@ -32,10 +32,11 @@ function Task({ task, fraction, cancel }: Omit<Job, 'id'>) {
 export function Activity() {
   const jobs = useJobs();
   const progress = useEditor((state) => state.progress);
-  const isOpening = useOpening((count) => count > 0);
+  const isOpening = useEditor(({ openings }) => openings > 0);
+  const { builder } = useWorkbench();
   return (
     <>
-      {progress && !isOpening && <Task {...progress} cancel={() => void cancelBuild()} />}
+      {progress && !isOpening && <Task {...progress} cancel={() => void builder.cancel()} />}
       {jobs.map(({ id, ...job }) => (
         <Task key={id} {...job} {...(job.task === OPENING && progress)} />
       ))}

@@ -4,10 +4,12 @@ import { useEffect, useState } from 'react';
 import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
 import { INPUT_EXTENSIONS } from '../../engine/registry/formats';
-import { FILE_INPUT_ID, type Intent, takeIntent } from '../session/file-chooser';
-import { openFiles } from '../session/opening';
+import { FILE_INPUT_ID, takeIntent } from '../session/file-chooser';
+import type { Opener } from '../session/opening';
+import { useWorkbench } from '../session/workbench';
 import { busyDuring } from '../state/busy';
 import { reportError, showMessage } from '../state/messages';
+import type { Intent } from '../state/store';
 
 const ZONES: readonly { intent: Intent & string; icon: LucideIcon; label: string; help: string }[] = [
   { intent: 'open', icon: FileBox, label: 'Drop anywhere to open', help: 'Several files or a folder become one grid' },
@@ -33,7 +35,7 @@ function isWanted({ path, name }: FileWithPath): boolean {
   );
 }
 
-async function openDropped(event: DragEvent): Promise<void> {
+async function openDropped(opener: Opener, event: DragEvent): Promise<void> {
   const intent = zoneAt(event);
   const all = (await fromEvent(event)).filter((file) => file instanceof File);
   const files = all.filter(isWanted).sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
@@ -42,10 +44,11 @@ async function openDropped(event: DragEvent): Promise<void> {
     const text = `Left out ${counted(all.length - files.length, 'file')} of other kinds.`;
     showMessage({ topic: 'folder', kind: 'note', text });
   }
-  await openFiles(files, intent);
+  await opener.open(files, intent);
 }
 
 function FileInput() {
+  const { opener } = useWorkbench();
   return (
     <input
       id={FILE_INPUT_ID}
@@ -57,7 +60,7 @@ function FileInput() {
         const files = [...(input.files ?? [])];
         // The same file can then be chosen again.
         input.value = '';
-        if (files.length > 0) void openFiles(files, takeIntent());
+        if (files.length > 0) void opener.open(files, takeIntent());
       }}
     />
   );
@@ -65,6 +68,7 @@ function FileInput() {
 
 export function DropTarget() {
   const [hovered, setHovered] = useState<Intent>();
+  const { opener } = useWorkbench();
   useEffect(() => {
     const controller = new AbortController();
     const on = (type: 'dragover' | 'dragleave' | 'drop', listener: (event: DragEvent) => void) =>
@@ -81,10 +85,10 @@ export function DropTarget() {
     on('dragleave', (event) => event.relatedTarget ?? setHovered(undefined));
     on('drop', (event) => {
       setHovered(undefined);
-      busyDuring(openDropped(event)).catch(reportError);
+      busyDuring(openDropped(opener, event)).catch(reportError);
     });
     return () => controller.abort();
-  }, []);
+  }, [opener]);
   return (
     <>
       <FileInput />

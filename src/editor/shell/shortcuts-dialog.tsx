@@ -13,7 +13,9 @@ const GESTURES = [
   { label: 'Centre on a voxel', keys: ['Double click'] },
   { label: 'Inspect a voxel', keys: ['Click'] },
   { label: 'Orbit by keyboard', keys: ['Arrows'] },
-  { label: 'Click the middle of the view', keys: ['Enter'] },
+  { label: 'Pan by keyboard', keys: ['Shift', 'Arrows'] },
+  { label: 'Zoom by keyboard', keys: ['+', '−'] },
+  { label: 'Use the tool at the middle', keys: ['Enter'] },
 ].map((gesture) => ({ ...gesture, group: 'Pointer' }));
 
 function keyNames(binding: string): string[] {

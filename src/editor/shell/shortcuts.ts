@@ -3,11 +3,12 @@ import { DEFAULT_EXPORT } from '../../engine/export/settings';
 import type { AxisView, Layers } from '../../viewer/types';
 import { exportFile, saveProject } from '../export/saving';
 import { chooseFiles } from '../session/file-chooser';
+import type { Workbench } from '../session/workbench';
 import { redo, undo } from '../state/changes';
 import { setDual, valuesOf } from '../state/grid-changes';
 import type { Shortcut } from '../state/shortcut';
 import { activeGridOf, showDialog, useEditor } from '../state/store';
-import { frameAll, look, toggleLayer, toggleOrthographic, toggleSection } from '../state/view-changes';
+import { focusPicture, frameAll, look, toggleLayer, toggleOrthographic, toggleSection } from '../state/view-changes';
 import { TOOL_SHORTCUTS } from '../tools';
 
 type Row = readonly [keys: string[], label: string, run: () => unknown];
@@ -36,6 +37,7 @@ export const SHORTCUTS: readonly Shortcut[] = [
     [['?', 'Shift+?'], 'Shortcuts', () => showDialog('shortcuts')],
   ]),
   ...group('Camera', [
+    [['g'], 'Go to the picture', focusPicture],
     [['f'], 'Frame all', frameAll],
     [['Digit0', 'Numpad0'], 'Starting view', () => look('home')],
     lookRow(1, 'front'),
@@ -56,21 +58,25 @@ export const SHORTCUTS: readonly Shortcut[] = [
   ...TOOL_SHORTCUTS,
 ];
 
-function onKey({ run }: Shortcut, event: KeyboardEvent): void {
-  const field = event.target instanceof Element && event.target.closest<HTMLElement>('.field, select, [role=menu]');
-  const hasModifier = event.ctrlKey || event.metaKey;
-  // No number starts with a letter, so a tool's key works straight after a value has been entered.
-  const isStrayLetter = field && field.matches('[role=spinbutton]:not([data-typing])') && /^[a-z]$/i.test(event.key);
-  if (event.defaultPrevented || useEditor.getState().dialog || (field && !hasModifier && !isStrayLetter)) return;
-  event.preventDefault();
-  // What was typed takes effect first, so that it is what gets saved or undone.
-  if (field) field.blur();
-  run();
+/** Whether the key belongs to the control that has the focus. A drop-down has its arrows, and leaves letters to us. */
+function isForControl({ isHarmless }: Shortcut, field: HTMLElement, event: KeyboardEvent): boolean {
+  if (event.ctrlKey || event.metaKey) return false;
+  if (field.matches('select')) return event.key === 'Escape';
+  return !(isHarmless && field.matches('[data-entered]'));
 }
 
-export function bindShortcuts(): void {
+function onKey(shortcut: Shortcut, event: KeyboardEvent, workbench: Workbench): void {
+  const field = event.target instanceof Element && event.target.closest<HTMLElement>('.field, select, [role=menu]');
+  if (event.defaultPrevented || useEditor.getState().dialog || (field && isForControl(shortcut, field, event))) return;
+  event.preventDefault();
+  // What was typed takes effect first, so that it is what gets saved or undone.
+  if (field instanceof HTMLInputElement) field.blur();
+  shortcut.run(workbench);
+}
+
+export function bindShortcuts(workbench: Workbench): void {
   const bindings = SHORTCUTS.flatMap((shortcut) =>
-    shortcut.keys.map((keys) => [keys, (event: KeyboardEvent) => onKey(shortcut, event)] as const),
+    shortcut.keys.map((keys) => [keys, (event: KeyboardEvent) => onKey(shortcut, event, workbench)] as const),
   );
   tinykeys(window, Object.fromEntries(bindings));
 }

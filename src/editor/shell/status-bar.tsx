@@ -1,12 +1,10 @@
 import { Cpu, HardDrive } from 'lucide-react';
-import { describeDevice } from '../../gpu/device';
-import { runtime } from '../state/runtime';
-import { useEditor } from '../state/store';
-import { AUTOSAVE_LABELS, useAutosaveStatus } from '../storage/status';
+import { useConnection } from '../state/connection';
+import { AUTOSAVE_LABELS, statusOf, useSaving } from '../storage/status';
 
 export function StatusBar() {
-  const device = useEditor(() => runtime.device?.gpu.device);
-  const autosave = useAutosaveStatus();
+  const device = useConnection(({ session }) => session?.deviceName);
+  const autosave = useSaving(statusOf);
   return (
     <footer className="status-bar">
       <span className={autosave === 'failed' ? 'bad' : undefined}>
@@ -16,7 +14,7 @@ export function StatusBar() {
       <span className="spacer">Drop a point cloud, mesh or grid anywhere. Your files never leave this computer.</span>
       <span>
         <Cpu size={12} aria-hidden />
-        {device ? describeDevice(device) : 'Starting the GPU…'}
+        {device ?? 'Starting the GPU…'}
       </span>
     </footer>
   );

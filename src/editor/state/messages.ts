@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { InputError } from '../../base/errors';
-import { DeviceLostError } from '../../gpu/faults';
+import { DeviceLostError } from '../../engine/plain';
 
 const NOTE_MILLISECONDS = 8000;
 

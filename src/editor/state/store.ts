@@ -1,10 +1,10 @@
 import { create } from 'zustand';
 import type { Vec3 } from '../../base/vec3';
-import type { Progress } from '../../engine/evaluate/evaluation';
 import { type History, startHistory } from '../../engine/history';
-import { EMPTY_RECIPE, type GridRecipe, type Recipe } from '../../engine/recipe';
+import { EMPTY_RECIPE, type FileSource, type GridRecipe, type Recipe, type SourceFiles } from '../../engine/recipe';
+import type { BuildState } from '../../engine/session/session';
+import { buildsAlike, type GridSummary } from '../../engine/session/summary';
 import { DEFAULT_OPTIONS, type NodeHighlight, type ViewOptions } from '../../viewer/types';
-import type { GridSummary, Summary } from './summary';
 
 /** The viewport's options that the user sets. The up axis is part of the recipe, and tools set their own. */
 export type ViewSettings = Omit<ViewOptions, 'up' | 'highlight' | 'markedVoxel' | 'crop' | 'brush' | 'measure'>;
@@ -14,21 +14,27 @@ export interface InspectedVoxel {
   readonly ijk: Vec3;
 }
 
-/** Plain data only. Whatever lives on the GPU is in `runtime`. */
-export interface EditorState {
+/**
+ * What to do with files. `open` starts a new project, `add` puts one more grid in this one and `separate` one for each
+ * file. A source asks for the file that it has lost.
+ */
+export type Intent = 'open' | 'add' | 'separate' | FileSource;
+
+/** Plain data only. Whatever lives on the GPU is the session's. */
+export interface EditorState extends Omit<BuildState, 'busy'> {
+  /** It only grows, so that undo finds every file. */
+  readonly files: SourceFiles;
+  /** For the files that the browser's dialog gives next. */
+  readonly intent: Intent;
+  /** How many sets of files are being opened. */
+  readonly openings: number;
   readonly history: History;
   /** The grid that controls and tools act on. `activeGridOf` falls back to another when it is gone. */
   readonly chosenGrid: string | null;
   readonly view: ViewSettings;
-  /** Describes `runtime.evaluation`, and changes with it. */
-  readonly summary: Summary | null;
-  /** Of loading and building. */
-  readonly progress: Progress | null;
   readonly inspected: InspectedVoxel | null;
   readonly highlight: NodeHighlight | null;
   readonly dialog: 'export' | 'shortcuts' | 'autosaves' | null;
-  /** Counts changes of `runtime.device` and `runtime.viewport`. */
-  readonly connection: number;
   /** Why there is no GPU to work with. */
   readonly gpuFailure: string | null;
 }
@@ -37,14 +43,17 @@ const { up, highlight, markedVoxel, crop, brush, measure, ...view } = DEFAULT_OP
 
 export const useEditor = create<EditorState>(() => ({
   history: startHistory(EMPTY_RECIPE),
+  files: new Map(),
+  intent: 'open',
+  openings: 0,
   chosenGrid: null,
   view,
   summary: null,
   progress: null,
+  failure: null,
   inspected: null,
   highlight: null,
   dialog: null,
-  connection: 0,
   gpuFailure: null,
 }));
 
@@ -58,8 +67,18 @@ export function activeGridOf(state: EditorState = useEditor.getState()): GridRec
 }
 
 export function activeSummaryOf(state: EditorState = useEditor.getState()): GridSummary | undefined {
-  const active = activeGridOf(state);
-  return state.summary?.grids.find(({ id }) => id === active?.id);
+  return summaryOf(activeGridOf(state)?.id, state);
+}
+
+export function summaryOf(gridId: string | undefined, { summary } = useEditor.getState()): GridSummary | undefined {
+  return summary?.grids.find(({ id }) => id === gridId);
+}
+
+/** The grid could not be built as it now is, so its picture and figures are of an earlier recipe. */
+export function isOutOfDate(state: EditorState, gridId = activeGridOf(state)?.id): boolean {
+  const { summary, failure } = state;
+  if (!failure || !summary || !gridId || !summaryOf(gridId, state)) return false;
+  return failure.grid === gridId || !buildsAlike(summary.recipe, recipeOf(state), gridId);
 }
 
 /** Of the coordinates, where the first source says. */
@@ -69,6 +88,10 @@ export function unitOf({ summary }: EditorState): string | undefined {
 
 export function chooseGrid(chosenGrid: string): void {
   useEditor.setState({ chosenGrid });
+}
+
+export function addFiles(added: SourceFiles): void {
+  useEditor.setState(({ files }) => ({ files: new Map([...files, ...added]) }));
 }
 
 export function changeView(changes: Partial<ViewSettings>): void {

@@ -1,8 +1,8 @@
 import type { Axis } from '../../base/vec3';
 import type { AxisView, Layers } from '../../viewer/types';
-import type { Viewport } from '../../viewer/viewport';
+import type { SessionView } from '../../viewer/session-view';
 import { busyDuring } from './busy';
-import { runtime } from './runtime';
+import { useConnection } from './connection';
 import { changeView, useEditor } from './store';
 
 export function toggleLayer(layer: keyof Layers): void {
@@ -16,7 +16,7 @@ export function toggleOrthographic(): void {
 
 /** Cuts through the middle, and hides the half that is nearer to the camera. */
 export function cutAlong(axis: Axis): void {
-  const { viewport } = runtime;
+  const { viewport } = useConnection.getState();
   const bounds = viewport?.bounds;
   if (!viewport || !bounds) return;
   const [, , towardsViewer] = viewport.view.axes[axis];
@@ -29,10 +29,11 @@ export function toggleSection(): void {
   else cutAlong(summary?.up === 'y' ? 2 : 1);
 }
 
-function moveCamera(move: (viewport: Viewport) => void): void {
-  if (!runtime.viewport) return;
-  move(runtime.viewport);
-  void busyDuring(runtime.viewport.settled());
+function moveCamera(move: (viewport: SessionView) => void): void {
+  const { viewport } = useConnection.getState();
+  if (!viewport) return;
+  move(viewport);
+  void busyDuring(viewport.settled());
 }
 
 export function frameAll(): void {
@@ -41,4 +42,11 @@ export function frameAll(): void {
 
 export function look(view: AxisView): void {
   moveCamera((viewport) => viewport.look(view));
+}
+
+export const PICTURE_ID = 'picture';
+
+/** Arrows, plus, minus and Enter then go to it. */
+export function focusPicture(): void {
+  document.getElementById(PICTURE_ID)?.focus();
 }

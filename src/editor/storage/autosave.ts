@@ -1,43 +1,29 @@
-import { dispose } from '../../base/disposable';
 import { formatBytes } from '../../base/format';
-import { startHistory } from '../../engine/history';
-import { type FileSource, type Recipe, sampleRecipe } from '../../engine/recipe';
+import { type HistoryEntry, startHistory } from '../../engine/history';
+import { type FileSource, sampleRecipe } from '../../engine/recipe';
 import { saveProject } from '../export/saving';
-import { addFiles, replaceProject, useOpening } from '../session/opening';
-import { busyDuring } from '../state/busy';
+import { replaceProject } from '../session/opening';
+import { busyDuring, useBusy } from '../state/busy';
+import { useConnection } from '../state/connection';
 import { dismiss, messageOf, showMessage } from '../state/messages';
-import { runtime } from '../state/runtime';
-import { recipeOf, showDialog, useEditor } from '../state/store';
-import * as database from './database';
-import { claimSlot, rememberedSlot, rememberSlot, type Slot } from './slot';
-import { useAutosaveStatus } from './status';
+import { addFiles, recipeOf, showDialog, useEditor } from '../state/store';
+import { Database } from './database';
+import { Shelf } from './shelf';
+import { rememberedSlot } from './slot';
+import { holdUnsaved, useSaving } from './status';
 
 /** Copying more than this into the browser's storage would be a surprise. */
 const MAX_KEPT_BYTES = 2 ** 30;
+const THUMBNAIL = { width: 144, height: 96 };
 
 const REMEDIES = [
   { label: 'Save project', run: () => void saveProject() },
   { label: 'Free space', run: () => showDialog('autosaves') },
 ];
 
-/** The sources that were too large or did not fit, which the user has been told of. */
-const unkept = new Set<string>();
-let slot: Slot | undefined;
-let saved: Recipe | undefined;
-/** What this tab has written to each slot while holding it. */
-const written = new WeakMap<Slot, Recipe>();
-let failed = false;
-let writers = 0;
-
 function causeOf(error: unknown): string {
   const isFull = error instanceof DOMException && error.name === 'QuotaExceededError';
   return isFull ? "the browser's storage is full" : `the browser refused (${messageOf(error)})`;
-}
-
-function showStatus(): void {
-  const lacksFiles = recipeOf().sources.some(({ id }) => unkept.has(id));
-  const kept = lacksFiles ? 'partly' : slot ? 'saved' : 'untouched';
-  useAutosaveStatus.setState(writers > 0 ? 'saving' : failed ? 'failed' : kept);
 }
 
 /** Runs `write` now, or once more after the run that is under way. */
@@ -45,110 +31,143 @@ function serialised(write: () => Promise<void>): () => Promise<void> {
   let wanted = 0;
   return async () => {
     if (wanted++ > 0) return;
-    writers++;
-    showStatus();
+    const release = holdUnsaved();
     for (; wanted > 0; wanted--) {
       wanted = 1;
       await write();
     }
-    writers--;
-    showStatus();
+    release();
   };
 }
 
-/** The next save goes to another autosave, so that this one stays as it is. */
-export function leaveAutosave(): void {
-  dispose(slot);
-  slot = undefined;
-}
+/** Keeps the project in the browser's storage as it changes. */
+export class Autosaver {
+  readonly database = new Database();
+  private readonly shelf = new Shelf(this.database);
+  /** The sources that were too large or did not fit, which the user has been told of. */
+  private readonly unkept = new Set<string>();
+  /** What needs no saving: it has been saved or, if `isStored` is false, is the sample as it comes. */
+  private saved?: Pick<HistoryEntry, 'recipe' | 'project'>;
+  private isStored = false;
+  private hasFailed = false;
+  private lacksThumbnail = false;
+  private readonly saveRecipe = serialised(() => this.writeRecipe().finally(() => this.showOutcome()));
+  private readonly saveFiles = serialised(() => this.writeFiles().finally(() => this.showOutcome()));
 
-/** A recipe that shares no source with the saved one is another project. */
-async function slotFor(recipe: Recipe): Promise<Slot> {
-  const known = new Set(saved?.sources.map(({ id }) => id));
-  if (!recipe.sources.some(({ id }) => known.has(id))) leaveAutosave();
-  return (slot ??= await claimSlot(await database.findAutosaveOf(recipe)));
-}
-
-const saveRecipe = serialised(async () => {
-  const recipe = recipeOf();
-  // A file that is still being read may yet be refused.
-  if (recipe === saved || recipe.sources.length === 0 || useOpening.getState() > 0) return;
-  try {
-    const held = await slotFor(recipe);
-    await database.writeAutosave(held.id, recipe, written.get(held));
-    written.set(held, recipe);
-    rememberSlot(held.id);
-    [saved, failed] = [recipe, false];
-    dismiss('autosave');
-    void saveFiles();
-  } catch (error) {
-    const text = `Your work is not being autosaved: ${causeOf(error)}.`;
-    if (!failed) showMessage({ topic: 'autosave', kind: 'error', text, actions: REMEDIES });
-    failed = true;
+  /** Opens the last work or the sample, and from then on saves every change. */
+  static async start(): Promise<Autosaver> {
+    const autosaver = new Autosaver();
+    const { recipe, project } = (await autosaver.loadLast()) ?? startHistory(sampleRecipe()).present;
+    autosaver.saved = { recipe, project };
+    if (useEditor.getState().history.past.length === 0) useEditor.setState({ history: startHistory(recipe, project) });
+    autosaver.follow();
+    return autosaver;
   }
-});
 
-function giveUpOn(source: FileSource, cause: string, actions?: typeof REMEDIES): void {
-  unkept.add(source.id);
-  const text = `${source.fileName} is not kept in the autosave: ${cause}. Your steps are, and opening them asks for the file.`;
-  showMessage({ topic: 'autosaved files', kind: 'warning', text, actions });
-}
-
-const saveFiles = serialised(async () => {
-  const stored = await database.storedSourceIds().catch(() => new Set());
-  for (const source of saved?.sources ?? []) {
-    const file = runtime.files.get(source.id);
-    if (source.kind !== 'file' || !file || stored.has(source.id) || unkept.has(source.id)) continue;
-    if (source.size > MAX_KEPT_BYTES) giveUpOn(source, `it is larger than ${formatBytes(MAX_KEPT_BYTES)}`);
-    else
-      await database.storeFile(source.id, file).catch((error: unknown) => giveUpOn(source, causeOf(error), REMEDIES));
+  async open(id: string, title: string): Promise<void> {
+    const { recipe, project } = (this.saved = await this.load(id));
+    replaceProject(recipe, `Open ${title}`, project);
   }
-});
 
-/** Tries again what did not fit. */
-export function retryAutosave(): void {
-  unkept.clear();
-  dismiss('autosaved files');
-  void saveRecipe().then(saveFiles);
-}
-
-async function load(autosave: database.Autosave): Promise<Recipe> {
-  const { recipe, files } = await database.readAutosave(autosave);
-  addFiles(files);
-  leaveAutosave();
-  slot = await claimSlot(autosave.id);
-  rememberSlot(autosave.id);
-  return (saved = recipe);
-}
-
-export async function openAutosave(autosave: database.Autosave): Promise<void> {
-  replaceProject(await load(autosave), `Open ${autosave.title}`);
-}
-
-/** This tab's autosave, or else the newest. */
-async function lastRecipe(): Promise<Recipe | undefined> {
-  try {
-    const autosaves = await database.listAutosaves();
-    const autosave = autosaves.find(({ id }) => id === rememberedSlot()) ?? autosaves.at(0);
-    return autosave && (await load(autosave));
-  } catch (error) {
-    showMessage({ topic: 'general', kind: 'warning', text: `The autosave could not be opened: ${messageOf(error)}` });
-    return undefined;
+  /** Deletes an autosave, and tries again what did not fit. */
+  async delete(id: string): Promise<void> {
+    await this.database.delete(id);
+    this.unkept.clear();
+    dismiss('autosaved files');
+    void this.saveRecipe().then(this.saveFiles);
   }
-}
 
-/** Opens the last work or the sample, and from then on saves every change. */
-export async function startAutosave(): Promise<void> {
-  const restored = await lastRecipe();
-  saved = restored ?? sampleRecipe();
-  if (useEditor.getState().history.past.length === 0) useEditor.setState({ history: startHistory(saved) });
-  useEditor.subscribe(({ history }, earlier) => {
-    if (history !== earlier.history && history.gesture === undefined) void saveRecipe();
-  });
-  // Opening may also have brought a file that the autosave lacked.
-  useOpening.subscribe(() => void busyDuring(saveRecipe()).then(saveFiles));
-  void saveRecipe();
-  addEventListener('beforeunload', (event) => {
-    if (failed || writers > 0) event.preventDefault();
-  });
+  private follow(): void {
+    useEditor.subscribe(({ history, openings }, earlier) => {
+      // Opening may also have brought a file that the autosave lacked.
+      if (openings !== earlier.openings) void busyDuring(this.saveRecipe()).then(this.saveFiles);
+      else if (history !== earlier.history && history.gesture === undefined) void this.saveRecipe();
+    });
+    useBusy.subscribe(() => this.saveThumbnail());
+    addEventListener('beforeunload', (event) => {
+      if (this.hasFailed || useSaving.getState().pending > 0 || !this.isSaved()) event.preventDefault();
+    });
+    void this.saveRecipe();
+  }
+
+  private isSaved(): boolean {
+    const { recipe, project } = useEditor.getState().history.present;
+    return recipe === this.saved?.recipe && project === this.saved.project;
+  }
+
+  private showOutcome(): void {
+    const { files } = useEditor.getState();
+    const lacksFiles = recipeOf().sources.some(
+      ({ id, kind }) => kind === 'file' && (this.unkept.has(id) || !files.has(id)),
+    );
+    const kept = lacksFiles ? 'partly' : this.isStored ? 'saved' : 'untouched';
+    useSaving.setState({ outcome: this.hasFailed ? 'failed' : kept });
+  }
+
+  private async writeRecipe(): Promise<void> {
+    const { history, openings } = useEditor.getState();
+    // A file that is still being read may yet be refused.
+    if (this.isSaved() || openings > 0) return;
+    try {
+      await this.shelf.write(history.present);
+      [this.saved, this.isStored, this.hasFailed, this.lacksThumbnail] = [history.present, true, false, true];
+      dismiss('autosave');
+      void this.saveFiles();
+      this.saveThumbnail();
+    } catch (error) {
+      const text = `Your work is not being autosaved: ${causeOf(error)}.`;
+      if (!this.hasFailed) showMessage({ topic: 'autosave', kind: 'error', text, actions: REMEDIES });
+      this.hasFailed = true;
+    }
+  }
+
+  private async writeFiles(): Promise<void> {
+    const stored = await this.database.storedSourceIds().catch(() => new Set());
+    for (const source of this.saved?.recipe.sources ?? []) {
+      const file = useEditor.getState().files.get(source.id);
+      if (source.kind !== 'file' || !file || stored.has(source.id) || this.unkept.has(source.id)) continue;
+      if (source.size > MAX_KEPT_BYTES) {
+        this.giveUpOn(source, `it is larger than ${formatBytes(MAX_KEPT_BYTES)}`);
+        continue;
+      }
+      await this.database.storeFile(source.id, file).then(
+        (copy) => addFiles(new Map([[source.id, copy]])),
+        (error: unknown) => this.giveUpOn(source, causeOf(error), REMEDIES),
+      );
+    }
+  }
+
+  /** Only while the page is at rest does the picture show what is saved. */
+  private saveThumbnail(): void {
+    const [id, { viewport }] = [this.shelf.heldId, useConnection.getState()];
+    if (!this.lacksThumbnail || !id || !viewport || useBusy.getState() > 0 || !this.isSaved()) return;
+    this.lacksThumbnail = false;
+    // Saving the recipe reports whatever is wrong with the storage.
+    void Promise.allSettled([viewport.thumbnail(THUMBNAIL).then((url) => this.database.setThumbnail(id, url))]);
+  }
+
+  private giveUpOn(source: FileSource, cause: string, actions?: typeof REMEDIES): void {
+    this.unkept.add(source.id);
+    const text = `${source.fileName} is not kept in the autosave: ${cause}. Your steps are, and opening them asks for the file.`;
+    showMessage({ topic: 'autosaved files', kind: 'warning', text, actions });
+  }
+
+  private async load(id: string): Promise<Pick<HistoryEntry, 'recipe' | 'project'>> {
+    const { recipe, files, time } = await this.database.read(id);
+    addFiles(files);
+    this.isStored = true;
+    return { recipe, project: await this.shelf.adopt({ id, time }) };
+  }
+
+  /** This tab's autosave, or else the newest. */
+  private async loadLast() {
+    try {
+      const autosaves = await this.database.list();
+      const autosave = autosaves.find(({ id }) => id === rememberedSlot()) ?? autosaves.at(0);
+      return autosave && (await this.load(autosave.id));
+    } catch (error) {
+      showMessage({ topic: 'general', kind: 'warning', text: `The autosave could not be opened: ${messageOf(error)}` });
+      return undefined;
+    }
+  }
 }

@@ -1,37 +1,45 @@
 import { Trash2 } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { use, useEffect, useState } from 'react';
 import { counted, formatBytes } from '../../base/format';
 import { Dialog } from '../controls/dialog';
 import { IconButton } from '../controls/icon-button';
+import { useWorkbench } from '../session/workbench';
 import { busyDuring } from '../state/busy';
 import { messageOf, reportError } from '../state/messages';
 import { showDialog } from '../state/store';
-import { openAutosave, retryAutosave } from './autosave';
-import { type Autosave, deleteAutosave, listAutosaves } from './database';
+import type { Autosave, Database } from './database';
+import { EMPTY_AUTOSAVE } from './shelf';
 import { slotsInUse } from './slot';
+import { titleOf } from './title';
 
-type Entry = Autosave & { readonly isOpen: boolean };
+type Entry = Autosave & { readonly title: string; readonly isOpen: boolean };
 
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-async function listEntries(): Promise<Entry[]> {
-  const [autosaves, inUse] = await Promise.all([listAutosaves(), slotsInUse()]);
-  return autosaves.map((autosave) => ({ ...autosave, isOpen: inUse.has(autosave.id) }));
+async function listEntries(database: Database): Promise<Entry[]> {
+  const [autosaves, inUse] = await Promise.all([database.list(), slotsInUse()]);
+  return autosaves
+    .filter(({ id }) => id !== EMPTY_AUTOSAVE)
+    .map((autosave) => ({ ...autosave, title: titleOf(JSON.parse(autosave.json)), isOpen: inUse.has(autosave.id) }));
 }
 
 export default function AutosavesDialog() {
+  const autosaver = use(useWorkbench().autosaver);
   const [entries, setEntries] = useState<readonly Entry[]>();
   const [doomed, setDoomed] = useState<string>();
   const [failure, setFailure] = useState<unknown>();
-  useEffect(() => void listEntries().then(setEntries, setFailure), []);
+  useEffect(() => void listEntries(autosaver.database).then(setEntries, setFailure), [autosaver]);
 
   function open(entry: Entry) {
     showDialog(null);
-    busyDuring(openAutosave(entry)).catch(reportError);
+    busyDuring(autosaver.open(entry.id, entry.title)).catch(reportError);
   }
 
   function remove({ id }: Entry) {
-    deleteAutosave(id).then(retryAutosave).then(listEntries).then(setEntries, setFailure);
+    autosaver
+      .delete(id)
+      .then(() => listEntries(autosaver.database))
+      .then(setEntries, setFailure);
   }
 
   return (
@@ -42,6 +50,7 @@ export default function AutosavesDialog() {
         {entries?.map((entry) => (
           <li key={entry.id}>
             <button type="button" className="autosave" onClick={() => open(entry)}>
+              {entry.thumbnail ? <img src={entry.thumbnail} alt="" /> : <i />}
               <b>{entry.title}</b>
               <small>
                 {dates.format(entry.time)} · {counted(entry.steps, 'step')}
@@ -51,9 +60,15 @@ export default function AutosavesDialog() {
             {entry.isOpen ? (
               <span className="badge">In use</span>
             ) : doomed === entry.id ? (
-              <button type="button" className="button danger" autoFocus onClick={() => remove(entry)}>
-                Delete for good
-              </button>
+              <>
+                <button type="button" className="button danger" onClick={() => remove(entry)}>
+                  Delete for good
+                </button>
+                {/* Where the bin was, so that a double click deletes nothing. */}
+                <button type="button" className="button" autoFocus onClick={() => setDoomed(undefined)}>
+                  Keep
+                </button>
+              </>
             ) : (
               <IconButton icon={Trash2} label={`Delete ${entry.title}`} onClick={() => setDoomed(entry.id)} />
             )}

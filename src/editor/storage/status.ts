@@ -8,4 +8,23 @@ export const AUTOSAVE_LABELS = {
   failed: 'Not saved',
 } as const;
 
-export const useAutosaveStatus = create<keyof typeof AUTOSAVE_LABELS>(() => 'untouched');
+type Status = keyof typeof AUTOSAVE_LABELS;
+
+interface Saving {
+  /** How many things that the user has done are still on their way to the recipe or to storage. */
+  readonly pending: number;
+  readonly outcome: Exclude<Status, 'saving'>;
+}
+
+export const useSaving = create<Saving>(() => ({ pending: 0, outcome: 'untouched' }));
+
+export function statusOf({ pending, outcome }: Saving): Status {
+  return pending > 0 ? 'saving' : outcome;
+}
+
+/** Until the returned function is called, the work counts as unsaved and leaving the page asks first. */
+export function holdUnsaved(): () => void {
+  const count = (more: number) => useSaving.setState(({ pending }) => ({ pending: pending + more }));
+  count(1);
+  return () => count(-1);
+}

@@ -1,10 +1,11 @@
 import { AXES, type Axis, type Vec3 } from '../../base/vec3';
-import type { GridResult } from '../../engine/evaluate/evaluation';
+import type { HalfSpace } from '../../engine/plain';
+import type { GridSummary } from '../../engine/session/summary';
+import type { Lattice } from '../../model/lattice';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, unit } from '../../viewer/vectors';
-import type { Viewport } from '../../viewer/viewport';
-import { activeResult, runtime } from '../state/runtime';
-import { chooseGrid } from '../state/store';
+import type { SessionView } from '../../viewer/session-view';
+import { activeSummaryOf, chooseGrid, useEditor } from '../state/store';
 
 /** From this pitch on, in radians, the user is looking down on the model. */
 const OVERHEAD_PITCH = 0.3;
@@ -19,17 +20,17 @@ export interface Plane {
   readonly normal: Vec3;
 }
 
-export function upAxis(viewport: Viewport): Axis {
+export function upAxis(viewport: SessionView): Axis {
   return viewport.options.up === 'y' ? 1 : 2;
 }
 
 /** From the model to the camera. */
-export function towardsViewer({ view }: Viewport): Vec3 {
+export function towardsViewer({ view }: SessionView): Vec3 {
   return [view.axes[0][2], view.axes[1][2], view.axes[2][2]];
 }
 
 /** The axis that the camera looks along, more or less. Drags move in the other two. */
-export function depthAxis(viewport: Viewport): Axis {
+export function depthAxis(viewport: SessionView): Axis {
   if (Math.abs(viewport.camera.pitch) > OVERHEAD_PITCH) return upAxis(viewport);
   const facing = towardsViewer(viewport).map(Math.abs);
   return AXES.reduce((best, axis) => (facing[axis] > facing[best] ? axis : best));
@@ -40,7 +41,7 @@ export function planeAcross(axis: Axis, point: Vec3): Plane {
 }
 
 /** Where the ray through a point of the screen meets a plane. */
-export function onPlane(viewport: Viewport, at: ScreenPoint, { point, normal }: Plane): Vec3 | undefined {
+export function onPlane(viewport: SessionView, at: ScreenPoint, { point, normal }: Plane): Vec3 | undefined {
   const { origin, direction } = viewport.ray(at);
   const distance = dot(minus(point, origin), normal) / dot(direction, normal);
   const hit = along(origin, direction, distance);
@@ -48,23 +49,28 @@ export function onPlane(viewport: Viewport, at: ScreenPoint, { point, normal }: 
   return isNear && (distance > 0 || viewport.options.orthographic) ? hit : undefined;
 }
 
-/** The grid that a pick is in. */
-export function resultOf(pick: Pick | null): GridResult | undefined {
-  return runtime.evaluation?.grids.find(({ id }) => id === pick?.grid);
-}
-
 /** The active grid or, while that is hidden, the first one in the picture. */
-export function shownResult(): GridResult | undefined {
-  return activeResult() ?? runtime.evaluation?.grids.at(0);
+export function shownGrid(): GridSummary | undefined {
+  return [activeSummaryOf(), ...(useEditor.getState().summary?.grids ?? [])].find((grid) => grid?.isShown);
 }
 
 export function chooseShownGrid(): void {
-  const shown = shownResult();
-  if (shown && shown !== activeResult()) chooseGrid(shown.id);
+  const shown = shownGrid();
+  if (shown && shown !== activeSummaryOf()) chooseGrid(shown.id);
+}
+
+/** The section plane, moved to the face of the last voxels that it shows so that no centre lies on it. */
+export function visibleSide(lattice: Lattice | undefined): HalfSpace | undefined {
+  const { section } = useEditor.getState().view;
+  if (!section || !lattice) return undefined;
+  const { axis, position, flip } = section;
+  const [origin, size] = [lattice.origin[axis], lattice.voxelSize[axis]];
+  const face = flip ? Math.ceil((position - origin) / size) - 0.5 : Math.floor((position - origin) / size) + 0.5;
+  return { point: unit(axis, origin + face * size), normal: unit(axis, flip ? 1 : -1) };
 }
 
 /** The voxel at or near a point. Its grid becomes the one that tools act on. */
-export async function pickAndChoose(viewport: Viewport, at: ScreenPoint): Promise<Pick | null> {
+export async function pickAndChoose(viewport: SessionView, at: ScreenPoint): Promise<Pick | null> {
   const pick = await viewport.pick(at, { reach: CLICK_REACH });
   if (pick) chooseGrid(pick.grid);
   return pick;

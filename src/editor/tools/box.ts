@@ -1,7 +1,8 @@
 import { Box as BoxIcon } from 'lucide-react';
+import { activeGridOf } from '../state/store';
 import { BoxOptions } from './options/box-options';
 import { growRectangle, startOutline } from './outline';
-import { boundsOf, resizeSelectedBox, selectBox } from './selection';
+import { resizeSelectedBox, selectBox } from './selection';
 import type { Tool } from './tool';
 
 export const box: Tool = {
@@ -10,10 +11,10 @@ export const box: Tool = {
   key: 'x',
   help: 'Drag around voxels to box them in, then adjust the handles',
   Options: BoxOptions,
-  start: (viewport) => ({
+  start: (context) => ({
     // A drag has no depth, so the box takes its place from the voxels behind the drag.
-    ...startOutline(viewport, growRectangle, async (combine, region) =>
-      selectBox(combine, region && (await boundsOf(region))),
+    ...startOutline(context, growRectangle, async (combine, region) =>
+      selectBox(combine, region && (await context.session.boundsOf(activeGridOf()?.id ?? '', region))),
     ),
     resize: resizeSelectedBox,
   }),

@@ -1,4 +1,4 @@
-import { MAX_BRUSH_WIDTH } from '../../ops/edit/stamps';
+import { MAX_BRUSH_WIDTH } from '../../engine/plain';
 import { clamp, sizeOf } from '../../viewer/vectors';
 import { activeSummaryOf } from '../state/store';
 import { useTools } from './store';

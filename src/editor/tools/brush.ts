@@ -1,26 +1,19 @@
 import { Eraser, Paintbrush, Pencil } from 'lucide-react';
-import '../../base/disposable';
 import { vec3, type Vec3 } from '../../base/vec3';
 import type { Lattice } from '../../model/lattice';
-import { frameOf } from '../../ops/edit/frame';
-import { brushCorner, brushWidth } from '../../ops/edit/stamps';
-import type { Stroke } from '../../ops/edit/types';
+import { brushCorner, brushWidth, frameOf, type Stroke } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import type { BrushPreview, ScreenPoint } from '../../viewer/types';
-import type { Viewport } from '../../viewer/viewport';
-import { built } from '../session/building';
-import { activeResult, runtime } from '../state/runtime';
-import { activeGridOf, chooseGrid, useEditor } from '../state/store';
-import { chooseShownGrid, resultOf, shownResult } from './aim';
+import type { SessionView } from '../../viewer/session-view';
+import { activeGridOf, activeSummaryOf, chooseGrid, summaryOf, useEditor } from '../state/store';
+import { chooseShownGrid, shownGrid } from './aim';
 import { brushSize } from './brush-size';
-import { Draft } from './draft';
 import { hexOf } from './hex';
 import { BrushOptions } from './options/brush-options';
-import { enqueue, enqueueWhenBuilt, newestOnly } from './queue';
 import { recordEdit, showPaint } from './record-edit';
 import { useTools } from './store';
 import { brushAt, brushInAir, reachOf, StrokePath } from './stroke-path';
-import type { Tool, ToolSession } from './tool';
+import type { Tool, ToolContext, ToolSession } from './tool';
 
 type Kind = Stroke['kind'];
 
@@ -35,7 +28,7 @@ const SETTINGS = ['size', 'shape', 'color', 'mirror'] as const;
 /** A stroke on this grid with the present settings, and no path yet. */
 function strokeOn(kind: Kind, gridId: string, lattice: Lattice): Stroke {
   const { shape, color, mirror } = useTools.getState();
-  const size = brushSize(useEditor.getState().summary?.grids.find(({ id }) => id === gridId));
+  const size = brushSize(summaryOf(gridId));
   const sweep = {
     shape,
     radius: (size * Math.min(...lattice.voxelSize)) / 2,
@@ -63,70 +56,74 @@ function previewOf(stroke: Stroke, { lattice, position }: Aim): BrushPreview {
 }
 
 /** Where the brush would start, on whichever grid is under the pointer. */
-async function aimAt(viewport: Viewport, kind: Kind, point: ScreenPoint): Promise<Aim | undefined> {
-  const active = shownResult();
+async function aimAt(viewport: SessionView, kind: Kind, point: ScreenPoint): Promise<Aim | undefined> {
+  const active = shownGrid();
   if (!active) return undefined;
-  const reach = reachOf(viewport, strokeOn(kind, active.id, active.grid.lattice));
+  const reach = reachOf(viewport, strokeOn(kind, active.id, active.result.lattice));
   const pick = await viewport.pick(point, { reach });
-  const { id: gridId, grid } = resultOf(pick) ?? active;
-  const { lattice } = grid;
+  const { id: gridId, result } = summaryOf(pick?.grid) ?? active;
+  const { lattice } = result;
   if (pick)
     return { gridId, lattice, position: brushAt(viewport, strokeOn(kind, gridId, lattice), lattice, point, pick) };
   return kind === 'add' ? { gridId, lattice, position: brushInAir(viewport, lattice, point).centre } : undefined;
 }
 
 /** One drag of a brush. Nothing reaches the recipe until it is lifted. */
-function startStroke(viewport: Viewport, kind: Kind, start: ScreenPoint, onMove: (aim: Aim) => void) {
+function startStroke(
+  { session, viewport, queue }: ToolContext,
+  kind: Kind,
+  start: ScreenPoint,
+  onMove: (aim: Aim) => void,
+) {
   const waiting: ScreenPoint[] = [];
-  let drawn: { readonly stroke: Stroke; readonly path: StrokePath; readonly draft: Draft } | undefined;
+  let drawn: { readonly stroke: Stroke; readonly path: StrokePath; readonly gridId: string } | undefined;
   let hasEnded = false;
   const soFar = ({ stroke, path: { path, jumps } }: NonNullable<typeof drawn>) => ({ ...stroke, path, jumps });
 
-  enqueueWhenBuilt(async () => {
-    const aim = runtime.evaluation?.grids.length === 1 ? undefined : await aimAt(viewport, kind, start);
+  queue.addWhenBuilt(async () => {
+    const aim = useEditor.getState().summary?.grids.length === 1 ? undefined : await aimAt(viewport, kind, start);
     if (aim) chooseGrid(aim.gridId);
     else chooseShownGrid();
-    const [result, gpu] = [activeResult(), runtime.device?.gpu];
-    if (!result || !gpu) return;
-    const { id, grid } = result;
-    const stroke = strokeOn(kind, id, grid.lattice);
+    const grid = activeSummaryOf();
+    if (!grid?.isShown) return;
+    const { lattice } = grid.result;
+    const stroke = strokeOn(kind, grid.id, lattice);
     if (kind === 'paint') showPaint();
-    drawn = { stroke, path: new StrokePath(viewport, grid, stroke), draft: new Draft(gpu, id, grid) };
+    session.beginStroke(grid.id);
+    drawn = { stroke, path: new StrokePath(viewport, lattice, stroke), gridId: grid.id };
   });
 
   function drawTo(point: ScreenPoint): void {
     // Points that come while the GPU is busy wait here, and then go together.
     if (waiting.push(point) > 1) return;
-    enqueue(async () => {
+    queue.add(async () => {
       const points = waiting.splice(0);
       if (!drawn) return;
-      const { path, draft } = drawn;
+      const { path, gridId } = drawn;
       await path.extend(points);
       const position = path.path.at(-1);
       if (!position) return;
-      if (!hasEnded) await draft.show(soFar(drawn));
-      onMove({ gridId: draft.gridId, lattice: path.lattice, position });
+      if (!hasEnded) await session.showStroke(soFar(drawn));
+      onMove({ gridId, lattice: path.lattice, position });
     });
   }
 
   function end(isKept: boolean): void {
     hasEnded = true;
-    enqueue(async () => {
-      if (!drawn) return;
-      using path = drawn.path;
-      using draft = drawn.draft;
-      if (!isKept || path.path.length === 0 || activeGridOf()?.id !== draft.gridId) return;
-      recordEdit(soFar(drawn));
-      // The draft stays until the recipe gives the same picture.
-      await built();
+    queue.add(() => {
+      if (isKept && drawn?.path.path.length && activeGridOf()?.id === drawn.gridId) recordEdit(soFar(drawn));
     });
+    if (isKept) queue.expectEdit();
+    // The draft stays until the recipe gives the same picture.
+    queue.addWhenBuilt(() => session.endStroke());
   }
 
   drawTo(start);
   return { drawTo, end };
 }
 
-function startBrush(kind: Kind, viewport: Viewport): ToolSession {
+function startBrush(kind: Kind, context: ToolContext): ToolSession {
+  const { viewport, queue } = context;
   let aimed: Aim | undefined;
   let stroke: ReturnType<typeof startStroke> | undefined;
   function showPreview(aim: Aim | undefined): void {
@@ -135,11 +132,11 @@ function startBrush(kind: Kind, viewport: Viewport): ToolSession {
     if (useTools.getState().tool === kind) useTools.setState({ brush });
   }
   return {
-    hover: newestOnly(async (point: ScreenPoint | null) => {
+    hover: queue.newestOnly(async (point: ScreenPoint | null) => {
       showPreview(point ? await aimAt(viewport, kind, point) : undefined);
     }),
     down(pointer) {
-      stroke = startStroke(viewport, kind, pointer, showPreview);
+      stroke = startStroke(context, kind, pointer, showPreview);
       return true;
     },
     drag: (pointer) => stroke?.drawTo(pointer),
@@ -155,7 +152,7 @@ function startBrush(kind: Kind, viewport: Viewport): ToolSession {
 }
 
 function brushTool(kind: Kind, tool: Omit<Tool, 'start' | 'Options'>): Tool {
-  return { ...tool, Options: BrushOptions, start: (viewport) => startBrush(kind, viewport) };
+  return { ...tool, Options: BrushOptions, start: (context) => startBrush(kind, context) };
 }
 
 export const add = brushTool('add', { label: 'Add', icon: Pencil, key: 'b', help: 'Drag to add voxels' });

@@ -1,10 +1,9 @@
 import { Wand } from 'lucide-react';
-import type { ConnectedRegion } from '../../ops/edit/types';
+import type { ConnectedRegion } from '../../engine/plain';
 import { pickAndChoose } from './aim';
 import { markingVoxel } from './hover';
 import { CombineOptions } from './options/combine-options';
-import { enqueueWhenBuilt } from './queue';
-import { boundsOf, combineOf, select } from './selection';
+import { combineOf, select } from './selection';
 import type { Tool } from './tool';
 
 export const connected: Tool = {
@@ -13,15 +12,15 @@ export const connected: Tool = {
   key: 'w',
   help: 'Click a voxel to select all that it touches',
   Options: CombineOptions,
-  start: (viewport) => ({
-    hover: markingVoxel(viewport),
+  start: ({ session, viewport, queue }) => ({
+    hover: markingVoxel({ viewport, queue }),
     click(pointer) {
       const combine = combineOf(pointer.event);
-      enqueueWhenBuilt(async () => {
+      queue.addWhenBuilt(async () => {
         const pick = await pickAndChoose(viewport, pointer);
         if (!pick) return select(combine, undefined);
         const region: ConnectedRegion = { shape: 'connected', seed: pick.centre };
-        select(combine, { ...region, bounds: await boundsOf(region) });
+        select(combine, { ...region, bounds: await session.boundsOf(pick.grid, region) });
       });
     },
   }),

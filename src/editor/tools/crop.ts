@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
 import { Crop } from 'lucide-react';
-import { activeSummaryOf, useEditor } from '../state/store';
+import { activeGridOf, activeSummaryOf, useEditor } from '../state/store';
 import { CropOptions } from './options/crop-options';
 import { useTools } from './store';
 import type { Tool } from './tool';
@@ -16,9 +16,11 @@ export const crop: Tool = {
     useTools.setState({ box: fitted });
     return {
       resize: (box) => useTools.setState({ box }),
-      stop: useEditor.subscribe((state) => {
+      // The box follows the grid until the user changes it.
+      stop: useEditor.subscribe((state, before) => {
         const bounds = activeSummaryOf(state)?.result.worldBounds ?? null;
-        if (!dequal(bounds, fitted)) useTools.setState({ box: (fitted = bounds) });
+        const isFree = dequal(useTools.getState().box, fitted) || activeGridOf(state)?.id !== activeGridOf(before)?.id;
+        if (isFree && !dequal(bounds, useTools.getState().box)) useTools.setState({ box: (fitted = bounds) });
       }),
     };
   },

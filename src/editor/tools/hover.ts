@@ -1,20 +1,20 @@
 import { LAYER_COLORS } from '../../viewer/palette';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { scaled } from '../../viewer/vectors';
-import type { Viewport } from '../../viewer/viewport';
-import { CLICK_REACH, resultOf } from './aim';
-import { newestOnly } from './queue';
+import { summaryOf } from '../state/store';
+import { CLICK_REACH } from './aim';
 import { type Marks, useTools } from './store';
+import type { ToolContext } from './tool';
 
 /** A `hover` that marks the voxel which a click would take, and shows whatever else `more` gives for it. */
 export function markingVoxel(
-  viewport: Viewport,
+  { viewport, queue }: Omit<ToolContext, 'session'>,
   more?: (pick: Pick | null) => Partial<Marks> | Promise<Partial<Marks>>,
 ): (point: ScreenPoint | null) => void {
   const { tool } = useTools.getState();
-  return newestOnly(async (point) => {
+  return queue.newestOnly(async (point) => {
     const pick = point && (await viewport.pick(point, { reach: CLICK_REACH }));
-    const size = resultOf(pick)?.grid.lattice.voxelSize;
+    const size = summaryOf(pick?.grid)?.result.lattice.voxelSize;
     const marks = await more?.(pick);
     const look = { shape: 'cube', color: LAYER_COLORS.highlight } as const;
     const brush = pick && size ? { ...look, centre: pick.centre, radius: scaled(size, 0.5) } : null;

@@ -1,22 +1,20 @@
 import { Move } from 'lucide-react';
 import { vec3, type Vec3 } from '../../base/vec3';
 import type { ScreenPoint } from '../../viewer/types';
-import type { Viewport } from '../../viewer/viewport';
 import { cancelGesture, endGesture } from '../state/changes';
-import { activeResult } from '../state/runtime';
+import { activeSummaryOf } from '../state/store';
 import { CLICK_REACH, depthAxis, onPlane, type Plane, planeAcross } from './aim';
 import { movedBy, moveSelectionTo } from './move-selection';
 import { MoveOptions } from './options/move-options';
-import { enqueue, enqueueWhenBuilt } from './queue';
 import { clearSelection, moveOfSelection } from './selection';
 import { useTools } from './store';
-import type { Tool, ToolSession } from './tool';
+import type { Tool, ToolContext, ToolSession } from './tool';
 
-function startMove(viewport: Viewport): ToolSession {
+function startMove({ viewport, queue }: ToolContext): ToolSession {
   let grip: { readonly plane: Plane; readonly from?: Vec3; readonly before: Vec3 } | undefined;
   const drag = (pointer: ScreenPoint) =>
-    enqueue(() => {
-      const size = activeResult()?.grid.lattice.voxelSize;
+    queue.add(() => {
+      const size = activeSummaryOf()?.result.lattice.voxelSize;
       const to = grip && onPlane(viewport, pointer, grip.plane);
       if (!grip?.from || !to || !size) return;
       const { from, before } = grip;
@@ -27,8 +25,9 @@ function startMove(viewport: Viewport): ToolSession {
     });
   return {
     down(pointer) {
-      if (useTools.getState().selection.length === 0) return false;
-      enqueueWhenBuilt(async () => {
+      const { selection, isInverted } = useTools.getState();
+      if (selection.length === 0 || isInverted) return false;
+      queue.addWhenBuilt(async () => {
         const pick = await viewport.pick(pointer, { reach: CLICK_REACH });
         const plane = planeAcross(depthAxis(viewport), pick?.position ?? viewport.camera.target);
         grip = { plane, from: onPlane(viewport, pointer, plane), before: movedBy() };
@@ -38,10 +37,11 @@ function startMove(viewport: Viewport): ToolSession {
     drag,
     up(pointer) {
       drag(pointer);
-      enqueue(endGesture);
+      queue.add(endGesture);
+      queue.expectEdit();
     },
-    cancel: () => enqueue(cancelGesture),
-    stop: () => enqueue(() => moveOfSelection() && clearSelection()),
+    cancel: () => queue.add(cancelGesture),
+    stop: () => queue.add(() => moveOfSelection() && clearSelection()),
   };
 }
 

@@ -1,11 +1,9 @@
-import { built } from '../session/building';
+import type { Builder } from '../session/building';
 import { busyDuring } from '../state/busy';
 import { reportError } from '../state/messages';
+import { holdUnsaved } from '../storage/status';
 
 type Task = () => void | Promise<void>;
-
-let last = Promise.resolve();
-const urgent = new Set<Task>();
 
 async function run(task: Task): Promise<void> {
   try {
@@ -15,38 +13,50 @@ async function run(task: Task): Promise<void> {
   }
 }
 
-async function runUrgent(): Promise<void> {
-  for (const task of urgent) {
-    urgent.delete(task);
-    await run(task);
-  }
-}
-
 /** Tools wait for the GPU, and yet what the user does must take effect in the order that it was done. */
-export function enqueue(task: Task): void {
-  last = busyDuring(last.then(runUrgent).then(() => run(task)));
-}
+export class ToolQueue {
+  private last = Promise.resolve();
+  private readonly urgent = new Set<Task>();
 
-/** For a consequence of the task under way, which those that already wait rely on. It runs once for many calls. */
-export function enqueueFirst(task: Task): void {
-  urgent.add(task);
-  enqueue(() => {});
-}
+  constructor(private readonly builder: Pick<Builder, 'built'>) {}
 
-/** For a task that looks at the voxels, which must first show every earlier change. */
-export function enqueueWhenBuilt(task: Task): void {
-  enqueue(() => built().then(task));
-}
+  add(task: Task): void {
+    this.last = busyDuring(this.last.then(() => this.runUrgent()).then(() => run(task)));
+  }
 
-/** Runs a task for the newest value, skipping those that came while it waited. */
-export function newestOnly<Value>(task: (value: Value) => Promise<void>): (value: Value) => void {
-  let waiting: { value: Value } | undefined;
-  return (value) => {
-    if (waiting) return void (waiting.value = value);
-    const request = (waiting = { value });
-    enqueue(() => {
-      waiting = undefined;
-      return task(request.value);
-    });
-  };
+  /** For a consequence of the task under way, which those that already wait rely on. It runs once for many calls. */
+  addFirst(task: Task): void {
+    this.urgent.add(task);
+    this.add(() => {});
+  }
+
+  /** For a task that looks at the voxels, which must first show every earlier change. */
+  addWhenBuilt(task: Task): void {
+    this.add(() => this.builder.built().then(task));
+  }
+
+  /** What is in the queue will change the recipe, so the work is not saved until that has been done. */
+  expectEdit(): void {
+    this.add(holdUnsaved());
+  }
+
+  /** Runs a task for the newest value, skipping those that came while it waited. */
+  newestOnly<Value>(task: (value: Value) => Promise<void>): (value: Value) => void {
+    let waiting: { value: Value } | undefined;
+    return (value) => {
+      if (waiting) return void (waiting.value = value);
+      const request = (waiting = { value });
+      this.add(() => {
+        waiting = undefined;
+        return task(request.value);
+      });
+    };
+  }
+
+  private async runUrgent(): Promise<void> {
+    for (const task of this.urgent) {
+      this.urgent.delete(task);
+      await run(task);
+    }
+  }
 }

@@ -1,14 +1,15 @@
-import { addStep, changeStep } from '../../engine/changes';
+import { addStep, changeGrid, changeStep } from '../../engine/changes';
+import { changesShape } from '../../engine/steps/shape';
 import { createStep } from '../../engine/steps/step';
-import { describeEdit } from '../../ops/edit/describe';
-import type { Edit } from '../../ops/edit/types';
+import { describeEdit, type Edit } from '../../engine/plain';
 import { changeActiveGrid } from '../state/grid-changes';
-import { changeView, useEditor } from '../state/store';
+import { activeGridOf, changeView, useEditor } from '../state/store';
 
-/** Paint would go unseen while the voxels are coloured by something else. */
+/** Paint would go unseen while the voxels are coloured by something else, or by what has changed. */
 export function showPaint(): void {
-  const { colorBy } = useEditor.getState().view;
+  const { colorBy, layers } = useEditor.getState().view;
   if (colorBy !== 'auto' && colorBy !== 'channel:color') changeView({ colorBy: 'auto' });
+  if (activeGridOf()?.steps.some(changesShape)) changeView({ layers: { ...layers, changes: false } });
 }
 
 /** Adds the edit to the active grid as the step with this id, or replaces that step's edit. */
@@ -20,5 +21,15 @@ export function recordEdit(edit: Edit, id: string = crypto.randomUUID(), gesture
         : addStep(recipe, grid.id, { ...createStep('edit', { edit }), id }),
     describeEdit(edit),
     gesture,
+  );
+}
+
+/** Puts these edits in the place of a step, as one undo entry that is named for `deed`. */
+export function replaceEdit(stepId: string, edits: readonly Edit[], deed: Edit): void {
+  const added = edits.map((edit) => createStep('edit', { edit }));
+  changeActiveGrid(
+    (recipe, { id, steps }) =>
+      changeGrid(recipe, id, { steps: steps.flatMap((step) => (step.id === stepId ? added : step)) }),
+    describeEdit(deed),
   );
 }

@@ -1,11 +1,10 @@
 import type { Box } from '../../base/vec3';
-import { frameOf } from '../../ops/edit/frame';
-import type { Edit, Region, Selection } from '../../ops/edit/types';
+import { type Edit, frameOf, type Region, type Selection } from '../../engine/plain';
 import type { ToolPointer } from '../../viewer/types';
-import { activeResult, runtime } from '../state/runtime';
-import { activeGridOf, type EditorState } from '../state/store';
-import { enqueue, enqueueWhenBuilt } from './queue';
-import { recordEdit, showPaint } from './record-edit';
+import { activeGridOf, activeSummaryOf, type EditorState } from '../state/store';
+import { actionsAfterMove, type SelectionAction } from './after-move';
+import type { ToolQueue } from './queue';
+import { recordEdit, replaceEdit, showPaint } from './record-edit';
 import { type Combine, useTools } from './store';
 
 /** Shift adds and Control subtracts, whatever the options say. */
@@ -16,22 +15,13 @@ export function combineOf({ shiftKey, ctrlKey, metaKey }: ToolPointer['event']):
 
 function combined(selection: Selection, combine: Combine, region: Region | undefined): Selection {
   const kept = combine === 'new' ? [] : selection;
-  const lattice = activeResult()?.grid.lattice;
+  const lattice = activeSummaryOf()?.result.lattice;
   if (!region || !lattice) return kept;
   return [...kept, { mode: combine === 'subtract' ? 'subtract' : 'add', region, frame: frameOf(lattice) }];
 }
 
 export function select(combine: Combine, region: Region | undefined): void {
   useTools.setState(({ selection }) => ({ selection: combined(selection, combine, region) }));
-}
-
-/** The box around the active grid's voxels in a region. */
-export async function boundsOf(region: Region): Promise<Box | undefined> {
-  const { selectVoxels } = await import('../../ops/edit/select');
-  const [grid, gpu] = [activeResult()?.grid, runtime.device?.gpu];
-  if (!grid || !gpu) return undefined;
-  using found = await selectVoxels(gpu, grid, [{ mode: 'add', region }]);
-  return found.worldBounds ?? undefined;
 }
 
 /** The box keeps its handles for as long as it is the selection's last step. */
@@ -48,7 +38,7 @@ export function resizeSelectedBox(resized: Box): void {
 }
 
 export function clearSelection(): void {
-  useTools.setState(({ tool, box }) => ({ selection: [], box: tool === 'box' ? null : box }));
+  useTools.setState(({ tool, box }) => ({ selection: [], isInverted: false, box: tool === 'box' ? null : box }));
 }
 
 /** The step that has moved the selection, whose regions then say where it was. */
@@ -58,27 +48,30 @@ export function moveOfSelection(state?: EditorState) {
   for (const step of steps.toReversed()) {
     const edit = step.op === 'edit' ? (step.params.edit as Edit) : undefined;
     if (edit?.kind === 'move' && edit.selection === selection) {
-      return { id: step.id, offset: edit.offset, isLast: step === steps.at(-1) && step.enabled };
+      return { id: step.id, edit, isLast: step === steps.at(-1) && step.enabled };
     }
   }
   return undefined;
 }
 
-export function invertSelection(): void {
-  enqueue(() => {
-    if (moveOfSelection()) return;
-    const { selection } = useTools.getState();
+export function invertSelection(queue: ToolQueue): void {
+  queue.add(() => {
+    const { selection, isInverted } = useTools.getState();
+    if (moveOfSelection()) return useTools.setState({ isInverted: !isInverted });
     clearSelection();
     useTools.setState({ selection: [...selection, { mode: 'invert' }] });
   });
 }
 
-export function actOnSelection(kind: 'delete' | 'keep' | 'fill'): void {
-  enqueueWhenBuilt(() => {
-    const { selection, selectedCount, color } = useTools.getState();
-    if (selectedCount === 0 || moveOfSelection()) return;
+export function actOnSelection(queue: ToolQueue, kind: SelectionAction['kind']): void {
+  queue.addWhenBuilt(() => {
+    const [{ selection, isInverted, selectedCount, color }, move] = [useTools.getState(), moveOfSelection()];
+    if (selectedCount === 0) return;
     if (kind === 'fill') showPaint();
-    recordEdit(kind === 'fill' ? { kind, selection, color } : { kind, selection });
+    const action = kind === 'fill' ? { kind, color } : { kind };
     clearSelection();
+    if (move) replaceEdit(move.id, actionsAfterMove(move.edit, action, isInverted), { ...action, selection });
+    else recordEdit({ ...action, selection });
   });
+  queue.expectEdit();
 }

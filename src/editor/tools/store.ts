@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Box, Vec3 } from '../../base/vec3';
-import type { Mirror, Rgb, Selection, Sweep } from '../../ops/edit/types';
+import type { Mirror, Rgb, Selection, Sweep } from '../../engine/plain';
 import type { BrushPreview, ScreenPoint } from '../../viewer/types';
 
 export type ToolName =
@@ -41,6 +41,8 @@ export interface ToolState extends Marks {
   readonly combine: Combine;
   /** In the active grid. */
   readonly selection: Selection;
+  /** The selection has been moved, and then all the other voxels chosen. Its regions still say where it was. */
+  readonly isInverted: boolean;
   readonly selectedCount: number;
 }
 
@@ -56,6 +58,7 @@ export const useTools = create<ToolState>(() => ({
   mirror: {},
   combine: 'new',
   selection: [],
+  isInverted: false,
   selectedCount: 0,
 }));
 

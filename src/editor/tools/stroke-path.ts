@@ -1,12 +1,10 @@
 import { dequal } from 'dequal/lite';
-import { dispose } from '../../base/disposable';
 import { AXES, type Box, vec3, type Vec3 } from '../../base/vec3';
 import { indexOf, type Lattice, worldOf } from '../../model/lattice';
-import type { Stroke } from '../../ops/edit/types';
-import type { Grid } from '../../tree/grid';
+import type { Stroke } from '../../engine/plain';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, sizeOf, unit } from '../../viewer/vectors';
-import type { Viewport } from '../../viewer/viewport';
+import type { SessionView } from '../../viewer/session-view';
 import { CLICK_REACH, onPlane, pixelsBetween, type Plane, planeAcross, towardsViewer, upAxis } from './aim';
 
 /** A quick drag is aimed again this often, in CSS pixels, so that it follows the surface. */
@@ -24,7 +22,7 @@ function centreNear(lattice: Lattice, position: Vec3): Vec3 {
 }
 
 /** How far from the pointer, in CSS pixels, a brush looks for a surface. */
-export function reachOf(viewport: Viewport, { radius }: Brush): number {
+export function reachOf(viewport: SessionView, { radius }: Brush): number {
   return Math.max(radius / viewport.view.unitsPerPixel, CLICK_REACH);
 }
 
@@ -33,7 +31,7 @@ export function reachOf(viewport: Viewport, { radius }: Brush): number {
  * pointer, the brush stays as near to the pointer as it can while it covers that voxel.
  */
 export function brushAt(
-  viewport: Viewport,
+  viewport: SessionView,
   { kind, radius }: Brush,
   lattice: Lattice,
   at: ScreenPoint,
@@ -55,7 +53,7 @@ function isBeside(bounds: Box, position: Vec3): boolean {
 }
 
 /** Where `add` starts off the model: on the ground beside it, or else on a plane that faces the camera. */
-export function brushInAir(viewport: Viewport, lattice: Lattice, at: ScreenPoint): { centre: Vec3; plane: Plane } {
+export function brushInAir(viewport: SessionView, lattice: Lattice, at: ScreenPoint): { centre: Vec3; plane: Plane } {
   const {
     camera: { target },
     bounds,
@@ -74,31 +72,24 @@ export function brushInAir(viewport: Viewport, lattice: Lattice, at: ScreenPoint
  * Turns a drag into a path in the world. It aims at the grid as it was when the drag began, or else an eraser would
  * dig and added voxels would pile up towards the camera.
  */
-export class StrokePath implements Disposable {
+export class StrokePath {
   readonly path: Vec3[] = [];
   readonly jumps: number[] = [];
-  private readonly grid: Grid;
   private lastPoint?: ScreenPoint;
   /** Where the stroke goes on when it runs off the model. */
   private plane?: Plane;
 
   constructor(
-    private readonly viewport: Viewport,
-    grid: Grid,
+    private readonly viewport: SessionView,
+    readonly lattice: Lattice,
     private readonly brush: Brush,
-  ) {
-    this.grid = grid.share();
-  }
-
-  get lattice(): Lattice {
-    return this.grid.lattice;
-  }
+  ) {}
 
   async extend(points: readonly ScreenPoint[]): Promise<void> {
-    const { viewport, grid, lattice, brush } = this;
+    const { viewport, lattice, brush } = this;
     const reach = reachOf(viewport, brush);
     const aims = points.flatMap((point) => this.stepsTo(point));
-    const picks = await Promise.all(aims.map((point) => viewport.pick(point, { grid, reach })));
+    const picks = await Promise.all(aims.map((point) => viewport.pickBeforeStroke(point, reach)));
     picks.forEach((pick, index) => {
       if (pick) {
         const centre = brushAt(viewport, brush, lattice, aims[index], pick);
@@ -113,10 +104,6 @@ export class StrokePath implements Disposable {
         this.append(centre);
       }
     });
-  }
-
-  [Symbol.dispose](): void {
-    dispose(this.grid);
   }
 
   private stepsTo(to: ScreenPoint): ScreenPoint[] {

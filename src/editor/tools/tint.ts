@@ -1,60 +1,43 @@
-import { dispose } from '../../base/disposable';
-import { vec3 } from '../../base/vec3';
-import { offsetBetween, withPlacement } from '../../model/lattice';
-import type { Selection } from '../../ops/edit/types';
-import { Grid } from '../../tree/grid';
-import { showSelection } from '../session/scene';
-import { activeResult, runtime } from '../state/runtime';
-import { useEditor } from '../state/store';
-import { enqueueFirst } from './queue';
+import { activeSummaryOf, useEditor } from '../state/store';
+import { movedBy } from './move-selection';
 import { clearSelection, moveOfSelection } from './selection';
 import { useTools } from './store';
+import type { ToolContext } from './tool';
 
 /** Keeps the viewport's tint and the count in step with the selection and the grid, until it is stopped. */
-export function followSelection(): () => void {
-  let found: { readonly selection: Selection; readonly voxels: Grid } | undefined;
+export function followSelection({ session, queue }: ToolContext): () => void {
   let isStopped = false;
 
-  function keep(next: typeof found): void {
-    dispose(found?.voxels);
-    found = next;
-    useTools.setState({ selectedCount: next?.voxels.voxelCount ?? 0 });
+  async function tint(): Promise<number> {
+    const [{ selection, isInverted }, grid, move] = [useTools.getState(), activeSummaryOf(), moveOfSelection()];
+    if (isStopped || !grid?.isShown || selection.length === 0) {
+      session.deselect();
+      return 0;
+    }
+    if (!move) return session.select(grid.id, selection);
+    const count = move.isLast ? await session.followMove(grid.id, { offset: movedBy(), isInverted }) : undefined;
+    if (count === undefined) clearSelection();
+    return count ?? 0;
   }
 
-  async function update(): Promise<void> {
-    const { selection } = useTools.getState();
-    const { selectVoxels } = await import('../../ops/edit/select');
-    const [result, gpu, move] = [activeResult(), runtime.device?.gpu, moveOfSelection()];
-    if (isStopped) return;
-    if (!result || !gpu || selection.length === 0) {
-      keep(undefined);
-      return showSelection();
-    }
-    if (move) {
-      const from = found?.selection === selection ? found.voxels : undefined;
-      if (!from || !move.isLast || !offsetBetween(from.lattice, result.grid.lattice)) return clearSelection();
-      const anchor = vec3((axis) => from.lattice.anchor[axis] + move.offset[axis]);
-      using voxels = new Grid({ ...from, lattice: withPlacement(from.lattice, { anchor }) });
-      return showSelection({ gridId: result.id, voxels });
-    }
-    using voxels = await selectVoxels(gpu, result.grid, selection);
-    if (isStopped) return;
-    keep({ selection, voxels: voxels.share() });
-    showSelection({ gridId: result.id, voxels });
-  }
-
+  const update = async () => useTools.setState({ selectedCount: await tint() });
   // An action that waits in the queue must see the count of the selection that it acts on.
-  const refresh = () => enqueueFirst(update);
+  const refresh = () => queue.addFirst(update);
   const hasSelection = () => useTools.getState().selection.length > 0;
   const stops = [
-    useTools.subscribe((state, before) => state.selection !== before.selection && refresh()),
-    useEditor.subscribe((state, before) => state.summary !== before.summary && hasSelection() && refresh()),
+    useTools.subscribe(
+      ({ selection, isInverted }, before) =>
+        (selection !== before.selection || isInverted !== before.isInverted) && refresh(),
+    ),
+    useEditor.subscribe((state, before) => {
+      if (state.history !== before.history && useTools.getState().isInverted && !moveOfSelection()) clearSelection();
+      if (state.summary !== before.summary && hasSelection()) refresh();
+    }),
   ];
   if (hasSelection()) refresh();
   return () => {
     isStopped = true;
     stops.forEach((stop) => stop());
-    keep(undefined);
-    showSelection();
+    refresh();
   };
 }

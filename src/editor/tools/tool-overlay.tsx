@@ -1,14 +1,15 @@
 import { useEffect, useSyncExternalStore } from 'react';
 import type { Vec3 } from '../../base/vec3';
 import { centreOf } from '../../viewer/vectors';
-import type { Viewport } from '../../viewer/viewport';
-import { useViewport } from '../state/runtime';
+import type { SessionView } from '../../viewer/session-view';
+import { useWorkbench } from '../session/workbench';
+import { useConnection } from '../state/connection';
 import { connectTools } from './connect';
 import { useDistanceText } from './distance';
 import { hexOf } from './hex';
 import { useTools } from './store';
 
-function DistanceLabel({ viewport, from, to }: { viewport: Viewport; from: Vec3; to: Vec3 }) {
+function DistanceLabel({ viewport, from, to }: { viewport: SessionView; from: Vec3; to: Vec3 }) {
   const subscribe = (changed: () => void) => viewport.on('view', changed);
   const transform = useSyncExternalStore(subscribe, () => {
     const point = viewport.project(centreOf({ min: from, max: to }));
@@ -20,8 +21,9 @@ function DistanceLabel({ viewport, from, to }: { viewport: Viewport; from: Vec3;
 
 /** What tools draw in the plane of the screen. */
 export function ToolOverlay() {
-  const viewport = useViewport();
-  useEffect(() => viewport && connectTools(viewport), [viewport]);
+  const { session, viewport } = useConnection();
+  const { queue } = useWorkbench();
+  useEffect(() => session && viewport && connectTools({ session, viewport, queue }), [session, viewport, queue]);
   const tool = useTools((state) => state.tool);
   const outline = useTools((state) => state.outline);
   const swatch = useTools((state) => state.swatch);

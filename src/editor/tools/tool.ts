@@ -1,8 +1,17 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Box } from '../../base/vec3';
+import type { Session } from '../../engine/session/session';
+import type { SessionView } from '../../viewer/session-view';
 import type { PointerTool, ToolPointer } from '../../viewer/types';
-import type { Viewport } from '../../viewer/viewport';
+import type { ToolQueue } from './queue';
+
+/** What a tool is handed when it is taken up. */
+export interface ToolContext {
+  readonly session: Session;
+  readonly viewport: SessionView;
+  readonly queue: ToolQueue;
+}
 
 /** A tool in use. One without `down` leaves drags to the camera. */
 export interface ToolSession extends PointerTool {
@@ -19,5 +28,5 @@ export interface Tool {
   /** How to use it, in one line. */
   readonly help?: string;
   readonly Options?: ComponentType;
-  start?(viewport: Viewport): ToolSession;
+  start?(context: ToolContext): ToolSession;
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Legend, ViewInfo } from '../../viewer/types';
-import { useViewport } from '../state/runtime';
+import { useViewport } from '../state/connection';
 
 export function useViewInfo(): ViewInfo | undefined {
   const viewport = useViewport();

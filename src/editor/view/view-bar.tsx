@@ -23,7 +23,7 @@ import { Segmented } from '../controls/segmented';
 import { Slider } from '../controls/slider';
 import { AXIS_NAMES, formatNumber } from '../format';
 import { change } from '../state/changes';
-import { useViewport } from '../state/runtime';
+import { useViewport } from '../state/connection';
 import { changeView, recipeOf, useEditor } from '../state/store';
 import { cutAlong, toggleLayer, toggleSection } from '../state/view-changes';
 import { ColorChoice, ColorScale } from './color-scale';

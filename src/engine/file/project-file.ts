@@ -1,3 +1,4 @@
+import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
 import { formatBytes } from '../../base/format';
 import { withFileName } from '../../base/naming';
@@ -22,6 +23,13 @@ export interface OpenedProject {
   readonly missing: readonly FileSource[];
 }
 
+function namingFaults(name: string, { size, read }: ByteSource): ByteSource {
+  return {
+    size,
+    read: (offset, length) => read(offset, length).catch((error) => Promise.reject(withFileName(name, error))),
+  };
+}
+
 function fileSources({ sources }: Recipe) {
   return sources.flatMap((source, index) => (source.kind === 'file' ? [{ source, entry: `sources/${index}` }] : []));
 }
@@ -44,7 +52,7 @@ export async function writeProject(
     if (input === undefined || source.size > room) {
       referenced.push(source);
     } else {
-      entries.set(entry, await bytesOfNamed(input));
+      entries.set(entry, namingFaults(source.fileName, await bytesOfNamed(input)));
       room -= source.size;
     }
   }

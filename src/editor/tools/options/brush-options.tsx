@@ -1,5 +1,5 @@
 import { Circle, Square } from 'lucide-react';
-import { MAX_BRUSH_WIDTH } from '../../../ops/edit/stamps';
+import { MAX_BRUSH_WIDTH } from '../../../engine/plain';
 import { NumberField } from '../../controls/number-field';
 import { Segmented } from '../../controls/segmented';
 import { Slider } from '../../controls/slider';

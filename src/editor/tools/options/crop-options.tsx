@@ -1,6 +1,9 @@
 import { dequal } from 'dequal/lite';
-import { frameOf } from '../../../ops/edit/frame';
-import { activeSummaryOf, useEditor } from '../../state/store';
+import { frameOf } from '../../../engine/plain';
+import { useWorkbench } from '../../session/workbench';
+import { requireSession } from '../../state/connection';
+import { showMessage } from '../../state/messages';
+import { activeGridOf, activeSummaryOf, useEditor } from '../../state/store';
 import { recordEdit } from '../record-edit';
 import { chooseTool, useTools } from '../store';
 import { CornerFields } from './corner-fields';
@@ -8,11 +11,23 @@ import { CornerFields } from './corner-fields';
 export function CropOptions() {
   const box = useTools((state) => state.box);
   const grid = useEditor(activeSummaryOf)?.result;
+  const { queue } = useWorkbench();
   if (!box || !grid) return null;
   const { lattice, worldBounds } = grid;
   const apply = () => {
-    recordEdit({ kind: 'crop', min: box.min, max: box.max, frame: frameOf(lattice) });
-    chooseTool('navigate');
+    const { min, max } = box;
+    queue.addWhenBuilt(async () => {
+      const kept = await requireSession().boundsOf(activeGridOf()?.id ?? '', { shape: 'box', min, max });
+      if (!kept)
+        return showMessage({
+          topic: 'tool',
+          kind: 'warning',
+          text: 'The box holds no voxels, so nothing was cropped.',
+        });
+      recordEdit({ kind: 'crop', min, max, frame: frameOf(lattice) });
+      chooseTool('navigate');
+    });
+    queue.expectEdit();
   };
   return (
     <>

@@ -1,0 +1,89 @@
+import { dispose } from '../../base/disposable';
+import { vec3 } from '../../base/vec3';
+import type { Gpu } from '../../gpu/gpu';
+import { offsetBetween, withPlacement } from '../../model/lattice';
+import { restOfStroke } from '../../ops/edit/stamps';
+import type { Selection, Stroke } from '../../ops/edit/types';
+import { Grid } from '../../tree/grid';
+import { subtractTopology } from '../../tree/sets/boolean';
+import type { GridResult } from '../evaluate/evaluation';
+import type { SelectionMove } from './session';
+
+/** The selected voxels of one grid. */
+export class Tint implements Disposable {
+  gridId?: string;
+  voxels?: Grid;
+  /** Where they were before any move. */
+  private found?: Grid;
+
+  constructor(private readonly gpu: Gpu) {}
+
+  async select(result: GridResult, selection: Selection): Promise<number> {
+    using grid = result.grid.share();
+    const { selectVoxels } = await import('../../ops/edit/select');
+    const found = await selectVoxels(this.gpu, grid, selection);
+    dispose(this.found);
+    this.found = found;
+    return this.show(result.id, found.share());
+  }
+
+  async followMove(result: GridResult, { offset, isInverted }: SelectionMove): Promise<number | undefined> {
+    const { found } = this;
+    using grid = result.grid.share();
+    if (!found || this.gridId !== result.id) return undefined;
+    const anchor = vec3((axis) => found.lattice.anchor[axis] + offset[axis] * found.lattice.voxelSize[axis]);
+    using moved = new Grid({ ...found, lattice: withPlacement(found.lattice, { anchor }) });
+    const apart = offsetBetween(moved.lattice, grid.lattice);
+    if (!apart) return undefined;
+    if (!isInverted) return this.show(result.id, moved.share());
+    using topology = await subtractTopology(this.gpu, grid.topology, { topology: moved.topology, offset: apart }, {});
+    return this.show(result.id, new Grid({ topology, lattice: grid.lattice, placement: grid.placement }));
+  }
+
+  [Symbol.dispose](): void {
+    [this.voxels, this.found].forEach(dispose);
+    this.gridId = this.voxels = this.found = undefined;
+  }
+
+  private show(gridId: string, voxels: Grid): number {
+    dispose(this.voxels);
+    [this.gridId, this.voxels] = [gridId, voxels];
+    return voxels.voxelCount;
+  }
+}
+
+/**
+ * A grid with a stroke that is being drawn. It takes only the points that are new, so a pointer move costs the same
+ * however long the stroke is and however many came before it.
+ */
+export class Draft implements Disposable {
+  readonly gridId: string;
+  /** As it was when the stroke began. */
+  readonly before: Grid;
+  grid: Grid;
+  private points = 0;
+  private isDisposed = false;
+
+  constructor(
+    private readonly gpu: Gpu,
+    { id, grid }: GridResult,
+  ) {
+    [this.gridId, this.before, this.grid] = [id, grid.share(), grid.share()];
+  }
+
+  async extend(stroke: Stroke): Promise<void> {
+    const { gpu, points } = this;
+    if (stroke.path.length === points) return;
+    using earlier = this.grid.share();
+    const { applyEdits } = await import('../../ops/edit/apply');
+    const grid = await gpu.confirmed(() => applyEdits(gpu, earlier, [restOfStroke(stroke, points)]));
+    if (this.isDisposed) return dispose(grid);
+    dispose(this.grid);
+    [this.grid, this.points] = [grid, stroke.path.length];
+  }
+
+  [Symbol.dispose](): void {
+    this.isDisposed = true;
+    [this.before, this.grid].forEach(dispose);
+  }
+}
