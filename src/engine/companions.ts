@@ -1,6 +1,6 @@
 import { nameOf } from '../formats/bytes/sources';
 import type { OpenedInput } from '../formats/definition';
-import type { ReadOptions } from '../model/points';
+import type { MeshReadOptions } from '../formats/mesh/siblings';
 import type { FileSource } from './recipe';
 import { FORMATS } from './registry/formats';
 
@@ -31,10 +31,11 @@ export class Companions {
   }
 
   /** The ids of those that this file keeps with it. */
-  async of(opened: OpenedInput, options: ReadOptions): Promise<string[]> {
+  async of(opened: OpenedInput, options: MeshReadOptions): Promise<string[]> {
     const named = this.byPattern.get(companionPattern(opened.name));
     if (!named || named.size <= MAX_UNSEARCHED) return [...(named?.values() ?? [])];
     const { referencesOf } = await import('../formats/mesh/read');
-    return (await referencesOf(opened, options)).flatMap((reference) => named.get(nameOf(reference)) ?? []);
+    const references = await referencesOf(opened, options);
+    return [...new Set(references.flatMap((reference) => named.get(nameOf(reference)) ?? []))];
   }
 }

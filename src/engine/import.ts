@@ -90,7 +90,7 @@ export async function importFiles(
     files.set(id, input);
     if (companions.ids.has(id)) continue;
     const opened = await openInput(input, reading);
-    const own = await companions.of(opened, reading);
+    const own = await companions.of(opened, { ...reading, siblings: inputs });
     if (own.length > 0) sources[index] = { ...source, companions: own };
     justImported.set(sources[index], { input, opened });
     kinds.set(id, holdsGrids(opened) ? 'grids' : opened.hasFaces ? 'mesh' : 'points');

@@ -3,6 +3,7 @@ import { formatCount } from '../base/format';
 import { withFileName } from '../base/naming';
 import { pointsFromArray } from './point-array';
 import { ATTRIBUTE_WORDS, type PointSource } from './points';
+import { type Texture, texturedColors, type Texturing } from './texture';
 
 /** What a file gives, before it is checked. */
 export interface MeshData {
@@ -14,7 +15,9 @@ export interface MeshData {
   readonly triangles: Uint32Array;
   /** sRGB and alpha for each vertex, red in the lowest byte. */
   readonly colors?: Uint32Array;
-  /** How many of the vertices the file has, where those after them are copies in another colour. */
+  /** Only with `colors`. */
+  readonly texturing?: Texturing;
+  /** How many of the vertices the file has, where those after them are copies with another look. */
   readonly fileVertices?: number;
   /** The format's convention, where it has one. */
   readonly up?: 'y' | 'z';
@@ -77,8 +80,15 @@ function attributesOf(colors: Uint32Array): Uint32Array {
   return words;
 }
 
+/** As they look, with their textures. */
+export function vertexColorsOf({ colors, texturing }: MeshArrays): Uint32Array | undefined {
+  return colors && texturing ? texturedColors(colors, texturing) : colors;
+}
+
 /** The vertices as points, in the file's order, whether or not a face uses them. */
-export function meshVertices({ name, format, positions, colors, up, fileVertices = Infinity }: Mesh): PointSource {
+export function meshVertices(mesh: Mesh): PointSource {
+  const { name, format, positions, up, fileVertices = Infinity } = mesh;
+  const colors = vertexColorsOf(mesh);
   const points = pointsFromArray(positions.subarray(0, fileVertices * 3), name);
   return {
     info: { ...points.info, format, up, hasColor: colors !== undefined },
@@ -92,11 +102,28 @@ export function meshVertices({ name, format, positions, colors, up, fileVertices
   };
 }
 
-export type MeshArrays = Pick<MeshData, 'positions' | 'triangles' | 'colors'>;
+export type MeshArrays = Pick<MeshData, 'positions' | 'triangles' | 'colors' | 'texturing'>;
 
 export function checkMeshSize(count: number, what: 'vertices' | 'triangles'): void {
   if (count <= MAX_MESH_ITEMS) return;
   throw new InputError(`has ${formatCount(count)} ${what} or more, and a mesh may have ${formatCount(MAX_MESH_ITEMS)}`);
+}
+
+function joinedTexturing(parts: readonly MeshArrays[], vertexCount: number): Texturing | undefined {
+  const textures = [...new Set(parts.flatMap(({ texturing }) => texturing?.textures ?? []))];
+  if (textures.length === 0) return undefined;
+  const numbers = new Map<Texture, number>(textures.map((texture, index) => [texture, index + 1]));
+  const places = new Int32Array(3 * vertexCount);
+  let first = 0;
+  for (const { positions, texturing } of parts) {
+    if (texturing) {
+      const renumbered = [0, ...texturing.textures.map((texture) => numbers.get(texture) ?? 0)];
+      places.set(texturing.places, first);
+      for (let at = first; at < first + positions.length; at += 3) places[at] = renumbered[places[at]];
+    }
+    first += positions.length;
+  }
+  return { textures, places };
 }
 
 /** One mesh of several. If any has colours, the others are white. */
@@ -112,5 +139,5 @@ export function joinMeshes(parts: readonly MeshArrays[]): MeshArrays {
     for (const index of part.triangles) triangles[corner++] = vertex + index;
     vertex += part.positions.length / 3;
   }
-  return { positions, triangles, colors };
+  return { positions, triangles, colors, texturing: joinedTexturing(parts, vertex) };
 }

@@ -20,11 +20,20 @@ export function cutPolygon(
   count: number,
   add: (a: number, b: number, c: number) => void,
 ): void {
+  cutCorners(positions, corners, count, (a, b, c) => add(corners[a], corners[b], corners[c]));
+}
+
+/** Likewise, but gives places in `corners`. */
+export function cutCorners(
+  positions: Float64Array,
+  corners: ArrayLike<number>,
+  count: number,
+  add: (a: number, b: number, c: number) => void,
+): void {
   const outline = count > 3 ? concaveOutline(positions, corners, count) : undefined;
   const cut = outline ? earcut(outline) : [];
-  if (cut.length === 0)
-    for (let corner = 2; corner < count; corner++) add(corners[0], corners[corner - 1], corners[corner]);
-  for (let at = 0; at < cut.length; at += 3) add(corners[cut[at]], corners[cut[at + 1]], corners[cut[at + 2]]);
+  if (cut.length === 0) for (let corner = 2; corner < count; corner++) add(0, corner - 1, corner);
+  for (let at = 0; at < cut.length; at += 3) add(cut[at], cut[at + 1], cut[at + 2]);
 }
 
 /** The face seen from its front, in two coordinates a corner, if a fan of it would fold over. */

@@ -232,7 +232,7 @@ test.each([
     'places 501,000 primitives',
   ],
   ['a.gltf', gltf({}), 'has no mesh'],
-  ['a.gltf', gltf({ extensionsRequired: ['KHR_draco_mesh_compression'] }), 'uses Draco compression'],
+  ['a.gltf', gltf({ extensionsRequired: ['EXT_unheard_of'] }), 'needs the glTF extension'],
   ['a.gltf', gltf({ nodes: [{ children: [1] }, { children: [0] }] }), 'has nodes that do not form a tree'],
   ['a.gltf', gltf({ accessors: [{ count: 1e9, type: 'VEC3', componentType: 5126 }] }), 'is cut short'],
 ])('%s is refused by name (%#)', async (name, content, cause) => {

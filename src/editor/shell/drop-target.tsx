@@ -3,6 +3,7 @@ import { FileBox, FilePlus, Files, type LucideIcon } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
+import { companionPattern } from '../../engine/companions';
 import { INPUT_EXTENSIONS } from '../../engine/registry/formats';
 import { FILE_INPUT_ID, takeIntent } from '../session/file-chooser';
 import type { Opener } from '../session/opening';
@@ -24,21 +25,23 @@ function zoneAt({ target }: DragEvent): Intent {
   return ZONES.find(({ intent }) => intent === name)?.intent ?? 'open';
 }
 
-/** Besides inputs, the materials that an `.obj` refers to. */
-const FOLDER_EXTENSIONS = [...INPUT_EXTENSIONS, 'mtl'];
-
-/** A folder has other things in it too. A file that was dropped by itself is always tried. */
-function isWanted({ path, name }: FileWithPath): boolean {
+/**
+ * A folder has other things in it too, of which only those that its meshes may refer to are wanted. A file that was
+ * dropped by itself is always tried.
+ */
+function isWanted({ path, name }: FileWithPath, companions: readonly RegExp[]): boolean {
   const isInFolder = path.replace(/^\.?\//, '').includes('/');
-  return (
-    !isInFolder || (!name.startsWith('.') && FOLDER_EXTENSIONS.includes(name.toLowerCase().split('.').at(-1) ?? ''))
-  );
+  const isInput = INPUT_EXTENSIONS.includes(name.toLowerCase().split('.').at(-1) ?? '');
+  return !isInFolder || (!name.startsWith('.') && (isInput || companions.some((names) => names.test(name))));
 }
 
 async function openDropped(opener: Opener, event: DragEvent): Promise<void> {
   const intent = zoneAt(event);
   const all = (await fromEvent(event)).filter((file) => file instanceof File);
-  const files = all.filter(isWanted).sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
+  const companions = [...new Set(all.flatMap(({ name }) => companionPattern(name) ?? []))];
+  const files = all
+    .filter((file) => isWanted(file, companions))
+    .sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
   if (files.length === 0) throw new InputError('That folder has no file in a format that Voxleaf reads.');
   if (files.length < all.length) {
     const text = `Left out ${counted(all.length - files.length, 'file')} of other kinds.`;

@@ -9,7 +9,10 @@ export const gltfFormat = defineFormat({
   extensions: ['gltf'],
   readMesh,
   // Beside a `.gltf`, a `.bin` is its buffer and not a KITTI scan.
-  companions: { names: /\.bin$/i, references: lazy(async () => (await import('./document')).gltfReferences) },
+  companions: {
+    names: /\.(bin|png|jpe?g|webp|ktx2)$/i,
+    references: lazy(async () => (await import('./document')).gltfReferences),
+  },
 });
 
 export const glbFormat = defineFormat({

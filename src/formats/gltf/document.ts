@@ -1,12 +1,25 @@
 import { type Document, GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core';
-import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization } from '@gltf-transform/extensions';
+import {
+  EXTMeshGPUInstancing,
+  EXTMeshoptCompression,
+  KHRDracoMeshCompression,
+  KHRMeshQuantization,
+  KHRTextureTransform,
+} from '@gltf-transform/extensions';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import { truncated } from '../bytes/read';
 import type { OpenedInput } from '../definition';
 import { findSibling, type MeshReadOptions } from '../mesh/siblings';
+import { padded } from './padding';
 
-const EXTENSIONS = [EXTMeshGPUInstancing, EXTMeshoptCompression, KHRMeshQuantization];
+const EXTENSIONS = [
+  EXTMeshGPUInstancing,
+  EXTMeshoptCompression,
+  KHRDracoMeshCompression,
+  KHRMeshQuantization,
+  KHRTextureTransform,
+];
 /** Extensions that have no bearing on where triangles are. */
 const APPEARANCE = /^(KHR|EXT|MSFT)_(materials|texture|lights|techniques|animation)/;
 const MAX_FILE_BYTES = 2 ** 31 - 1;
@@ -14,6 +27,11 @@ const MAX_FILE_BYTES = 2 ** 31 - 1;
 const MAX_EXPANSION = 256;
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
+
+interface OlderMaterial {
+  readonly diffuseFactor?: number[];
+  readonly diffuseTexture?: GLTF.ITextureInfo;
+}
 
 /** Parses one file, and opens nothing that it refers to. */
 class OneFileIO extends PlatformIO {
@@ -44,21 +62,36 @@ async function wholeOf(source: OpenedInput['bytes']): Promise<Uint8Array<ArrayBu
   return (await source.read(0, source.size)) as Uint8Array<ArrayBuffer>;
 }
 
+/** The materials with their base colours alone, and the pictures that those use. */
+function baseColorsOf(json: GLTF.IGLTF): Pick<GLTF.IGLTF, 'materials' | 'textures' | 'images'> {
+  const numbers = new Map<GLTF.IImage, number>();
+  const textures: GLTF.ITexture[] = [];
+  const materials = json.materials?.map(({ pbrMetallicRoughness: pbr, extensions }) => {
+    // Older models keep their colour in an extension.
+    const older = extensions?.KHR_materials_pbrSpecularGlossiness as OlderMaterial | undefined;
+    const info = pbr?.baseColorTexture ?? older?.diffuseTexture;
+    const texture = info && json.textures?.[info.index];
+    // One in a format that an extension adds is kept too, so that the user is told of it.
+    const sources = [texture, ...Object.values(texture?.extensions ?? {})] as (GLTF.ITexture | undefined)[];
+    const image = json.images?.[sources.find((each) => each?.source !== undefined)?.source ?? -1];
+    const baseColorFactor = pbr?.baseColorFactor ?? older?.diffuseFactor;
+    if (!image) return { pbrMetallicRoughness: { baseColorFactor } };
+    if (!numbers.has(image)) numbers.set(image, numbers.size);
+    const index = textures.push({ source: numbers.get(image), sampler: texture?.sampler }) - 1;
+    return { pbrMetallicRoughness: { baseColorFactor, baseColorTexture: { ...info, index } } };
+  });
+  return { materials, textures, images: [...numbers.keys()] };
+}
+
 /** Only what places and colours triangles. */
 function geometryOf(json: GLTF.IGLTF): GLTF.IGLTF {
   const isKnown = (name: string) => EXTENSIONS.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
   const unknown = json.extensionsRequired?.find((name) => !isKnown(name) && !APPEARANCE.test(name));
-  if (unknown === 'KHR_draco_mesh_compression') {
-    throw new InputError('uses Draco compression, which Voxleaf does not read; export it without');
-  }
   if (unknown) throw new InputError(`needs the glTF extension ${quote(unknown)}, which Voxleaf does not read`);
-  const materials = json.materials?.map(({ pbrMetallicRoughness: pbr }) => ({
-    pbrMetallicRoughness: { baseColorFactor: pbr?.baseColorTexture ? undefined : pbr?.baseColorFactor },
-  }));
-  const { images, textures, samplers, animations, extensionsRequired, extensionsUsed, ...rest } = json;
+  const { animations, extensionsRequired, extensionsUsed, ...rest } = json;
   return {
     ...rest,
-    materials,
+    ...baseColorsOf(json),
     extensionsRequired: extensionsRequired?.filter(isKnown),
     extensionsUsed: extensionsUsed?.filter(isKnown),
   };
@@ -101,16 +134,20 @@ function checkHierarchy({ nodes = [] }: GLTF.IGLTF): void {
   throw new InputError('has nodes that do not form a tree');
 }
 
-/** The file's JSON, and the buffers that are files of their own. */
+/** The file's JSON, and the buffers and pictures that are files of their own. */
 async function parse(opened: OpenedInput) {
   const content = await wholeOf(opened.bytes);
   const hasBom = content[0] === 0xef;
-  const io = new OneFileIO(hasBom ? content.slice(3) : content).setLogger(new Logger(Logger.Verbosity.SILENT));
+  const io = new OneFileIO(hasBom ? content.slice(3) : (padded(content) as typeof content)).setLogger(
+    new Logger(Logger.Verbosity.SILENT),
+  );
   const { json: whole, resources } = await io.readAsJSON('');
   const json = geometryOf(whole);
-  const external = (json.buffers ?? []).flatMap(({ uri }) =>
-    uri && io.references.has(uri) ? { uri, path: uri.replace(/(%[\da-f]{2})+/gi, decodeURIComponent) } : [],
-  );
+  const filesOf = (items: { uri?: string }[] = [], isNeeded: boolean) =>
+    items.flatMap(({ uri }) =>
+      uri && io.references.has(uri) ? { uri, isNeeded, path: uri.replace(/(%[\da-f]{2})+/gi, decodeURIComponent) } : [],
+    );
+  const external = [...filesOf(json.buffers, true), ...filesOf(json.images, false)];
   return { io, json, resources, external };
 }
 
@@ -119,7 +156,7 @@ export function explained(error: unknown): InputError {
   return error instanceof InputError ? error : new InputError('is damaged, or is not glTF 2.0', { cause: error });
 }
 
-/** The paths of the buffers that the file names. */
+/** The paths of the buffers and pictures that the file names. */
 export async function gltfReferences(opened: OpenedInput): Promise<string[]> {
   const { external } = await parse(opened).catch((error: unknown) => Promise.reject(explained(error)));
   return external.map(({ path }) => path);
@@ -127,10 +164,10 @@ export async function gltfReferences(opened: OpenedInput): Promise<string[]> {
 
 export async function readDocument(opened: OpenedInput, options: MeshReadOptions): Promise<Document> {
   const { io, json, resources, external } = await parse(opened);
-  for (const { uri, path } of external) {
+  for (const { uri, path, isNeeded } of external) {
     const source = await findSibling(opened, path, options);
-    if (!source) throw new InputError(`needs the file ${quote(uri)}; give it too, or export as .glb`);
-    resources[uri] = await wholeOf(source);
+    if (source) resources[uri] = await wholeOf(source);
+    else if (isNeeded) throw new InputError(`needs the file ${quote(uri)}; give it too, or export as .glb`);
   }
   checkSizes({ json, resources });
   checkHierarchy(json);
@@ -138,6 +175,10 @@ export async function readDocument(opened: OpenedInput, options: MeshReadOptions
     const { MeshoptDecoder } = await import('meshoptimizer/decoder');
     await MeshoptDecoder.ready;
     io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
+  }
+  if (json.extensionsUsed?.includes(KHRDracoMeshCompression.EXTENSION_NAME)) {
+    const { createDracoDecoder } = await import('#draco');
+    io.registerDependencies({ 'draco3d.decoder': await createDracoDecoder() });
   }
   return io.registerExtensions(EXTENSIONS).readJSON({ json, resources });
 }

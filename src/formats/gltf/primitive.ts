@@ -1,6 +1,7 @@
 import { type Accessor, type mat4, Primitive } from '@gltf-transform/core';
 import { InputError } from '../../base/errors';
 import { type MeshArrays, packColor } from '../../model/mesh';
+import { type Textures, texturingOf } from './textures';
 
 /** The matrices that place a vertex, with their weights. */
 export type Placement = (vertex: number, visit: (matrix: mat4, weight: number) => void) => void;
@@ -30,13 +31,18 @@ function toSrgb(linear: number): number {
   return linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055;
 }
 
-function colorsOf(primitive: Primitive, vertices: number): Uint32Array | undefined {
-  const [red, green, blue] = primitive.getMaterial()?.getBaseColorFactor() ?? [1, 1, 1];
+function colorsOf(primitive: Primitive, vertices: number, isTextured: boolean): Uint32Array | undefined {
+  const material = primitive.getMaterial();
+  // The tint of a texture that is left out says nothing by itself.
+  const hasTint = material && (isTextured || !material.getBaseColorTexture());
+  const [red, green, blue] = hasTint ? material.getBaseColorFactor() : [1, 1, 1];
   const tinted = (rgb: number[]) => packColor(toSrgb(rgb[0] * red), toSrgb(rgb[1] * green), toSrgb(rgb[2] * blue));
   const own = primitive.getAttribute('COLOR_0');
   const rgb: number[] = [];
   if (own) return new Uint32Array(vertices).map((_, vertex) => tinted(own.getElement(vertex, rgb)));
-  return red === 1 && green === 1 && blue === 1 ? undefined : new Uint32Array(vertices).fill(tinted([1, 1, 1]));
+  return !isTextured && red === 1 && green === 1 && blue === 1
+    ? undefined
+    : new Uint32Array(vertices).fill(tinted([1, 1, 1]));
 }
 
 function placed(stored: Accessor, place: Placement): Float64Array {
@@ -57,13 +63,20 @@ function placed(stored: Accessor, place: Placement): Float64Array {
 }
 
 /** A mirror turns faces inside out, which glTF undoes by winding them the other way. */
-export function readPrimitive(primitive: Primitive, place: Placement, isMirrored: boolean): MeshArrays {
+export function readPrimitive(
+  primitive: Primitive,
+  place: Placement,
+  isMirrored: boolean,
+  textures: Textures,
+): MeshArrays {
   const stored = primitive.getAttribute('POSITION');
   if (!stored) return { positions: new Float64Array(), triangles: new Uint32Array() };
   const triangles = trianglesOf(primitive, stored.getCount());
+  const texturing = texturingOf(primitive, stored.getCount(), textures);
   return {
+    texturing,
     positions: placed(stored, place),
     triangles: isMirrored ? triangles.reverse() : triangles,
-    colors: colorsOf(primitive, stored.getCount()),
+    colors: colorsOf(primitive, stored.getCount(), texturing !== undefined),
   };
 }

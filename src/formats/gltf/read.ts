@@ -18,6 +18,7 @@ import type { MeshReadOptions } from '../mesh/siblings';
 import { placementOf, restored } from '../volume/recorded-frame';
 import { explained, readDocument } from './document';
 import { cornerCount, type Placement, readPrimitive } from './primitive';
+import { readTextures, type Textures } from './textures';
 
 /** Primitives times the nodes and instances that use them. */
 const MAX_PIECES = 500_000;
@@ -88,7 +89,7 @@ function skinPlacement(node: Node, primitive: Primitive, worlds: Map<Node, mat4>
   };
 }
 
-function sceneMesh(document: Document): MeshArrays {
+function sceneMesh(document: Document, textures: Textures): MeshArrays {
   const worlds = worldMatrices(document);
   const pieces = [...worlds.keys()].reduce(
     (sum, node) => sum + (node.getMesh()?.listPrimitives().length ?? 0) * Math.max(instancesOf(node).count, 1),
@@ -110,7 +111,12 @@ function sceneMesh(document: Document): MeshArrays {
     const skinned = skinPlacement(node, primitive, worlds);
     return Array.from({ length: count }, (_, instance) => {
       const matrix = multiply(world, matrixOf(instance));
-      return readPrimitive(primitive, skinned ?? ((_, visit) => visit(matrix, 1)), !skinned && isMirror(matrix));
+      return readPrimitive(
+        primitive,
+        skinned ?? ((_, visit) => visit(matrix, 1)),
+        !skinned && isMirror(matrix),
+        textures,
+      );
     });
   });
   if (parts.length === 0) throw new InputError('has no mesh in its scene');
@@ -125,7 +131,8 @@ export async function readGltf(opened: OpenedInput, options: MeshReadOptions): P
       .listNodes()
       .map((node) => placementOf(node.getExtras()).up)
       .find(Boolean);
-    return { ...sceneMesh(document), format: 'glTF 2.0', up: turn?.from ?? 'y' };
+    const { textures, notices } = await readTextures(document, options.signal);
+    return { ...sceneMesh(document, textures), notices, format: 'glTF 2.0', up: turn?.from ?? 'y' };
   } catch (error) {
     throw explained(error);
   }

@@ -5,8 +5,8 @@ import type { ReadOptions } from '../../model/points';
 import type { OpenedInput } from '../definition';
 import { type MeshReadOptions, pathBeside } from './siblings';
 
-/** The paths that a glTF or OBJ file gives for its buffers and materials, found without reading its triangles. */
-export async function referencesOf(opened: OpenedInput, options: ReadOptions): Promise<string[]> {
+/** The paths that a glTF or OBJ file gives for its buffers, materials and pictures, found without reading its triangles. */
+export async function referencesOf(opened: OpenedInput, options: MeshReadOptions): Promise<string[]> {
   try {
     return (await opened.format.companions?.references(opened, options)) ?? [];
   } catch (error) {

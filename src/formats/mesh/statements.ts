@@ -6,13 +6,15 @@ import type { ReadOptions } from '../../model/points';
 import { CR, LF, LineCursor, SPACE } from '../text/lines';
 import { parseUnusual, scanNumber } from '../text/number';
 
-const [HASH, POINT, SLASH, BACKSLASH] = [35, 46, 47, 92];
+const [HASH, MINUS, POINT, SLASH, ZERO, BACKSLASH] = [35, 45, 46, 47, 48, 92];
 const utf8 = new TextDecoder();
 
 /** A line of OBJ, MTL or STL: a keyword and its arguments. */
 export class Statement {
   #at = 0;
   #start = 0;
+  /** Where the last number ended. */
+  #numberEnd = 0;
 
   constructor(
     private readonly bytes: Uint8Array,
@@ -47,7 +49,7 @@ export class Statement {
   takes(word: string): boolean {
     if (!this.hasMore() || this.bytes[this.#at + word.length] > SPACE) return false;
     for (let index = 0; index < word.length; index++) {
-      if ((this.bytes[this.#at + index] | SPACE) !== word.charCodeAt(index)) return false;
+      if ((this.bytes[this.#at + index] | SPACE) !== (word.charCodeAt(index) | SPACE)) return false;
     }
     this.#at += word.length;
     return true;
@@ -56,15 +58,31 @@ export class Statement {
   /** Reads the next word, or its part before a slash, into `out[index]`. */
   number(out: Float64Array, index: number): void {
     if (!this.hasMore()) throw this.error('lacks a number');
+    if (!this.looseNumber(out, index)) throw this.error('has a word where a number belongs');
+  }
+
+  /** Likewise, once `hasMore` has found a word. One that is no number gives 0 and false. */
+  looseNumber(out: Float64Array, index: number): boolean {
     const start = this.#at;
-    const end = scanNumber(this.bytes, start, POINT, out, index);
+    const end = (this.#numberEnd = scanNumber(this.bytes, start, POINT, out, index));
     this.#skipWord();
-    if (end === this.#at || (end > 0 && this.bytes[end] === SLASH)) return;
+    if (end === this.#at || (end > 0 && this.bytes[end] === SLASH)) return true;
     const word = utf8.decode(this.bytes.subarray(start, this.#at));
     // Some exporters write the decimal comma of their locale.
     const value = parseUnusual(word, { decimalMark: word.includes(',') ? ',' : '.' });
-    if (value === undefined) throw this.error('has a word where a number belongs');
-    out[index] = value;
+    out[index] = value ?? 0;
+    return value !== undefined;
+  }
+
+  /** The whole number after the first slash of the word just read, or 0. */
+  get afterSlash(): number {
+    const { bytes } = this;
+    if (bytes[this.#numberEnd] !== SLASH) return 0;
+    const sign = bytes[this.#numberEnd + 1] === MINUS ? -1 : 1;
+    let value = 0;
+    for (let at = this.#numberEnd + (sign < 0 ? 2 : 1); bytes[at] >= ZERO && bytes[at] <= ZERO + 9; at++)
+      value = 10 * value + bytes[at] - ZERO;
+    return sign * value;
   }
 
   rest(): string {

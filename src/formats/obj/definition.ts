@@ -6,6 +6,9 @@ export const objFormat = defineFormat({
   label: 'OBJ',
   extensions: ['obj'],
   readMesh: lazy(async () => (await import('./read')).readObj),
-  companions: { names: /\.mtl$/i, references: lazy(async () => (await import('./read')).objReferences) },
+  companions: {
+    names: /\.(mtl|png|jpe?g|tga|tiff?|bmp)$/i,
+    references: lazy(async () => (await import('./read')).objReferences),
+  },
   outputs: { obj: { ...MESH_OUTPUT, prepare: lazy(async () => (await import('./write')).objFile) } },
 });

@@ -1,19 +1,14 @@
 import { InputError } from '../../base/errors';
 import { type MeshData, packColor, WHITE } from '../../model/mesh';
-import type { ReadOptions } from '../../model/points';
-import { checkFaceSize, cutPolygon } from '../../model/polygon';
+import { checkFaceSize, cutCorners } from '../../model/polygon';
 import type { OpenedInput } from '../definition';
-import { findSibling, type MeshReadOptions } from '../mesh/siblings';
+import type { MeshReadOptions } from '../mesh/siblings';
 import { eachStatement, type Statement } from '../mesh/statements';
 import { Triples } from '../mesh/triples';
+import { type MaterialRun, withLooks } from './looks';
+import { readMaterials, usable } from './materials';
 
-const MAX_LIBRARIES = 16;
 const [CAPITAL_M, SMALL_M] = [77, 109];
-
-interface MaterialRun {
-  readonly name: string;
-  readonly firstCorner: number;
-}
 
 /** The statements of an OBJ file that make its surface. */
 class ObjContent {
@@ -21,15 +16,29 @@ class ObjContent {
   /** Empty until a vertex has a colour; NaN for those that have none. */
   readonly colors = new Triples(Float64Array, 'vertices');
   readonly triangles = new Triples(Uint32Array, 'triangles');
+  readonly uvs = new Triples(Float64Array, 'vertices');
+  /** Empty until a face names a `vt`. */
+  readonly cornerUvs = new Triples(Uint32Array, 'triangles');
   readonly libraries = new Set<string>();
   readonly runs: MaterialRun[] = [];
   readonly #numbers = new Float64Array(7);
   readonly #corners: number[] = [];
-  readonly #addTriangle = (a: number, b: number, c: number) => this.triangles.push(a, b, c);
+  /** For each of those, the number of its `vt` plus one, or 0. */
+  readonly #uvs: number[] = [];
+
+  readonly #addTriangle = (a: number, b: number, c: number) => {
+    const { triangles, cornerUvs } = this;
+    if (this.#uvs[a] && this.#uvs[b] && this.#uvs[c]) {
+      while (cornerUvs.count < triangles.count) cornerUvs.push(0, 0, 0);
+      cornerUvs.push(this.#uvs[a], this.#uvs[b], this.#uvs[c]);
+    }
+    triangles.push(this.#corners[a], this.#corners[b], this.#corners[c]);
+  };
 
   read(statement: Statement): void {
     if (statement.takes('v')) this.#readVertex(statement);
     else if (statement.takes('f')) this.#readFace(statement);
+    else if (statement.takes('vt')) this.#readUv(statement);
     else if (statement.takes('usemtl'))
       this.runs.push({ name: statement.rest(), firstCorner: this.triangles.count * 3 });
     else if (statement.takes('mtllib')) this.libraries.add(statement.rest());
@@ -47,6 +56,12 @@ class ObjContent {
     this.positions.push(numbers[0], numbers[1], numbers[2]);
   }
 
+  #readUv(statement: Statement): void {
+    this.#numbers.fill(0);
+    for (let count = 0; count < 2 && statement.hasMore(); count++) statement.looseNumber(this.#numbers, count);
+    this.uvs.push(this.#numbers[0], this.#numbers[1], 0);
+  }
+
   #readFace(statement: Statement): void {
     let count = 0;
     for (; count < 3 || statement.hasMore(); count++) {
@@ -55,9 +70,11 @@ class ObjContent {
       const vertex = written < 0 ? this.positions.count + written : written - 1;
       if (vertex >>> 0 !== vertex) throw statement.error('names a vertex that does not exist');
       this.#corners[count] = vertex;
+      const uv = statement.afterSlash;
+      this.#uvs[count] = uv < 0 ? Math.max(this.uvs.count + uv + 1, 0) : uv;
     }
     checkFaceSize(count);
-    cutPolygon(this.positions.values, this.#corners, count, this.#addTriangle);
+    cutCorners(this.positions.values, this.#corners, count, this.#addTriangle);
   }
 }
 
@@ -71,57 +88,13 @@ function vertexColors({ colors, positions }: ObjContent): Uint32Array {
   );
 }
 
-function usable(libraries: ReadonlySet<string>): string[] {
-  return [...libraries].slice(0, MAX_LIBRARIES).filter((library) => /\.mtl$/i.test(library));
-}
-
-/** The material libraries that the file names. Lines of vertices and faces have no m, and are not parsed. */
-export async function objReferences({ bytes }: OpenedInput, options: ReadOptions): Promise<string[]> {
+/** The material libraries that the file names, and their maps. Lines of vertices and faces have no m, and are not parsed. */
+export async function objReferences(opened: OpenedInput, options: MeshReadOptions): Promise<string[]> {
   const libraries = new Set<string>();
   const visit = (statement: Statement) => statement.takes('mtllib') && libraries.add(statement.rest());
-  await eachStatement(bytes, options, visit, (block) => block.includes(SMALL_M) || block.includes(CAPITAL_M));
-  return usable(libraries);
-}
-
-/** The diffuse colour of each material, from those of the libraries that are at hand. */
-async function readMaterials(opened: OpenedInput, libraries: Set<string>, options: MeshReadOptions) {
-  const colors = new Map<string, number>();
-  const rgb = new Float64Array(3);
-  for (const library of usable(libraries)) {
-    const source = await findSibling(opened, library, options);
-    if (!source) continue;
-    let name = '';
-    await eachStatement(source, { signal: options.signal }, (statement) => {
-      if (statement.takes('newmtl')) name = statement.rest();
-      if (!statement.takes('kd') || !/^([\d.e+-]+\s+){2}[\d.]/.test(statement.rest())) return;
-      for (let component = 0; component < 3; component++) statement.number(rgb, component);
-      colors.set(name, packColor(rgb[0], rgb[1], rgb[2]));
-    });
-  }
-  return colors;
-}
-
-/** Gives each vertex its material's colour, with a copy for each further colour that meets there. */
-function withMaterials(mesh: MeshData, runs: MaterialRun[], materials: Map<string, number>): MeshData {
-  const { positions, triangles } = mesh;
-  const count = positions.length / 3;
-  const own = new Uint32Array(count);
-  const copies: { vertex: number; color: number }[] = [];
-  [{ name: '', firstCorner: 0 }, ...runs].forEach(({ name, firstCorner }, index) => {
-    const color = materials.get(name) ?? WHITE;
-    for (let corner = firstCorner; corner < (runs.at(index)?.firstCorner ?? triangles.length); corner++) {
-      const vertex = triangles[corner];
-      own[vertex] ||= color;
-      if (own[vertex] !== color) triangles[corner] = count + copies.push({ vertex, color }) - 1;
-    }
-  });
-  const all = new Float64Array(positions.length + copies.length * 3);
-  all.set(positions);
-  copies.forEach(({ vertex }, copy) => all.set(positions.subarray(vertex * 3, vertex * 3 + 3), (count + copy) * 3));
-  const colors = new Uint32Array(all.length / 3).map((_, at) =>
-    at < count ? own[at] || WHITE : copies[at - count].color,
-  );
-  return { ...mesh, positions: all, colors, fileVertices: count };
+  await eachStatement(opened.bytes, options, visit, (block) => block.includes(SMALL_M) || block.includes(CAPITAL_M));
+  const materials = await readMaterials(opened, libraries, options);
+  return [...usable(libraries), ...[...materials.values()].flatMap(({ map }) => map?.paths ?? [])];
 }
 
 export async function readObj(opened: OpenedInput, options: MeshReadOptions): Promise<MeshData> {
@@ -132,8 +105,10 @@ export async function readObj(opened: OpenedInput, options: MeshReadOptions): Pr
   const triangles = content.triangles.toArray();
   const missing = triangles.find((vertex) => vertex >= count);
   if (missing !== undefined) throw new InputError(`a face uses vertex ${missing + 1}, but there are ${count} vertices`);
-  const mesh = { format: 'OBJ', positions: content.positions.toArray(), triangles, up: 'y' } as const;
-  if (content.colors.count > 0) return { ...mesh, colors: vertexColors(content) };
+  const colors = content.colors.count > 0 ? vertexColors(content) : undefined;
+  const mesh = { format: 'OBJ', positions: content.positions.toArray(), triangles, colors, up: 'y' } as const;
   const materials = await readMaterials(opened, content.libraries, options);
-  return materials.size > 0 ? withMaterials(mesh, content.runs, materials) : mesh;
+  if (materials.size === 0) return mesh;
+  const looks = { runs: content.runs, materials, uvs: content.uvs.toArray(), cornerUvs: content.cornerUvs.toArray() };
+  return withLooks(opened, mesh, looks, options);
 }

@@ -1,6 +1,8 @@
 import { InputError } from '../../base/errors';
+import { gathered } from '../../base/gathered';
 import { type MeshData, packColor } from '../../model/mesh';
 import { ATTRIBUTE_WORDS, type ReadOptions } from '../../model/points';
+import { withFaceColors } from '../../model/split-vertices';
 import type { OpenedInput } from '../definition';
 import { Triples } from '../mesh/triples';
 import { readFaces } from './faces';
@@ -25,6 +27,16 @@ export async function readPly(opened: OpenedInput, options: ReadOptions): Promis
     packColor(component(vertex * 3), component(vertex * 3 + 1), component(vertex * 3 + 2)),
   );
   const vertices = positions.toArray();
-  const triangles = await readFaces(opened.bytes, vertices, options.signal);
-  return { format, up, notices, positions: vertices, triangles, colors: hasColor ? colors : undefined };
+  const { triangles, faceColors } = await readFaces(opened.bytes, vertices, options.signal);
+  const mesh = { format, up, notices, positions: vertices, triangles, colors: hasColor ? colors : undefined };
+  // Programs that write both kinds fill the one that is not in use with a single colour.
+  if (!faceColors || colors.some((color) => color !== colors[0])) return mesh;
+  if (hasColor && faceColors.every((color) => color === faceColors[0])) return mesh;
+  const split = withFaceColors(triangles, vertices.length / 3, faceColors);
+  return {
+    ...mesh,
+    positions: gathered(vertices, split.sources, 3),
+    colors: split.colors,
+    fileVertices: vertices.length / 3,
+  };
 }

@@ -2,6 +2,7 @@ import countCrossings from '../../../shaders/ops/mesh/count-crossings.wgsl';
 import solid from '../../../shaders/ops/mesh/solid.wgsl';
 import winding from '../../../shaders/ops/mesh/winding.wgsl';
 import { dispose } from '../../base/disposable';
+import { type Box, mapBox } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { VoxelSource } from '../../tree/source';
@@ -40,18 +41,24 @@ export class Inside implements Disposable {
     this.above = above.share();
   }
 
-  /** Every voxel inside the mesh, also those between the leaves. */
-  get source(): VoxelSource {
-    const { leafCount, leaves: crossed, bounds } = this.topology;
-    const own = { params: { leafCount }, crossed, above: this.above, inside: this.bits };
-    const work = { count: leafCount * 8, steps: this.columnSteps };
-    return {
-      bounds,
+  /**
+   * Every voxel inside the mesh, also those between the leaves.
+   * @param near If given, the cells that are wholly inside and hold none of its voxels are not among `voxels`, but
+   * are the voxels of `cells`.
+   */
+  sources(near?: Topology): { voxels: VoxelSource; cells: VoxelSource } {
+    const { gpu, topology, above, bits: inside, columnSteps: steps } = this;
+    const { leafCount, leaves: crossed, bounds } = topology;
+    const params = { leafCount, makesTiles: near !== undefined };
+    const own = { ...(near ?? topology).bind('near'), params, crossed, above, inside };
+    const source = (entry: 'markSolid' | 'markTiles', count: number, box: Box | null): VoxelSource => ({
+      bounds: box,
       items: leafCount * 64,
-      mark: ({ resources, constants }) => {
-        this.gpu.forEach(solid, 'markSolid', work, { ...resources, ...own }, constants);
-      },
-    };
+      mark: ({ resources, constants }) =>
+        gpu.forEach(solid, entry, { count, steps }, { ...resources, ...own }, constants),
+    });
+    const cells = near && bounds ? mapBox(bounds, (index) => Math.floor(index / 8)) : null;
+    return { voxels: source('markSolid', leafCount * 8, bounds), cells: source('markTiles', leafCount, cells) };
   }
 
   [Symbol.dispose](): void {

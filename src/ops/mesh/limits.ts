@@ -15,6 +15,9 @@ const BENEFIT_OF_DOUBT = 2;
 /** Of a buffer, at the size that a refusal names. A slanted surface has more voxels than its area tells. */
 const ESTIMATED_SHARE = 0.25;
 
+/** For each square voxel of a solid's surface. Leaves with crossings have a byte a voxel, and walls along z have none. */
+const WINDING_BYTES = 8;
+
 export interface Demand {
   /** In voxels. */
   readonly reach: number;
@@ -28,8 +31,9 @@ export function checkDemand(gpu: Gpu, { facts }: GpuMesh, { voxelSize }: Lattice
   const { reach, hasValues, volume } = demand;
   const [finest, middle, coarsest] = voxelSize.toSorted((a, b) => a - b);
   const area = facts.area / (middle * coarsest);
-  const surfaceBytes = area * Math.max(LEAF_BYTES / 64, hasValues ? 2 * reach * 4 : 0);
-  const volumeBytes = (volume / product(voxelSize)) * (LEAF_BYTES / 512);
+  const surfaceBytes = area * Math.max(LEAF_BYTES / 64, hasValues ? 2 * reach * 4 : 0, volume > 0 ? WINDING_BYTES : 0);
+  // A solid's interior is first found as a bit for each cell of 512 voxels.
+  const volumeBytes = (volume / product(voxelSize) / 512) * (LEAF_BYTES / 512);
   const bytes = Math.max(surfaceBytes, volumeBytes);
   if (bytes > gpu.maxBufferBytes * BENEFIT_OF_DOUBT) {
     const need = `needs a buffer of about ${formatBytes(bytes)}, and this GPU allows ${formatBytes(gpu.maxBufferBytes)}`;

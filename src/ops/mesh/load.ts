@@ -4,7 +4,7 @@ import { AXES, type Box } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { roundSizeUp } from '../../model/lattice';
-import { joinMeshes, type Mesh } from '../../model/mesh';
+import { joinMeshes, type Mesh, vertexColorsOf } from '../../model/mesh';
 import { pointsFromArray } from '../../model/point-array';
 import type { Cancellable } from '../../tree/source';
 import type { PointCloud } from '../points/cloud';
@@ -34,15 +34,26 @@ export class GpuMesh implements Disposable {
   readonly vertices: PointCloud;
   readonly triangles: OwnedBuffer;
   readonly colors: OwnedBuffer | undefined;
+  /** Those of shaders/ops/mesh/texture.wgsl, if it has textures. */
+  readonly places: OwnedBuffer | undefined;
+  readonly texels: OwnedBuffer | undefined;
 
   /** Takes handles of its own. */
   constructor(
     readonly facts: MeshFacts,
-    { vertices, triangles, colors }: Pick<GpuMesh, 'vertices' | 'triangles' | 'colors'>,
+    {
+      vertices,
+      triangles,
+      colors,
+      places,
+      texels,
+    }: Pick<GpuMesh, 'vertices' | 'triangles' | 'colors' | 'places' | 'texels'>,
   ) {
     this.vertices = vertices.share();
     this.triangles = triangles.share();
     this.colors = colors?.share();
+    this.places = places?.share();
+    this.texels = texels?.share();
   }
 
   get name(): string {
@@ -62,7 +73,13 @@ export class GpuMesh implements Disposable {
   }
 
   get gpuBytes(): number {
-    const buffers = [this.triangles, this.colors, ...this.vertices.chunks.map((chunk) => chunk.positions)];
+    const buffers = [
+      this.triangles,
+      this.colors,
+      this.places,
+      this.texels,
+      ...this.vertices.chunks.map((chunk) => chunk.positions),
+    ];
     return buffers.reduce((total, buffer) => total + (buffer?.size ?? 0), 0);
   }
 
@@ -71,7 +88,7 @@ export class GpuMesh implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    [this.vertices, this.triangles, this.colors].forEach(dispose);
+    [this.vertices, this.triangles, this.colors, this.places, this.texels].forEach(dispose);
   }
 }
 
@@ -102,7 +119,7 @@ function meanOf(colors: Uint32Array): number {
   return sums.reduce((mean, sum, byte) => mean + Math.round(sum / colors.length) * 256 ** byte, 0);
 }
 
-export async function uploadWords(gpu: Gpu, words: Uint32Array): Promise<OwnedBuffer> {
+export async function uploadWords(gpu: Gpu, words: Uint32Array | Int32Array): Promise<OwnedBuffer> {
   using buffer = gpu.allocate(words.byteLength);
   await gpu.upload(buffer, 0, words);
   return buffer.share();
@@ -123,9 +140,13 @@ export async function loadMesh(gpu: Gpu, meshes: readonly Mesh[], options: Cance
 
   using triangles = await uploadWords(gpu, mesh.triangles);
   using colors = mesh.colors && (await uploadWords(gpu, mesh.colors));
+  const { texturing } = mesh;
+  using places = texturing && (await uploadWords(gpu, texturing.places));
+  using texels = texturing && (await uploadWords(gpu, (await import('./textures')).packedTextures(texturing.textures)));
   using vertices = await loadPoints(gpu, pointsFromArray(mesh.positions, name), options);
-  const meanColor = mesh.colors ? meanOf(mesh.colors) : 0;
-  return new GpuMesh({ name, ...measures, meanColor, closure }, { vertices, triangles, colors });
+  const looks = vertexColorsOf(mesh);
+  const meanColor = looks ? meanOf(looks) : 0;
+  return new GpuMesh({ name, ...measures, meanColor, closure }, { vertices, triangles, colors, places, texels });
 }
 
 /** A round size that gives 160 to 400 voxels along the longest side. */

@@ -7,6 +7,8 @@ import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { NarrowBand } from '../../model/band';
 import type { Topology } from '../../tree/topology';
+import type { Closure } from './closure/close';
+import type { GpuMesh } from './load';
 import type { Tiling } from './tiling';
 
 /** The uniform of shaders/ops/mesh/band.wgsl, for a width in voxels. */
@@ -31,15 +33,24 @@ export class Nearest implements Disposable {
     this.search(unused, false);
   }
 
-  /** The colour at the nearest point of the mesh, or the fallback where none is within reach. */
-  colors(colors: OwnedBuffer, fallback: number): OwnedBuffer {
+  /** The colour at the nearest point of the mesh, or its mean where none is within reach. */
+  colors({ places, texels, facts }: GpuMesh, colors: OwnedBuffer, closure?: Closure): OwnedBuffer {
     const { gpu, topology } = this;
     const { leafCount, voxelCount } = topology;
     const owners = gpu.zeroed(voxelCount * 4);
     this.search(owners, true);
-    const resources = { ...this.tiling.mesh.resources, ...topology.bind('grid'), colors, owners };
-    const work = { count: leafCount * 2, steps: 4 * GROUP };
-    gpu.run(colorShader, 'writeColors', work, { ...resources, params: { leafCount, fallback } });
+    const resources = {
+      ...this.tiling.mesh.resources,
+      ...topology.bind('grid'),
+      colors,
+      owners,
+      places: places ?? colors,
+      texels: texels ?? colors,
+    };
+    const work = { count: leafCount * 2, steps: (places ? 16 : 4) * GROUP };
+    const added = [closure?.firstAdded ?? 0, closure?.closedCount ?? 0];
+    const params = { leafCount, fallback: facts.meanColor, added };
+    gpu.run(colorShader, 'writeColors', work, { ...resources, params }, { HAS_TEXTURES: Number(places !== undefined) });
     return owners;
   }
 

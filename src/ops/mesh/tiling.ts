@@ -39,6 +39,7 @@ export class Tiling implements Disposable {
     const cover = { reach: Math.ceil(reach * POSITION_UNITS), alongZ, firstTriangle, triangleCount };
     const resources = { ...mesh.resources, cover };
     using firstTiles = gpu.allocate((triangleCount + 1) * 4);
+    if (triangleCount === 0) return new Tiling(gpu, mesh, reach, resources, firstTiles.share(), 0);
     gpu.forEach(countTiles, 'countTiles', triangleCount, { ...resources, firstTiles });
     using total = exclusiveScan(gpu, firstTiles, triangleCount);
     gpu.copy({ buffer: total }, firstTiles, triangleCount * 4);

@@ -1,8 +1,9 @@
 import markBand from '../../../shaders/ops/mesh/mark-band.wgsl';
 import markCrossings from '../../../shaders/ops/mesh/mark-crossings.wgsl';
 import surface from '../../../shaders/ops/mesh/surface.wgsl';
+import '../../base/disposable';
 import { InputError } from '../../base/errors';
-import { unionOfBoxes } from '../../base/vec3';
+import { product, unionOfBoxes } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { type BandOptions, narrowBand, type NarrowBand } from '../../model/band';
@@ -10,7 +11,9 @@ import { COLOR, ownSchema } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import { buildTopology } from '../../tree/build';
 import { type Channel, Grid } from '../../tree/grid';
+import type { Layer } from '../../tree/layer';
 import type { Cancellable, VoxelSource } from '../../tree/source';
+import { tilesOf } from '../../tree/tiles/layers';
 import { latticeAround } from '../points/voxelize';
 import type { Closure } from './closure/close';
 import { Inside } from './inside';
@@ -31,13 +34,18 @@ export interface MeshOptions extends BandOptions, Cancellable {
   readonly mode?: MeshMode;
   /** Whether a mesh with colours gives a `color` channel. It does by default. */
   readonly color?: boolean;
+  /** A solid of this many voxels or more keeps its interior as tiles. By default that is 16,777,216. */
+  readonly tilesFrom?: number;
 }
 
+/** Below this, finding the tiles costs more than they save. */
+const TILES_FROM = 2 ** 24;
 /** Half a voxel along each axis. */
 const SURFACE_REACH = 0.5;
 /** In voxels, past every corner of one. */
 const COLOR_REACH = 1.5;
-const MAX_SHEET_SHARE = 0.5;
+/** A ground plane may be far larger than what stands on it, but a few closed scraps do not make a terrain a solid. */
+const MAX_SHEET_SHARE = 0.999;
 
 interface Job extends Cancellable {
   readonly gpu: Gpu;
@@ -45,6 +53,7 @@ interface Job extends Cancellable {
   readonly placed: PlacedMesh;
   readonly lattice: Lattice;
   readonly hasColor: boolean;
+  readonly closure?: Closure;
 }
 
 async function closureOf(mesh: GpuMesh): Promise<Closure> {
@@ -54,26 +63,30 @@ async function closureOf(mesh: GpuMesh): Promise<Closure> {
   throw new InputError(`${mesh.name}: ${cause}. Close it, or use its surface or an unsigned distance.`);
 }
 
-function colorsOf({ mesh, hasColor }: Job, nearest?: Nearest): OwnedBuffer | undefined {
-  return hasColor && mesh.colors ? nearest?.colors(mesh.colors, mesh.facts.meanColor) : undefined;
+function colorsOf({ mesh, hasColor, closure }: Job, nearest?: Nearest): OwnedBuffer | undefined {
+  return hasColor && mesh.colors ? nearest?.colors(mesh, mesh.colors, closure) : undefined;
 }
 
 function colorChannels(values?: OwnedBuffer): Channel[] {
   return values ? [{ ...COLOR, values }] : [];
 }
 
-async function occupancy(job: Job, source: VoxelSource): Promise<Grid> {
-  const { gpu, placed, lattice } = job;
+function colorTiling({ gpu, placed, hasColor }: Job): Promise<Tiling> | undefined {
+  return hasColor ? Tiling.of(gpu, placed, { reach: COLOR_REACH }) : undefined;
+}
+
+async function occupancy(job: Job, source: VoxelSource, colored?: Tiling, tiles: Layer[] = []): Promise<Grid> {
+  const { gpu, lattice } = job;
   using topology = await buildTopology(gpu, source, job);
-  using tiling = job.hasColor ? await Tiling.of(gpu, placed, { reach: COLOR_REACH }) : undefined;
-  using nearest = tiling && new Nearest(gpu, tiling, topology);
+  using nearest = colored && new Nearest(gpu, colored, topology);
   using colors = colorsOf(job, nearest);
-  return await Grid.place(gpu, { topology, lattice, channels: colorChannels(colors) }, job);
+  return await Grid.place(gpu, { topology, lattice, channels: colorChannels(colors), tiles }, job);
 }
 
 async function surfaceGrid(job: Job): Promise<Grid> {
   using tiling = await Tiling.of(job.gpu, job.placed, { reach: SURFACE_REACH });
-  return await occupancy(job, tiling.source(surface));
+  using colored = await colorTiling(job);
+  return await occupancy(job, tiling.source(surface), colored);
 }
 
 function linesThrough({ gpu, placed }: Job, { closedCount }: Closure): Promise<Tiling> {
@@ -81,18 +94,29 @@ function linesThrough({ gpu, placed }: Job, { closedCount }: Closure): Promise<T
 }
 
 /** Sheets have no inside, and are kept as their surface voxels. */
-async function solidGrid(job: Job, closure: Closure): Promise<Grid> {
-  const { gpu, placed } = job;
-  using lines = await linesThrough(job, closure);
-  using sheets = await Tiling.of(gpu, placed, { reach: SURFACE_REACH, firstTriangle: closure.closedCount });
-  using crossed = await buildTopology(gpu, lines.source(markCrossings, {}, 'findCrossings'), job);
-  using inside = new Inside(gpu, lines, crossed);
-  const sources = [inside.source, sheets.source(surface)];
-  return await occupancy(job, {
-    bounds: unionOfBoxes(sources.map(({ bounds }) => bounds)),
-    items: sources[0].items + sources[1].items,
-    mark: (pass) => sources.forEach((source) => source.mark(pass)),
-  });
+async function solidGrid(job: Job, closure: Closure, makesTiles: boolean): Promise<Grid> {
+  const { gpu, mesh, placed, signal } = job;
+  using owned = new DisposableStack();
+  const lines = owned.use(await linesThrough(job, closure));
+  const sheets = owned.use(await Tiling.of(gpu, placed, { reach: SURFACE_REACH, firstTriangle: closure.closedCount }));
+  const colored = owned.use(await colorTiling(job));
+  const crossed = owned.use(await buildTopology(gpu, lines.source(markCrossings, {}, 'findCrossings'), job));
+  const inside = owned.use(new Inside(gpu, lines, crossed));
+  const onSheets = sheets.source(surface);
+  // A tile has one colour, and no leaf may lie in it.
+  const nearSurface = colored?.source(markBand, { band: fixedBand(COLOR_REACH) }) ?? onSheets;
+  const { voxels, cells } = inside.sources(
+    makesTiles ? owned.use(await buildTopology(gpu, nearSurface, job)) : undefined,
+  );
+  const meanColor = owned.use(colored && gpu.holding(Uint32Array.of(mesh.facts.meanColor)));
+  const whole = makesTiles ? owned.use(await buildTopology(gpu, cells, job)) : undefined;
+  const tiles = whole && (await tilesOf({ gpu, owned, signal }, whole, colorChannels(meanColor)));
+  const both: VoxelSource = {
+    bounds: unionOfBoxes([voxels.bounds, onSheets.bounds]),
+    items: voxels.items + onSheets.items,
+    mark: (pass) => [voxels, onSheets].forEach((source) => source.mark(pass)),
+  };
+  return await occupancy(job, both, colored, tiles);
 }
 
 async function distanceGrid(job: Job, band: NarrowBand, closure?: Closure): Promise<Grid> {
@@ -116,7 +140,7 @@ export async function voxelizeMesh(
   wanted: Lattice,
   options: MeshOptions = {},
 ): Promise<Grid> {
-  const { mode = 'surface', color = true, signal } = options;
+  const { mode = 'surface', color = true, tilesFrom = TILES_FROM, signal } = options;
   if (!MESH_MODES.includes(mode)) throw new InputError(`The mode must be one of ${MESH_MODES.join(', ')}.`);
   using mesh = shared.share();
   const lattice = latticeAround(wanted, mesh.bounds);
@@ -132,7 +156,8 @@ export async function voxelizeMesh(
 
   using triangles = closure?.triangles ? await uploadWords(gpu, closure.triangles) : mesh.triangles.share();
   using placed = new PlacedMesh(gpu, mesh, triangles, lattice);
-  const job = { gpu, mesh, placed, lattice, hasColor, signal };
+  const job = { gpu, mesh, placed, lattice, hasColor, closure, signal };
   if (band) return await distanceGrid(job, band, closure);
-  return await (closure ? solidGrid(job, closure) : surfaceGrid(job));
+  if (!closure) return await surfaceGrid(job);
+  return await solidGrid(job, closure, closure.volume / product(lattice.voxelSize) >= tilesFrom);
 }

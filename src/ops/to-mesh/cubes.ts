@@ -2,7 +2,7 @@ import vertexShader from '../../../shaders/ops/to-mesh/vertices.wgsl';
 import { gathered } from '../../base/gathered';
 import { pause } from '../../base/pause';
 import type { Gpu } from '../../gpu/gpu';
-import { withFaceColors } from '../../model/face-colors';
+import { withFaceColors } from '../../model/split-vertices';
 import type { Affine } from '../../model/placement';
 import type { Cancellable } from '../../tree/source';
 import type { SurfaceMesh } from './arrays';

@@ -2,6 +2,7 @@ import { areaOf, type Geometry, volumeOf } from '../geometry';
 import { Rims } from './holes';
 import { orientShells, Shell } from './shells';
 import { nextCorner, stitch, type Stitching, triangleOf } from './stitch';
+import { singleSided } from './twins';
 
 /**
  * A mesh made ready for telling inside from outside. No vertex moves: triangles are turned over, and added across
@@ -11,6 +12,8 @@ export interface Closure {
   /** The closed surfaces, and then the sheets, which have no inside. Absent if the mesh's own triangles are that. */
   readonly triangles?: Uint32Array;
   readonly closedCount: number;
+  /** The closed triangles from this one on were added. */
+  readonly firstAdded: number;
   /** The share of the mesh's area that is in sheets. */
   readonly sheetShare: number;
   readonly volume: number;
@@ -81,13 +84,21 @@ function fillers({ positions, triangles }: Geometry, stitching: Stitching, flips
   return { added, firstCap };
 }
 
-export function closeMesh(geometry: Geometry, diagonal: number): Closure {
+/** A face that is there twice leaves its edges without one partner, so most meshes need no search for such. */
+function stitchedOnce(given: Geometry, diagonal: number): [Geometry, Stitching] {
+  const stitching = stitch(given, diagonal);
+  const triangles = stitching.isCrowded ? singleSided(given.triangles, stitching.exact) : given.triangles;
+  const geometry = { ...given, triangles };
+  return [geometry, triangles === given.triangles ? stitching : stitch(geometry, diagonal)];
+}
+
+export function closeMesh(given: Geometry, diagonal: number): Closure {
+  const [geometry, stitching] = stitchedOnce(given, diagonal);
   const { positions, triangles } = geometry;
   const count = triangles.length / 3;
   const areas = new Float64Array(count).map((_, index) =>
     areaOf(positions, triangles[index * 3], triangles[index * 3 + 1], triangles[index * 3 + 2]),
   );
-  const stitching = stitch(geometry, diagonal);
   const flips = miswound(stitching, areas);
   const { added, firstCap } = fillers(geometry, stitching, flips);
 
@@ -129,11 +140,13 @@ export function closeMesh(geometry: Geometry, diagonal: number): Closure {
   // A triangle that has collapsed is no sheet.
   eachTriangle((shell, a, b, c, isAdded) => !isAdded && !closed.has(shell) && shell.area > 0 && append(shell, a, b, c));
 
-  const isUnchanged = length === triangles.length && triangles.every((vertex, corner) => vertex === ordered[corner]);
+  const isUnchanged =
+    length === given.triangles.length && given.triangles.every((vertex, corner) => vertex === ordered[corner]);
   const total = (measure: (shell: Shell) => number) => shells.reduce((sum, shell) => sum + measure(shell), 0);
   return {
     triangles: isUnchanged ? undefined : ordered.subarray(0, length),
     closedCount,
+    firstAdded: shellNumbers.reduce((sum, shell) => sum + Number(closed.has(shells[shell])), 0),
     sheetShare:
       closed.size === 0 ? 1 : total((shell) => (closed.has(shell) ? 0 : shell.area)) / total(({ area }) => area),
     volume: total((shell) => (closed.has(shell) ? Math.abs(shell.volume) * (shell.facesOutwards ? 1 : -1) : 0)),

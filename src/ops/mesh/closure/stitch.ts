@@ -18,6 +18,8 @@ export interface Stitching {
   readonly seams: Uint32Array;
   /** Those of them that found none across a crack either. */
   readonly loose: Uint32Array;
+  /** Some edge has four triangles or more. */
+  readonly isCrowded: boolean;
 }
 
 export function nextCorner(corner: number): number {
@@ -62,6 +64,7 @@ function pairEdges(triangles: Uint32Array, ids: Uint32Array, edges: Uint32Array,
     isPaired[first] = Number(patches.join(triangleOf(edges[first]), triangleOf(edges[edge]), disagree));
   }
   return {
+    isCrowded: counts.some((count) => count > 3),
     loose: indicesWhere(edges.length, (edge) => !isPaired[firsts[edge]]).map((edge) => edges[edge]),
     rim: indicesWhere(ids.length, (vertex) => isOnRim[vertex] === 1),
   };
@@ -92,7 +95,7 @@ export function stitch({ positions, triangles }: Geometry, diagonal: number): St
   const patches = new SignedSets(triangles.length / 3);
   const exact = weldEqual(positions);
   let paired = pairEdges(triangles, exact, properEdges(triangles, exact), patches);
-  const seams = paired.loose;
+  const { loose: seams, isCrowded } = paired;
   let welded = exact;
   for (const width of CRACK_WIDTHS) {
     if (paired.rim.length === 0) break;
@@ -100,5 +103,5 @@ export function stitch({ positions, triangles }: Geometry, diagonal: number): St
     welded = welded.map((vertex) => targets[vertex]);
     paired = pairEdges(triangles, welded, paired.loose, patches);
   }
-  return { patches, exact, welded, seams, loose: paired.loose };
+  return { patches, exact, welded, seams, loose: paired.loose, isCrowded };
 }

@@ -1,0 +1,3 @@
+import draco from 'draco3dgltf';
+
+export const createDracoDecoder = (): Promise<unknown> => draco.createDecoderModule();
