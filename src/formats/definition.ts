@@ -8,6 +8,7 @@ import type { ExportedGrid, Exporter } from './exported';
 import type { MeshReadOptions } from './mesh/siblings';
 import type { PointFile } from './points/pipeline';
 import type { OutputOption, OutputSettings } from './settings';
+import type { ColumnNames, TablePreview } from './table/preview';
 
 /** A grid of a file that holds grids. */
 export interface FileGrid {
@@ -27,6 +28,10 @@ export interface OpenedInput {
   readonly path?: string;
   /** Present for a file of points. */
   readonly points?: PointSource;
+  /** Present for a table, whose columns the user may set. */
+  readonly table?: TablePreview;
+  /** The table's columns, where the user set them. */
+  readonly columns?: ColumnNames;
   /** True for a mesh, and for a PLY whose points are the vertices of faces. */
   readonly hasFaces: boolean;
 }
@@ -54,7 +59,7 @@ export interface FormatDefinition<Output extends string = string> {
   /** Tested likewise, but only on a file whose extension is unknown. */
   readonly hint?: RegExp;
   /** @param name The file name in lower case, without `.gz`. */
-  readonly readPoints?: (source: ByteSource, name: string) => Promise<PointFile>;
+  readonly readPoints?: (source: ByteSource, name: string, columns?: ColumnNames) => Promise<PointFile>;
   readonly readMesh?: (opened: OpenedInput, options: MeshReadOptions) => Promise<MeshData>;
   readonly readGrids?: (opened: OpenedInput, options?: ReadOptions) => Promise<FileGrid[]>;
   /** For a format that has either points or grids: which this file has. */

@@ -6,6 +6,7 @@ import { openInput } from '../../src/engine/open';
 import { readMesh } from '../../src/formats/mesh/read';
 import { seeded } from '../support/random';
 import { hasShared, sharedPath } from '../support/shared';
+import { colmap, splat, spz } from './reconstructions';
 import { COMPRESSED_SPLAT, SAMPLES } from './samples';
 import { file } from './support';
 import { layeredLaz, sealE57 } from './write';
@@ -68,6 +69,12 @@ async function fuzz({ name, bytes }, rounds) {
 test.each([
   ...SAMPLES,
   COMPRESSED_SPLAT,
+  file('a.splat', splat()),
+  file('plain.spz', spz(3)),
+  file('streams.spz', spz(4)),
+  file('points3D.bin', colmap()),
+  file('a.asc', 'ncols 2\nnrows 2\nxllcorner 1\nyllcorner 2\ncellsize 3\n1 2\n3 4\n'),
+  file('named.csv', 'id,x,y,z,color,class\n#1,1,2,3,#ff0000,a\np,4,5,6,#00ff00,b\nq,7,8,9,#0000ff,b\nTotal,12,15,18,,\n'),
   file('layered.laz', layeredLaz({ xyz: [1, 2, 3] }, 3, 0)),
   file('a.las.gz', gzipSync(SAMPLES[0].bytes)),
 ])('damage to $name gives points or an InputError', (sample) => fuzz(sample, ROUNDS));

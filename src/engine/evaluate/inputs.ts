@@ -1,6 +1,6 @@
 import { dispose } from '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
-import type { PointSource } from '../../model/points';
+import { type PointSource, prefetchFrom } from '../../model/points';
 import { actsOnPoints } from '../../ops/definition';
 import type { GpuMesh } from '../../ops/mesh/load';
 import { binnedCloud } from '../../ops/points/binned';
@@ -56,13 +56,15 @@ function filterOf({ gpu }: Device, steps: readonly Step[]): ShardOptions['filter
 async function loadAllOrNone({ device, store }: InputContext, bounds: readonly BoundSource[]): Promise<boolean> {
   const waiting = [];
   for (const bound of bounds) {
-    const [{ info }, opened] = [await store.points(bound), await store.opened(bound)];
+    const [points, opened] = [await store.points(bound), await store.opened(bound)];
     using loaded = store.pointsSoFar(bound.source.id);
-    if (!loaded) waiting.push({ bound, info, bytes: opened?.bytes.size });
+    if (!loaded) waiting.push({ bound, points, info: points.info, bytes: opened?.bytes.size });
   }
   // Points may take half of what they are offered, so those already loaded count twice.
   if (waiting.length > 0 && !fitsResident(waiting, capacityOf(device) - 2 * store.residentBytes)) return false;
-  for (const { bound } of waiting) {
+  const sources = waiting.map(({ points }) => points);
+  for (const [index, { bound }] of waiting.entries()) {
+    prefetchFrom(sources, index);
     if (await store.cloud(bound)) continue;
     for (const each of waiting) store.release('cloud', [each.bound]);
     return false;

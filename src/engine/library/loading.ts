@@ -5,19 +5,22 @@ import { readMesh } from '../../formats/mesh/read';
 import { frameOf } from '../../formats/volume/crs-metadata';
 import { importGrid } from '../../formats/volume/upload';
 import type { Gpu } from '../../gpu/gpu';
+import { type JoinOptions, requireOneSystem } from '../../model/coordinate-system';
 import { meshFromArrays, meshVertices } from '../../model/mesh';
 import { pointsFromArray } from '../../model/point-array';
-import type { PointSource, ReadOptions } from '../../model/points';
+import { type PointSource, prefetchFrom, type ReadOptions } from '../../model/points';
 import { type GpuMesh, loadMesh as uploadMeshes } from '../../ops/mesh/load';
 import { PointCloud } from '../../ops/points/cloud';
 import { loadPoints as uploadPoints } from '../../ops/points/load';
 import { readingOneOf } from '../../ops/points/shards';
 import type { Grid } from '../../tree/grid';
 import { gridsIn } from '../grid-files';
-import { openInput } from '../open';
+import { openInput, type OpenOptions } from '../open';
 
 /** A file, interleaved x, y, z, or a source of your own. */
 export type PointInput = Input | Float32Array | Float64Array | Int32Array | PointSource;
+
+export interface PointOptions extends OpenOptions, JoinOptions {}
 
 export interface Triangles {
   /** Interleaved x, y, z. */
@@ -31,7 +34,7 @@ export interface LoadedGrids
 
 const POINT_INPUTS = 'a path, a File, { name, bytes }, or x, y, z in a Float32Array, Float64Array or Int32Array';
 
-async function pointSourceOf(input: PointInput, options: ReadOptions): Promise<PointSource> {
+async function pointSourceOf(input: PointInput, options: OpenOptions): Promise<PointSource> {
   if (input instanceof Float32Array || input instanceof Float64Array || input instanceof Int32Array)
     return pointsFromArray(input);
   const isKnown =
@@ -46,10 +49,12 @@ async function pointSourceOf(input: PointInput, options: ReadOptions): Promise<P
 
 export async function pointSourcesOf(
   inputs: PointInput | readonly PointInput[],
-  options: ReadOptions,
+  options: PointOptions,
 ): Promise<PointSource[]> {
   const sources = [];
   for (const input of [inputs].flat()) sources.push(await pointSourceOf(input, options));
+  requireOneSystem(
+sources.map(({ info }) => info), options);
   return sources;
 }
 
@@ -57,12 +62,13 @@ export async function pointSourcesOf(
 export async function loadPoints(
   gpu: Gpu,
   inputs: PointInput | readonly PointInput[],
-  options: ReadOptions = {},
+  options: PointOptions = {},
 ): Promise<PointCloud> {
   const sources = await pointSourcesOf(inputs, options);
   using stack = new DisposableStack();
   const clouds = [];
   for (const [index, source] of sources.entries()) {
+    prefetchFrom(sources, index);
     clouds.push(stack.use(await uploadPoints(gpu, source, readingOneOf(sources, index, options))));
   }
   return PointCloud.join(clouds);

@@ -19,13 +19,13 @@ const UNIT_SUFFIX = /[_ /]([mck]?m|met(er|re)s?|(us)?ft|feet|deg|degrees)$/;
 
 /** For each role, the names that it goes by, the surest first. Names are compared in lower case, without punctuation. */
 const NAMES: Record<Role, readonly RegExp[]> = {
-  x: [/^x$/, axisNames('x'), /^(easting|east|e|rechtswert)$/, /^(longitude|long|lon|lng)$/, /^points0$/],
-  y: [/^y$/, axisNames('y'), /^(northing|north|n|hochwert)$/, /^(latitude|lat)$/, /^points1$/],
-  z: [/^z$/, axisNames('z'), /^(elevation|elev|height|altitude|alt|h|h(ö|oe)?he)$/, /^points2$/],
+  x: [/^x$/, axisNames('x'), /^(easting|east|rechtswert|ost)$/, /^(longitude|long|lon|lng)$/, /^points0$/, /^e$/],
+  y: [/^y$/, axisNames('y'), /^(northing|north|hochwert|nord)$/, /^(latitude|lat)$/, /^points1$/, /^n$/],
+  z: [/^z$/, axisNames('z'), /^(elevation|elev)$/, /^(altitude|alt)$/, /^(height|h(ö|oe)?he)$/, /^points2$/, /^h$/],
   red: [/^red$/, /^(diffusered|colou?rred|colou?rr|r|rf)$/, /^(scalar)?(scal)?fdc0$/],
   green: [/^green$/, /^(diffusegreen|colou?rgreen|colou?rg|g|gf)$/, /^(scalar)?(scal)?fdc1$/],
   blue: [/^blue$/, /^(diffuseblue|colou?rblue|colou?rb|b|bf)$/, /^(scalar)?(scal)?fdc2$/],
-  intensity: [/^(scalar)?intensity$/, /^(scalar)?(reflectance|reflectivity|remission|i)$/],
+  intensity: [/^(scalar)?intensity$/, /^(scalar)?(reflectance|reflectivity|remission)$/, /^(scalar)?i$/],
   classification: [/^(scalar)?classification$/, /^(scalar)?(class|label|semantic)$/],
 };
 
@@ -37,9 +37,15 @@ export function plainName(name: string): string {
     .replace(/[([][^()[\]]*[)\]]|[^\p{L}\d]/gu, '');
 }
 
+export function namesAxis(name: string): boolean {
+  return [NAMES.x, NAMES.y, NAMES.z].flat().some((pattern) => pattern.test(plainName(name)));
+}
+
 /** Picks the field for each role by its name. Colour needs all three of its fields. */
 export function findRoles<Field extends { readonly name: string }>(fields: readonly Field[]): ByRole<Field> {
-  const names = fields.map((field) => plainName(field.name));
+  const given = fields.map((field) => plainName(field.name));
+  // Beside j and k, i is an index.
+  const names = given.map((name) => (name === 'i' && given.includes('j') && given.includes('k') ? '' : name));
   const found: ByRole<Field> = {};
   for (const role of ROLES) {
     const index = NAMES[role].map((pattern) => names.findIndex((name) => pattern.test(name))).find((at) => at >= 0);

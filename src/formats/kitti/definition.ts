@@ -1,8 +1,12 @@
-import { lazy } from '../../base/lazy';
 import { defineFormat } from '../definition';
 
+/** Two formats without a magic number share the extension. */
 export const kittiFormat = defineFormat({
-  label: 'KITTI',
+  label: 'KITTI or COLMAP',
   extensions: ['bin'],
-  readPoints: lazy(async () => (await import('./points')).openKitti),
+  async readPoints(source, name) {
+    const { isColmap, openColmap } = await import('../colmap/points');
+    const open = (await isColmap(source, name)) ? openColmap : (await import('./points')).openKitti;
+    return open(source, name);
+  },
 });

@@ -1,9 +1,9 @@
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { readUpTo } from '../bytes/read';
-import { attributesOf, mapRoles } from '../decode/fields';
+import { fixedFields } from '../points/fixed-fields';
 import type { PointFile } from '../points/pipeline';
-import { layoutOf, recordJobs, recordsAt, sampleColumns } from '../points/records';
+import { recordJobs, recordsAt, sampleColumns } from '../points/records';
 
 const KITTI_WIDTH = 4;
 const NUSCENES_WIDTH = 5;
@@ -40,10 +40,12 @@ export async function openKitti(source: ByteSource, name: string): Promise<Point
     throw new InputError(`is cut short or not a KITTI cloud: ${source.size} bytes are not whole records of ${stride}`);
   }
   const records = recordsAt(source, 0, source.size / stride, stride);
-  const positions = { x: 0, y: 1, z: 2, ...((width === KITTI_WIDTH || width === NUSCENES_WIDTH) && { intensity: 3 }) };
-  const layout = await layoutOf(
-    records,
-    mapRoles(positions, (position) => ({ name: '', type: 'f32' as const, offset: 4 * position, stride })),
+  const further = width === KITTI_WIDTH || width === NUSCENES_WIDTH ? ['intensity', 'ring'] : [];
+  const { offers, layoutFor } = await fixedFields(
+    Array.from({ length: width }, (_, at) => {
+      const column = ['x', 'y', 'z', ...further][at] ?? `column${at + 1}`;
+      return { name: column, type: 'f32', offset: 4 * at, stride };
+    }),
   );
   const notices =
     width === usual ? [] : [`The values repeat in rows of ${width}, not ${usual}, and were read that way.`];
@@ -51,10 +53,10 @@ export async function openKitti(source: ByteSource, name: string): Promise<Point
     info: {
       format: `KITTI, ${width} float32 a point`,
       records: records.count,
-      ...attributesOf(positions),
+      ...offers,
       up: 'z',
       notices,
     },
-    jobs: () => recordJobs(records, layout),
+    jobs: (wanted) => recordJobs(records, layoutFor(wanted)),
   };
 }

@@ -1,13 +1,15 @@
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
-import type { ByRole } from '../../model/point-batch';
 import { requireRange } from '../bytes/read';
+import { attributeTable } from '../decode/attributes';
 import { attributesOf, mapRoles, requireRoles, shapeOf } from '../decode/fields';
-import { guessColumns } from '../decode/guess';
 import { SCALAR_BYTES, scalarType } from '../decode/scalars';
+import type { FixedField } from '../points/fixed-fields';
 import type { PointFile } from '../points/pipeline';
 import { type NamedColumn, planarJobs, recordJobs, recordsAt, samplePlanes } from '../points/records';
+import { PREVIEW_ROWS, resolveColumns } from '../table/columns';
+import type { ColumnNames } from '../table/preview';
 import { numbersIn, readArrayHeader, USUAL_COLUMNS } from './header';
 
 /** A wider array is hardly a list of points. */
@@ -15,7 +17,8 @@ const MAX_COLUMNS = 64;
 /** Fields of three values, and the names of those values. */
 const VECTORS = [
   { name: /^(xyz|pos|positions?|points?|coords?|coordinates|vertex|vertices)$/i, parts: ['x', 'y', 'z'] },
-  { name: /^(rgba?|colou?rs?)$/i, parts: ['red', 'green', 'blue'] },
+  { name: /^(rgba?|colou?rs?)$/i, parts: ['red', 'green', 'blue', 'alpha'] },
+  { name: /^normals?$/i, parts: ['nx', 'ny', 'nz'] },
 ];
 
 interface Table {
@@ -38,17 +41,17 @@ function parseType(description: string) {
 
 function structuredTable(description: string, shape: number[]): Table {
   if (/,\s*\[/.test(description)) throw new InputError('holds nested NumPy records; save flat fields named x, y and z');
-  const columns: Omit<NamedColumn, 'stride'>[] = [];
+  const columns: Omit<FixedField, 'stride'>[] = [];
   let stride = 0;
   for (const [, name, format, dimensions] of description.matchAll(
     /['"]([^'"]*)['"]\)?,\s*'([<>|=][^']*)'(?:,\s*\(([\d, L]*)\))?\)/g,
   )) {
     const { type, bytes, bigEndian } = parseType(format);
     const count = productOf(numbersIn(dimensions));
-    const parts =
-      ((count === 3 || count === 4) && VECTORS.find((vector) => vector.name.test(name))?.parts) ||
-      (count === 1 ? [name] : []);
-    if (type) columns.push(...parts.map((part, i) => ({ name: part, type, offset: stride + i * bytes, bigEndian })));
+    const known = count === 3 || count === 4 ? VECTORS.find((vector) => vector.name.test(name))?.parts : undefined;
+    const isList = count <= MAX_COLUMNS && numbersIn(dimensions).length <= 1;
+    const parts = Array.from({ length: isList ? count : 0 }, (_, i) => known?.[i] ?? (count > 1 ? `${name}_${i}` : name));
+    if (type) columns.push(...parts.map((part, i) => ({ name: part, type, offset: stride + i * bytes, bigEndian, partOf: count > 1 && !known ? name : undefined })));
     stride += bytes * count;
   }
   const records = productOf(shape);
@@ -90,24 +93,34 @@ async function readHeader(source: ByteSource) {
   return { table, dataStart, hasNames: plain === undefined };
 }
 
-export async function openNpy(source: ByteSource): Promise<PointFile> {
+export async function openNpy(source: ByteSource, _name: string, given?: ColumnNames): Promise<PointFile> {
   const { table, dataStart, hasNames } = await readHeader(source);
   const { records, stride } = table;
   requireRange(source, dataStart, table.bytes, `its ${records} points`);
   const data: ByteSource = { size: table.bytes, read: (offset, length) => source.read(dataStart + offset, length) };
   const sample = (columns: NamedColumn[]) => samplePlanes(data, columns, records);
+  if (hasNames && table.columns.length < 3) requireRoles(table.columns);
 
-  let columns: ByRole<NamedColumn>;
-  if (hasNames) columns = requireRoles(table.columns);
-  else {
-    const samples = await Promise.all(
-      table.columns.map(async (column) => (await sample([column])).filter(Number.isFinite)),
-    );
-    columns = mapRoles(guessColumns(samples), (position) => table.columns[position]);
-  }
-  const layout = { ...(await shapeOf(columns, sample)), columns };
+  const values = await Promise.all(table.columns.map((column) => sample([column])));
+  const shown = (value: number, at: number) => `${table.columns[at].type === 'f32' ? +value.toPrecision(7) : value}`;
+  const found = resolveColumns(
+    {
+      header: hasNames ? table.columns.map(({ name }) => name) : undefined,
+      rows: values[0].slice(0, PREVIEW_ROWS).map((_, row) => values.map((column, at) => shown(column[row], at))),
+      samples: values.map((column) => column.filter(Number.isFinite)),
+    },
+    given,
+  );
+  const fields = found.fields.map(({ name, position }) => ({ ...table.columns[position], name }));
+  const columns = mapRoles(found.roles, (field) => fields[found.fields.indexOf(field)]);
+  const { attributes, pick } = attributeTable(fields, columns);
+  const shape = await shapeOf(columns, sample);
   return {
-    info: { format: 'NumPy array', records, ...attributesOf(columns), notices: [] },
-    jobs: () => (stride ? recordJobs(recordsAt(data, 0, records, stride), layout) : planarJobs(data, records, layout)),
+    info: { format: 'NumPy array', records, ...attributesOf(columns), attributes, notices: found.notices },
+    table: found.preview,
+    jobs(wanted) {
+      const layout = { ...shape, columns, extras: pick(wanted) };
+      return stride ? recordJobs(recordsAt(data, 0, records, stride), layout) : planarJobs(data, records, layout);
+    },
   };
 }

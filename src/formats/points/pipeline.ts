@@ -1,7 +1,9 @@
+import { dequal } from 'dequal/lite';
 import { withFileName } from '../../base/naming';
 import type { BatchOptions, PointBatch, PointInfo, PointSource, ReadOptions, StoredRecords } from '../../model/points';
 import type { Task } from '../decode/decode';
 import { runInOrder, runnerFor } from '../pool/in-order';
+import type { TablePreview } from '../table/preview';
 
 export interface Job {
   /** A promise lets the reads of several jobs overlap. */
@@ -14,6 +16,7 @@ export interface Job {
 export interface PointFile {
   readonly info: Omit<PointInfo, 'name'>;
   readonly hasFaces?: boolean;
+  readonly table?: TablePreview;
   readonly stored?: StoredRecords;
   /** The work of decoding a byte, where it is well above that of other formats. */
   readonly cost?: number;
@@ -22,16 +25,38 @@ export interface PointFile {
 }
 
 export function pointSource(name: string, file: PointFile, size: number): PointSource {
+  /** Starts decoding at once. It goes no further ahead than the workers need, so one that is never taken just stops. */
+  function begin(columns: readonly string[]) {
+    const stop = new AbortController();
+    const steps = (async function* () {
+      yield* runInOrder(await runnerFor(size * (file.cost ?? 1)), 'decodePoints', file.jobs(columns), stop.signal);
+    })();
+    const first = steps.next();
+    // A fault is reported to whoever takes the batches.
+    first.catch(() => {});
+    return { columns, stop, steps, first };
+  }
+  let begun: ReturnType<typeof begin> | undefined;
+  const prefetch = (columns: readonly string[] = []) => void (begun ??= begin(columns));
+
   async function* batches({ signal, onProgress, columns = [] }: BatchOptions = {}): AsyncIterable<PointBatch> {
+    signal?.throwIfAborted();
+    const { stop, steps, first } = begun && dequal(begun.columns, columns) ? begun : begin(columns);
+    begun = undefined;
+    const cancel = () => stop.abort(signal?.reason);
+    signal?.addEventListener('abort', cancel);
     try {
-      const runner = await runnerFor(size * (file.cost ?? 1));
-      for await (const { item, result } of runInOrder(runner, 'decodePoints', file.jobs(columns), signal)) {
-        onProgress?.(item.progress);
-        if (result.records > 0) yield result;
+      for (let step = await first; !step.done; step = await steps.next()) {
+        signal?.throwIfAborted();
+        onProgress?.(step.value.item.progress);
+        if (step.value.result.records > 0) yield step.value.result;
       }
       onProgress?.(1);
     } catch (error) {
       throw withFileName(name, error);
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      await steps.return();
     }
   }
   async function* blocks(options?: ReadOptions): AsyncIterable<Uint8Array> {
@@ -42,5 +67,5 @@ export function pointSource(name: string, file: PointFile, size: number): PointS
     }
   }
   const stored = file.stored?.blocks ? { ...file.stored, blocks } : file.stored;
-  return { info: { name, ...file.info }, stored, batches };
+  return { info: { name, ...file.info }, stored, batches, prefetch };
 }

@@ -31,26 +31,30 @@ export interface Sample {
   readonly data: readonly SampleRow[];
 }
 
-function sampleAs(block: LineBlock, dialect: Dialect): Sample {
+/** The first `most` rows, and the comments among them. */
+export function rowsIn(block: LineBlock, dialect: Dialect, most: number): SampleRow[] {
   const scanner = new RowScanner(block.bytes, dialect, block.firstLine);
   const rows: SampleRow[] = [];
-  for (let counted = 0; counted < SAMPLE_ROWS && scanner.nextRow();) {
+  for (let counted = 0; counted < most && scanner.nextRow();) {
     const isComment = scanner.isCommentOrEmpty();
-    const fields = isComment ? [] : scanner.fields(MAX_SAMPLED_FIELDS);
+    const fields = isComment ? scanner.markedFields(MAX_SAMPLED_FIELDS) : scanner.fields(MAX_SAMPLED_FIELDS);
     const values = fields.map((field) => parseUnusual(field, dialect));
     const numbers = values.filter((value, column) => value !== undefined && fields[column] !== '').length;
-    rows.push({
-      start: scanner.lineStart,
-      line: scanner.line,
-      text: scanner.lineText(),
-      isComment,
-      fields,
-      values,
-      numbers,
-    });
-    if (!isComment) counted++;
+    rows.push({ start: scanner.lineStart, line: scanner.line, text: scanner.lineText(), isComment, fields, values, numbers });
+    if (!isComment || numbers >= 3) counted++;
   }
-  return { dialect, rows, data: rows.filter((row) => row.numbers >= 3) };
+  return rows;
+}
+
+function sampleAs(block: LineBlock, dialect: Dialect): Sample {
+  const all = rowsIn(block, dialect, SAMPLE_ROWS);
+  const plain = all.filter((row) => row.numbers >= 3 && !row.isComment);
+  const { width } = usualWidth(plain.length > 0 ? plain : all.filter((row) => row.numbers >= 3));
+  // A name or a colour may start as a comment does. Where the rows start with numbers, it is a comment.
+  const startsWithText = plain.every((row) => row.values[0] === undefined);
+  const isData = (row: SampleRow) => startsWithText && row.numbers >= 3 && row.fields.length === width;
+  const rows = all.map((row) => (isData(row) ? { ...row, isComment: false } : row));
+  return { dialect, rows, data: rows.filter((row) => row.numbers >= 3 && !row.isComment) };
 }
 
 /** The most frequent number of fields, and how many rows have it. */

@@ -14,7 +14,7 @@ export interface LineBlock {
   readonly rows: number;
 }
 
-function withLineBreak(bytes: Uint8Array): Uint8Array {
+export function withLineBreak(bytes: Uint8Array): Uint8Array {
   const ended = new Uint8Array(bytes.length + 1).fill(LF, -1);
   ended.set(bytes);
   return ended;

@@ -4,7 +4,7 @@ import {
   BatchBuilder,
   type BatchShape,
   type ByRole,
-  ColumnBuilder,
+  type ColumnBuilder,
   ROLES,
   type Strip,
   STRIP_RECORDS,
@@ -16,19 +16,28 @@ import type { Job } from '../points/pipeline';
 import type { LineBlock, LineCursor } from './lines';
 import { type Dialect, RowScanner } from './scanner';
 
+export interface RowExtra {
+  readonly position: number;
+  readonly type: string;
+  /** Of a packed colour. */
+  readonly part?: 'red' | 'green' | 'blue';
+}
+
 export interface RowLayout extends BatchShape {
   readonly dialect: Dialect;
   /** Each role's position in a row. */
   readonly columns: ByRole<number>;
   /** The attributes that were asked for. One of the type `text` is read as labels. */
-  readonly extras?: readonly { readonly position: number; readonly type: string }[];
+  readonly extras?: readonly RowExtra[];
+  /** The position of a class that is text, which is passed over unless it is asked for. */
+  readonly labels?: number;
   readonly hiding?: Hiding<number>;
   /** Roles that the file declares as float32, where the storage does not round them already. */
   readonly float32?: readonly ('x' | 'y' | 'z')[];
   /** PLY lists: the positions of their lengths. The items that follow take no position. */
   readonly lists?: readonly number[];
-  /** PCD: `red` holds all of the colour, as an integer or as the float32 with that integer's bits. */
-  readonly packedColor?: 'integer' | 'float';
+  /** `red` holds all of the colour: as an integer, as the float32 with that integer's bits, or as RRGGBB. */
+  readonly packedColor?: 'integer' | 'float' | 'hex';
   /** PTX: places the scan. A row of 0 0 0 is a missing return. */
   readonly pose?: Pose;
   /** Free-form text: comments and empty cells are passed over, and a row may stop after its coordinates. */
@@ -39,6 +48,8 @@ export interface RowLayout extends BatchShape {
     readonly countLines?: boolean;
     /** With commas between the fields, a number past this many means that a number holds a comma. */
     readonly maxFields?: number;
+    /** A row that starts as a comment does is a point if it has this many fields, and numbers at these positions. */
+    readonly marked?: { readonly width: number; readonly axes: readonly number[] };
   };
 }
 
@@ -59,7 +70,7 @@ function unpackColors({ red, green, blue }: Strip, count: number, declared: RowL
   for (let i = 0; i < count; i++) {
     float[0] = red[i];
     // Some versions of PCL declare a float and print the integer, which an opaque alpha gives away.
-    const packed = declared === 'integer' || (red[i] >= 0xff000000 && red[i] < 2 ** 32) ? red[i] : bits[0];
+    const packed = declared !== 'float' || (red[i] >= 0xff000000 && red[i] < 2 ** 32) ? red[i] : bits[0];
     red[i] = (packed >> 16) & 255;
     green[i] = (packed >> 8) & 255;
     blue[i] = packed & 255;
@@ -76,12 +87,30 @@ function completeStrip(strip: Strip, count: number, { float32 = [], packedColor,
 }
 
 const LIST = 'list';
-/** A `ColumnBuilder` takes text. */
-type Target = Float64Array | ColumnBuilder | typeof LIST | undefined;
+/** Reads a field that is no plain number into a record. */
+type FieldReader = (scanner: RowScanner, index: number) => void;
+type Target = Float64Array | FieldReader | typeof LIST | undefined;
 
-function readLabel(scanner: RowScanner, column: ColumnBuilder, index: number): void {
-  const text = scanner.hasField() ? scanner.text() : '';
-  column.strip[index] = text ? column.label(text) : NaN;
+function labelReader(column: ColumnBuilder): FieldReader {
+  return (scanner, index) => {
+    const text = scanner.hasField() ? scanner.text() : '';
+    column.strip[index] = text ? column.label(text) : NaN;
+  };
+}
+
+function hexReader(colors: Float64Array): FieldReader {
+  return (scanner, index) => {
+    const text = scanner.hasField() ? scanner.text() : '';
+    const digits = /^(?:#|0x)?([\da-f]{6})(?:[\da-f]{2})?$/i.exec(text)?.[1];
+    if (text && !digits) throw new InputError(`line ${scanner.line}: ${quote(text)} is not a colour such as ff8000`);
+    colors[index] = parseInt(digits ?? '0', 16);
+  };
+}
+
+function isComment(scanner: RowScanner, { marked }: NonNullable<RowLayout['loose']>): boolean {
+  if (!scanner.isCommentOrEmpty()) return false;
+  const fields = marked ? scanner.markedFields(marked.width + 1) : [];
+  return fields.length !== marked?.width || marked.axes.some((axis) => !Number.isFinite(scanner.parse(fields[axis] ?? '')));
 }
 
 /** Reads the current line into record `index` of the targets. Returns the position of the field that stopped it. */
@@ -92,7 +121,7 @@ function readRow(scanner: RowScanner, targets: readonly Target[], index: number)
     if (target === undefined) scanner.skip();
     else if (target === LIST)
       for (let items = Number(scanner.text()); items > 0 && scanner.hasField(); items--) scanner.skip();
-    else if (target instanceof ColumnBuilder) readLabel(scanner, target, index);
+    else if (typeof target === 'function') target(scanner, index);
     else if (!scanner.number(target, index)) return column;
   }
   return targets.length;
@@ -122,11 +151,14 @@ export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointB
   const targets = Array.from({ length: width }, (_, column): Target => {
     const role = ROLES.find((candidate) => columns[candidate] === column);
     const extra = extras.findIndex(({ position }) => position === column);
-    if (extras[extra]?.type === 'text') return builder.extras[extra];
+    if (extras[extra]?.type === 'text') return labelReader(builder.extras[extra]);
+    if (column === layout.labels) return undefined;
+    if (role === 'red' && layout.packedColor === 'hex') return hexReader(strip.red);
     if (role) return strip[role];
     if (extra >= 0 || column === hiding?.column) return new Float64Array(STRIP_RECORDS);
     return layout.lists?.includes(column) ? LIST : undefined;
   });
+  if (layout.labels !== undefined) strip.classification.fill(NaN);
   const coordinates = new Set<Target>([strip.x, strip.y, strip.z]);
   const scanner = new RowScanner(bytes, layout.dialect, firstLine);
   let count = 0;
@@ -141,8 +173,8 @@ export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointB
           `line ${scanner.line} has ${column} of the ${required} values that a point needs: ${quote(scanner.lineText())}`,
         );
       }
-      if (target instanceof ColumnBuilder) {
-        readLabel(scanner, target, count);
+      if (typeof target === 'function') {
+        target(scanner, count);
         continue;
       }
       if (target instanceof Float64Array) {
@@ -157,19 +189,19 @@ export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointB
   }
 
   const flush = () => {
-    extras.forEach(({ position, type }, index) => {
-      const values = targets[position];
+    completeStrip(strip, count, layout);
+    extras.forEach(({ position, type, part }, index) => {
+      const values = part ? strip[part] : targets[position];
       if (values instanceof Float64Array)
         builder.extras[index].strip.set(type === 'f32' ? new Float32Array(values) : values);
     });
     const marks = hiding && targets[hiding.column];
     if (hiding && marks instanceof Float64Array) hideRecords(builder, marks, count, hiding);
-    completeStrip(strip, count, layout);
     builder.flush(count);
     count = 0;
   };
   while (scanner.nextRow()) {
-    if (loose && scanner.isCommentOrEmpty()) continue;
+    if (loose && isComment(scanner, loose)) continue;
     const stopped = readRow(scanner, targets, count);
     if (stopped < width && !salvage(stopped)) continue;
     if (loose?.maxFields && scanner.hasField()) requireFieldsAtMost(scanner, width, loose.maxFields);

@@ -69,6 +69,15 @@ export class RowScanner {
     return COMMENT_OR_EMPTY.test(this.lineText());
   }
 
+  /** The fields of a line that starts as a comment does, without passing them. None if the mark stands alone. */
+  markedFields(most: number): string[] {
+    const start = this.#at;
+    const fields = this.fields(most);
+    this.#at = start;
+    this.#separated = false;
+    return /[\p{L}\d]/u.test(fields[0] ?? '') ? fields : [];
+  }
+
   hasField(): boolean {
     const byte = this.#bytes[this.#at];
     return this.#separated || (byte !== LF && byte !== CR);

@@ -1,5 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
-import type { PointBatch, PointSource, ReadOptions } from '../../model/points';
+import { prefetchFrom, type PointBatch, type PointSource, type ReadOptions } from '../../model/points';
 import type { PointCloud } from './cloud';
 import { CloudLoader } from './load';
 
@@ -55,6 +55,7 @@ export async function* shardsOf(
   const { shardRecords = SHARD_RECORDS, filter } = options;
   let firstRecord = 0;
   for (const [index, source] of sources.entries()) {
+    prefetchFrom(sources, index);
     const batches = batchesOf(source, readingOneOf(sources, index, options), options);
     try {
       for (let next = await batches.next(); !next.done;) {
