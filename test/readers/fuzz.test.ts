@@ -74,7 +74,10 @@ test.each([
   file('streams.spz', spz(4)),
   file('points3D.bin', colmap()),
   file('a.asc', 'ncols 2\nnrows 2\nxllcorner 1\nyllcorner 2\ncellsize 3\n1 2\n3 4\n'),
-  file('named.csv', 'id,x,y,z,color,class\n#1,1,2,3,#ff0000,a\np,4,5,6,#00ff00,b\nq,7,8,9,#0000ff,b\nTotal,12,15,18,,\n'),
+  file(
+    'named.csv',
+    'id,x,y,z,color,class\n#1,1,2,3,#ff0000,a\np,4,5,6,#00ff00,b\nq,7,8,9,#0000ff,b\nTotal,12,15,18,,\n',
+  ),
   file('layered.laz', layeredLaz({ xyz: [1, 2, 3] }, 3, 0)),
   file('a.las.gz', gzipSync(SAMPLES[0].bytes)),
 ])('damage to $name gives points or an InputError', (sample) => fuzz(sample, ROUNDS));

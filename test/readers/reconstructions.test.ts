@@ -9,7 +9,13 @@ test('.splat', async () => {
   const cloud = await read(file('a.splat', splat()), { columns: ['opacity', 'scale_2', 'rot_0'] });
   expect(cloud).toMatchObject({ points: POINTS, colors: widened(COLORS) });
   expect([...cloud.batches[0].hidden]).toEqual([1]);
-  expect(valuesOf(cloud)).toEqual(near([[1, 0, 0.2], [2, 2, 2], [0.5, 0.5, 0.5]]));
+  expect(valuesOf(cloud)).toEqual(
+    near([
+      [1, 0, 0.2],
+      [2, 2, 2],
+      [0.5, 0.5, 0.5],
+    ]),
+  );
 });
 
 test.each([2, 3, 4])('.spz of version %i', async (version) => {
@@ -18,13 +24,22 @@ test.each([2, 3, 4])('.spz of version %i', async (version) => {
   // The format spends about half a step on each level of brightness.
   cloud.colors.flat().forEach((value, at) => expect(Math.abs(value / 257 - COLORS.flat()[at])).toBeLessThan(1));
   expect([...cloud.batches[0].hidden]).toEqual([1]);
-  expect(valuesOf(cloud)).toEqual(near([[1, 0, 0.2], [1, 1, 1]]));
+  expect(valuesOf(cloud)).toEqual(
+    near([
+      [1, 0, 0.2],
+      [1, 1, 1],
+    ]),
+  );
 });
 
 test.each(['points3D.bin', 'renamed.bin'])("COLMAP's %s", async (name) => {
   const cloud = await read(file(name, colmap()), { columns: ['id', 'error', 'track_length'] });
   expect(cloud).toMatchObject({ points: POINTS, colors: widened(COLORS), info: { format: 'COLMAP points' } });
-  expect(valuesOf(cloud)).toEqual([[9, 10, 11], [0, 0.25, 0.5], [0, 1, 2]]);
+  expect(valuesOf(cloud)).toEqual([
+    [9, 10, 11],
+    [0, 0.25, 0.5],
+    [0, 1, 2],
+  ]);
 });
 
 test.each([

@@ -12,7 +12,8 @@ export const splat = () =>
   );
 
 /** A Zstandard frame of one block that is stored as it is. */
-const zstd = (bytes) => join(pack('u32 u8 u8 u16 u8', [[0xfd2fb528, 32, bytes.length, 1 | (bytes.length << 3), 0]]), bytes);
+const zstd = (bytes) =>
+  join(pack('u32 u8 u8 u16 u8', [[0xfd2fb528, 32, bytes.length, 1 | (bytes.length << 3), 0]]), bytes);
 
 /** Unpacked, for the versions that are gzipped. */
 export function spz(version) {
@@ -37,6 +38,9 @@ export const colmap = () =>
   join(
     pack('u64', [[3]]),
     POINTS.map((point, i) =>
-      join(pack('u64 f64 f64 f64 u8 u8 u8 f64 u64', [[9 + i, ...point, ...COLORS[i], i / 4, i]]), Buffer.alloc(8 * i, 1)),
+      join(
+        pack('u64 f64 f64 f64 u8 u8 u8 f64 u64', [[9 + i, ...point, ...COLORS[i], i / 4, i]]),
+        Buffer.alloc(8 * i, 1),
+      ),
     ),
   );

@@ -25,7 +25,10 @@ test.each([
   ['a point that is commented out', csv((p) => [...p, 1], 'x,y,z,w\n#1,2,3,4\n') + '#5,6,7,8\n'],
   ['totals', csv((p, i) => [`p${i}`, ...p], 'name,x,y,z\n') + 'Total,1,2,3\n,,,\n', /"Total,1,2,3" sums up/],
   ['totals in any language', csv((p, i) => [i, ...p], 'n,x,y,z\n') + 'Yhteensä,3000023.25,24000036.75,76.5', /sums up/],
-  ["COLMAP's text", `# 3D point list\n#   POINT3D_ID, X, Y, Z, R, G, B, ERROR, TRACK[] as (IMAGE_ID, POINT2D_IDX)\n${lines(SURVEY.map((p, i) => [i, ...p, 1, 2, 3, 0.5, ...Array(4 + 2 * i).fill(7)]))}`],
+  [
+    "COLMAP's text",
+    `# 3D point list\n#   POINT3D_ID, X, Y, Z, R, G, B, ERROR, TRACK[] as (IMAGE_ID, POINT2D_IDX)\n${lines(SURVEY.map((p, i) => [i, ...p, 1, 2, 3, 0.5, ...Array(4 + 2 * i).fill(7)]))}`,
+  ],
 ])('a table with %s', async (_, text, notice) => {
   const cloud = await read(file('a.csv', text));
   expect(cloud.points).toEqual(SURVEY);
@@ -35,7 +38,16 @@ test.each([
 
 test('point numbers before whole heights', async () => {
   const rows = SURVEY.map(([x, y], i) => [x, y, 10 + i]);
-  expect((await read(file('a.csv', csv((_, i) => [i + 1, ...rows[i]])))).points).toEqual(rows);
+  expect(
+    (
+      await read(
+        file(
+          'a.csv',
+          csv((_, i) => [i + 1, ...rows[i]]),
+        ),
+      )
+    ).points,
+  ).toEqual(rows);
 });
 
 test.each([
@@ -77,7 +89,10 @@ test.each(['a.npy', 'a.txt'])('%s with colour and then a label', async (name) =>
   expect(await read(file(name, content))).toMatchObject({
     colors: rows.map((row) => row.slice(3, 6)),
     classes: [0, 2, 4, 6, 8, 10],
-    info: { hasIntensity: false, notices: [expect.stringMatching(/colour from columns 4 to 6; the class from column 7/)] },
+    info: {
+      hasIntensity: false,
+      notices: [expect.stringMatching(/colour from columns 4 to 6; the class from column 7/)],
+    },
   });
 });
 

@@ -1,11 +1,10 @@
-import { Reader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { Reader, Uint8ArrayWriter, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
 import { formatBytes } from '../../base/format';
+import { zipped as zippedEntries } from '../../formats/compression/zip';
 
 const READING = { useWebWorkers: false, checkCrc32: true };
-/** A fixed date makes equal projects equal files. */
-const WRITING = { useWebWorkers: false, level: 0, lastModDate: new Date(2000, 0), extendedTimestamp: false };
 
 class SourceReader extends Reader<ByteSource> {
   constructor(private readonly source: ByteSource) {
@@ -19,19 +18,10 @@ class SourceReader extends Reader<ByteSource> {
 }
 
 export function zipped(entries: ReadonlyMap<string, ByteSource>, signal?: AbortSignal): ReadableStream<Uint8Array> {
-  let fail: (error: unknown) => void;
-  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
-    start(controller) {
-      fail = (error) => controller.error(error);
-    },
-  });
-  const zip = new ZipWriter(writable, { ...WRITING, signal });
-  const write = async () => {
-    for (const [name, bytes] of entries) await zip.add(name, new SourceReader(bytes));
-    await zip.close();
-  };
-  write().catch((error: unknown) => fail(error));
-  return readable;
+  return zippedEntries(
+    [...entries].map(([name, bytes]) => [name, new SourceReader(bytes)]),
+    signal,
+  );
 }
 
 /** The files of a ZIP, each checked against its CRC. */

@@ -54,7 +54,9 @@ export async function pointSourcesOf(
   const sources = [];
   for (const input of [inputs].flat()) sources.push(await pointSourceOf(input, options));
   requireOneSystem(
-sources.map(({ info }) => info), options);
+    sources.map(({ info }) => info),
+    options,
+  );
   return sources;
 }
 

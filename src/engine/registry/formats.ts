@@ -1,13 +1,18 @@
 import type { FormatDefinition, OutputDefinition } from '../../formats/definition';
+import { csvFormat } from '../../formats/csv/definition';
 import { e57Format } from '../../formats/e57/definition';
+import { esriFormat } from '../../formats/esri/definition';
 import { glbFormat, gltfFormat } from '../../formats/gltf/definition';
 import { kittiFormat } from '../../formats/kitti/definition';
 import { lasFormat } from '../../formats/las/definition';
 import { npyFormat } from '../../formats/npy/definition';
+import { npzFormat } from '../../formats/npz/definition';
 import { nvdbFormat } from '../../formats/nvdb/definition';
 import { objFormat } from '../../formats/obj/definition';
 import { pcdFormat } from '../../formats/pcd/definition';
 import { plyFormat } from '../../formats/ply/definition';
+import { splatFormat } from '../../formats/splat/definition';
+import { spzFormat } from '../../formats/spz/definition';
 import { stlFormat } from '../../formats/stl/definition';
 import { ptxFormat, textFormat } from '../../formats/text/definition';
 import { vdbFormat } from '../../formats/vdb/definition';
@@ -20,10 +25,15 @@ export const FORMATS = [
   plyFormat,
   e57Format,
   npyFormat,
+  npzFormat,
   pcdFormat,
   ptxFormat,
   kittiFormat,
+  splatFormat,
+  spzFormat,
+  esriFormat,
   textFormat,
+  csvFormat,
   glbFormat,
   gltfFormat,
   objFormat,

@@ -39,7 +39,11 @@ export async function openEsriRaster(source: ByteSource): Promise<PointFile> {
   const south = rest.yllcenter ?? (rest.yllcorner ?? NaN) + dy / 2;
   const missing = rest.nodata_value ?? -9999;
   const cells = ncols * nrows;
-  if (![ncols, nrows].every((count) => Number.isSafeInteger(count) && count >= 0) || !(dx > 0 && dy > 0) || !Number.isFinite(west + south + dx + dy))
+  if (
+    ![ncols, nrows].every((count) => Number.isSafeInteger(count) && count >= 0) ||
+    !(dx > 0 && dy > 0) ||
+    !Number.isFinite(west + south + dx + dy)
+  )
     throw new InputError('its Esri raster header lacks its size, its lower left corner or its cell size');
   if (2 * cells - 1 > source.size - start.offset) throw truncated(`its ${cells} cells`);
 

@@ -5,7 +5,7 @@ import { sampleColumns } from '../points/records';
 import type { LasHeader, LasRecords } from './header';
 import { describeWkt } from './wkt';
 
-const KEY = {
+export const KEY = {
   modelType: 1024,
   citation: 1026,
   geographicCode: 2048,
@@ -15,10 +15,15 @@ const KEY = {
   linearUnit: 3076,
   verticalUnit: 4099,
 };
-const GEOGRAPHIC_MODEL = 2;
+export const PROJECTED_MODEL = 1;
+export const GEOGRAPHIC_MODEL = 2;
 const TEXT_TAG = 34737;
-const USER_DEFINED = 32767;
-const UNITS: Record<number, string> = { 9001: 'metre', 9002: 'foot', 9003: 'US survey foot' };
+export const USER_DEFINED = 32767;
+export const LINEAR_UNITS = [
+  { code: 9001, name: 'metre', size: 1 },
+  { code: 9002, name: 'foot', size: 0.3048 },
+  { code: 9003, name: 'US survey foot', size: 1200 / 3937 },
+];
 
 function numbersIn(bytes: Uint8Array | undefined, type: 'u16' | 'f64', stride: number): number[] {
   return bytes ? sampleColumns(bytes, [{ type, offset: 0, stride }], Math.floor(bytes.length / stride)) : [];
@@ -44,13 +49,14 @@ function describeGeoKeys({ geoKeys, geoDoubles, geoText }: LasRecords): Coordina
   const model =
     codes.get(KEY.modelType) ?? (codes.has(KEY.geographicCode) && !codes.has(KEY.linearUnit) && GEOGRAPHIC_MODEL);
   const geographic = model === GEOGRAPHIC_MODEL && !codes.has(KEY.projectedCode);
+  const unitAt = (key: number) => LINEAR_UNITS.find(({ code }) => code === codes.get(key))?.name;
   const citations = [geographic ? KEY.geographicCitation : KEY.projectedCitation, KEY.citation];
   return {
     name: citations.map((key) => texts.get(key)).find(Boolean),
     epsg: codes.get(geographic ? KEY.geographicCode : KEY.projectedCode),
     geoKeys: { directory, doubles: numbersIn(geoDoubles, 'f64', 8), text },
-    horizontalUnit: geographic ? 'degree' : UNITS[codes.get(KEY.linearUnit) ?? 0],
-    verticalUnit: UNITS[codes.get(KEY.verticalUnit) ?? 0],
+    horizontalUnit: geographic ? 'degree' : unitAt(KEY.linearUnit),
+    verticalUnit: unitAt(KEY.verticalUnit),
   };
 }
 

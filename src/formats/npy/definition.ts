@@ -1,5 +1,6 @@
 import { lazy } from '../../base/lazy';
 import { defineFormat } from '../definition';
+import { NPY_OUTPUT } from './output';
 
 export const npyFormat = defineFormat({
   label: 'NumPy',
@@ -8,4 +9,5 @@ export const npyFormat = defineFormat({
   readPoints: lazy(async () => (await import('./points')).openNpy),
   readGrids: lazy(async () => (await import('./volume')).npyGrids),
   holdsGrids: lazy(async () => (await import('./volume')).holdsVolume),
+  outputs: { npy: NPY_OUTPUT },
 });

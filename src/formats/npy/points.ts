@@ -50,8 +50,20 @@ function structuredTable(description: string, shape: number[]): Table {
     const count = productOf(numbersIn(dimensions));
     const known = count === 3 || count === 4 ? VECTORS.find((vector) => vector.name.test(name))?.parts : undefined;
     const isList = count <= MAX_COLUMNS && numbersIn(dimensions).length <= 1;
-    const parts = Array.from({ length: isList ? count : 0 }, (_, i) => known?.[i] ?? (count > 1 ? `${name}_${i}` : name));
-    if (type) columns.push(...parts.map((part, i) => ({ name: part, type, offset: stride + i * bytes, bigEndian, partOf: count > 1 && !known ? name : undefined })));
+    const parts = Array.from(
+      { length: isList ? count : 0 },
+      (_, i) => known?.[i] ?? (count > 1 ? `${name}_${i}` : name),
+    );
+    if (type)
+      columns.push(
+        ...parts.map((part, i) => ({
+          name: part,
+          type,
+          offset: stride + i * bytes,
+          bigEndian,
+          partOf: count > 1 && !known ? name : undefined,
+        })),
+      );
     stride += bytes * count;
   }
   const records = productOf(shape);

@@ -6,6 +6,7 @@ import { decode } from '../decode/decode';
  * arrays move back. Load a job's code with `lazy`, so that a worker fetches only what it runs.
  */
 export const JOBS = {
+  formatCsv: lazy(async () => (await import('../csv/rows')).formatRows),
   decodePoints: decode,
   decompressLaz: lazy(async () => (await import('../laz/decode')).decompressBlock),
   decodeLeaves: lazy(async () => (await import('../vdb/read/leaves')).decodeLeaves),

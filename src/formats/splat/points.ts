@@ -18,7 +18,10 @@ const FIELDS = [
   ...SCALES,
   ...bytes(24, ['red', 'green', 'blue']),
   opacity,
-  ...bytes(28, ['rot_0', 'rot_1', 'rot_2', 'rot_3']).map((field) => ({ ...field, meaning: { scale: 1 / 128, base: -1 } })),
+  ...bytes(28, ['rot_0', 'rot_1', 'rot_2', 'rot_3']).map((field) => ({
+    ...field,
+    meaning: { scale: 1 / 128, base: -1 },
+  })),
 ];
 
 /** The format of web viewers: records of a position, three radii, a colour with its opacity, and a quaternion. */

@@ -30,7 +30,11 @@ function triple(names: string[], type: ScalarType, bytes: number, start: number,
 /** Niantic's Gaussian splats: planes of positions, opacities, colours and scales. Rotations and harmonics follow, unread. */
 export async function openSpz(source: ByteSource): Promise<PointFile> {
   const header = viewOf(await readExactly(source, 0, 16, 'its header'));
-  const [version, records, fractionalBits] = [header.getUint32(4, true), header.getUint32(8, true), header.getUint8(13)];
+  const [version, records, fractionalBits] = [
+    header.getUint32(4, true),
+    header.getUint32(8, true),
+    header.getUint8(13),
+  ];
   if (version < 1 || version > LATEST_VERSION)
     throw new InputError(`is SPZ version ${version}, which Voxleaf does not read`);
   const isFixedPoint = version > 1;

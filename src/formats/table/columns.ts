@@ -63,7 +63,10 @@ function withHexColor(columns: string[], { header, rows }: SampledTable): string
     const name = plainName(header?.[at] ?? '');
     if (word || cells.length === 0 || !cells.every((cell) => HEX_COLOR.test(cell))) return false;
     if (/rrggbb|hex/.test(name)) return true;
-    return (name === '' || /colou?r|rgb/.test(name)) && cells.some((cell) => /[#a-f]/i.test(cell) && !/^\d+e\d+$/i.test(cell));
+    return (
+      (name === '' || /colou?r|rgb/.test(name)) &&
+      cells.some((cell) => /[#a-f]/i.test(cell) && !/^\d+e\d+$/i.test(cell))
+    );
   });
   return position < 0 || columns.includes('red') ? columns : columns.with(position, 'color');
 }
@@ -72,7 +75,10 @@ function byName(table: SampledTable, header: readonly string[]): Reading {
   const columns = withHexColor(rolesNamedBy(header), table);
   const missing = AXES.filter((axis) => !columns.includes(axis));
   if (missing.length > 0) {
-    return { columns, doubt: `has no ${missing.join(', ')} among its fields (${header.slice(0, 12).map(quote).join(', ')})` };
+    return {
+      columns,
+      doubt: `has no ${missing.join(', ')} among its fields (${header.slice(0, 12).map(quote).join(', ')})`,
+    };
   }
   const rivals = header.filter((name, at) => !columns[at] && namesAxis(name));
   if (rivals.length === 0) return { columns };
@@ -99,7 +105,9 @@ function describeGuess(columns: readonly string[]): string {
 
 function byValues(table: SampledTable): Reading {
   const { header, samples, convention } = table;
-  const named = rolesNamedBy(header ?? samples.map(() => '')).map((word) => (AXES.some((axis) => axis === word) ? '' : word));
+  const named = rolesNamedBy(header ?? samples.map(() => '')).map((word) =>
+    AXES.some((axis) => axis === word) ? '' : word,
+  );
   const isNumbered = samples.length > 3 && NUMBER_NAME.test(plainName(header?.[0] ?? ''));
   const candidates = samples.map((values, at) => (named[at] || (isNumbered && at === 0) ? null : values));
   const isConventional = convention && samples.slice(0, 3).every(Boolean);
@@ -109,7 +117,9 @@ function byValues(table: SampledTable): Reading {
   const hex = withHexColor(named.toSpliced(first, 3, ...AXES), table);
   const after = first + 3;
   const isSettled = hex.slice(after).some(Boolean);
-  const columns = isSettled ? hex : [...hex.slice(0, after), ...guessAttributes(samples.slice(after), convention === 'pts')];
+  const columns = isSettled
+    ? hex
+    : [...hex.slice(0, after), ...guessAttributes(samples.slice(after), convention === 'pts')];
   const isPlain = (samples.length === 3 && !header) || (isConventional && convention === 'pts');
   return { columns, doubt, notice: isPlain ? undefined : describeGuess(columns) };
 }
@@ -122,7 +132,9 @@ function asGiven({ header, samples }: SampledTable, given: ColumnNames): Reading
     );
   }
   const roles = rolesNamedBy(given);
-  const columns = samples.map((_, at) => roles[at] || (given[at] ?? '').replace(/^-$/, LEFT_OUT).replace(/^colour$/, 'color'));
+  const columns = samples.map(
+    (_, at) => roles[at] || (given[at] ?? '').replace(/^-$/, LEFT_OUT).replace(/^colour$/, 'color'),
+  );
   const twice = columns.find((word, at) => word && word !== LEFT_OUT && columns.indexOf(word) < at);
   if (twice) throw new InputError(`two of its columns are named ${quote(twice)}`);
   const missing = AXES.filter((axis) => !columns.includes(axis));
@@ -139,9 +151,15 @@ export function namesCoordinates(header: readonly string[]): boolean {
 /** Gives each column its role: as the user says, or by the header, or by a guess that the notices then spell out. */
 export function resolveColumns(table: SampledTable, given?: ColumnNames): TableColumns {
   const { header } = table;
-  const reading = given ? asGiven(table, given) : header && namesCoordinates(header) ? byName(table, header) : byValues(table);
+  const reading = given
+    ? asGiven(table, given)
+    : header && namesCoordinates(header)
+      ? byName(table, header)
+      : byValues(table);
   const { columns, doubt, notice } = reading;
-  const all = fieldsOf(columns.map((word, at) => (given ? word || header?.[at] : header?.[at] || word) || `column${at + 1}`));
+  const all = fieldsOf(
+    columns.map((word, at) => (given ? word || header?.[at] : header?.[at] || word) || `column${at + 1}`),
+  );
   const fieldFor = (word: string): TableField | undefined => all[columns.indexOf(word)];
   const { red, green, blue, ...colorless } = Object.fromEntries(
     ROLES.flatMap((role) => (fieldFor(wordFor(role)) ? [[role, fieldFor(wordFor(role))]] : [])),

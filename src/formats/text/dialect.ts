@@ -40,7 +40,15 @@ export function rowsIn(block: LineBlock, dialect: Dialect, most: number): Sample
     const fields = isComment ? scanner.markedFields(MAX_SAMPLED_FIELDS) : scanner.fields(MAX_SAMPLED_FIELDS);
     const values = fields.map((field) => parseUnusual(field, dialect));
     const numbers = values.filter((value, column) => value !== undefined && fields[column] !== '').length;
-    rows.push({ start: scanner.lineStart, line: scanner.line, text: scanner.lineText(), isComment, fields, values, numbers });
+    rows.push({
+      start: scanner.lineStart,
+      line: scanner.line,
+      text: scanner.lineText(),
+      isComment,
+      fields,
+      values,
+      numbers,
+    });
     if (!isComment || numbers >= 3) counted++;
   }
   return rows;

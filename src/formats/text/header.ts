@@ -114,7 +114,9 @@ export function findTable(sample: Sample): TextTable {
   const { width } = usualWidth(sample.data);
   const isPoint = (row: SampleRow) =>
     row.fields.length === width && row.values.filter((value) => value === undefined).length <= width - 3;
-  const end = sample.rows.findIndex((row) => !row.isComment && row.numbers >= 3 && isPoint(row) && !namesIn(row, sample));
+  const end = sample.rows.findIndex(
+    (row) => !row.isComment && row.numbers >= 3 && isPoint(row) && !namesIn(row, sample),
+  );
   for (const row of sample.rows
     .slice(0, end < 0 ? undefined : end)
     .slice(-64)

@@ -110,7 +110,9 @@ function hexReader(colors: Float64Array): FieldReader {
 function isComment(scanner: RowScanner, { marked }: NonNullable<RowLayout['loose']>): boolean {
   if (!scanner.isCommentOrEmpty()) return false;
   const fields = marked ? scanner.markedFields(marked.width + 1) : [];
-  return fields.length !== marked?.width || marked.axes.some((axis) => !Number.isFinite(scanner.parse(fields[axis] ?? '')));
+  return (
+    fields.length !== marked?.width || marked.axes.some((axis) => !Number.isFinite(scanner.parse(fields[axis] ?? '')))
+  );
 }
 
 /** Reads the current line into record `index` of the targets. Returns the position of the field that stopped it. */
