@@ -43,13 +43,16 @@ interface TargetedStep {
 }
 
 function parseTargetedStep(text: string): TargetedStep {
-  const [, targets, rest] = /^(\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*)@(.*)$/s.exec(text) ?? [text, undefined, text];
-  const ranges = targets?.split(',').map((range) => {
+  const [, targets, rest] = /^([^@:]+)@(.*)$/s.exec(text) ?? [text, undefined, text];
+  const words = targets?.split(',') ?? [];
+  const isRange = (word: string) => /^\d+(-\d+)?$/.test(word);
+  const ranges = words.filter(isRange).map((range) => {
     const [first, last = first] = range.split('-').map(Number);
     return [Math.min(first, last), Math.max(first, last)] as const;
   });
+  const fields = words.filter((word) => !isRange(word));
   try {
-    return { step: parseStep(rest), ranges };
+    return { step: { ...parseStep(rest), ...(fields.length > 0 && { fields }) }, ...(ranges.length > 0 && { ranges }) };
   } catch (error) {
     throw error instanceof InputError ? new UsageError(`--op ${quote(text)}: ${error.message}`) : error;
   }

@@ -96,7 +96,7 @@ async function exportFile(
   for (const loss of file.losses) terminal.warn(loss);
   const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${output}`, fraction });
   const [size] = await writeFiles([{ path: output, stream: () => file.stream({ signal, onProgress }) }]);
-  const { grids, notices } = file.evaluation;
+  const { fields: grids, notices } = file.evaluation;
   const shift = file.originShift.some(Boolean)
     ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
     : [];

@@ -41,9 +41,11 @@ export function removeSource(recipe: Recipe, sourceId: string): Recipe {
     .reduce<Recipe>((rest, { id }) => removeGrid(rest, id), { ...recipe, sources, grids });
 }
 
-/** At the end, unless an index is given. */
+/** At the end, unless an index is given. It acts on the grid's chosen fields, unless it names its own. */
 export function addStep(recipe: Recipe, gridId: string, step: Step, index = Infinity): Recipe {
-  return changeGrid(recipe, gridId, ({ steps }) => ({ steps: steps.toSpliced(index, 0, step) }));
+  return changeGrid(recipe, gridId, ({ steps, chosenFields: fields }) => ({
+    steps: steps.toSpliced(index, 0, fields ? { fields, ...step } : step),
+  }));
 }
 
 /** Parameters that are not named keep their values. */
@@ -51,7 +53,7 @@ export function changeStep(
   recipe: Recipe,
   gridId: string,
   stepId: string,
-  change: Partial<Pick<Step, 'enabled' | 'params'>>,
+  change: Partial<Pick<Step, 'enabled' | 'params' | 'fields'>>,
 ): Recipe {
   return changeGrid(recipe, gridId, ({ steps }) => ({
     steps: changed(steps, stepId, ({ params }) => ({ ...change, params: { ...params, ...change.params } })),
@@ -63,6 +65,8 @@ export function removeStep(recipe: Recipe, gridId: string, stepId: string): Reci
 }
 
 export function moveStep(recipe: Recipe, gridId: string, stepId: string, index: number): Recipe {
-  const step = recipe.grids.find(({ id }) => id === gridId)?.steps.find(({ id }) => id === stepId);
-  return step ? addStep(removeStep(recipe, gridId, stepId), gridId, step, index) : recipe;
+  return changeGrid(recipe, gridId, ({ steps }) => {
+    const moved = steps.filter(({ id }) => id === stepId);
+    return { steps: steps.filter(({ id }) => id !== stepId).toSpliced(index, 0, ...moved) };
+  });
 }

@@ -59,6 +59,10 @@ export interface GridRecipe extends ModeSettings {
   readonly origin: Vec3 | null;
   readonly mode: BuildMode;
   readonly steps: readonly Step[];
+  /** Of a grid with several fields: the one that is drawn and inspected. Without this, the first. */
+  readonly shownField?: string;
+  /** The fields that steps act on when they are added. Without this, all. */
+  readonly chosenFields?: readonly string[];
 }
 
 /** All that a project is. It is never changed in place, so an edit shares whatever it leaves alone. */

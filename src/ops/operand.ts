@@ -19,6 +19,11 @@ export function placedIn(lattice: Lattice, grid: Grid): Placed {
   return { topology: grid.topology, offset: offsetInto(lattice, { grid }) };
 }
 
+/** Whether the voxels of the two coincide. */
+export function linesUp(other: Grid, grid: Pick<Grid, 'lattice' | 'placement'>): boolean {
+  return dequal(other.placement, grid.placement) && offsetBetween(other.lattice, grid.lattice) !== null;
+}
+
 /** `other`, resampled if need be, so that its voxels coincide with those of `grid`. */
 export async function linedUp(
   gpu: Gpu,
@@ -27,7 +32,7 @@ export async function linedUp(
   options: Cancellable,
 ): Promise<Grid> {
   using source = other.share();
-  if (dequal(source.placement, grid.placement) && offsetBetween(source.lattice, grid.lattice)) return source.share();
+  if (linesUp(source, grid)) return source.share();
   return await (await import('./resample/resample')).resampleOnto(gpu, source, grid, options);
 }
 

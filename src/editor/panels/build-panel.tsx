@@ -13,6 +13,7 @@ import { VectorField } from '../controls/vector-field';
 import { endGesture } from '../state/changes';
 import { setDual, setOnActiveGrid, setPadding, setVoxelSize, valuesOf } from '../state/grid-changes';
 import { activeGridOf, activeSummaryOf, type EditorState, useEditor } from '../state/store';
+import { Fields } from './fields';
 import { VoxelSize, voxelSizeOf } from './voxel-size';
 
 const SLIDER_PADDING = 8;
@@ -174,6 +175,7 @@ export function BuildPanel() {
   return (
     <Section title="Build">
       <fieldset className="stack" disabled={!hasGrid}>
+        <Fields />
         <VoxelSize />
         <Padding side="min" />
         <Padding side="max" />

@@ -50,13 +50,13 @@ function StepChoices({ onAdd }: { onAdd: (stepId: string) => void }) {
   ));
 }
 
-function valuesText({ op, params }: Step): string {
+function valuesText({ op, params, fields }: Step): string {
   const words = Object.entries(definitionOf(op).parameters).map(([key, { kind, label }]) => {
     if (kind === 'flag') return params[key] ? label.toLowerCase() : '';
     if (kind === 'grid') return recipeOf().grids.find(({ id }) => id === params[key])?.name;
     return kind === 'position' ? '' : [params[key]].flat().join(' ');
   });
-  return words.filter(Boolean).join(', ');
+  return [...words, fields && `of ${fields.join(' and ')}`].filter(Boolean).join(', ');
 }
 
 function Timing({ block }: { block: Block }) {

@@ -5,19 +5,20 @@ import type { Gpu } from '../../gpu/gpu';
 import { createLattice, type Lattice } from '../../model/lattice';
 import type { ReadOptions } from '../../model/points';
 import type { GpuMesh } from '../../ops/mesh/load';
+import { linesUp } from '../../ops/operand';
 import { type PointChannel, pointChannelsOf } from '../../ops/point-channels/from-points';
 import { union } from '../../ops/union/union';
 import { Grid } from '../../tree/grid';
 import type { GridRecipe } from '../recipe';
 import { modeOf } from '../registry/modes';
 import type { Stage, StageResult } from './chain';
-import type { GridInputs } from './inputs';
+import type { FieldInputs } from './fields';
 import { addPointChannels, buildPoints } from './point-stages';
 
 export interface BaseBuild {
   readonly gpu: Gpu;
   readonly recipe: GridRecipe;
-  readonly inputs: GridInputs;
+  readonly inputs: FieldInputs;
   readonly reading: ReadOptions;
 }
 
@@ -67,20 +68,22 @@ async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise
   const notices = new Set<string>();
   if (inputs.mesh) parts.push(stack.use(await buildMesh(build, inputs.mesh, lattice())));
   for (const grid of inputs.grids) {
-    if (suits(recipe, grid.lattice)) {
-      parts.push(stack.use(new Grid({ ...grid, lattice: latticeKept(recipe, grid) })));
-      continue;
-    }
-    const { resample } = await import('../../ops/resample/resample');
     const { voxelSize, origin } = grid.lattice;
-    parts.push(stack.use(await resample(gpu, grid, lattice() ?? latticeAskedFor(recipe, voxelSize), reading)));
+    const isAsAsked = suits(recipe, grid.lattice);
+    if (isAsAsked) parts.push(stack.use(grid.with({ lattice: latticeKept(recipe, grid) })));
+    else {
+      const { resample } = await import('../../ops/resample/resample');
+      parts.push(stack.use(await resample(gpu, grid, lattice() ?? latticeAskedFor(recipe, voxelSize), reading)));
+    }
+    // A union resamples what does not line up with its first grid.
+    if (!isAsAsked || !linesUp(grid, parts[0]))
     notices.add(`A grid with voxel size ${voxelSize.join(',')} and origin ${origin.join(',')} was resampled.`);
   }
   if (parts.length === 0) throw new InputError(`The grid "${recipe.name}" has no inputs.`);
   return { grid: parts.length === 1 ? parts[0].share() : await union(gpu, parts, reading), notices: [...notices] };
 }
 
-export function availableChannels({ points }: GridInputs): PointChannel[] {
+export function availableChannels({ points }: FieldInputs): PointChannel[] {
   return points ? pointChannelsOf(points.sources.map(({ info }) => info)) : [];
 }
 

@@ -31,9 +31,14 @@ export interface StepReport {
   readonly voxels: number;
 }
 
+/** One field of a recipe's grid. Only a grid from files of several quantities, such as smoke, has more than one. */
 export interface GridResult {
   readonly id: string;
+  /** The grid's, or where it has several fields, this field's. */
   readonly name: string;
+  /** What steps call this field, and all of the grid's. */
+  readonly field: string;
+  readonly fields: readonly string[];
   /** Before any step. Its lattice tells which voxel size `auto` or a density search chose. */
   readonly base: Grid;
   readonly grid: Grid;
@@ -55,8 +60,10 @@ export interface GridResult {
 /** What a recipe gives. It owns its grids and clouds, so `share()` any that must outlive it. */
 export interface Evaluation extends Disposable {
   readonly recipe: Recipe;
-  /** The visible grids. */
+  /** The visible grids, each by the field that is shown. */
   readonly grids: readonly GridResult[];
+  /** Every field of those. */
+  readonly fields: readonly GridResult[];
   readonly sources: readonly SourceSummary[];
   readonly up: 'y' | 'z';
   /** Built from the part of the sources that has loaded so far. */

@@ -36,7 +36,7 @@ export class Evaluator implements AsyncDisposable {
     using owned = new DisposableStack();
     const run = new Run({ ...options, device, store, cache, plans, bins, onProgress, files }, recipe, owned);
     const results = [];
-    for (const grid of recipe.grids) if (grid.visible) results.push((await run.build(grid)).result);
+    for (const grid of recipe.grids) if (grid.visible) results.push(...(await run.build(grid)).map(({ result }) => result));
     return this.assemble(recipe, results, owned);
   }
 
@@ -52,11 +52,15 @@ export class Evaluator implements AsyncDisposable {
   }
 
   /** An evaluation of these results, which takes over `owned`. */
-  assemble(recipe: Recipe, grids: readonly GridResult[], owned: DisposableStack, partial = false): Evaluation {
+  assemble(recipe: Recipe, fields: readonly GridResult[], owned: DisposableStack, partial = false): Evaluation {
     const sources = recipe.sources.flatMap((source) => this.store.summary(source) ?? []);
-    const notices = [...sources, ...grids].flatMap(({ name, notices }) => notices.map((text) => `${name}: ${text}`));
+    const notices = [...sources, ...fields].flatMap(({ name, notices }) => notices.map((text) => `${name}: ${text}`));
     const up = recipe.up ?? sources.find((source) => source.up)?.up ?? 'z';
     const kept = owned.move();
-    return { recipe, grids, sources, up, partial, notices, [Symbol.dispose]: () => kept.dispose() };
+    const grids = recipe.grids.flatMap(({ id, shownField }) => {
+      const own = fields.filter((result) => result.id === id);
+      return own.find(({ field }) => field === shownField) ?? own.at(0) ?? [];
+    });
+    return { recipe, grids, fields, sources, up, partial, notices, [Symbol.dispose]: () => kept.dispose() };
   }
 }

@@ -9,12 +9,12 @@ import type { GridPoints } from '../../ops/points/grid-points';
 import { previewCloud } from '../../ops/points/preview';
 import { fitsResident } from '../../ops/points/residency';
 import { SHARD_RECORDS, type ShardOptions } from '../../ops/points/shards';
-import type { Grid } from '../../tree/grid';
 import { capacityOf, type Device } from '../device';
 import { holdsGrids } from '../grid-files';
 import type { GridRecipe, Source, SourceFiles } from '../recipe';
 import { modeOf } from '../registry/modes';
 import { definitionOf, type Step } from '../steps/step';
+import type { StoredGrid } from './fields';
 import { type BoundSource, cloudBytes, type SourceStore } from './sources';
 
 /** A second copy of the points is made only if GPU memory is then no fuller than this. */
@@ -28,7 +28,7 @@ export interface GridInputs extends Disposable {
   readonly version: string;
   readonly points?: GridPoints;
   readonly mesh?: GpuMesh;
-  readonly grids: readonly Grid[];
+  readonly grids: readonly StoredGrid[];
 }
 
 export interface InputContext {
@@ -145,7 +145,7 @@ export async function loadInputs(
 ): Promise<GridInputs> {
   const { store, sources, files } = context;
   using owned = new DisposableStack();
-  const [clouds, meshes, grids] = [[] as BoundSource[], [] as BoundSource[], [] as Grid[]];
+  const [clouds, meshes, grids] = [[] as BoundSource[], [] as BoundSource[], [] as StoredGrid[]];
   const mode = modeOf(grid);
   const versions: unknown[] = filters.map(({ op, params }) => [op, params]);
   for (const input of grid.inputs) {
@@ -155,7 +155,9 @@ export async function loadInputs(
     versions.push([bound.version, input.grid]);
     const opened = await store.opened(bound);
     if (opened && holdsGrids(opened)) {
-      grids.push(...(await store.grids(bound, input.grid)).map((stored) => owned.use(stored.share())));
+      const stored = await store.grids(bound, input.grid);
+      const isAlone = stored.length === 1 && grid.inputs.filter((other) => other.source === source.id).length === 1;
+      grids.push(...stored.map(({ name, grid }) => ({ name, grid: owned.use(grid.share()), source: source.id, isAlone })));
     } else if (opened?.hasFaces && mode.fromMesh) {
       meshes.push(bound);
     } else if (!mode.fromPoints) {

@@ -32,7 +32,7 @@ export async function evaluatePartly(evaluator: Evaluator, recipe: Recipe, earli
     const cloud = owned.use(PointCloud.join(parts));
     const size = resolution.kind === 'size' ? resolution.voxelSize : await defaultVoxelSize(gpu, cloud);
     const grid = owned.use(await voxelize(gpu, cloud, createLattice(size, origin ?? undefined)));
-    results.push({ id, name, base: grid, grid, cloud, ...UNMEASURED });
+    results.push({ id, name, field: name, fields: [name], base: grid, grid, cloud, ...UNMEASURED });
   }
   return evaluator.assemble(recipe, results, owned, true);
 }

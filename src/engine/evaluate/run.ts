@@ -8,12 +8,13 @@ import { withSizeAdvice } from '../../ops/points/fitting-size';
 import { type Channel, Grid } from '../../tree/grid';
 import type { GridRecipe, Recipe } from '../recipe';
 import { modeOf } from '../registry/modes';
-import { definitionOf, type Step } from '../steps/step';
+import { definitionOf, operandsOf, type Step } from '../steps/step';
 import { availableChannels, type BaseBuild, baseStages } from './base-stages';
 import type { CacheNode } from './cache';
 import { type ChainContext, type ChainResult, runChain, type Stage } from './chain';
 import type { GridResult, StepReport } from './evaluation';
-import { type GridInputs, type InputContext, loadInputs } from './inputs';
+import { actsOn, type BuiltField, checkFieldNames, emptyField, type FieldInputs, fieldsOf, partnerOf, takesValues } from './fields';
+import { type InputContext, loadInputs } from './inputs';
 import type { SourceEvents } from './sources';
 import type { StepPlan, StepPlans } from './step-plan';
 import { stepStages } from './step-stages';
@@ -40,9 +41,12 @@ interface Chains extends Disposable {
   readonly steps: readonly StepReport[];
 }
 
-interface Built {
-  readonly chain: ChainResult;
-  readonly result: GridResult;
+/** One field to build, and its grid. */
+interface Job {
+  readonly recipe: GridRecipe;
+  readonly plan: StepPlan;
+  readonly inputs: FieldInputs;
+  readonly fields: readonly FieldInputs[];
 }
 
 /** Gives up waiting when `signal` aborts, and then disposes the result. */
@@ -66,7 +70,7 @@ export class Run {
   private readonly context: RunContext & InputContext;
   private readonly neededChannels: ReadonlySet<string>;
   /** Null while a grid waits for others. */
-  private readonly built = new Map<string, Built | null>();
+  private readonly built = new Map<string, readonly BuiltField[] | null>();
 
   /** @param owned Takes all that is built. */
   constructor(
@@ -78,7 +82,7 @@ export class Run {
     this.neededChannels = new Set(recipe.grids.flatMap((grid) => context.plans.of(grid).channels));
   }
 
-  async build(recipe: GridRecipe): Promise<Built> {
+  async build(recipe: GridRecipe): Promise<readonly BuiltField[]> {
     const { context, owned, built } = this;
     const known = built.get(recipe.id);
     if (known) return known;
@@ -89,30 +93,50 @@ export class Run {
     const operands = plan.operands.length > 0 ? this.recipe.grids.filter(({ id }) => plan.operands.includes(id)) : [];
     for (const other of operands) await this.build(other);
     const inputs = owned.use(await unlessAborted(loadInputs(context, recipe, plan.filters), context.signal));
-    const chains = await this.withinCapacity(recipe, inputs, plan).catch((error: unknown) => {
-      const needsName = this.recipe.grids.length > 1 && error?.constructor === InputError;
-      throw needsName ? withFileName(recipe.name, error) : error;
-    });
-    const finished = { chain: owned.use(chains).chain, result: resultOf(recipe, inputs, chains, plan.filters) };
+    const own = fieldsOf(recipe, inputs);
+    const fields = [...own, ...this.fieldsBrought(own, plan)];
+    checkFieldNames(recipe, fields);
+    const finished: BuiltField[] = [];
+    for (const inputs of fields) {
+      const job = { recipe, plan, inputs, fields };
+      const chains = await this.withinCapacity(job).catch((error: unknown) => {
+        const needsName = this.recipe.grids.length > 1 && error?.constructor === InputError;
+        throw needsName ? withFileName(recipe.name, error) : error;
+      });
+      finished.push({ key: inputs.key, chain: owned.use(chains).chain, result: resultOf(job, chains) });
+    }
     built.set(recipe.id, finished);
     return finished;
   }
 
-  private operand(id: string): ChainResult {
-    const chain = this.built.get(id)?.chain;
-    if (!chain) throw new InputError('A step needs another grid to be chosen.');
-    return chain;
+  private operand(id: string): readonly BuiltField[] {
+    const fields = this.built.get(id);
+    if (!fields) throw new InputError('A step needs another grid to be chosen.');
+    return fields;
+  }
+
+  /** The fields that unions bring, and that pair with none of the grid's own. */
+  private fieldsBrought(own: readonly FieldInputs[], plan: StepPlan): FieldInputs[] {
+    const brought = new Map<string, BuiltField>();
+    for (const step of plan.operands.length > 0 ? plan.steps.filter((step) => step.enabled && takesValues(step)) : []) {
+      for (const others of operandsOf(step).map((id) => this.operand(id))) {
+        const paired = own.map(({ key }) => partnerOf(step, key, own.length === 1, others));
+        for (const other of others) if (!paired.includes(other) && actsOn(step, other.key)) brought.set(other.key, other);
+      }
+    }
+    return [...brought.values()].map((field) => emptyField(this.context.device.gpu, field, this.owned));
   }
 
   /** Makes room if the grid is too large. If it still is, the error names a size at which all of it, steps too, fits. */
-  private async withinCapacity(recipe: GridRecipe, inputs: GridInputs, plan: StepPlan): Promise<Chains> {
+  private async withinCapacity(job: Job): Promise<Chains> {
+ const { recipe } = job;
     const { cache, signal } = this.context;
     const attempt = async (variant: GridRecipe) => {
       const hadResults = !cache.isEmpty;
-      return this.runChains(variant, inputs, plan).catch((error: unknown) => {
+      return this.runChains({ ...job, recipe: variant }).catch((error: unknown) => {
         if (!(error instanceof CapacityError) || !hadResults) throw error;
         cache.clear();
-        return this.runChains(variant, inputs, plan);
+        return this.runChains({ ...job, recipe: variant });
       });
     };
     const { resolution } = recipe;
@@ -121,7 +145,8 @@ export class Run {
     return withSizeAdvice(resolution.voxelSize, atSize, { signal });
   }
 
-  private async runChains(recipe: GridRecipe, inputs: GridInputs, plan: StepPlan): Promise<Chains> {
+  private async runChains(job: Job): Promise<Chains> {
+ const { recipe, inputs, plan } = job;
     const { context } = this;
     const onProgress = (fraction: number) => context.onProgress?.({ task: `Building ${recipe.name}`, fraction });
     const build = { gpu: context.device.gpu, recipe, inputs, reading: { signal: context.signal, onProgress } };
@@ -129,12 +154,12 @@ export class Run {
     const start = { node: this.rootOf(recipe), grid: undefined };
     const base = stack.use(await runChain(context, start, baseStages(build, this.channelsFor(build))));
     const carried = stack.use(await runChain(context, base, this.shedding(base.grid, inputs, plan)));
-    const { chain, steps } = await this.runSteps(carried, plan);
+    const { chain, steps } = await this.runSteps(carried, job);
     const kept = stack.move();
     return { base, chain: kept.use(chain), steps, [Symbol.dispose]: () => kept.dispose() };
   }
 
-  private shedding({ voxelCount, channels }: Grid, inputs: GridInputs, plan: StepPlan): Stage[] {
+  private shedding({ voxelCount, channels }: Grid, inputs: FieldInputs, plan: StepPlan): Stage[] {
     const { shown } = this.context;
     if (!shown || voxelCount <= LARGE_GRID || !plan.steps.some(({ enabled }) => enabled)) return [];
     const unused = new Set<string>(availableChannels(inputs));
@@ -146,18 +171,24 @@ export class Run {
   }
 
   /** Goes on from where the plan got to before, if that result still applies and is cached. */
-  private async runSteps(base: ChainResult, plan: StepPlan): Promise<Pick<Chains, 'chain' | 'steps'>> {
+  private async runSteps(base: ChainResult, { plan, inputs: { key }, fields }: Job): Promise<Pick<Chains, 'chain' | 'steps'>> {
     const { cache, device, signal } = this.context;
-    const basis = [base, ...plan.operands.map((id) => this.operand(id))].map(({ node }) => node.id).join();
-    const applies = plan.reached?.basis === basis && cache.has(plan.reached.node);
-    const { count, node, reports } = (applies && plan.reached) || { count: 0, node: base.node, reports: [] };
+    const basis = [base, ...plan.operands.flatMap((id) => this.operand(id).map(({ chain }) => chain))].map(({ node }) => node.id).join();
+    const earlier = plan.reached.get(key);
+    const applies = earlier?.basis === basis && cache.has(earlier.node);
+    const { count, node, reports } = applies ? earlier : { count: 0, node: base.node, reports: [] };
     using grid = cache.take(node) ?? base.grid.share();
-    const rest = plan.steps.slice(count).filter(({ enabled, op }) => enabled && !actsOnPoints(definitionOf(op)));
-    const stages = stepStages(rest, { gpu: device.gpu, signal }, (id) => this.operand(id));
+    const partner = (step: Step, id: string) => partnerOf(step, key, fields.length === 1, this.operand(id));
+    const rest = plan.steps
+      .slice(count)
+      .filter((step) => step.enabled && !actsOnPoints(definitionOf(step.op)) && actsOn(step, key))
+      .filter((step) => operandsOf(step).every((id) => partner(step, id)));
+    const stages = stepStages(rest, { gpu: device.gpu, signal }, (step, id) => (partner(step, id) ?? this.operand(id)[0]).chain);
     const chain = await runChain(this.context, { node, grid }, stages);
     const added = chain.reports.map(({ milliseconds, voxels }, at) => ({ stepId: rest[at].id, milliseconds, voxels }));
-    plan.reached = { count: plan.steps.length, basis, node: chain.node, reports: [...reports, ...added] };
-    return { chain, steps: plan.reached.reports };
+    const steps = [...reports, ...added];
+    plan.reached.set(key, { count: plan.steps.length, basis, node: chain.node, reports: steps });
+    return { chain, steps };
   }
 
   private rootOf({ inputs }: GridRecipe): CacheNode {
@@ -179,12 +210,8 @@ export class Run {
   }
 }
 
-function resultOf(
-  recipe: GridRecipe,
-  { points }: GridInputs,
-  { base, chain, steps }: Chains,
-  filters: readonly Step[],
-): GridResult {
+function resultOf({ recipe, inputs, fields, plan: { filters } }: Job, { base, chain, steps }: Chains): GridResult {
+ const { points } = inputs;
   const { grid } = chain;
   const { reports } = base;
   const isFiltered = points?.sharding.filter !== undefined;
@@ -192,7 +219,9 @@ function resultOf(
   const unfiltered = isFiltered ? points.sources.filter(({ info }) => !info.hasClassification) : [];
   return {
     id: recipe.id,
-    name: recipe.name,
+    name: fields.length > 1 ? inputs.name : recipe.name,
+ field: inputs.key,
+ fields: fields.map(({ key }) => key),
     base: base.grid,
     grid,
     // Voxel coordinates are not places in the world.

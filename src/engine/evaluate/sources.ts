@@ -9,12 +9,13 @@ import type { GpuMesh } from '../../ops/mesh/load';
 import type { PointCloud } from '../../ops/points/cloud';
 import { loadPoints } from '../../ops/points/load';
 import { pointNotices } from '../../ops/points/notices';
-import type { Grid } from '../../tree/grid';
+import { Grid } from '../../tree/grid';
 import type { Device } from '../device';
 import { gridsIn } from '../grid-files';
 import { openSource } from '../import';
 import type { FileSource, Source, SourceFiles } from '../recipe';
 import type { Progress, SourceSummary } from './evaluation';
+import type { StoredGrid } from './fields';
 import { type HoldingKey, Holdings, type Loading } from './holdings';
 
 /** The project refers to a file that it has not been given. */
@@ -134,7 +135,7 @@ export class SourceStore implements AsyncDisposable {
   }
 
   /** One grid of a file, or all of them. */
-  grids(bound: BoundSource, index?: number): Promise<readonly Grid[]> {
+  grids(bound: BoundSource, index?: number): Promise<readonly Pick<StoredGrid, 'name' | 'grid'>[]> {
     const { source } = bound;
     return this.hold(`grids ${index}`, [bound], async ({ owned }, reading) => {
       const opened = await this.file(bound);
@@ -142,16 +143,16 @@ export class SourceStore implements AsyncDisposable {
       if (index !== undefined && index >= all.length) throw new InputError(`${source.name}: has no grid ${index}`);
       const { importGrid } = await import('../../formats/volume/upload');
       const { readGrids } = await import('../../formats/volume/color-grids');
-      const [grids, notices] = [[] as Grid[], new Set<string>()];
+      const [grids, notices] = [[] as Pick<StoredGrid, 'name' | 'grid'>[], new Set<string>()];
       const frames = [];
       for await (const leaves of readGrids(all, reading, index)) {
-        grids.push(owned.use(await this.device.gpu.confirmed(() => importGrid(this.device.gpu, leaves))));
+        const grid = owned.use(await this.device.gpu.confirmed(() => importGrid(this.device.gpu, leaves)));
+        grids.push({ name: leaves.name, grid });
         frames.push(frameOf(leaves.metadata));
         for (const notice of leaves.notices) notices.add(notice);
       }
-      if (grids.length > 1) notices.add(`Its ${grids.length} grids were joined into one.`);
       const format = opened.format.label;
-      const bounds = unionOfBoxes(grids.map((grid) => grid.worldBounds));
+      const bounds = unionOfBoxes(grids.map(({ grid }) => grid.worldBounds));
       this.describe(source, { kind: 'grids', format, bounds, ...frames[0], notices: [...notices] });
       return grids;
     });

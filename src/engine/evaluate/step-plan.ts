@@ -22,10 +22,11 @@ export interface StepPlan {
   readonly operands: readonly string[];
   /** The steps that act on points. */
   readonly filters: readonly Step[];
-  reached?: Milestone;
+  /** For each field, by its key. */
+ readonly reached: Map<string, Milestone>;
 }
 
-const NO_STEPS: StepPlan = { steps: [], channels: [], operands: [], filters: [] };
+const NO_STEPS: StepPlan = { steps: [], channels: [], operands: [], filters: [], reached: new Map() };
 
 /** Keeps each grid's last plan, so that one more stroke is planned and applied without a look inside the earlier ones. */
 export class StepPlans {
@@ -42,7 +43,7 @@ export class StepPlans {
       channels: start.channels.concat(added.flatMap(({ op, params }) => definitionOf(op).needs?.(params) ?? [])),
       operands: start.operands.concat(added.flatMap(operandsOf)),
       filters: start.filters.concat(added.filter(({ op }) => actsOnPoints(definitionOf(op)))),
-      reached: start.reached,
+      reached: new Map(start.reached),
     };
     this.last.set(id, plan);
     return plan;

@@ -18,19 +18,19 @@ export function checkedKey(step: Step): string {
 export function stepStages(
   steps: readonly Step[],
   context: Omit<StepContext, 'operand'>,
-  operands: (id: string) => ChainResult,
+  operands: (step: Step, id: string) => ChainResult,
 ): Stage[] {
   const stepOf = new Map<Stage, Step>();
   for (const step of steps) {
     const definition = definitionOf(step.op);
     if (actsOnPoints(definition)) throw new Error(`${step.op} acts before there is a grid`);
-    const used = operandsOf(step).map((id) => operands(id).node.id);
+    const used = operandsOf(step).map((id) => operands(step, id).node.id);
     const stage: Stage = {
       key: checkedKey(step) + used.join(),
       joins: (next) => definition.joins === true && stepOf.get(next)?.op === step.op,
       async run(grid, following) {
         const values = [stage, ...following].map((joined) => (stepOf.get(joined) ?? step).params);
-        return { grid: await definition.apply({ ...context, operand: (id) => operands(id).grid }, grid, ...values) };
+        return { grid: await definition.apply({ ...context, operand: (id) => operands(step, id).grid }, grid, ...values) };
       },
     };
     stepOf.set(stage, step);

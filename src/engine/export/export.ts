@@ -53,12 +53,13 @@ export async function prepareExport(
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
   const context = { evaluator, recipe, files, signal };
   const grids: ExportedGrid[] = [];
-  for (const [index, result] of evaluation.grids.entries()) {
+  for (const result of evaluation.fields) {
+ const index = visible.findIndex(({ id }) => id === result.id);
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
     const needsSieves = writesSurvivors(settings) && result.points;
     const sieves = needsSieves ? await sievesOf(context, visible[index], owned) : [];
     const provenance = {
-      isFromFile: visible[index].inputs.some(({ source }) => volumes.has(source)),
+      isFromFile: !result.points && visible[index].inputs.some(({ source }) => volumes.has(source)),
       isUnchanged: result.steps.length === 0,
       isPainted: painted[index],
     };

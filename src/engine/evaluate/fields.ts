@@ -1,0 +1,93 @@
+import { InputError } from '../../base/errors';
+import { quote } from '../../base/naming';
+import { Gpu } from '../../gpu/gpu';
+import { isLevelSet } from '../../model/channel';
+import { allocateChannel } from '../../tree/channels/channel';
+import { Grid } from '../../tree/grid';
+import { Topology } from '../../tree/topology';
+import type { GridRecipe } from '../recipe';
+import { definitionOf, operandsOf, type Step } from '../steps/step';
+import type { ChainResult } from './chain';
+import type { GridResult } from './evaluation';
+import type { GridInputs } from './inputs';
+
+/** A grid of a file, as an input. */
+export interface StoredGrid {
+  readonly name: string;
+  readonly grid: Grid;
+  /** Which file it is from, and whether that has no other. */
+  readonly source: string;
+  readonly isAlone: boolean;
+}
+
+/** What one field of a grid is built from. */
+export interface FieldInputs extends Pick<GridInputs, 'version' | 'points' | 'mesh'> {
+  readonly name: string;
+  /** Tells the fields of one grid apart. It is the name, unless a file has two of that. */
+  readonly key: string;
+  readonly grids: readonly Grid[];
+}
+
+/** Masks and level sets are shapes, which join whatever they are called. Any other values join only their namesakes. */
+function isShape({ grid: { own }, isAlone }: StoredGrid): boolean {
+  return isAlone && (!own || isLevelSet(own));
+}
+
+/** Sorts a grid's inputs into fields, so that no two quantities are ever mixed. The first is that of points and meshes. */
+export function fieldsOf(recipe: GridRecipe, { version, points, mesh, grids }: GridInputs): FieldInputs[] {
+  const shapes = grids.filter(isShape);
+  const fields = new Map<string, Omit<FieldInputs, 'key' | 'version'>>();
+  const name = points || mesh ? recipe.name : shapes.at(0)?.name;
+  if (name !== undefined) fields.set(name, { name, points, mesh, grids: shapes.map(({ grid }) => grid) });
+  const taken = new Set<string>();
+  for (const { name, grid, source } of grids.filter((stored) => !isShape(stored))) {
+    let key = name;
+    const isTaken = () => taken.has(`${source} ${key}`) || (fields.get(key)?.points ?? fields.get(key)?.mesh);
+    for (let copy = 2; isTaken(); copy++) key = `${name} (${copy})`;
+    taken.add(`${source} ${key}`);
+    fields.set(key, { name, ...fields.get(key), grids: [...(fields.get(key)?.grids ?? []), grid] });
+  }
+  if (fields.size === 0) return [{ name: recipe.name, key: recipe.name, version, grids: [] }];
+  return [...fields].map(([key, field], index) => ({ ...field, key, version: `${version} ${index}` }));
+}
+
+export interface BuiltField {
+  readonly key: string;
+  readonly chain: ChainResult;
+  readonly result: GridResult;
+}
+
+/**
+ * The field of another grid that a step combines with one of this grid's: its namesake, or else the other's first where
+ * that mixes no two quantities.
+ * @param isAlone This grid has no other field.
+ */
+export function partnerOf(step: Step, key: string, isAlone: boolean, others: readonly BuiltField[]): BuiltField | undefined {
+  const [first] = others;
+  const isSafe = !takesValues(step) || (others.length === 1 && (isAlone || !first.chain.grid.own));
+  return others.find((other) => other.key === key) ?? (isSafe ? first : undefined);
+}
+
+/** Whether a step brings in another grid's values, and not only its shape. */
+export function takesValues(step: Step): boolean {
+  return operandsOf(step).length > 0 && definitionOf(step.op).effect?.(step.params) === 'addsVoxels';
+}
+
+/** A field with no voxels yet, for one that only another grid has until a union brings it. */
+export function emptyField(gpu: Gpu, { key, result, chain }: BuiltField, owned: DisposableStack): FieldInputs {
+  const { lattice, placement, metadata, channels: schemas } = chain.grid;
+  const channels = schemas.map((schema) => owned.use(allocateChannel(gpu, schema, 0)));
+  const grid = new Grid({ topology: owned.use(Topology.empty(gpu)), lattice, placement, metadata, channels });
+  return { key, name: result.name, version: `empty ${chain.node.id}`, grids: [owned.use(grid)] };
+}
+
+export function actsOn({ fields }: Step, key: string): boolean {
+  return fields?.includes(key) ?? true;
+}
+
+export function checkFieldNames({ name, steps }: GridRecipe, fields: readonly FieldInputs[]): void {
+  const keys = fields.map(({ key }) => key);
+  const unknown = steps.flatMap((step) => (step.enabled && step.fields) || []).find((field) => !keys.includes(field));
+  if (unknown !== undefined)
+    throw new InputError(`A step names the field ${quote(unknown)}, and ${quote(name)} has ${keys.map(quote).join(', ')}.`);
+}
