@@ -17,7 +17,9 @@ async function volume(file, fields, voxel = [0, 0, 0]) {
   using stack = new DisposableStack();
   const grids = [];
   for (const [name, [value, size = 1]] of Object.entries(fields)) {
-    const unit = stack.use(await gridOfRows(engine.gpu, [{ voxel, value }], { own: { semantic: 'fog', background: 0 } }));
+    const unit = stack.use(
+      await gridOfRows(engine.gpu, [{ voxel, value }], { own: { semantic: 'fog', background: 0 } }),
+    );
     grids.push({ name, grid: stack.use(unit.with({ lattice: createLattice(size) })) });
   }
   return { name: file, bytes: await collect(engine.writeVdb(grids, { type: 'density' })) };
@@ -27,7 +29,8 @@ async function fieldsOf(recipe, files) {
   await using evaluator = new Evaluator(engine);
   using evaluation = await evaluator.evaluate(recipeFromJson(recipeToJson(recipe)), files);
   const fields = {};
-  for (const { name, grid } of evaluation.fields) fields[name] = [...(await engine.readChannel(grid, 'value')), grid.lattice.voxelSize[0]];
+  for (const { name, grid } of evaluation.fields)
+    fields[name] = [...(await engine.readChannel(grid, 'value')), grid.lattice.voxelSize[0]];
   return { fields, shown: evaluation.grids.map(({ field }) => field) };
 }
 
@@ -35,7 +38,10 @@ const SMOKE = { density: [0.5], temperature: [1500, 2] };
 
 test('the grids of a file are fields with their own values and voxel sizes', async () => {
   const { recipe, files } = await importFiles(EMPTY_RECIPE, [await volume('a.vdb', SMOKE)]);
-  expect(await fieldsOf(recipe, files)).toEqual({ fields: { density: [0.5, 1], temperature: [1500, 2] }, shown: ['density'] });
+  expect(await fieldsOf(recipe, files)).toEqual({
+    fields: { density: [0.5, 1], temperature: [1500, 2] },
+    shown: ['density'],
+  });
   const other = changeGrid(recipe, recipe.grids[0].id, { shownField: 'temperature' });
   expect((await fieldsOf(other, files)).shown).toEqual(['temperature']);
 });
@@ -46,7 +52,9 @@ test('a step acts on every field, or on those chosen', async () => {
   const pad = () => createStep('pad', { min: 0, max: [1, 0, 0] });
   const padded = addStep(changeGrid(addStep(recipe, id, pad()), id, { chosenFields: ['density'] }), id, pad());
   expect((await fieldsOf(padded, files)).fields).toEqual({ density: [0.5, 0.5, 0.5, 1], temperature: [1500, 1500, 2] });
-  await expect(fieldsOf(addStep(recipe, id, { ...pad(), fields: ['heat'] }), files)).rejects.toThrow('has "density", "temperature"');
+  await expect(fieldsOf(addStep(recipe, id, { ...pad(), fields: ['heat'] }), files)).rejects.toThrow(
+    'has "density", "temperature"',
+  );
 });
 
 test('files join field by field, as inputs and in a union, and mix no two quantities', async () => {

@@ -13,7 +13,8 @@ export function Fields() {
   if (!grid || !summary || summary.fields.length < 2) return null;
   const { fields, field } = summary;
   const chosen = grid.chosenFields ?? fields;
-  const set = (parts: Partial<GridRecipe>, label: string) => changeActiveGrid((recipe) => changeGrid(recipe, grid.id, parts), label);
+  const set = (parts: Partial<GridRecipe>, label: string) =>
+    changeActiveGrid((recipe) => changeGrid(recipe, grid.id, parts), label);
   function choose(name: string, isChosen: boolean): void {
     const next = fields.filter((each) => (each === name ? isChosen : chosen.includes(each)));
     set({ chosenFields: next.length === fields.length ? undefined : next }, 'Choose fields');

@@ -77,7 +77,7 @@ async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise
     }
     // A union resamples what does not line up with its first grid.
     if (!isAsAsked || !linesUp(grid, parts[0]))
-    notices.add(`A grid with voxel size ${voxelSize.join(',')} and origin ${origin.join(',')} was resampled.`);
+      notices.add(`A grid with voxel size ${voxelSize.join(',')} and origin ${origin.join(',')} was resampled.`);
   }
   if (parts.length === 0) throw new InputError(`The grid "${recipe.name}" has no inputs.`);
   return { grid: parts.length === 1 ? parts[0].share() : await union(gpu, parts, reading), notices: [...notices] };

@@ -36,7 +36,8 @@ export class Evaluator implements AsyncDisposable {
     using owned = new DisposableStack();
     const run = new Run({ ...options, device, store, cache, plans, bins, onProgress, files }, recipe, owned);
     const results = [];
-    for (const grid of recipe.grids) if (grid.visible) results.push(...(await run.build(grid)).map(({ result }) => result));
+    for (const grid of recipe.grids)
+      if (grid.visible) results.push(...(await run.build(grid)).map(({ result }) => result));
     return this.assemble(recipe, results, owned);
   }
 

@@ -62,7 +62,12 @@ export interface BuiltField {
  * that mixes no two quantities.
  * @param isAlone This grid has no other field.
  */
-export function partnerOf(step: Step, key: string, isAlone: boolean, others: readonly BuiltField[]): BuiltField | undefined {
+export function partnerOf(
+  step: Step,
+  key: string,
+  isAlone: boolean,
+  others: readonly BuiltField[],
+): BuiltField | undefined {
   const [first] = others;
   const isSafe = !takesValues(step) || (others.length === 1 && (isAlone || !first.chain.grid.own));
   return others.find((other) => other.key === key) ?? (isSafe ? first : undefined);
@@ -89,5 +94,7 @@ export function checkFieldNames({ name, steps }: GridRecipe, fields: readonly Fi
   const keys = fields.map(({ key }) => key);
   const unknown = steps.flatMap((step) => (step.enabled && step.fields) || []).find((field) => !keys.includes(field));
   if (unknown !== undefined)
-    throw new InputError(`A step names the field ${quote(unknown)}, and ${quote(name)} has ${keys.map(quote).join(', ')}.`);
+    throw new InputError(
+      `A step names the field ${quote(unknown)}, and ${quote(name)} has ${keys.map(quote).join(', ')}.`,
+    );
 }

@@ -157,7 +157,9 @@ export async function loadInputs(
     if (opened && holdsGrids(opened)) {
       const stored = await store.grids(bound, input.grid);
       const isAlone = stored.length === 1 && grid.inputs.filter((other) => other.source === source.id).length === 1;
-      grids.push(...stored.map(({ name, grid }) => ({ name, grid: owned.use(grid.share()), source: source.id, isAlone })));
+      grids.push(
+        ...stored.map(({ name, grid }) => ({ name, grid: owned.use(grid.share()), source: source.id, isAlone })),
+      );
     } else if (opened?.hasFaces && mode.fromMesh) {
       meshes.push(bound);
     } else if (!mode.fromPoints) {

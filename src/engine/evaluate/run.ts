@@ -13,7 +13,16 @@ import { availableChannels, type BaseBuild, baseStages } from './base-stages';
 import type { CacheNode } from './cache';
 import { type ChainContext, type ChainResult, runChain, type Stage } from './chain';
 import type { GridResult, StepReport } from './evaluation';
-import { actsOn, type BuiltField, checkFieldNames, emptyField, type FieldInputs, fieldsOf, partnerOf, takesValues } from './fields';
+import {
+  actsOn,
+  type BuiltField,
+  checkFieldNames,
+  emptyField,
+  type FieldInputs,
+  fieldsOf,
+  partnerOf,
+  takesValues,
+} from './fields';
 import { type InputContext, loadInputs } from './inputs';
 import type { SourceEvents } from './sources';
 import type { StepPlan, StepPlans } from './step-plan';
@@ -121,7 +130,8 @@ export class Run {
     for (const step of plan.operands.length > 0 ? plan.steps.filter((step) => step.enabled && takesValues(step)) : []) {
       for (const others of operandsOf(step).map((id) => this.operand(id))) {
         const paired = own.map(({ key }) => partnerOf(step, key, own.length === 1, others));
-        for (const other of others) if (!paired.includes(other) && actsOn(step, other.key)) brought.set(other.key, other);
+        for (const other of others)
+          if (!paired.includes(other) && actsOn(step, other.key)) brought.set(other.key, other);
       }
     }
     return [...brought.values()].map((field) => emptyField(this.context.device.gpu, field, this.owned));
@@ -129,7 +139,7 @@ export class Run {
 
   /** Makes room if the grid is too large. If it still is, the error names a size at which all of it, steps too, fits. */
   private async withinCapacity(job: Job): Promise<Chains> {
- const { recipe } = job;
+    const { recipe } = job;
     const { cache, signal } = this.context;
     const attempt = async (variant: GridRecipe) => {
       const hadResults = !cache.isEmpty;
@@ -146,7 +156,7 @@ export class Run {
   }
 
   private async runChains(job: Job): Promise<Chains> {
- const { recipe, inputs, plan } = job;
+    const { recipe, inputs, plan } = job;
     const { context } = this;
     const onProgress = (fraction: number) => context.onProgress?.({ task: `Building ${recipe.name}`, fraction });
     const build = { gpu: context.device.gpu, recipe, inputs, reading: { signal: context.signal, onProgress } };
@@ -171,9 +181,14 @@ export class Run {
   }
 
   /** Goes on from where the plan got to before, if that result still applies and is cached. */
-  private async runSteps(base: ChainResult, { plan, inputs: { key }, fields }: Job): Promise<Pick<Chains, 'chain' | 'steps'>> {
+  private async runSteps(
+    base: ChainResult,
+    { plan, inputs: { key }, fields }: Job,
+  ): Promise<Pick<Chains, 'chain' | 'steps'>> {
     const { cache, device, signal } = this.context;
-    const basis = [base, ...plan.operands.flatMap((id) => this.operand(id).map(({ chain }) => chain))].map(({ node }) => node.id).join();
+    const basis = [base, ...plan.operands.flatMap((id) => this.operand(id).map(({ chain }) => chain))]
+      .map(({ node }) => node.id)
+      .join();
     const earlier = plan.reached.get(key);
     const applies = earlier?.basis === basis && cache.has(earlier.node);
     const { count, node, reports } = applies ? earlier : { count: 0, node: base.node, reports: [] };
@@ -183,7 +198,11 @@ export class Run {
       .slice(count)
       .filter((step) => step.enabled && !actsOnPoints(definitionOf(step.op)) && actsOn(step, key))
       .filter((step) => operandsOf(step).every((id) => partner(step, id)));
-    const stages = stepStages(rest, { gpu: device.gpu, signal }, (step, id) => (partner(step, id) ?? this.operand(id)[0]).chain);
+    const stages = stepStages(
+      rest,
+      { gpu: device.gpu, signal },
+      (step, id) => (partner(step, id) ?? this.operand(id)[0]).chain,
+    );
     const chain = await runChain(this.context, { node, grid }, stages);
     const added = chain.reports.map(({ milliseconds, voxels }, at) => ({ stepId: rest[at].id, milliseconds, voxels }));
     const steps = [...reports, ...added];
@@ -211,7 +230,7 @@ export class Run {
 }
 
 function resultOf({ recipe, inputs, fields, plan: { filters } }: Job, { base, chain, steps }: Chains): GridResult {
- const { points } = inputs;
+  const { points } = inputs;
   const { grid } = chain;
   const { reports } = base;
   const isFiltered = points?.sharding.filter !== undefined;
@@ -220,8 +239,8 @@ function resultOf({ recipe, inputs, fields, plan: { filters } }: Job, { base, ch
   return {
     id: recipe.id,
     name: fields.length > 1 ? inputs.name : recipe.name,
- field: inputs.key,
- fields: fields.map(({ key }) => key),
+    field: inputs.key,
+    fields: fields.map(({ key }) => key),
     base: base.grid,
     grid,
     // Voxel coordinates are not places in the world.

@@ -9,7 +9,6 @@ import type { GpuMesh } from '../../ops/mesh/load';
 import type { PointCloud } from '../../ops/points/cloud';
 import { loadPoints } from '../../ops/points/load';
 import { pointNotices } from '../../ops/points/notices';
-import { Grid } from '../../tree/grid';
 import type { Device } from '../device';
 import { gridsIn } from '../grid-files';
 import { openSource } from '../import';

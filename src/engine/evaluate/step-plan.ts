@@ -23,7 +23,7 @@ export interface StepPlan {
   /** The steps that act on points. */
   readonly filters: readonly Step[];
   /** For each field, by its key. */
- readonly reached: Map<string, Milestone>;
+  readonly reached: Map<string, Milestone>;
 }
 
 const NO_STEPS: StepPlan = { steps: [], channels: [], operands: [], filters: [], reached: new Map() };

@@ -30,7 +30,9 @@ export function stepStages(
       joins: (next) => definition.joins === true && stepOf.get(next)?.op === step.op,
       async run(grid, following) {
         const values = [stage, ...following].map((joined) => (stepOf.get(joined) ?? step).params);
-        return { grid: await definition.apply({ ...context, operand: (id) => operands(step, id).grid }, grid, ...values) };
+        return {
+          grid: await definition.apply({ ...context, operand: (id) => operands(step, id).grid }, grid, ...values),
+        };
       },
     };
     stepOf.set(stage, step);

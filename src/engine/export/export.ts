@@ -54,7 +54,7 @@ export async function prepareExport(
   const context = { evaluator, recipe, files, signal };
   const grids: ExportedGrid[] = [];
   for (const result of evaluation.fields) {
- const index = visible.findIndex(({ id }) => id === result.id);
+    const index = visible.findIndex(({ id }) => id === result.id);
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
     const needsSieves = writesSurvivors(settings) && result.points;
     const sieves = needsSieves ? await sievesOf(context, visible[index], owned) : [];

@@ -43,7 +43,7 @@ const step = z.pipe(
     id,
     op: z.enum(STEP_NAMES),
     enabled: z._default(z.boolean(), true),
- fields: z.optional(z.array(z.string())),
+    fields: z.optional(z.array(z.string())),
     params: z._default(z.record(z.string(), z.unknown()), {}),
   }),
   z.transform((given, context) => {
@@ -74,8 +74,8 @@ const grid = z.strictObject({
   band: z._default(positive, GRID_DEFAULTS.band),
   radius: z._default(z.nullable(positive), GRID_DEFAULTS.radius),
   steps: z._default(uniquelyNamed(step), []),
- shownField: z.optional(z.string()),
- chosenFields: z.optional(z.array(z.string())),
+  shownField: z.optional(z.string()),
+  chosenFields: z.optional(z.array(z.string())),
 });
 
 const exportSettings = z.pipe(

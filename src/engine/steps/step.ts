@@ -10,8 +10,8 @@ export interface Step {
   readonly id: string;
   readonly op: StepName;
   readonly enabled: boolean;
- /** The fields that it acts on, of a grid that has several. Without this, all. */
- readonly fields?: readonly string[];
+  /** The fields that it acts on, of a grid that has several. Without this, all. */
+  readonly fields?: readonly string[];
   readonly params: Readonly<Record<string, unknown>>;
 }
 
