@@ -40,11 +40,15 @@ export function fieldsOf(recipe: GridRecipe, { version, points, mesh, grids }: G
   const name = points || mesh ? recipe.name : shapes.at(0)?.name;
   if (name !== undefined) fields.set(name, { name, points, mesh, grids: shapes.map(({ grid }) => grid) });
   const taken = new Set<string>();
+  let last: { readonly key: string; readonly source: string } | undefined;
   for (const { name, grid, source } of grids.filter((stored) => !isShape(stored))) {
     let key = name;
     const isTaken = () => taken.has(`${source} ${key}`) || (fields.get(key)?.points ?? fields.get(key)?.mesh);
     for (let copy = 2; isTaken(); copy++) key = `${name} (${copy})`;
+    // Colours with no values of their own belong to the grid before them in their file.
+    if (last?.source === source && grid.colors && grid.channels.length === 1 && !grid.own) key = last.key;
     taken.add(`${source} ${key}`);
+    last = { key, source };
     fields.set(key, { name, ...fields.get(key), grids: [...(fields.get(key)?.grids ?? []), grid] });
   }
   if (fields.size === 0) return [{ name: recipe.name, key: recipe.name, version, grids: [] }];
@@ -90,9 +94,9 @@ export function actsOn({ fields }: Step, key: string): boolean {
   return fields?.includes(key) ?? true;
 }
 
-export function checkFieldNames({ name, steps }: GridRecipe, fields: readonly FieldInputs[]): void {
+export function checkFieldNames({ name }: GridRecipe, named: readonly string[], fields: readonly FieldInputs[]): void {
   const keys = fields.map(({ key }) => key);
-  const unknown = steps.flatMap((step) => (step.enabled && step.fields) || []).find((field) => !keys.includes(field));
+  const unknown = named.find((field) => !keys.includes(field));
   if (unknown !== undefined)
     throw new InputError(
       `A step names the field ${quote(unknown)}, and ${quote(name)} has ${keys.map(quote).join(', ')}.`,

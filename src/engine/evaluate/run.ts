@@ -104,7 +104,7 @@ export class Run {
     const inputs = owned.use(await unlessAborted(loadInputs(context, recipe, plan.filters), context.signal));
     const own = fieldsOf(recipe, inputs);
     const fields = [...own, ...this.fieldsBrought(own, plan)];
-    checkFieldNames(recipe, fields);
+    checkFieldNames(recipe, plan.fields, fields);
     const finished: BuiltField[] = [];
     for (const inputs of fields) {
       const job = { recipe, plan, inputs, fields };

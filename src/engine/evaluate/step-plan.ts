@@ -18,6 +18,8 @@ export interface Milestone {
 export interface StepPlan {
   readonly steps: readonly Step[];
   readonly channels: readonly string[];
+  /** The fields that steps name. */
+ readonly fields: readonly string[];
   /** The ids of other grids. */
   readonly operands: readonly string[];
   /** The steps that act on points. */
@@ -26,7 +28,7 @@ export interface StepPlan {
   readonly reached: Map<string, Milestone>;
 }
 
-const NO_STEPS: StepPlan = { steps: [], channels: [], operands: [], filters: [], reached: new Map() };
+const NO_STEPS: StepPlan = { steps: [], channels: [], fields: [], operands: [], filters: [], reached: new Map() };
 
 /** Keeps each grid's last plan, so that one more stroke is planned and applied without a look inside the earlier ones. */
 export class StepPlans {
@@ -41,6 +43,7 @@ export class StepPlans {
     const plan = {
       steps,
       channels: start.channels.concat(added.flatMap(({ op, params }) => definitionOf(op).needs?.(params) ?? [])),
+      fields: start.fields.concat(added.flatMap(({ fields = [] }) => fields)),
       operands: start.operands.concat(added.flatMap(operandsOf)),
       filters: start.filters.concat(added.filter(({ op }) => actsOnPoints(definitionOf(op)))),
       reached: new Map(start.reached),
