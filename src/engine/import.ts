@@ -3,7 +3,7 @@ import { InputError } from '../base/errors';
 import { quote, withFileName } from '../base/naming';
 import { bytesOf, type Input, nameOf } from '../formats/bytes/sources';
 import type { OpenedInput } from '../formats/definition';
-import { namesColorsOf } from '../formats/volume/names';
+import { namesColorsOf, stemOf as kindOf } from '../formats/volume/names';
 import type { ReadOptions } from '../model/points';
 import { Companions } from './companions';
 import { gridsIn, holdsGrids } from './grid-files';
@@ -20,8 +20,8 @@ import {
 
 export interface ImportOptions extends ReadOptions {
   /**
-   * One grid for each file, and for each grid in a file, in place of one for them all. With `volumes`, a volume stays
-   * with its colours.
+   * One grid for each file, and for each grid in a file, in place of one for them all. With `volumes`, a file's grids
+   * stay together as the fields of one volume, unless it is a batch of several of one kind.
    */
   readonly separate?: boolean | 'volumes';
   /** The grids to take from `.nvdb` and `.vdb` files, by name or number. The default is all of them. */
@@ -111,8 +111,11 @@ export async function importFiles(
         `${name}: has no such grid. It has: ${stored.map((grid) => quote(grid.name)).join(', ') || 'none'}`,
       );
     }
-    if (separate === 'volumes') parts.push(...withColorsJoined(taken));
-    else parts.push(...(separate || chosen ? taken : [{ name: taken[0].name, inputs: [{ source: id }] }]));
+    const volumes = withColorsJoined(taken);
+    const isBatch = new Set(volumes.map((part) => kindOf(part.name))).size < volumes.length;
+    if (separate === 'volumes' && isBatch) parts.push(...volumes);
+    else if (separate === true || chosen) parts.push(...taken);
+    else parts.push({ name: volumes.length > 1 ? stemOf(name) : taken[0].name, inputs: [{ source: id }] });
   }
   for (const word of unmatched) throw new InputError(`No .nvdb or .vdb input has the grid ${quote(word)}.`);
   if (parts.length === 0) throw new InputError('There is nothing to open.');

@@ -17,7 +17,7 @@ test.each(['solid', 'udf', 'sdf'])('the page joins a %s and its colours as the c
   await voxleaf(`build cube.obj --as ${mode} --voxel-size 1 -o cube.vdb`);
   await voxleaf('build cube.vdb --preset channels -o built.nvdb');
   const { recipe, files } = await openedAlone('cube.vdb');
-  expect(recipe.grids.map(({ inputs }) => inputs.length)).toEqual([2]);
+  expect(recipe.grids.map(({ inputs }) => inputs.length)).toEqual([1]);
   const bytes = await exportedAfresh(engine, recipe, files, { preset: 'channels' });
   expect(bytes.equals(readFileSync('built.nvdb'))).toBe(true);
 });

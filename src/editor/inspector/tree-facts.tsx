@@ -11,8 +11,10 @@ const ROWS: readonly { label: string; color?: string; text(tree: TreeSummary): s
   { label: 'Leaves', color: LAYER_COLORS.leaves, text: ({ leaves }) => formatCount(leaves) },
   { label: 'Lower nodes', color: LAYER_COLORS.lowers, text: ({ lowers }) => formatCount(lowers) },
   { label: 'Upper nodes', color: LAYER_COLORS.uppers, text: ({ uppers }) => formatCount(uppers) },
-  { label: 'Leaf occupancy', text: ({ voxels, leaves }) => formatShare(voxels / (leaves * LEAF_VOXELS || 1)) },
+  { label: 'Leaf occupancy', text: ({ leafVoxels, leaves }) => formatShare(leafVoxels / (leaves * LEAF_VOXELS || 1)) },
 ];
+
+const TILES: (typeof ROWS)[number] = { label: 'Active tiles', text: ({ tiles }) => formatCount(tiles) };
 
 function buildMilliseconds({ buildMilliseconds, steps }: GridSummary): number {
   return steps.reduce((total, { milliseconds }) => total + milliseconds, buildMilliseconds);
@@ -53,7 +55,7 @@ export function TreeFacts() {
           </thead>
         )}
         <tbody>
-          {ROWS.map(({ label, color, text }) => (
+          {(trees.some(({ tiles }) => tiles > 0) ? ROWS.toSpliced(1, 0, TILES) : ROWS).map(({ label, color, text }) => (
             <tr key={label}>
               <th scope="row">
                 <i className="swatch" style={{ background: color }} />

@@ -19,7 +19,7 @@ export interface StepPlan {
   readonly steps: readonly Step[];
   readonly channels: readonly string[];
   /** The fields that steps name. */
- readonly fields: readonly string[];
+  readonly fields: readonly string[];
   /** The ids of other grids. */
   readonly operands: readonly string[];
   /** The steps that act on points. */

@@ -10,6 +10,9 @@ import { operandsOf } from '../steps/step';
 
 export interface TreeSummary {
   readonly voxels: number;
+  /** The active voxels that lie in leaves, and the active tiles that hold the rest. */
+  readonly leafVoxels: number;
+  readonly tiles: number;
   readonly leaves: number;
   readonly lowers: number;
   readonly uppers: number;
@@ -23,7 +26,7 @@ export interface TreeSummary {
 
 type Measure = 'mostPointsInVoxel' | 'buildMilliseconds' | 'channelMilliseconds' | 'scratchBytes';
 
-export interface GridSummary extends Pick<GridResult, 'id' | 'name' | 'steps' | Measure> {
+export interface GridSummary extends Pick<GridResult, 'id' | 'name' | 'field' | 'fields' | 'steps' | Measure> {
   /** It is in the picture. */
   readonly isShown: boolean;
   readonly base: TreeSummary;
@@ -42,6 +45,8 @@ function summariseTree(grid: Grid): TreeSummary {
   const { topology, lattice, placement, channels, worldBounds } = grid;
   return {
     voxels: grid.voxelCount,
+    leafVoxels: topology.voxelCount,
+    tiles: grid.tiles.reduce((total, layer) => total + layer.topology.voxelCount, 0),
     leaves: topology.leafCount,
     lowers: topology.lowerCount,
     uppers: topology.upperCount,
@@ -58,6 +63,8 @@ function summariseGrid(result: GridResult, isShown: boolean): GridSummary {
   const { id, name, steps, mostPointsInVoxel, buildMilliseconds, channelMilliseconds, scratchBytes } = result;
   return {
     ...{ id, name, steps, mostPointsInVoxel, buildMilliseconds, channelMilliseconds, scratchBytes, isShown },
+    field: result.field,
+    fields: result.fields,
     base: summariseTree(result.base),
     result: summariseTree(result.grid),
     points: result.cloud?.pointCount,
