@@ -16,6 +16,7 @@ import { spzFormat } from '../../formats/spz/definition';
 import { stlFormat } from '../../formats/stl/definition';
 import { ptxFormat, textFormat } from '../../formats/text/definition';
 import { vdbFormat } from '../../formats/vdb/definition';
+import { voxFormat } from '../../formats/vox/definition';
 
 /** Every format. Opening files, the output's extension, the page's file chooser and the library's writers read this. */
 export const FORMATS = [
@@ -38,6 +39,7 @@ export const FORMATS = [
   gltfFormat,
   objFormat,
   stlFormat,
+  voxFormat,
 ] as const;
 
 type OutputsOf<Format> = Format extends FormatDefinition<infer Output> ? Output : never;
