@@ -15,16 +15,32 @@ const engine = useEngine();
 
 const ints = (...values) => Buffer.from(Int32Array.from(values).buffer);
 const text = (words) => Buffer.concat([ints(words.length), Buffer.from(words)]);
-const dict = (entries = {}) => Buffer.concat([ints(Object.keys(entries).length), ...Object.entries(entries).flat().map(text)]);
+const dict = (entries = {}) =>
+  Buffer.concat([ints(Object.keys(entries).length), ...Object.entries(entries).flat().map(text)]);
 const chunk = (id, ...parts) => Buffer.concat([Buffer.from(id), ints(Buffer.concat(parts).length, 0), ...parts]);
-const vox = (...chunks) => Buffer.concat([Buffer.from('VOX '), ints(150), Buffer.from('MAIN'), ints(0, Buffer.concat(chunks).length), ...chunks]);
-const model = (size, voxels) => Buffer.concat([chunk('SIZE', ints(...size)), chunk('XYZI', ints(voxels.length), Buffer.from(voxels.flat()))]);
+const vox = (...chunks) =>
+  Buffer.concat([
+    Buffer.from('VOX '),
+    ints(150),
+    Buffer.from('MAIN'),
+    ints(0, Buffer.concat(chunks).length),
+    ...chunks,
+  ]);
+const model = (size, voxels) =>
+  Buffer.concat([chunk('SIZE', ints(...size)), chunk('XYZI', ints(voxels.length), Buffer.from(voxels.flat()))]);
 const transform = (id, child, frame, { layer = 0, ...attributes } = {}) =>
   chunk('nTRN', ints(id), dict(attributes), ints(child, -1, layer, 1), dict(frame));
 const group = (id, ...children) => chunk('nGRP', ints(id), dict(), ints(children.length, ...children));
 const shape = (id, number) => chunk('nSHP', ints(id), dict(), ints(1, number), dict());
 
-const ROW = model([3, 1, 1], [[0, 0, 0, 1], [1, 0, 0, 2], [2, 0, 0, 255]]);
+const ROW = model(
+  [3, 1, 1],
+  [
+    [0, 0, 0, 1],
+    [1, 0, 0, 2],
+    [2, 0, 0, 255],
+  ],
+);
 const PALETTE = chunk('RGBA', ints(...Array.from({ length: 256 }, (_, at) => at + 1)));
 const SCENE = vox(
   ROW,
@@ -45,7 +61,8 @@ const SCENE = vox(
 /** The colour at each voxel's place in the world. */
 async function colorsOf(grid) {
   const { voxels, colors } = await contentOf(engine.gpu, grid);
-  const placeOf = (voxel) => placedBy(grid.placement, worldOf(grid.lattice, voxel)).map((value) => +value.toFixed(6) + 0);
+  const placeOf = (voxel) =>
+    placedBy(grid.placement, worldOf(grid.lattice, voxel)).map((value) => +value.toFixed(6) + 0);
   return Object.fromEntries(voxels.map((voxel, rank) => [placeOf(voxel), colors[rank] & 0xffffff]));
 }
 
@@ -62,7 +79,14 @@ test('a model alone has the default palette', async () => {
 });
 
 test('a scene places and turns its models, and leaves out hidden ones', async () => {
-  expect(await opened(SCENE)).toEqual({ '99,9,5': 1, '99,10,5': 2, '99,11,5': 255, '-301,0,0': 1, '-300,0,0': 2, '-299,0,0': 255 });
+  expect(await opened(SCENE)).toEqual({
+    '99,9,5': 1,
+    '99,10,5': 2,
+    '99,11,5': 255,
+    '-301,0,0': 1,
+    '-300,0,0': 2,
+    '-299,0,0': 255,
+  });
 });
 
 test('a palette leaves in the order that it came', async () => {
@@ -73,7 +97,11 @@ test('a palette leaves in the order that it came', async () => {
 
 test('grids wider than a model come back where they were, and three.js finds them upright', async () => {
   const random = seeded(4);
-  const voxels = [[0, 0, 0], [600, 20, 300], ...Array.from({ length: 300 }, () => [random.int(0, 600), random.int(0, 20), random.int(0, 300)])];
+  const voxels = [
+    [0, 0, 0],
+    [600, 20, 300],
+    ...Array.from({ length: 300 }, () => [random.int(0, 600), random.int(0, 20), random.int(0, 300)]),
+  ];
   const color = () => 0xff000000 + 999 * random.int(0, 200);
   using wide = await fieldOf(engine.gpu, voxels, { color, lattice: createLattice(0.25, [500000, 0, 0]) });
   using small = await fieldOf(engine.gpu, [[0, 0, 0]], { color, lattice: createLattice(0.25, [500000, 10, 0]) });
@@ -81,7 +109,9 @@ test('grids wider than a model come back where they were, and three.js finds the
   expect(await opened(bytes)).toEqual({ ...(await colorsOf(wide)), ...(await colorsOf(small)) });
   const { chunks, scene } = new VOXLoader().parse(bytes.buffer);
   expect(chunks).toHaveLength(7);
-  expect(new Box3().setFromObject(scene).getSize(new Vector3()).toArray()).toEqual([601, 41, 301].map((side) => expect.closeTo(side, -0.1)));
+  expect(new Box3().setFromObject(scene).getSize(new Vector3()).toArray()).toEqual(
+    [601, 41, 301].map((side) => expect.closeTo(side, -0.1)),
+  );
 });
 
 test('more colours than a palette holds become near ones, and the loss is told', async () => {
@@ -90,7 +120,9 @@ test('more colours than a palette holds become near ones, and the loss is told',
   using file = await engine.prepareFile(grid, { format: 'vox' });
   expect(file.losses).toEqual([expect.stringContaining('255 colours')]);
   const [found, wanted] = [await opened(await written(grid)), await colorsOf(grid)];
-  const errors = Object.keys(wanted).flatMap((key) => [0, 8, 16].map((shift) => Math.abs(((found[key] >> shift) & 255) - ((wanted[key] >> shift) & 255))));
+  const errors = Object.keys(wanted).flatMap((key) =>
+    [0, 8, 16].map((shift) => Math.abs(((found[key] >> shift) & 255) - ((wanted[key] >> shift) & 255))),
+  );
   expect(Math.max(...errors)).toBeLessThan(27);
 });
 
@@ -116,7 +148,8 @@ test('damaged files give a sound grid or a named error', async () => {
   const random = seeded(8);
   for (let round = 0; round < 1500; round++) {
     const bytes = Uint8Array.from(SCENE);
-    for (let edits = random.int(1, 3); edits > 0; edits--) bytes[random.int(4, bytes.length - 1024)] = [0, 1, 127, 255, random.int(0, 255)][random.int(0, 4)];
+    for (let edits = random.int(1, 3); edits > 0; edits--)
+      bytes[random.int(4, bytes.length - 1024)] = [0, 1, 127, 255, random.int(0, 255)][random.int(0, 4)];
     const result = await read(bytes).catch((error) => error);
     if (result instanceof Error) expect(result).toBeInstanceOf(InputError);
     else expect(result.masks.length / 16).toBe(result.origins.length / 3);

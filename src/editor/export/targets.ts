@@ -53,6 +53,11 @@ export const TARGETS: readonly Target[] = [
   },
   { label: 'OBJ', help: 'A watertight mesh with vertex colours, for modelling tools.', settings: { format: 'obj' } },
   { label: 'STL', help: 'A watertight mesh without colours, for 3D printing and CAD.', settings: { format: 'stl' } },
+  {
+    label: 'MagicaVoxel',
+    help: 'Voxels with a palette of 255 colours, for voxel editors and games.',
+    settings: { format: 'vox' },
+  },
 ];
 
 export function targetOf(settings: ExportSettings): Target {

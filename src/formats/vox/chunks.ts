@@ -82,7 +82,7 @@ export class VoxContent {
     const [own, held] = [file.int(), file.int()];
     file.bytes(own);
     // Some programs leave the size at 0. A chunk's children follow it, so they need no care.
-    for (const main = held > 0 ? new Fields(file.bytes(held), 'a chunk') : file; main.hasMore; ) {
+    for (const main = held > 0 ? new Fields(file.bytes(held), 'a chunk') : file; main.hasMore;) {
       const [id, length] = [byteText(main.bytes(4)), main.int(), main.int()];
       this.#read(id, new Fields(main.bytes(length), `its ${id} chunk`));
     }

@@ -52,9 +52,11 @@ export function modelsOf(
       const y = origins[leaf + 1] + ((bit >> 3) & 7);
       const z = origins[leaf + 2] + (bit & 7);
       for (let row = 0; row < 3; row++)
-        place[row] = matrix[3 * row] * x + matrix[3 * row + 1] * y + matrix[3 * row + 2] * z + translation[row] - low[row];
+        place[row] =
+          matrix[3 * row] * x + matrix[3 * row + 1] * y + matrix[3 * row + 2] * z + translation[row] - low[row];
       const model = modelAtPlace();
-      model.voxels[model.count++] = (place[0] & 255) | ((place[1] & 255) << 8) | ((place[2] & 255) << 16) | (indexAt(rank++) << 24);
+      model.voxels[model.count++] =
+        (place[0] & 255) | ((place[1] & 255) << 8) | ((place[2] & 255) << 16) | (indexAt(rank++) << 24);
     }
   }
   return [...models.values()];

@@ -59,11 +59,15 @@ function reducedPalette(lists: readonly Uint32Array[]): Palette {
   function boxOf(cells: number[]) {
     const total = (term: (at: number) => number) => cells.reduce((sum, cell) => sum + term(4 * cell), 0);
     const mean = [0, 1, 2].map((byte) => total((at) => sums[at + byte]) / total((at) => sums[at + 3]));
-    const errors = mean.map((middle, byte) => total((at) => (sums[at + byte] - middle * sums[at + 3]) ** 2 / sums[at + 3]));
+    const errors = mean.map((middle, byte) =>
+      total((at) => (sums[at + byte] - middle * sums[at + 3]) ** 2 / sums[at + 3]),
+    );
     const error = cells.length > 1 ? Math.max(...errors) : 0;
     return { cells, mean, error, byte: errors.indexOf(error) };
   }
-  const boxes = [boxOf(Array.from({ length: sums.length / 4 }, (_, cell) => cell).filter((cell) => sums[4 * cell + 3] > 0))];
+  const boxes = [
+    boxOf(Array.from({ length: sums.length / 4 }, (_, cell) => cell).filter((cell) => sums[4 * cell + 3] > 0)),
+  ];
   while (boxes.length < PALETTE_SIZE - 1 && boxes[0].error > 0) {
     const [{ cells, mean, byte }] = boxes;
     const isLow = (cell: number) => sums[4 * cell + byte] < mean[byte] * sums[4 * cell + 3];
@@ -83,7 +87,8 @@ export function paletteFor(lists: readonly Uint32Array[], preferred = defaultPal
   const used = new Set<number>();
   for (const colors of lists) {
     for (let at = 0; at < colors.length; at++)
-      if (colors[at] !== colors[at - 1] && used.add(opaque(colors[at])).size >= PALETTE_SIZE) return reducedPalette(lists);
+      if (colors[at] !== colors[at - 1] && used.add(opaque(colors[at])).size >= PALETTE_SIZE)
+        return reducedPalette(lists);
   }
   return exactPalette(used, preferred);
 }

@@ -30,7 +30,12 @@ class Canvas {
     if (translation.some((value) => Math.abs(value) > MAX_INDEX))
       throw new CapacityError(`has a part more than ${formatCount(MAX_INDEX)} voxels from its origin`);
     const along = (row: number, at: number) =>
-      Math.floor(matrix[3 * row] * voxels[at] + matrix[3 * row + 1] * voxels[at + 1] + matrix[3 * row + 2] * voxels[at + 2] + translation[row]);
+      Math.floor(
+        matrix[3 * row] * voxels[at] +
+          matrix[3 * row + 1] * voxels[at + 1] +
+          matrix[3 * row + 2] * voxels[at + 2] +
+          translation[row],
+      );
     for (let at = 0; at < voxels.length; at += 4) {
       if (voxels[at + 3] === 0) continue;
       const x = along(0, at);
@@ -82,7 +87,8 @@ async function readScene({ bytes }: OpenedInput, name: string, { signal, onProgr
   const content = new VoxContent(await bytes.read(0, bytes.size));
   const { instances, hasHidden } = instancesOf(content);
   const total = instances.reduce((sum, { model }) => sum + model.voxels.length / 4, 0);
-  if (total > MAX_VOXELS) throw new CapacityError(`has ${formatCount(total)} voxels, and the limit is ${formatCount(MAX_VOXELS)}`);
+  if (total > MAX_VOXELS)
+    throw new CapacityError(`has ${formatCount(total)} voxels, and the limit is ${formatCount(MAX_VOXELS)}`);
   const canvas = new Canvas();
   for (const [index, instance] of instances.entries()) {
     canvas.paint(instance);
@@ -96,7 +102,12 @@ async function readScene({ bytes }: OpenedInput, name: string, { signal, onProgr
     ...(content.hasMaterials ? ['Its materials, such as glass and metal, were read as plain colours.'] : []),
   ];
   const { affine, up } = frameOf(content);
-  const metadata = { [NOTES.container]: 'index', [PALETTE_KEY]: paletteText(content.palette), up_axis: up, source_up_axis: up };
+  const metadata = {
+    [NOTES.container]: 'index',
+    [PALETTE_KEY]: paletteText(content.palette),
+    up_axis: up,
+    source_up_axis: up,
+  };
   return fileGrid(name, affine, metadata, { ...leavesOf(canvas, content.palette, total), notices });
 }
 

@@ -26,7 +26,10 @@ function transformOf(frame: Attributes): Affine {
 }
 
 /** The visible models of the first frame. A file without a scene has one model for each frame. */
-export function instancesOf({ nodes, models, hiddenLayers }: VoxContent): { instances: Instance[]; hasHidden: boolean } {
+export function instancesOf({ nodes, models, hiddenLayers }: VoxContent): {
+  instances: Instance[];
+  hasHidden: boolean;
+} {
   const instances: Instance[] = [];
   let hasHidden = false;
   if (nodes.size === 0) {

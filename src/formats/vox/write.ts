@@ -24,7 +24,11 @@ const MAX_EXTENT = 2 ** 14;
 const WORLD_REACH = 1000;
 
 function chunk(id: string, content: ByteWriter, furtherBytes = 0, childBytes = 0): Uint8Array {
-  return new ByteWriter().text(id).int32(content.length + furtherBytes, childBytes).bytes(content.take()).take();
+  return new ByteWriter()
+    .text(id)
+    .int32(content.length + furtherBytes, childBytes)
+    .bytes(content.take())
+    .take();
 }
 
 function withAttributes(out: ByteWriter, attributes: Record<string, string> = {}): ByteWriter {
@@ -42,15 +46,21 @@ function sceneChunks(parts: readonly { name: string; models: readonly PlacedMode
     return number;
   }
   const transform = (attributes: Record<string, string>, child: () => number, place?: Record<string, string>) =>
-    node('nTRN', attributes, (out) => withAttributes(out.int32(child(), -1, FRAME_KEY in attributes ? -1 : 0, 1), place));
+    node('nTRN', attributes, (out) =>
+      withAttributes(out.int32(child(), -1, FRAME_KEY in attributes ? -1 : 0, 1), place),
+    );
   const group = (children: (() => number)[]) => () =>
     node('nGRP', {}, (out) => children.reduce((writer, child) => writer.int32(child()), out.int32(children.length)));
-  const shape = (name: string, { corner, size }: PlacedModel) => () =>
-    transform({ _name: name }, () => node('nSHP', {}, (out) => out.int32(1, modelCount++, 0)), {
-      _t: AXES.map((axis) => corner[axis] + Math.floor(size[axis] / 2)).join(' '),
-    });
+  const shape =
+    (name: string, { corner, size }: PlacedModel) =>
+    () =>
+      transform({ _name: name }, () => node('nSHP', {}, (out) => out.int32(1, modelCount++, 0)), {
+        _t: AXES.map((axis) => corner[axis] + Math.floor(size[axis] / 2)).join(' '),
+      });
   const part = ({ name, models }: (typeof parts)[number]) =>
-    models.length === 1 ? shape(name, models[0]) : () => transform({ _name: name }, group(models.map((model) => shape(name, model))));
+    models.length === 1
+      ? shape(name, models[0])
+      : () => transform({ _name: name }, group(models.map((model) => shape(name, model))));
   transform({ [FRAME_KEY]: frame }, group(parts.map(part)));
   return nodes;
 }
@@ -71,7 +81,10 @@ function shiftIntoWorld({ min, max }: Box) {
 
 export const voxFile: Exporter = async (gpu, items, { signal }) => {
   using owned = new DisposableStack();
-  const grids = await solidsOf({ gpu, owned, signal }, items.map(({ grid }) => grid));
+  const grids = await solidsOf(
+    { gpu, owned, signal },
+    items.map(({ grid }) => grid),
+  );
   const [{ up = 'z' }] = items;
   const [{ lattice, placement }] = grids;
   const turn = uprightTurn(grids[0], up);
@@ -85,30 +98,45 @@ export const voxFile: Exporter = async (gpu, items, { signal }) => {
   const toScene = { ...turn, translation: shiftIntoWorld(whole) };
 
   const colors: Uint32Array[] = [];
-  for (const grid of grids) colors.push(grid.colors ? ((await readChannel(gpu, grid.colors)) as Uint32Array) : Uint32Array.of(NO_COLOR));
+  for (const grid of grids)
+    colors.push(grid.colors ? ((await readChannel(gpu, grid.colors)) as Uint32Array) : Uint32Array.of(NO_COLOR));
   const palette = paletteFor(colors, paletteIn(items[0].grid.metadata?.[PALETTE_KEY]));
   const parts = [];
   for (const [index, { topology }] of grids.entries()) {
     const [own, box] = [colors[index], moveBox(boxes[index], toScene.translation)];
     const indexAt = (rank: number) => palette.indexOf(own[rank % own.length]);
-    if (box) parts.push({ name: items[index].name, models: modelsOf(await downloadLeaves(gpu, topology), toScene, box, indexAt) });
+    if (box)
+      parts.push({
+        name: items[index].name,
+        models: modelsOf(await downloadLeaves(gpu, topology), toScene, box, indexAt),
+      });
   }
   // MagicaVoxel opens no file without a model.
-  if (parts.length === 0) parts.push({ name: items[0].name, models: [{ corner: ZERO, size: vec3(() => 1), voxels: new Uint32Array(), count: 0 }] });
+  if (parts.length === 0)
+    parts.push({
+      name: items[0].name,
+      models: [{ corner: ZERO, size: vec3(() => 1), voxels: new Uint32Array(), count: 0 }],
+    });
 
   const toWorld = composed(composed(placement, scaled(lattice.voxelSize, lattice.origin)), inverted(toScene));
   const body = [
-    ...parts.flatMap(({ models }) => models).flatMap(({ size, voxels, count }) => [
-      chunk('SIZE', new ByteWriter().int32(...size)),
-      chunk('XYZI', new ByteWriter().int32(count), 4 * count),
-      asBytes(voxels.subarray(0, count)),
-    ]),
+    ...parts
+      .flatMap(({ models }) => models)
+      .flatMap(({ size, voxels, count }) => [
+        chunk('SIZE', new ByteWriter().int32(...size)),
+        chunk('XYZI', new ByteWriter().int32(count), 4 * count),
+        asBytes(voxels.subarray(0, count)),
+      ]),
     ...sceneChunks(parts, [up, ...toWorld.matrix, ...toWorld.translation].join(' ')),
     chunk('LAYR', withAttributes(new ByteWriter().int32(0)).int32(-1)),
     chunk('RGBA', new ByteWriter().int32(...palette.colors.subarray(1), 0)),
   ];
   const bodyBytes = body.reduce((total, { length }) => total + length, 0);
-  const head = new ByteWriter().text('VOX ').int32(VERSION).bytes(chunk('MAIN', new ByteWriter(), 0, bodyBytes)).take();
+  const head = new ByteWriter()
+    .text('VOX ')
+    .int32(VERSION)
+    .bytes(chunk('MAIN', new ByteWriter(), 0, bodyBytes))
+    .take();
   async function* chunks(options: StreamOptions = {}) {
     const progress = new Progress(head.length + bodyBytes, options);
     for (const bytes of [head, ...body]) {
@@ -120,7 +148,9 @@ export const voxFile: Exporter = async (gpu, items, { signal }) => {
   return {
     size: head.length + bodyBytes,
     losses: palette.isExact ? [] : ['A .vox file has 255 colours, so each voxel gets a near one.'],
-    notices: isBeyond ? [`MagicaVoxel shows only ${formatCount(2 * WORLD_REACH)} of the ${formatCount(across)} voxels across.`] : [],
+    notices: isBeyond
+      ? [`MagicaVoxel shows only ${formatCount(2 * WORLD_REACH)} of the ${formatCount(across)} voxels across.`]
+      : [],
     stream: (options) => streamOf(chunks(options)),
   };
 };
