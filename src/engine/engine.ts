@@ -27,7 +27,7 @@ export interface Engine
     AsyncDisposable,
     BoundMethods<typeof BUILDS>,
     BoundMethods<typeof OTHERS>,
-    OperationMethods,
+    Omit<OperationMethods, keyof typeof BUILDS>,
     Writers {}
 
 function bound(table: Methods, call: (method: Methods[string], parameters: unknown[]) => Promise<unknown>) {
@@ -51,7 +51,7 @@ export async function createEngine(options?: GpuOptions): Promise<Engine> {
   ]);
   return {
     ...device,
-    ...bound({ ...BUILDS, ...OPERATION_METHODS }, build),
+    ...bound({ ...OPERATION_METHODS, ...BUILDS }, build),
     ...bound(OTHERS, (method, parameters) => method(gpu, ...(parameters as never[]))),
     ...Object.fromEntries(writers),
   };

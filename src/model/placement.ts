@@ -1,4 +1,5 @@
 import { AXES, type Box, vec3, type Vec3 } from '../base/vec3';
+import type { Lattice } from './lattice';
 
 /** `result = matrix * position + translation`, with the matrix row by row. */
 export interface Affine {
@@ -76,4 +77,15 @@ export function scaleOf(placement: Affine | undefined): number {
 /** Whether boxes stay boxes under it, as under shifts, mirrors, scales and quarter turns. */
 export function keepsAxes({ matrix }: Affine): boolean {
   return AXES.every((row) => matrix.slice(3 * row, 3 * row + 3).filter(Boolean).length === 1);
+}
+
+/** From the indices of a lattice, through its placement, to the world. */
+export function indicesToWorld({
+  lattice,
+  placement,
+}: {
+  readonly lattice: Lattice;
+  readonly placement?: Affine;
+}): Affine {
+  return composed(placement, scaled(lattice.voxelSize, lattice.origin));
 }

@@ -20,7 +20,7 @@ interface Described<P extends ParameterTable, M extends Methods> {
   readonly label: string;
   readonly help: string;
   /** Steps of the group `edit` come from tools. */
-  readonly group: 'shape' | 'resolution' | 'filter' | 'combine' | 'place' | 'edit';
+  readonly group: 'shape' | 'resolution' | 'filter' | 'combine' | 'place' | 'surface' | 'primitive' | 'edit';
   /** In the order of the text form. */
   readonly parameters: P;
   /** A second name in text, tried when the step that has that name does not take the values. */

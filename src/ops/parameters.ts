@@ -18,7 +18,8 @@ export type Parameter =
   /** One whole number for all axes, or one for each. */
   | (Labelled<'perAxis', number | Vec3> & Limits)
   | (Labelled<'integers', readonly number[]> & Limits)
-  | (Labelled<'number', number> & Limits)
+  /** A length in the world may have a slider, which reaches so many voxels to either side of zero. */
+  | (Labelled<'number', number> & Limits & { readonly slidesVoxels?: number })
   | Labelled<'position', Vec3>
   | (Labelled<'choice', string | number> & { readonly options: readonly (string | number)[] })
   | Labelled<'flag', boolean>

@@ -5,7 +5,9 @@ import { valueImage } from '../../src/formats/nvdb/image/value-image';
 import { pointGridImage } from '../../src/formats/nvdb/point-grid/image';
 import { createLattice } from '../../src/model/lattice';
 import { actsOnPoints } from '../../src/ops/definition';
+import { applyEdits } from '../../src/ops/edit/apply';
 import { prune } from '../../src/ops/intersection/intersection';
+import { emptyLevelSet } from '../../src/ops/level-set/band';
 import { withPointChannels } from '../../src/ops/point-channels/from-points';
 import { defaultVoxelSize } from '../../src/ops/points/default-size';
 import { searchDensity } from '../../src/ops/points/density';
@@ -16,6 +18,7 @@ import { previewCloud } from '../../src/ops/points/preview';
 import { voxelizeStream } from '../../src/ops/points/stream';
 import { survivingPoints } from '../../src/ops/points/surviving';
 import { voxelize } from '../../src/ops/points/voxelize';
+import { union } from '../../src/ops/union/union';
 import { constantField } from '../../src/tree/channels/field';
 import { batchedSource, bytesOf, doubles, onSphere } from '../support/points';
 import { seeded } from '../support/random';
@@ -27,6 +30,7 @@ const source = batchedSource(doubles(points), 250, {
 });
 const lattice = createLattice(1);
 const name = 'grid';
+const DAB = { shape: 'sphere', radius: 1.5, path: [[28, 20, 20]] };
 
 /** What the operations start from. */
 export async function createInputs(gpu) {
@@ -34,7 +38,10 @@ export async function createInputs(gpu) {
   const grid = await voxelize(gpu, cloud, lattice);
   const other = await gridFromVoxels(gpu, Int32Array.of(24, 19, 17, 4, 5, 6), createLattice(1, [1, 2, 3]));
   const counted = await withPointChannels(gpu, grid, cloud, ['count']);
-  return { cloud, grid, counted, other, [Symbol.dispose]: () => [cloud, grid, counted, other].forEach(dispose) };
+  using nothing = emptyLevelSet(gpu, { lattice }, 1);
+  const ball = await applyEdits(gpu, nothing, [{ ...DAB, kind: 'add', color: [1, 2, 3] }]);
+  const made = { cloud, grid, counted, other, ball };
+  return { ...made, [Symbol.dispose]: () => Object.values(made).forEach(dispose) };
 }
 
 /** Values that make a step do something here, where its defaults do not. */
@@ -43,8 +50,21 @@ const EXAMPLES = {
   erode: { min: 0, max: [0, 0, 1] },
   clip: { min: [0, 0, 0], max: [28, 99, 99] },
   resample: { size: 0.7 },
+  offset: { distance: 0.5 },
+  levelSet: { band: 1.5 },
   edit: { edit: { kind: 'erase', shape: 'sphere', radius: 2, path: [[28, 20, 25]] } },
 };
+
+const SURFACE_STEPS = STEP_NAMES.filter((op) => ['surface', 'primitive'].includes(definitionOf(op).group));
+
+const ofLevelSets = {
+  'level set and mask': (gpu, { ball, other }, options) => union(gpu, [ball, other], options),
+  'blended stroke': (gpu, { ball }, options) =>
+    applyEdits(gpu, ball, [{ ...DAB, kind: 'erase', radius: 1, blend: 1 }], options),
+};
+
+/** These make hundreds of calls, most of them the builder's, so only every so many is made to fail. */
+export const strideOf = (label) => (SURFACE_STEPS.includes(label) ? 7 : label in ofLevelSets ? 23 : 1);
 
 /** Every step of the registry, on a grid with a channel. */
 const steps = Object.fromEntries(
@@ -52,7 +72,7 @@ const steps = Object.fromEntries(
     op,
     async (gpu, inputs, { signal }) => {
       // As the engine holds them while a step's code loads.
-      using grid = inputs.counted.share();
+      using grid = (SURFACE_STEPS.includes(op) ? inputs.ball : inputs.counted).share();
       using other = inputs.other.share();
       return await definitionOf(op).apply(
         { gpu, signal, operand: () => other },
@@ -71,6 +91,7 @@ const makingGrids = {
   density: (gpu, { cloud }, options) =>
     searchDensity(gpu, cloud, { ...options, pointsPerVoxel: 300, maxIterations: 2 }),
   ...steps,
+  ...ofLevelSets,
   prune: (gpu, { grid }, options) =>
     prune(gpu, grid, { ...options, keep: new Uint8Array(grid.voxelCount).fill(1, 200) }),
   channels: (gpu, { grid, cloud }, options) =>

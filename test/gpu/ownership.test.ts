@@ -9,7 +9,7 @@ import { gridFromVoxels } from '../../src/ops/points/from-voxels';
 import { useGpu } from '../support/gpu';
 import { dilate, dual } from '../support/operations';
 import { bytesOf } from '../support/points';
-import { createInputs, operations } from './operations';
+import { createInputs, operations, strideOf } from './operations';
 
 const context = useGpu();
 afterEach(() => vi.restoreAllMocks());
@@ -21,10 +21,10 @@ async function liveBuffers() {
 }
 
 /** Runs `attempt` once for each call that it makes to these methods, with `interfere` around that one call. Counts the attempts that this ended. */
-async function atEveryCall(target, methods, interfere, attempt) {
+async function atEveryCall(target, methods, interfere, attempt, stride) {
   const baseline = await liveBuffers();
   let ended = 0;
-  for (let chosen = 0, calls = Infinity; chosen < calls; chosen++) {
+  for (let chosen = 0, calls = Infinity; chosen < calls; chosen += stride) {
     calls = 0;
     for (const method of methods) {
       const original = target[method].bind(target);
@@ -55,9 +55,14 @@ describe.each(Object.entries(operations))('%s', (label, operation) => {
     const fail = () => {
       throw new Error('injected');
     };
+    const stride = strideOf(label);
     const run = () => operation(gpu, inputs, { discards: true });
-    expect(await atEveryCall(gpu, ['allocate'], (now, call) => (now ? fail() : call()), run)).toBeGreaterThan(0);
-    expect(await atEveryCall(gpu, WAITS, (now, call) => (now ? call().then(fail) : call()), run)).toBeGreaterThan(0);
+    expect(await atEveryCall(gpu, ['allocate'], (now, call) => (now ? fail() : call()), run, stride)).toBeGreaterThan(
+      0,
+    );
+    expect(
+      await atEveryCall(gpu, WAITS, (now, call) => (now ? call().then(fail) : call()), run, stride),
+    ).toBeGreaterThan(0);
 
     let controller;
     const abort = () => controller.abort(new Error('injected'));
@@ -66,6 +71,7 @@ describe.each(Object.entries(operations))('%s', (label, operation) => {
       WAITS,
       (now, call) => (now ? call().finally(abort) : call()),
       () => operation(gpu, inputs, { discards: true, signal: (controller = new AbortController()).signal }),
+      stride,
     );
     expect(cancelled > 0).toBe(!['index', 'mask', 'value grid', 'default size', 'channels'].includes(label));
   });

@@ -181,7 +181,7 @@ test('counts stop at the largest 32-bit number', async () => {
   await expectRows(ops.coarsen(gpu, grid, { factor: 2 }), () => [{ voxel: [0, 0, 0], count: 2 ** 32 - 1 }]);
 });
 
-test('a density stays one, and a level set only while nothing changes', async () => {
+test('a density stays one, and a level set unless voxels are pruned from its band', async () => {
   const { gpu } = context;
   const rows = offsetsIn(...cube(1)).map((voxel) => ({ voxel, value: voxel[0] }));
   const classAfter = async (volumeClass, operate, options) => {
@@ -192,7 +192,8 @@ test('a density stays one, and a level set only while nothing changes', async ()
   };
   expect(await classAfter('fog', ops.coarsen, { factor: 2 })).toBe('fog');
   expect(await classAfter('distance', ops.clip, { min: [-9, -9, -9], max: [9, 9, 9] })).toBe('distance');
-  expect(await classAfter('distance', ops.dilate, { neighbours: 6 })).toBe('plain');
+  expect(await classAfter('distance', ops.dilate, { neighbours: 6 })).toBe('distance');
+  expect(await classAfter('distance', ops.prune, { keep: rows.map((_, rank) => rank % 2) })).toBe('plain');
 });
 
 test('an empty result keeps its channels, and what cannot be combined is refused', async () => {

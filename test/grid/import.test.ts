@@ -150,13 +150,11 @@ test.each([0.013, 0.0999, 0.1001, 0.15])(
   },
 );
 
-test('resampling refuses what cannot fit, and keeps a level set that only moves by whole voxels', async () => {
+test('resampling refuses what cannot fit, and keeps values that only move by whole voxels', async () => {
   const { gpu } = context;
-  const volume = { semantic: 'distance', background: 3 };
+  const volume = { semantic: 'plain', background: 3 };
   using grid = await gridOfRows(gpu, [{ voxel: [0, 0, 0], value: -1 }], { own: volume });
   await expect(resample(gpu, grid, createLattice(1e-4))).rejects.toThrow(/more than this GPU can hold/);
   using moved = await resample(gpu, grid, createLattice(1, [3, 0, 0]));
   expect([await rowsOf(gpu, moved), meaningOf(moved)]).toEqual([[{ voxel: [-3, 0, 0], value: -1 }], volume]);
-  using coarse = await resample(gpu, grid, createLattice(2));
-  expect(coarse.own.semantic).toBe('plain');
 });

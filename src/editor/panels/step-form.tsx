@@ -13,12 +13,13 @@ import { VectorField } from '../controls/vector-field';
 import { changeActiveGrid } from '../state/grid-changes';
 import { activeGridOf, recipeOf, useEditor } from '../state/store';
 import { ClassField } from './class-field';
+import { LengthSlider } from './length-slider';
 
 interface FieldProps<Value = unknown> {
   /** For assistive technology, and for errors. */
   readonly name: string;
   readonly value: Value;
-  readonly onChange: (value: unknown) => void;
+  readonly onChange: (value: unknown, gesture?: string) => void;
 }
 
 function GridField({ name, value, onChange }: FieldProps<string>) {
@@ -35,6 +36,8 @@ function Field({ parameter, name, value, onChange }: FieldProps & { parameter: P
   switch (parameter.kind) {
     case 'integer':
     case 'number':
+      if ('slidesVoxels' in parameter && parameter.slidesVoxels)
+        return <LengthSlider {...{ label, name, onChange }} voxels={parameter.slidesVoxels} value={value as number} />;
       return (
         <Row label={label}>
           <NumberField {...shared} integer={parameter.kind === 'integer'} value={value as number} />
@@ -90,8 +93,8 @@ function Field({ parameter, name, value, onChange }: FieldProps & { parameter: P
 
 export function StepForm({ step }: { step: Step }) {
   const { label, help, parameters } = definitionOf(step.op);
-  const set = (key: string, value: unknown) =>
-    changeActiveGrid((recipe, { id }) => changeStep(recipe, id, step.id, { params: { [key]: value } }), label);
+  const set = (key: string, value: unknown, gesture?: string) =>
+    changeActiveGrid((recipe, { id }) => changeStep(recipe, id, step.id, { params: { [key]: value } }), label, gesture);
   return (
     <>
       <p className="help">{help}.</p>
@@ -101,7 +104,7 @@ export function StepForm({ step }: { step: Step }) {
           parameter={parameter}
           name={`${label} step ${key}`}
           value={step.params[key]}
-          onChange={(value) => set(key, value)}
+          onChange={(value, gesture) => set(key, value, gesture)}
         />
       ))}
     </>

@@ -13,7 +13,15 @@ import { activeGridOf, activeSummaryOf, recipeOf, useEditor } from '../state/sto
 import { type Block, blocksOf, moveBlock, removeBlock, switchBlock } from './blocks';
 import { StepForm } from './step-form';
 
-const GROUPS = { shape: 'Shape', resolution: 'Resolution', filter: 'Filter', combine: 'Combine', place: 'Place' };
+const GROUPS = {
+  shape: 'Shape',
+  surface: 'Surface',
+  primitive: 'Add a solid',
+  resolution: 'Resolution',
+  filter: 'Filter',
+  combine: 'Combine',
+  place: 'Place',
+};
 const EDITS_AT_FIRST = 8;
 const DRAG_TYPE = 'application/x-voxleaf-step';
 

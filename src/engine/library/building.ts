@@ -1,7 +1,9 @@
 import type { Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import type { BandOptions } from '../../model/band';
 import { createLattice, type Lattice } from '../../model/lattice';
 import type { ReadOptions } from '../../model/points';
+import type { Conversion } from '../../ops/level-set/convert';
 import { defaultMeshVoxelSize, type GpuMesh } from '../../ops/mesh/load';
 import { voxelizeMesh as meshVoxels } from '../../ops/mesh/voxelize';
 import { type PointChannel, pointChannelsOf, withPointChannels } from '../../ops/point-channels/from-points';
@@ -13,7 +15,8 @@ import { nearestVoxels } from '../../ops/points/nearest';
 import { voxelizeStream as streamVoxels } from '../../ops/points/stream';
 import { voxelize as pointVoxels } from '../../ops/points/voxelize';
 import { pointsToLevelSet } from '../../ops/spheres/spheres';
-import type { Grid } from '../../tree/grid';
+import type { WrapOptions } from '../../ops/wrap/wrap';
+import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { type PointInput, pointSourcesOf } from './loading';
 
@@ -71,15 +74,35 @@ export async function voxelizeMesh(
   return await onLattice(size, options, (lattice) => meshVoxels(gpu, mesh, lattice, options));
 }
 
-/** The signed distance to spheres of `radius` around the points, in a band of `band` voxels on each side. */
+type Spheres = LatticeOptions & { readonly radius: number };
+
+/**
+ * A signed distance, in a band of `band` voxels on each side: to spheres of `radius` around points, or to the surface of
+ * a grid, as the step `level-set` finds it.
+ */
 export async function levelSet(
   gpu: Gpu,
-  points: PointCloud,
-  options: LatticeOptions & { readonly radius: number; readonly band?: number },
+  subject: PointCloud | Grid,
+  options: (Spheres & BandOptions) | Conversion = {},
 ): Promise<Grid> {
+  if (subject instanceof Grid) return (await import('../../ops/level-set/steps')).levelSet(gpu, subject, options);
+  const spheres = options as Spheres;
+  using cloud = subject.share();
+  const size = spheres.voxelSize ?? (await defaultVoxelSize(gpu, cloud));
+  return await onLattice(size, spheres, (lattice) => pointsToLevelSet(gpu, cloud, lattice, spheres));
+}
+
+/** A closed, smooth level set through a scan. It closes holes up to `gap` wide. */
+export async function wrap(gpu: Gpu, points: PointCloud, options: LatticeOptions & WrapOptions = {}): Promise<Grid> {
   using cloud = points.share();
+  const { wrapPoints } = await import('../../ops/wrap/wrap');
   const size = options.voxelSize ?? (await defaultVoxelSize(gpu, cloud));
-  return await onLattice(size, options, (lattice) => pointsToLevelSet(gpu, cloud, lattice, options));
+  return await onLattice(size, options, (lattice) => wrapPoints(gpu, cloud, lattice, options));
+}
+
+/** A grid with no voxels, for brushes and for steps such as `sphere` to add to. */
+export async function emptyGrid(gpu: Gpu, options: Sized): Promise<Grid> {
+  return fromVoxels(gpu, new Int32Array(), options);
 }
 
 /** The grid with channels from the points in its voxels. The default is every one that the points can give. */

@@ -11,6 +11,16 @@ import { hollowStep } from '../../ops/hollow/hollow';
 import { intersectionStep } from '../../ops/intersection/intersection';
 import { removeIslandsStep } from '../../ops/islands/definition';
 import { leastPointsStep } from '../../ops/least-points/least-points';
+import {
+  boxStep,
+  cylinderStep,
+  fogStep,
+  levelSetStep,
+  offsetStep,
+  smoothStep,
+  sphereStep,
+  torusStep,
+} from '../../ops/level-set/definition';
 import { openStep } from '../../ops/open/open';
 import { rotateStep, scaleStep, translateStep } from '../../ops/place/place';
 import { refineStep } from '../../ops/refine/refine';
@@ -27,6 +37,10 @@ export const STEPS = {
   open: openStep,
   close: closeStep,
   hollow: hollowStep,
+  offset: offsetStep,
+  smooth: smoothStep,
+  levelSet: levelSetStep,
+  fog: fogStep,
   coarsen: coarsenStep,
   refine: refineStep,
   resample: resampleStep,
@@ -38,6 +52,10 @@ export const STEPS = {
   union: unionStep,
   intersection: intersectionStep,
   difference: differenceStep,
+  sphere: sphereStep,
+  box: boxStep,
+  cylinder: cylinderStep,
+  torus: torusStep,
   translate: translateStep,
   rotate: rotateStep,
   scale: scaleStep,

@@ -8,6 +8,7 @@ import type { Cancellable } from '../../tree/source';
 import { clipLayers } from '../../tree/tiles/layers';
 import { defineStep } from '../definition';
 import { intersection } from '../intersection/intersection';
+import { orLevelSet } from '../level-set/dispatch';
 
 /** Keeps what lies in a box of indices, inactive values too. */
 export async function clipIndices(gpu: Gpu, grid: Grid, box: Box, { signal }: Cancellable): Promise<Grid> {
@@ -23,15 +24,12 @@ export async function clipIndices(gpu: Gpu, grid: Grid, box: Box, { signal }: Ca
   );
 }
 
-/** Keeps the voxels whose centres lie in a box, given in world units or in indices. */
-export async function clip(
+async function clipVoxels(
   gpu: Gpu,
   grid: Grid,
   options: Box & { readonly space?: 'world' | 'index' } & Cancellable,
 ): Promise<Grid> {
   const { min, max, space = 'world' } = options;
-  if (!min.every((low, axis) => low <= max[axis]))
-    throw new InputError(`A box cannot run from ${min.join(',')} to ${max.join(',')}.`);
   using source = grid.share();
   const placement = space === 'world' ? source.placement : undefined;
   const around = placement ? worldBox(inverted(placement), options) : options;
@@ -52,6 +50,14 @@ export async function clip(
   const { selectVoxels } = await import('../edit/select');
   using inside = await selectVoxels(gpu, clipped, [{ mode: 'add', region: { shape: 'box', min, max } }], options);
   return await intersection(gpu, clipped, inside, options);
+}
+
+/** Keeps the voxels whose centres lie in a box, given in world units or in indices. */
+export async function clip(...[gpu, grid, options]: Parameters<typeof clipVoxels>): Promise<Grid> {
+  const { min, max } = options;
+  if (!min.every((low, axis) => low <= max[axis]))
+    throw new InputError(`A box cannot run from ${min.join(',')} to ${max.join(',')}.`);
+  return orLevelSet((all) => all.clip, clipVoxels)(gpu, grid, options);
 }
 
 export const clipStep = defineStep({

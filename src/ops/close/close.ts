@@ -6,10 +6,10 @@ import type { Cancellable } from '../../tree/source';
 import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { boxAround, NEIGHBOURS, reachOf, type Shape, stencilsOf } from '../shape';
 
-/** Dilates, then erodes: fills gaps narrower than the shape. */
-export async function close(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
+async function closeVoxels(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
   const build = async (source: Topology) => {
     using dilated = await dilateTopology(gpu, source, stencilsOf(options), options);
     return await erodeTopology(gpu, dilated, stencilsOf(options), options);
@@ -21,6 +21,9 @@ export async function close(gpu: Gpu, grid: Grid, options: Shape & Cancellable):
     options,
   );
 }
+
+/** Dilates, then erodes: fills gaps narrower than the shape. */
+export const close = orLevelSet((all) => all.close, closeVoxels);
 
 export const closeStep = defineStep({
   label: 'Close',

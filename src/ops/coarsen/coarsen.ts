@@ -10,9 +10,10 @@ import { checkedFactor, coarseLattice, coarsenTopology } from '../../tree/sets/r
 import { remakingTiles } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { FACTOR, type Scaling } from '../scaling';
 
-export async function coarsen(gpu: Gpu, grid: Grid, options: Scaling): Promise<Grid> {
+async function coarsenVoxels(gpu: Gpu, grid: Grid, options: Scaling): Promise<Grid> {
   const factor = checkedFactor(options.factor);
   if (product(factor) === 1) return grid.share();
   const { lattice, phase } = coarseLattice(grid.lattice, factor);
@@ -27,6 +28,8 @@ export async function coarsen(gpu: Gpu, grid: Grid, options: Scaling): Promise<G
   const tiles = remakingTiles(composed(inverted(widening(factor)), scaled([1, 1, 1], phase)));
   return derive(gpu, grid, { build, rule, lattice, tiles, renumbers: true }, options);
 }
+
+export const coarsen = orLevelSet((all) => all.coarsen, coarsenVoxels);
 
 export const coarsenStep = defineStep({
   label: 'Coarsen',

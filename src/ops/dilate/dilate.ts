@@ -6,12 +6,15 @@ import type { Cancellable } from '../../tree/source';
 import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { BOX, boxAround, NEIGHBOURS, type Shape, stencilsOf } from '../shape';
 
-export async function dilate(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
+async function dilateVoxels(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
   const build = (source: Topology) => dilateTopology(gpu, source, stencilsOf(options), options);
   return derive(gpu, grid, { build, rule: spreadValues(boxAround(options)), tiles: openingTileRims(0, 1) }, options);
 }
+
+export const dilate = orLevelSet((all) => all.dilate, dilateVoxels);
 
 export const padStep = defineStep({
   label: 'Pad',

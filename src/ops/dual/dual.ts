@@ -9,6 +9,7 @@ import type { Cancellable } from '../../tree/source';
 import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { boxAround, stencilsOf } from '../shape';
 
 export interface DualOptions extends Cancellable {
@@ -22,8 +23,7 @@ function checkBorder({ interior, excludeBorder }: DualOptions): void {
   if (interior && excludeBorder) throw new InputError('dual takes interior or exclude-border, not both.');
 }
 
-/** A voxel for each corner of the grid's voxels. */
-export async function dual(gpu: Gpu, grid: Grid, options: DualOptions = {}): Promise<Grid> {
+async function dualVoxels(gpu: Gpu, grid: Grid, options: DualOptions = {}): Promise<Grid> {
   checkBorder(options);
   const { anchor, voxelSize } = grid.lattice;
   const lattice = withPlacement(grid.lattice, { anchor: vec3((axis) => anchor[axis] - voxelSize[axis] / 2) });
@@ -34,6 +34,9 @@ export async function dual(gpu: Gpu, grid: Grid, options: DualOptions = {}): Pro
   const rule = erodes ? keepValues : spreadValues(boxAround(corners));
   return derive(gpu, grid, { build, rule, lattice, tiles: openingTileRims(erodes ? 1 : 0, 1) }, options);
 }
+
+/** A voxel for each corner of the grid's voxels. */
+export const dual = orLevelSet((all) => all.dual, dualVoxels);
 
 export const dualStep = defineStep({
   label: 'Dual',

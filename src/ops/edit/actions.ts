@@ -13,14 +13,16 @@ import { reshaped } from './reshaped';
 import { selectVoxels } from './select';
 import type { SelectionEdit } from './types';
 
+/** A move in the world, in whole voxels. Halves round away from zero, so that a move and its opposite cancel. */
+export function voxelsMoved({ lattice, placement }: Grid, way: Vec3): Vec3 {
+  const distance = placement ? turnedBy(inverted(placement), way) : way;
+  return vec3((axis) => Math.sign(distance[axis]) * Math.round(Math.abs(distance[axis]) / lattice.voxelSize[axis]));
+}
+
 /** Moved voxels replace those that they land on. */
 async function move(gpu: Gpu, grid: Grid, selected: Topology, way: Vec3, options: Cancellable): Promise<Grid> {
-  const { lattice, placement } = grid;
-  const distance = placement ? turnedBy(inverted(placement), way) : way;
-  // Halves round away from zero, so that a move and its opposite cancel.
-  const offset = vec3(
-    (axis) => Math.sign(distance[axis]) * Math.round(Math.abs(distance[axis]) / lattice.voxelSize[axis]),
-  );
+  const { lattice } = grid;
+  const offset = voxelsMoved(grid, way);
   using rest = await subtractTopology(gpu, grid.topology, { topology: selected, offset: ZERO }, options);
   const members = [
     { topology: rest, offset: ZERO },

@@ -1,4 +1,5 @@
 import { dispose } from '../../base/disposable';
+import { InputError } from '../../base/errors';
 import type { Gpu } from '../../gpu/gpu';
 import { inverted, keepsAxes, worldBox } from '../../model/placement';
 import { Grid } from '../../tree/grid';
@@ -7,6 +8,7 @@ import { cellsInBoxes } from '../../tree/tiles/boxes';
 import { expandingTiles, openingTilesAt } from '../../tree/tiles/rules';
 import { changeWhole } from '../../tree/tiles/whole';
 import { clipIndices } from '../clip/clip';
+import { orLevelSet } from '../level-set/dispatch';
 import { applyToSelection } from './actions';
 import { checkEdit } from './check';
 import { frameOf } from './frame';
@@ -50,13 +52,7 @@ function strokeWhole(gpu: Gpu, grid: Grid, plan: StrokePlan, options: Cancellabl
   return changeWhole(gpu, grid, { apply: (voxels) => applyStrokes(gpu, voxels, plan, options), tiles }, options);
 }
 
-/** Applies the edits in order. Consecutive strokes share their builds, with the result that they give one by one. */
-export async function applyEdits(
-  gpu: Gpu,
-  grid: Grid,
-  edits: readonly Edit[],
-  options: Cancellable = {},
-): Promise<Grid> {
+async function editVoxels(gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cancellable = {}): Promise<Grid> {
   edits.forEach((edit) => checkEdit(edit));
   let current = grid.share();
   const advance = async (step: Promise<Grid>) => {
@@ -68,6 +64,8 @@ export async function applyEdits(
     let plan: StrokePlan | undefined;
     for (const [index, edit] of edits.entries()) {
       options.signal?.throwIfAborted();
+      if (edit.kind === 'smooth')
+        throw new InputError('Only a level set can be smoothed. Put the step Level set before the stroke.');
       if (!isStroke(edit)) {
         await advance(applyToWhole(gpu, current, edit, options));
         continue;
@@ -84,3 +82,6 @@ export async function applyEdits(
     dispose(current);
   }
 }
+
+/** Applies the edits in order. Consecutive strokes share their builds, with the result that they give one by one. */
+export const applyEdits = orLevelSet((all) => all.applyEdits, editVoxels);

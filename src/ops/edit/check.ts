@@ -11,6 +11,7 @@ const color = z.tuple([byte, byte, byte]);
 const box = { min: position, max: position };
 const frame = z.optional(z.strictObject({ voxelSize: z.tuple([size, size, size]), origin: position }));
 const plane = z.optional(number);
+const blend = z.optional(number.check(z.gte(0)));
 
 const sweep = {
   shape: z.enum(['sphere', 'cube']),
@@ -40,8 +41,10 @@ const selection = z.array(
 );
 
 const schema: z.ZodMiniType<Edit> = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('erase'), ...sweep }),
-  z.strictObject({ kind: z.enum(['add', 'paint']), color, ...sweep }),
+  z.strictObject({ kind: z.literal('erase'), blend, ...sweep }),
+  z.strictObject({ kind: z.literal('add'), color, blend, ...sweep }),
+  z.strictObject({ kind: z.literal('paint'), color, ...sweep }),
+  z.strictObject({ kind: z.literal('smooth'), ...sweep }),
   z.strictObject({ kind: z.enum(['delete', 'keep']), selection }),
   z.strictObject({ kind: z.literal('fill'), selection, color }),
   z.strictObject({ kind: z.literal('move'), selection, offset: position }),

@@ -25,7 +25,11 @@ export const editStep = defineStep({
   check: ({ edit }) => void checkEdit(edit),
   effect({ edit }) {
     if (onlyRemovesVoxels(edit)) return undefined;
-    return edit.kind === 'add' ? 'addsPaintedVoxels' : edit.kind === 'move' ? 'addsVoxels' : 'paints';
+    return edit.kind === 'add'
+      ? 'addsPaintedVoxels'
+      : edit.kind === 'move' || edit.kind === 'smooth'
+        ? 'addsVoxels'
+        : 'paints';
   },
   apply: ({ gpu, signal }, grid, ...steps) =>
     applyEdits(

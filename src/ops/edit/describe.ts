@@ -4,6 +4,7 @@ const NAMES: Record<Edit['kind'], string> = {
   add: 'Add stroke',
   erase: 'Erase stroke',
   paint: 'Paint stroke',
+  smooth: 'Smooth stroke',
   delete: 'Delete selection',
   keep: 'Keep selection',
   fill: 'Paint selection',

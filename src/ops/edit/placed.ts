@@ -1,11 +1,11 @@
 import { AXES, type Axis, type Box, vec3, type Vec3 } from '../../base/vec3';
 import { type Affine, homogeneous, inverted, keepsAxes, placedBy, scaleOf, worldBox } from '../../model/placement';
-import type { PolygonRegion, Region, Stroke } from './types';
+import type { PolygonRegion, Region, Sweep } from './types';
 
 // Edits are in world units, and kernels work in a lattice's. These take one to the other for a grid with a placement.
 
 /** The world's mirror planes are not the lattice's, so each image becomes a stroke of its own. */
-export function strokesInLattice(stroke: Stroke, placement: Affine | undefined): Stroke[] {
+export function strokesInLattice<Given extends Sweep>(stroke: Given, placement: Affine | undefined): Given[] {
   if (!placement) return [stroke];
   const back = inverted(placement);
   const planes = [stroke.mirror?.x, stroke.mirror?.y, stroke.mirror?.z];

@@ -6,7 +6,7 @@ import type { Frame, Stroke, Sweep } from './types';
 
 /** In voxels. Wider spheres would lose their shape to the kernels' 32-bit distances. */
 export const MAX_BRUSH_WIDTH = 1024;
-const MAX_STAMPS = 2 ** 20;
+export const MAX_STAMPS = 2 ** 20;
 
 /** How many voxels wide the brush is. */
 export function brushWidth(radius: number, frame: Frame): Vec3 {

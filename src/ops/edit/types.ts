@@ -36,7 +36,22 @@ export interface Sweep {
   readonly frame?: Frame;
 }
 
-export type Stroke = Sweep & ({ readonly kind: 'erase' } | { readonly kind: 'add' | 'paint'; readonly color: Rgb });
+interface Blending {
+  /** On a level set, how wide the fillet is where the brush meets the surface. */
+  readonly blend?: number;
+}
+
+export type Stroke = Sweep &
+  (
+    | ({ readonly kind: 'erase' } & Blending)
+    | ({ readonly kind: 'add'; readonly color: Rgb } & Blending)
+    | { readonly kind: 'paint'; readonly color: Rgb }
+  );
+
+/** Only a level set can be smoothed. */
+export interface Smoothing extends Sweep {
+  readonly kind: 'smooth';
+}
 
 /** The positions where `dot(normal, position - point) >= 0`. */
 export interface HalfSpace {
@@ -89,7 +104,7 @@ export interface Crop extends Box {
   readonly frame?: Frame;
 }
 
-export type Edit = Stroke | SelectionEdit | Crop;
+export type Edit = Stroke | Smoothing | SelectionEdit | Crop;
 
 export function isStroke(edit: Edit): edit is Stroke {
   return edit.kind === 'add' || edit.kind === 'erase' || edit.kind === 'paint';

@@ -6,13 +6,16 @@ import type { Cancellable } from '../../tree/source';
 import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { BOX, NEIGHBOURS, reachOf, type Shape, stencilsOf } from '../shape';
 
-/** Keeps the voxels whose whole shape is active. */
-export async function erode(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
+async function erodeVoxels(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
   const build = (source: Topology) => erodeTopology(gpu, source, stencilsOf(options), options);
   return subset(gpu, grid, build, openingTileRims(reachOf(options), reachOf(options)), options);
 }
+
+/** Keeps the voxels whose whole shape is active. */
+export const erode = orLevelSet((all) => all.erode, erodeVoxels);
 
 export const erodeStep = defineStep({
   label: 'Erode',

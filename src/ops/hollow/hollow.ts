@@ -5,9 +5,9 @@ import type { Cancellable } from '../../tree/source';
 import { defineStep } from '../definition';
 import { difference } from '../difference/difference';
 import { erode } from '../erode/erode';
+import { orLevelSet } from '../level-set/dispatch';
 
-/** Keeps the voxels within `thickness` of the outside, corners included. */
-export async function hollow(
+async function hollowVoxels(
   gpu: Gpu,
   grid: Grid,
   options: { readonly thickness?: number } & Cancellable = {},
@@ -18,6 +18,9 @@ export async function hollow(
   using core = await erode(gpu, shape, { neighbours: 26, steps, signal });
   return await difference(gpu, source, core, options);
 }
+
+/** Keeps the voxels within `thickness` of the outside, corners included. */
+export const hollow = orLevelSet((all) => all.hollow, hollowVoxels);
 
 export const hollowStep = defineStep({
   label: 'Hollow',

@@ -7,10 +7,11 @@ import type { Cancellable } from '../../tree/source';
 import { intersectLayers } from '../../tree/tiles/layers';
 import { expandingTiles } from '../../tree/tiles/rules';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { masking, OTHER } from '../operand';
 
 /** The voxels of `grid`, with its channels, that `other` has too. */
-export const intersection = masking(intersectTopologies, intersectLayers);
+export const intersection = orLevelSet((all) => all.intersection, masking(intersectTopologies, intersectLayers));
 
 /** Keeps the voxels whose entry in `keep`, by rank, is not zero. */
 export async function prune(

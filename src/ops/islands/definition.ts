@@ -1,8 +1,12 @@
 import { lazy } from '../../base/lazy';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { NEIGHBOURS } from '../shape';
 
-const removeIslands = lazy(async () => (await import('./islands')).removeIslands);
+const removeIslands = orLevelSet(
+  (all) => all.removeIslands,
+  lazy(async () => (await import('./islands')).removeIslands),
+);
 
 export const removeIslandsStep = defineStep({
   label: 'Remove islands',

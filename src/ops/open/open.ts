@@ -6,16 +6,19 @@ import type { Cancellable } from '../../tree/source';
 import { openingTileRims } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { NEIGHBOURS, reachOf, type Shape, stencilsOf } from '../shape';
 
-/** Erodes, then dilates: removes what is thinner than the shape. */
-export async function open(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
+async function openVoxels(gpu: Gpu, grid: Grid, options: Shape & Cancellable): Promise<Grid> {
   const build = async (source: Topology) => {
     using eroded = await erodeTopology(gpu, source, stencilsOf(options), options);
     return await dilateTopology(gpu, eroded, stencilsOf(options), options);
   };
   return subset(gpu, grid, build, openingTileRims(reachOf(options), 2 * reachOf(options)), options);
 }
+
+/** Erodes, then dilates: removes what is thinner than the shape. */
+export const open = orLevelSet((all) => all.open, openVoxels);
 
 export const openStep = defineStep({
   label: 'Open',

@@ -8,9 +8,10 @@ import { checkedFactor, fineLattice, refineTopology } from '../../tree/sets/resc
 import { tilesAsVoxels } from '../../tree/tiles/rules';
 import { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { FACTOR, type Scaling } from '../scaling';
 
-export async function refine(gpu: Gpu, grid: Grid, options: Scaling): Promise<Grid> {
+async function refineVoxels(gpu: Gpu, grid: Grid, options: Scaling): Promise<Grid> {
   const factor = checkedFactor(options.factor);
   if (product(factor) === 1) return grid.share();
   const lattice = fineLattice(grid.lattice, factor);
@@ -19,6 +20,8 @@ export async function refine(gpu: Gpu, grid: Grid, options: Scaling): Promise<Gr
     carryMapped(gpu, target, source, division(target.topology.bounds, factor));
   return derive(gpu, grid, { build, rule, lattice, tiles: tilesAsVoxels, renumbers: true }, options);
 }
+
+export const refine = orLevelSet((all) => all.refine, refineVoxels);
 
 export const refineStep = defineStep({
   label: 'Refine',

@@ -5,7 +5,15 @@ import { toVec3, vec3, ZERO } from '../../base/vec3';
 import { Gpu } from '../../gpu/gpu';
 import { exactOf } from '../../model/channel';
 import { type Lattice, offsetBetween, withPlacement, worldBounds } from '../../model/lattice';
-import { type Affine, composed, determinantOf, IDENTITY, inverted, placedBy, scaled } from '../../model/placement';
+import {
+  type Affine,
+  composed,
+  determinantOf,
+  IDENTITY,
+  indicesToWorld,
+  inverted,
+  placedBy,
+} from '../../model/placement';
 import { affineMap, spreadOf, widening } from '../../tree/affine-map';
 import { carryMapped } from '../../tree/channels/carry';
 import { translation } from '../../tree/channels/index-map';
@@ -19,6 +27,7 @@ import { renumbered } from '../../tree/tiles/renumber';
 import { remakingTiles } from '../../tree/tiles/rules';
 import { changeWhole } from '../../tree/tiles/whole';
 import { Topology } from '../../tree/topology';
+import { orLevelSet } from '../level-set/dispatch';
 import { latticeAround } from '../points/voxelize';
 import { alongAxes, TIE } from './along-axes';
 import { gatheredChannel, isContinuous } from './gather';
@@ -27,10 +36,6 @@ import { gatheredChannel, isContinuous } from './gather';
 const MAX_RATIO = 8;
 
 type Frame = Pick<Grid, 'lattice' | 'placement'>;
-
-function indicesToWorld({ lattice, placement }: Frame): Affine {
-  return composed(placement, scaled(lattice.voxelSize, lattice.origin));
-}
 
 /** The grid's lattice as the target sees it, if the two have the same axes. */
 function latticeSeenFrom(target: Frame, { lattice, placement }: Frame): Lattice | undefined {
@@ -107,8 +112,7 @@ async function resampleLeaves(
   return result.with({ channels });
 }
 
-/** The grid on exactly this lattice, with this placement. Continuous values are interpolated or averaged. */
-export async function resampleOnto(gpu: Gpu, grid: Grid, target: Frame, options: Cancellable = {}): Promise<Grid> {
+async function resampleVoxels(gpu: Gpu, grid: Grid, target: Frame, options: Cancellable = {}): Promise<Grid> {
   const seen = latticeSeenFrom(target, grid);
   const lattice = { ...target.lattice, pinned: true };
   const toTarget = seen
@@ -126,6 +130,9 @@ export async function resampleOnto(gpu: Gpu, grid: Grid, target: Frame, options:
       : await changeWhole(gpu, source, { apply, tiles, renumbers: true }, options);
   return result.with({ lattice: target.lattice });
 }
+
+/** The grid on exactly this lattice, with this placement. Continuous values are interpolated or averaged. */
+export const resampleOnto = orLevelSet((all) => all.resampleOnto, resampleVoxels);
 
 /** The grid on another lattice under its own placement, with indices that shift to distant data. */
 export async function resample(gpu: Gpu, grid: Grid, wanted: Lattice, options: Cancellable = {}): Promise<Grid> {

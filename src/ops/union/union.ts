@@ -16,6 +16,7 @@ import { renumbered } from '../../tree/tiles/renumber';
 import { withRestOf } from '../../tree/tiles/whole';
 import { kept, type LayerWork } from '../../tree/tiles/work';
 import { defineStep } from '../definition';
+import { orLevelSet } from '../level-set/dispatch';
 import { linedUp, OTHER, placedIn } from '../operand';
 
 /** Of grids without tiles, whose lattices differ from this one by whole voxels. */
@@ -46,8 +47,7 @@ async function uniteLayers(work: LayerWork, grids: readonly Grid[], lattice: Lat
   return owned.use(new Grid({ ...partsOf(united), lattice }));
 }
 
-/** The result has the lattice and the placement of the first grid. */
-export async function union(gpu: Gpu, grids: readonly Grid[], options: Cancellable = {}): Promise<Grid> {
+async function uniteVoxels(gpu: Gpu, grids: readonly Grid[], options: Cancellable = {}): Promise<Grid> {
   if (grids.length === 0) throw new InputError('A union needs at least one grid.');
   if (grids.length === 1) return grids[0].share();
   using owned = new DisposableStack();
@@ -67,6 +67,9 @@ export async function union(gpu: Gpu, grids: readonly Grid[], options: Cancellab
     : kept(work, uniteLeaves(gpu, members, lattice, work)));
   return await withRestOf(work, base, united);
 }
+
+/** The result has the lattice and the placement of the first grid. */
+export const union = orLevelSet((all) => all.union, uniteVoxels);
 
 export const unionStep = defineStep({
   label: 'Union',

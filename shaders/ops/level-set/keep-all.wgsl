@@ -1,0 +1,5 @@
+#include "ops/level-set/keep.wgsl"
+
+fn isKept(origin: vec3i) -> bool {
+  return true;
+}
