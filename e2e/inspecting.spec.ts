@@ -52,6 +52,13 @@ test("a clicked voxel's index, offsets and slices are those of the downloaded fi
   expect([number, origin]).toEqual(['4', '8, 8, 0']);
   // A leaf starts with the corner of its voxels' box.
   expect([0, 4, 8].map((at) => bytes.readInt32LE(numberIn(offset) + at))).toEqual([8, 8, 3]);
+  const file = await download(page);
+  const rowOf = async (row) => (await cellsOf(page, 'Index grid sections', row)).slice(0, 2).map(numberIn);
+  const [inFile] = await rowOf(/^lea(f|ves)/);
+  expect(file.subarray(inFile).equals(bytes.subarray(-9 * 96))).toBe(true);
+  expect(await rowOf(/^file header/)).toEqual([0, 16]);
+  expect(await rowOf(/^directory/)).toEqual([16, file.length - bytes.length - 16]);
+  await press(page, 'Grid offsets');
   const [start, size] = (await cellsOf(page, 'Index grid sections', /^lea(f|ves)/)).map(numberIn);
   // The tree follows the 672 bytes of the grid's header, and starts with the offset of its leaves.
   expect([start, size, start + size]).toEqual([672 + Number(bytes.readBigInt64LE(672)), 9 * 96, bytes.length]);
@@ -61,6 +68,7 @@ test("a clicked voxel's index, offsets and slices are those of the downloaded fi
   await expect(page.getByRole('img', { name: 'Points per voxel: mostly 1' })).toBeVisible();
   await press(page, 'Validate bytes');
   await expect(page.getByRole('heading', { name: 'plate is valid' })).toBeVisible();
+  await press(page, 'File offsets');
   await shortcut(page, 'Digit0');
 });
 

@@ -43,7 +43,7 @@ async function actAtRandom({ seed, count, files }) {
     async () => {
       const trigger = named('Add step');
       if (!trigger) return;
-      send(trigger, KeyboardEvent, 'keydown', { key: 'Enter' });
+      if (trigger.ariaExpanded === 'false') trigger.click();
       await pause();
       const items = [...document.querySelectorAll('[role=menuitem]')];
       oneOf(items.filter((item) => /^(Dilate|Shrink|Erode|Coarsen|Hollow|Least|Crop)/.test(item.textContent)))?.click();

@@ -1,4 +1,6 @@
+import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
+import { createQueryClient } from './inspector/use-query';
 import { Builder } from './session/building';
 import { followStore } from './session/connection';
 import { Opener } from './session/opening';
@@ -26,7 +28,9 @@ followTheme();
 createRoot(document.getElementById('app') as HTMLElement).render(
   'gpu' in navigator ? (
     <WorkbenchContext value={startWorkbench()}>
-      <App />
+      <QueryClientProvider client={createQueryClient()}>
+        <App />
+      </QueryClientProvider>
     </WorkbenchContext>
   ) : (
     <NoGpu reason="The browser has no WebGPU, or has it switched off." />

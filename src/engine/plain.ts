@@ -1,7 +1,8 @@
 // What the editor may know of the layers below the engine: plain data, and functions of it that need no GPU.
 export type { Input } from '../formats/bytes/sources';
+export { containerSize } from '../formats/nvdb/container';
 export { gridLayout, type GridLayout, nodeLayout, SECTION_NAMES } from '../formats/nvdb/layout';
-export { ALIGNMENT, LEAF_VOXELS } from '../formats/nvdb/structs';
+export { ALIGNMENT, FILE_HEADER, LEAF_VOXELS } from '../formats/nvdb/structs';
 export type { GridValidation } from '../formats/nvdb/validate';
 export * from '../formats/settings';
 export { DeviceLostError } from '../gpu/faults';

@@ -5,6 +5,10 @@ import { ParsedField } from './parsed-field';
 interface NumberFieldProps extends NumberRules {
   readonly label: string;
   readonly value: number | undefined;
+  /** The value was chosen for the user, so typing the very same is a change. */
+  readonly isAutomatic?: boolean;
+  /** Shown while there is no value. */
+  readonly placeholder?: string;
   readonly disabled?: boolean;
   readonly onChange: (value: number) => void;
   /** Follows each `onChange`, so that a field and a slider can share their handlers. */
@@ -14,9 +18,18 @@ interface NumberFieldProps extends NumberRules {
 const DIRECTIONS: Partial<Record<string, number>> = { ArrowUp: 1, ArrowDown: -1 };
 
 /** Of type text, because a browser's own number field reads a typed 0,05 as 5. */
-export function NumberField({ label, value, disabled, onChange, onDone, ...rules }: NumberFieldProps) {
+export function NumberField({
+  label,
+  value,
+  isAutomatic,
+  placeholder,
+  disabled,
+  onChange,
+  onDone,
+  ...rules
+}: NumberFieldProps) {
   function set(next: number) {
-    if (next === value) return;
+    if (next === value && !isAutomatic) return;
     onChange(next);
     onDone?.();
   }
@@ -35,6 +48,7 @@ export function NumberField({ label, value, disabled, onChange, onDone, ...rules
       aria-valuemax={rules.max}
       label={label}
       disabled={disabled}
+      placeholder={placeholder}
       text={value === undefined ? '' : formatNumber(value, 15)}
       apply={(text) => set(parseNumber(label, text, rules))}
       onKeyDown={(event) => {

@@ -6,7 +6,9 @@ import type { NumberRules } from './parse-number';
 
 interface VectorFieldProps extends NumberRules {
   readonly label: string;
-  readonly value: Vec3;
+  /** The fields are off until there is one. */
+  readonly value: Vec3 | undefined;
+  readonly isAutomatic?: boolean;
   /** One under another, for survey coordinates in a narrow panel. */
   readonly stacked?: boolean;
   readonly onChange: (value: Vec3) => void;
@@ -20,8 +22,9 @@ export function VectorField({ label, value, stacked, onChange, ...rules }: Vecto
           <NumberField
             {...rules}
             label={`${label} ${AXIS_NAMES[axis]}`}
-            value={value[axis]}
-            onChange={(component) => onChange(vec3((each) => (each === axis ? component : value[each])))}
+            value={value?.[axis]}
+            disabled={!value}
+            onChange={(component) => value && onChange(vec3((each) => (each === axis ? component : value[each])))}
           />
         </span>
       ))}

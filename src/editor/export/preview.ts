@@ -4,6 +4,7 @@ import { recipeOf } from '../state/store';
 
 /** What the recipe's export settings would write. */
 export const EXPORT_PREVIEW: Query<ExportPreview> = {
+  name: 'export',
   key: (state) => recipeOf(state).export,
   run: (session, state, signal) => session.previewExport(recipeOf(state), { signal }),
 };

@@ -1,12 +1,12 @@
 import { Lightbulb } from 'lucide-react';
 import { useState } from 'react';
-import { DEFAULT_EXPORT } from '../../engine/export/settings';
+import { DEFAULT_EXPORT, type ExportSettings } from '../../engine/export/settings';
 import { writesPointGrid } from '../../engine/plain';
 import { Segmented } from '../controls/segmented';
 import { EXPORT_PREVIEW } from '../export/preview';
 import { formatShare } from '../format';
 import { activeSummaryOf, recipeOf, useEditor } from '../state/store';
-import { indexLayout } from './layouts';
+import { indexLayout, placeInFile } from './layouts';
 import { SectionBar, SectionTable } from './section-table';
 import { useQuery } from './use-query';
 import { Validation } from './validation';
@@ -15,10 +15,18 @@ import { Validation } from './validation';
 const HINT_BYTES = 2 ** 22;
 const MAX_TABLES = 4;
 
-function IndexMap() {
+interface MapProps {
+  /** Those of the file whose start the offsets count from. Without them, they count from the grid's. */
+  readonly file?: ExportSettings;
+}
+
+function IndexMap({ file }: MapProps) {
   const grid = useEditor(activeSummaryOf);
+  const written = useEditor(({ summary }) => summary?.grids)?.filter(({ isShown }) => isShown) ?? [];
   if (!grid) return null;
-  const result = { label: 'Result', layout: indexLayout(grid.name, grid.result), isShown: true };
+  const layouts = written.map(({ name, result }) => ({ name, layout: indexLayout(name, result) }));
+  const place = file && grid.isShown ? placeInFile(layouts, written.indexOf(grid), file) : undefined;
+  const result = { label: 'Result', layout: indexLayout(grid.name, grid.result), isShown: true, place };
   const source = { label: 'Source', layout: indexLayout(grid.name, grid.base) };
   const maps = grid.steps.length > 0 ? [source, result] : [{ ...result, label: 'Index grid' }];
   const fullSize = Math.max(...maps.map(({ layout }) => layout.size));
@@ -43,7 +51,7 @@ function IndexMap() {
   );
 }
 
-function ExportMap() {
+function ExportMap({ file }: MapProps) {
   const { value, failure } = useQuery(EXPORT_PREVIEW);
   const grids = value?.grids.slice(0, MAX_TABLES) ?? [];
   const fullSize = Math.max(...grids.map(({ layout }) => layout.size));
@@ -51,7 +59,12 @@ function ExportMap() {
   return grids.map(({ label, layout }, index) => (
     <div key={index} className="stack">
       <SectionBar {...{ label, layout, fullSize }} isShown />
-      <SectionTable label="Section" layout={layout} isShown />
+      <SectionTable
+        label="Section"
+        layout={layout}
+        place={file && value && placeInFile(value.grids, index, file)}
+        isShown
+      />
     </div>
   ));
 }
@@ -61,20 +74,30 @@ const CHOICES = [
   { value: true, label: 'Export settings' },
 ];
 
+const STARTS = [
+  { value: true, label: 'File offsets' },
+  { value: false, label: 'Grid offsets' },
+];
+
 export function FileMap() {
   const settings = useEditor((state) => recipeOf(state).export);
   const [choice, setChoice] = useState<boolean>();
+  const [isInFile, setIsInFile] = useState(true);
   // Mapping an export prepares it after every change, which only a point grid's blind data is worth unasked.
   const wantsExport = choice ?? writesPointGrid(settings);
   const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || settings.type !== 'index');
   const hasGrid = useEditor((state) => activeSummaryOf(state) !== undefined);
   if (!hasGrid) return null;
   const showsExport = differs && wantsExport;
+  const mapped = settings.format === 'nvdb' && (showsExport || !differs) ? settings : DEFAULT_EXPORT;
+  const isPlain = mapped.codec === 'none';
+  const file = isPlain && isInFile ? mapped : undefined;
   return (
     <>
       {differs && <Segmented label="File to map" value={wantsExport} options={CHOICES} onChange={setChoice} />}
-      {showsExport ? <ExportMap /> : <IndexMap />}
-      <Validation settings={settings.format === 'nvdb' && (showsExport || !differs) ? settings : DEFAULT_EXPORT} />
+      {showsExport ? <ExportMap file={file} /> : <IndexMap file={file} />}
+      {isPlain && <Segmented label="Offsets" value={isInFile} options={STARTS} onChange={setIsInFile} />}
+      <Validation settings={mapped} />
     </>
   );
 }

@@ -6,6 +6,7 @@ import { activeGridOf } from '../state/store';
 import { type Query, useQuery } from './use-query';
 
 const HISTOGRAMS: Query<Counts> = {
+  name: 'histograms',
   key: (state) => activeGridOf(state)?.id,
   run: (session, state) => session.histograms(activeGridOf(state)?.id ?? ''),
 };

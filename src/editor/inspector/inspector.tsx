@@ -1,7 +1,8 @@
-import { TriangleAlert } from 'lucide-react';
+import { CircleAlert, TriangleAlert } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
+import { labelOf } from '../../engine/labels';
 import { Section } from '../controls/layout';
-import { activeGridOf, useEditor } from '../state/store';
+import { activeGridOf, activeSummaryOf, isOutOfDate, recipeOf, useEditor } from '../state/store';
 import { FileMap } from './file-map';
 import { Histograms } from './histograms';
 import { Memory } from './memory';
@@ -28,16 +29,36 @@ function Notices() {
 }
 
 function Title() {
-  return <small>{useEditor((state) => activeGridOf(state)?.name)}</small>;
+  return <small>{useEditor((state) => labelOf(recipeOf(state), activeGridOf(state)?.id ?? ''))}</small>;
+}
+
+/** It stays when the message about the failure has been dismissed. */
+function Failure() {
+  const isOld = useEditor(isOutOfDate);
+  const message = useEditor(({ failure }) => failure?.message);
+  const hasFigures = useEditor((state) => activeSummaryOf(state) !== undefined);
+  if (!message || (hasFigures && !isOld)) return null;
+  return (
+    <p className="hint failure">
+      <CircleAlert size={14} aria-hidden />
+      <span>
+        <b>{isOld ? 'Out of date.' : 'Not built.'}</b>{' '}
+        {isOld && 'The picture and these figures are from before the last changes. '}
+        {message}
+      </span>
+    </p>
+  );
 }
 
 export function Inspector() {
+  const isOld = useEditor(isOutOfDate);
   return (
-    <section className="side inspector" aria-label="Inspector">
+    <section className="side inspector" aria-label="Inspector" data-old={isOld}>
       <div className="side-title">
         <h2>Inspector</h2>
         <Title />
       </div>
+      <Failure />
       <Headline />
       <Notices />
       <Section title="Tree">

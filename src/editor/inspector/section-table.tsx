@@ -1,8 +1,9 @@
 import { formatBytes, formatCount } from '../../base/format';
-import { ALIGNMENT, type GridLayout, SECTION_NAMES } from '../../engine/plain';
+import { ALIGNMENT, FILE_HEADER, type GridLayout, SECTION_NAMES } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import type { NodeLevel } from '../../viewer/types';
 import { activeGridOf, useEditor } from '../state/store';
+import type { FilePlace } from './layouts';
 
 const LEVELS: Partial<Record<string, NodeLevel>> = {
   [SECTION_NAMES.upper]: 'upper',
@@ -59,26 +60,43 @@ export function SectionBar({ label, layout, isShown, fullSize }: LayoutProps & {
   );
 }
 
-export function SectionTable({ label, layout, isShown }: LayoutProps) {
+function FileRow({ name, offset, size }: { name: string; offset: number; size: number }) {
+  return (
+    <tr onPointerEnter={() => highlight()}>
+      <th scope="row">
+        <i className="swatch" />
+        {name}
+      </th>
+      <td>{formatCount(offset)}</td>
+      <td>{formatCount(size)}</td>
+      <td colSpan={2} />
+    </tr>
+  );
+}
+
+/** With a place, offsets count from the start of the file, and otherwise from that of the grid. */
+export function SectionTable({ label, layout, isShown, place }: LayoutProps & { place?: FilePlace }) {
   return (
     <table className="figures small sections" aria-label={`${label} sections`} onPointerLeave={() => highlight()}>
       <thead>
         <tr>
           <th>{label}</th>
-          <th>Offset</th>
+          <th title={`Bytes from the start of the ${place ? 'file' : 'grid'}`}>{place ? 'In file' : 'In grid'}</th>
           <th>Bytes</th>
           <th title="Padding bytes after the payload">Pad</th>
-          <th title={`Starts at a multiple of ${ALIGNMENT} bytes`}>{ALIGNMENT}</th>
+          <th title={`Starts at a multiple of ${ALIGNMENT} bytes from the start of the grid`}>{ALIGNMENT}</th>
         </tr>
       </thead>
       <tbody>
+        {place && <FileRow name="file header" offset={0} size={FILE_HEADER.bytes} />}
+        {place && <FileRow name="directory" offset={FILE_HEADER.bytes} size={place.gridsStart - FILE_HEADER.bytes} />}
         {layout.sections.map(({ name, offset, size, padding }) => (
           <tr key={name} onPointerEnter={() => isShown && highlight(name)}>
             <th scope="row" title={name}>
               <i className="swatch" style={{ background: colorOf(name) }} />
               {name.replace(' nodes', '').replace('blind data: ', '')}
             </th>
-            <td>{formatCount(offset)}</td>
+            <td>{formatCount((place?.start ?? 0) + offset)}</td>
             <td>{formatCount(size)}</td>
             <td>{padding}</td>
             <td className={offset % ALIGNMENT === 0 ? 'good' : 'bad'}>{offset % ALIGNMENT === 0 ? '✓' : '✗'}</td>

@@ -1,59 +1,37 @@
-import { useLayoutEffect, useState } from 'react';
-import { flushSync } from 'react-dom';
+import { keepPreviousData, QueryClient, useQuery as useCachedQuery } from '@tanstack/react-query';
+import { useLayoutEffect } from 'react';
 import type { Session } from '../../engine/session/session';
-import { busyDuring } from '../state/busy';
-import { useConnection } from '../state/connection';
-import { messageOf } from '../state/messages';
+import { holdBusy } from '../state/busy';
+import { requireSession, useConnection } from '../state/connection';
 import { type EditorState, useEditor } from '../state/store';
 
-export interface Answer<Value> {
-  readonly value?: Value;
-  readonly failure?: string;
-  readonly pending?: boolean;
-}
-
 export interface Query<Value> {
+  readonly name: string;
   /** What the answer depends on, besides the grids. */
   key(state: EditorState): unknown;
   run(session: Session, state: EditorState, signal: AbortSignal): Promise<Value | undefined>;
 }
 
-function isAtRest({ history, progress }: EditorState): boolean {
-  return history.gesture === undefined && progress === null;
+/** An answer needs no network, never goes stale, and is of no use once its grids have been replaced. */
+export function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      queries: { networkMode: 'always', staleTime: Infinity, gcTime: 0, retry: false, structuralSharing: false },
+    },
+  });
 }
 
-/**
- * Asks the GPU about the present grids, but never during a drag or a build. It listens to the store itself, so that
- * the page is busy without a gap from a change until the answer. `query` must keep its identity.
- */
-export function useQuery<Value>(query: Query<Value>): Answer<Value> {
-  const [answer, setAnswer] = useState<Answer<Value>>({ pending: true });
-  const session = useConnection((connection) => connection.session);
-  useLayoutEffect(() => {
-    if (!session) return undefined;
-    let asked: { summary: unknown; key: unknown; controller: AbortController } | undefined;
-    const follow = (state: EditorState) => {
-      const [{ summary }, key] = [state, query.key(state)];
-      if (asked?.summary === summary && asked.key === key) return;
-      asked?.controller.abort();
-      setAnswer((last) => (last.pending ? last : { ...last, pending: true }));
-      if (!isAtRest(state)) return void (asked = undefined);
-      const controller = new AbortController();
-      const give = (given: Answer<Value>) => controller.signal.aborted || flushSync(() => setAnswer(given));
-      asked = { summary, key, controller };
-      void busyDuring(
-        query.run(session, state, controller.signal).then(
-          (value) => give({ value }),
-          (error: unknown) => give({ failure: messageOf(error) }),
-        ),
-      );
-    };
-    follow(useEditor.getState());
-    const unsubscribe = useEditor.subscribe(follow);
-    return () => {
-      unsubscribe();
-      asked?.controller.abort();
-    };
-  }, [query, session]);
-  return answer;
+/** Asks the session about the present grids, but never during a drag or a build. The page is busy until it answers. */
+export function useQuery<Value>(query: Query<Value>): { value?: Value; failure?: string; pending: boolean } {
+  const [serial, key] = [useEditor(({ summary }) => summary?.serial), useEditor(query.key)];
+  const isAtRest = useEditor(({ history, progress }) => history.gesture === undefined && progress === null);
+  const isConnected = useConnection(({ session }) => session !== undefined);
+  const { data, error, isFetching, isPlaceholderData, isPending } = useCachedQuery({
+    queryKey: [query.name, serial, key],
+    queryFn: async ({ signal }) => (await query.run(requireSession(), useEditor.getState(), signal)) ?? null,
+    enabled: isAtRest && isConnected,
+    placeholderData: keepPreviousData,
+  });
+  useLayoutEffect(() => (isFetching ? holdBusy() : undefined), [isFetching]);
+  return { value: data ?? undefined, failure: error?.message, pending: isPending || isPlaceholderData };
 }

@@ -4,11 +4,10 @@ import { nodeLayout } from '../../engine/plain';
 import type { VoxelReport } from '../../engine/session/questions';
 import type { GridSummary } from '../../engine/session/summary';
 import type { ChannelSchema } from '../../model/channel';
-import { worldOf } from '../../model/lattice';
-import { placedBy } from '../../model/placement';
 import { describeClass } from '../../viewer/palette';
 import { formatNumber, formatPosition } from '../format';
 import { inspect, type InspectedVoxel, summaryOf, useEditor } from '../state/store';
+import { centreOfVoxel } from '../tools/space';
 import { Fact, Facts } from './facts';
 import { indexLayout } from './layouts';
 import { type Query, useQuery } from './use-query';
@@ -21,6 +20,7 @@ interface Probe extends VoxelReport {
 }
 
 const PROBE: Query<Probe> = {
+  name: 'voxel',
   key: ({ inspected }) => inspected,
   async run(session, state) {
     const [voxel, summary] = [state.inspected, summaryOf(state.inspected?.grid, state)];
@@ -54,7 +54,7 @@ function Path({ probe }: { probe: Probe }) {
           <th>Node</th>
           <th>No.</th>
           <th>Origin</th>
-          <th title="Bytes from the start of the index grid">Offset</th>
+          <th title="Bytes from the start of the index grid">In grid</th>
         </tr>
       </thead>
       <tbody>
@@ -118,14 +118,14 @@ export function VoxelDetails() {
   const { value: probe, failure, pending } = useQuery(PROBE);
   if (!probe) return <p className="empty">{failure ?? 'Click a voxel to see its place in the tree.'}</p>;
   const { voxel, rank, values, inside, mask, leaf } = probe;
-  const { lattice, placement, schemas } = probe.summary.result;
+  const { lattice, schemas } = probe.summary.result;
   const place = (position: Vec3, finer = 1) =>
     AXES.map((axis) => formatPosition(position[axis], lattice.voxelSize[axis] / finer)).join(', ');
   return (
     <div className="stack" data-pending={pending}>
       <Facts>
         <Fact label="ijk">{voxel.ijk.join(', ')}</Fact>
-        <Fact label="World">{place(placedBy(placement, worldOf(lattice, voxel.ijk)))}</Fact>
+        <Fact label="World">{place(centreOfVoxel(probe.summary.result, voxel.ijk))}</Fact>
         <Fact label="Index" help="What an OnIndex grid gives for this voxel">
           {rank === null ? '0 (inactive)' : formatCount(rank + 1)}
         </Fact>

@@ -14,6 +14,7 @@ interface ClassFieldProps extends NumberRules {
 }
 
 const CLASSES: Query<(readonly [id: number, points: number])[]> = {
+  name: 'classes',
   key: (state) => activeGridOf(state)?.id,
   run: (session, state) => session.classes(activeGridOf(state)?.id ?? ''),
 };

@@ -1,7 +1,8 @@
 import { Box, Boxes, Ellipsis, Eye, EyeOff, FileBox, type LucideIcon, Pencil, Plus, Trash2 } from 'lucide-react';
-import { memo, type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { addStep, changeGrid, removeGrid, removeSource, renameSource } from '../../engine/changes';
+import { labelOf } from '../../engine/labels';
 import { createGrid, type GridRecipe, type Source } from '../../engine/recipe';
 import { createStep, definitionOf, STEP_NAMES, type StepName } from '../../engine/steps/step';
 import { IconButton } from '../controls/icon-button';
@@ -10,7 +11,16 @@ import { Menu, MenuGroup, MenuItem } from '../controls/menu';
 import { formatCompact } from '../format';
 import { chooseFiles } from '../session/file-chooser';
 import { change } from '../state/changes';
-import { activeGridOf, chooseGrid, type EditorState, recipeOf, useEditor } from '../state/store';
+import {
+  activeGridOf,
+  chooseGrid,
+  type EditorState,
+  isOutOfDate,
+  recipeOf,
+  summaryOf,
+  useEditor,
+} from '../state/store';
+import { remove } from './removal';
 
 const COMBINATIONS = STEP_NAMES.filter((op) => definitionOf(op).group === 'combine');
 /** A dropped folder can hold thousands of tiles. */
@@ -40,6 +50,8 @@ function duplicate(gridId: string): void {
 interface ItemProps {
   readonly icon: LucideIcon;
   readonly name: string;
+  /** What tells it from others of its name. */
+  readonly label?: string;
   readonly detail: ReactNode;
   readonly current?: boolean;
   readonly dimmed?: boolean;
@@ -50,8 +62,11 @@ interface ItemProps {
   readonly onRemove: () => void;
 }
 
-function Item({ icon: Icon, name, detail, current, dimmed, menu, children, onChoose, onRename, onRemove }: ItemProps) {
+function Item({ icon: Icon, name, label = name, detail, current, dimmed, menu, children, ...on }: ItemProps) {
+  const { onChoose, onRename, onRemove } = on;
   const [renaming, setRenaming] = useState(false);
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => void (current && row.current?.scrollIntoView({ block: 'nearest' })), [current]);
 
   function finishRenaming(typed: string) {
     setRenaming(false);
@@ -59,7 +74,7 @@ function Item({ icon: Icon, name, detail, current, dimmed, menu, children, onCho
   }
 
   return (
-    <li className="item" data-current={current} data-dimmed={dimmed}>
+    <li ref={row} className="item" data-current={current} data-dimmed={dimmed}>
       {renaming ? (
         <input
           className="field text"
@@ -78,18 +93,18 @@ function Item({ icon: Icon, name, detail, current, dimmed, menu, children, onCho
         <button
           type="button"
           className="item-main"
-          title={name}
+          title={label}
           aria-current={current}
           onClick={onChoose}
           onDoubleClick={() => setRenaming(true)}
         >
           <Icon size={14} aria-hidden />
-          <span className="item-name">{name || <i>no name</i>}</span>
+          <span className="item-name">{label || <i>no name</i>}</span>
           <small>{detail}</small>
         </button>
       )}
       {children}
-      <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}>
+      <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${label}`} />}>
         <MenuGroup>
           {/* The closing menu takes the focus back first. */}
           <MenuItem icon={Pencil} label="Rename" onSelect={() => setTimeout(() => setRenaming(true), 50)} />
@@ -102,12 +117,15 @@ function Item({ icon: Icon, name, detail, current, dimmed, menu, children, onCho
 }
 
 function VoxelCount({ id }: { id: string }) {
-  const voxels = useEditor(({ summary }) => summary?.grids.find((grid) => grid.id === id)?.result.voxels);
+  const voxels = useEditor((state) => summaryOf(id, state)?.result.voxels);
+  const hasFailed = useEditor((state) => state.failure?.grid === id || isOutOfDate(state, id));
+  if (hasFailed) return <span className="bad">not built</span>;
   return voxels !== undefined && formatCompact(voxels);
 }
 
 function GridMenu({ id }: { id: string }) {
-  const others = useEditor((state) => recipeOf(state).grids).filter((grid) => grid.id !== id);
+  const recipe = useEditor(recipeOf);
+  const others = recipe.grids.filter((grid) => grid.id !== id);
   return (
     <>
       <MenuGroup>
@@ -117,7 +135,12 @@ function GridMenu({ id }: { id: string }) {
         COMBINATIONS.map((op) => (
           <MenuGroup key={op} label={`${definitionOf(op).label} with`}>
             {others.map((other) => (
-              <MenuItem key={other.id} icon={Box} label={other.name} onSelect={() => combine(id, op, other.id)} />
+              <MenuItem
+                key={other.id}
+                icon={Box}
+                label={labelOf(recipe, other.id)}
+                onSelect={() => combine(id, op, other.id)}
+              />
             ))}
           </MenuGroup>
         ))}
@@ -127,25 +150,26 @@ function GridMenu({ id }: { id: string }) {
 
 const GridItem = memo(function GridItem({ id }: { id: string }) {
   const name = useEditor((state) => gridOf(state, id)?.name ?? '');
+  const label = useEditor((state) => labelOf(recipeOf(state), id));
   const visible = useEditor((state) => gridOf(state, id)?.visible);
   const current = useEditor((state) => activeGridOf(state)?.id === id);
-  const set = (settings: Partial<GridRecipe>, label: string) =>
-    change((recipe) => changeGrid(recipe, id, settings), label);
+  const set = (settings: Partial<GridRecipe>, deed: string) =>
+    change((recipe) => changeGrid(recipe, id, settings), deed);
   const toggle = visible ? 'Hide' : 'Show';
   return (
     <Item
       icon={Box}
-      {...{ name, current }}
+      {...{ name, label, current }}
       dimmed={!visible}
       detail={<VoxelCount id={id} />}
       menu={<GridMenu id={id} />}
       onChoose={() => chooseGrid(id)}
       onRename={(typed) => set({ name: typed }, 'Rename grid')}
-      onRemove={() => change((recipe) => removeGrid(recipe, id), 'Remove grid')}
+      onRemove={() => remove(label, (recipe) => removeGrid(recipe, id), 'Remove grid')}
     >
       <IconButton
         icon={visible ? Eye : EyeOff}
-        label={`${toggle} ${name}`}
+        label={`${toggle} ${label}`}
         onClick={() => {
           chooseGrid(activeGridOf()?.id ?? id);
           set({ visible: !visible }, `${toggle} grid`);
@@ -185,13 +209,15 @@ const SourceItem = memo(function SourceItem({ source: { id, name, kind } }: { so
       }
       onChoose={() => !isUsed && chooseGrid(firstUser()?.id ?? '')}
       onRename={(typed) => change((recipe) => renameSource(recipe, id, typed), 'Rename source')}
-      onRemove={() => change((recipe) => removeSource(recipe, id), 'Remove source')}
+      onRemove={() => remove(name, (recipe) => removeSource(recipe, id), 'Remove source')}
     />
   );
 });
 
-function List({ label, children }: { label: string; children: readonly ReactNode[] }) {
+/** @param current The number of a row that must be among those listed. */
+function List({ label, current = 0, children }: { label: string; current?: number; children: readonly ReactNode[] }) {
   const [rows, setRows] = useState(ROWS_AT_FIRST);
+  if (current >= rows) setRows(current + 1);
   if (children.length === 0) return null;
   return (
     <>
@@ -211,10 +237,11 @@ function List({ label, children }: { label: string; children: readonly ReactNode
 export function Outliner() {
   const gridIds = useEditor(useShallow((state) => recipeOf(state).grids.map(({ id }) => id)));
   const sources = useEditor((state) => recipeOf(state).sources);
+  const current = gridIds.indexOf(useEditor((state) => activeGridOf(state)?.id ?? ''));
   return (
     <Section title="Scene" actions={<IconButton icon={Plus} label="Add files" onClick={() => chooseFiles('add')} />}>
       {gridIds.length === 0 && <p className="empty">Drop a point cloud, mesh or grid anywhere.</p>}
-      <List label="Grids">
+      <List label="Grids" current={current}>
         {gridIds.map((id) => (
           <GridItem key={id} id={id} />
         ))}

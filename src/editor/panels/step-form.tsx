@@ -1,7 +1,8 @@
 import { Link2, Link2Off } from 'lucide-react';
 import { toVec3, type Vec3 } from '../../base/vec3';
 import { changeStep } from '../../engine/changes';
-import { definitionOf, type Step } from '../../engine/steps/step';
+import { labelOf } from '../../engine/labels';
+import { definitionOf, type Step, type StepValues } from '../../engine/steps/step';
 import type { Parameter } from '../../engine/plain';
 import { Checkbox } from '../controls/checkbox';
 import { IconButton } from '../controls/icon-button';
@@ -11,8 +12,9 @@ import { Segmented } from '../controls/segmented';
 import { Select } from '../controls/select';
 import { VectorField } from '../controls/vector-field';
 import { changeActiveGrid } from '../state/grid-changes';
-import { activeGridOf, recipeOf, useEditor } from '../state/store';
+import { activeGridOf, activeSummaryOf, recipeOf, useEditor } from '../state/store';
 import { ClassField } from './class-field';
+import { inUnits } from './clip-units';
 import { LengthSlider } from './length-slider';
 
 interface FieldProps<Value = unknown> {
@@ -23,9 +25,11 @@ interface FieldProps<Value = unknown> {
 }
 
 function GridField({ name, value, onChange }: FieldProps<string>) {
-  const grids = useEditor((state) => recipeOf(state).grids);
+  const recipe = useEditor(recipeOf);
   const own = useEditor((state) => activeGridOf(state)?.id);
-  const options = grids.filter(({ id }) => id !== own).map((grid) => ({ value: grid.id, label: grid.name }));
+  const options = recipe.grids
+    .filter(({ id }) => id !== own)
+    .map((grid) => ({ value: grid.id, label: labelOf(recipe, grid.id) }));
   return <Select label={name} {...{ value, options, onChange }} />;
 }
 
@@ -91,10 +95,17 @@ function Field({ parameter, name, value, onChange }: FieldProps & { parameter: P
   }
 }
 
+function changedValues({ op, params }: Step, key: string, value: unknown): Step['params'] {
+  const grid = activeSummaryOf();
+  if (op !== 'clip' || key !== 'space' || !grid) return { [key]: value };
+  const clip = params as StepValues<'clip'>;
+  return inUnits(clip, value as typeof clip.space, grid.result);
+}
+
 export function StepForm({ step }: { step: Step }) {
   const { label, help, parameters } = definitionOf(step.op);
   const set = (key: string, value: unknown, gesture?: string) =>
-    changeActiveGrid((recipe, { id }) => changeStep(recipe, id, step.id, { params: { [key]: value } }), label, gesture);
+    changeActiveGrid((recipe, { id }) => changeStep(recipe, id, step.id, { params: changedValues(step, key, value) }), label, gesture);
   return (
     <>
       <p className="help">{help}.</p>

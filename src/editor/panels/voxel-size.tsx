@@ -19,6 +19,10 @@ export function voxelSizeOf(state: EditorState): Vec3 | undefined {
   return resolution?.kind === 'size' ? resolution.voxelSize : activeSummaryOf(state)?.base.lattice.voxelSize;
 }
 
+export function isSizeChosenByBuild(state: EditorState): boolean {
+  return activeGridOf(state)?.resolution.kind !== 'size';
+}
+
 /** As a power of ten. */
 function coarsestFor(bounds: Box | null | undefined): number {
   const extent = bounds ? extentOf(bounds) : 100;
@@ -28,6 +32,7 @@ function coarsestFor(bounds: Box | null | undefined): number {
 export function VoxelSize() {
   const size = useEditor(voxelSizeOf);
   const isAutomatic = useEditor((state) => activeGridOf(state)?.resolution.kind === 'auto');
+  const isChosenByBuild = useEditor(isSizeChosenByBuild);
   const coarsest = useEditor((state) => coarsestFor(activeSummaryOf(state)?.base.worldBounds));
   const unit = unitSymbol(useEditor(unitOf));
   const power = size ? Math.log10(size[0]) : coarsest - SLIDER_DECADES / 2;
@@ -49,7 +54,14 @@ export function VoxelSize() {
             isAutomatic && size ? setVoxelSize(size) : setOnActiveGrid({ resolution: { kind: 'auto' } }, 'Voxel size')
           }
         />
-        <NumberField label="Voxel size" positive value={size?.[0]} onChange={set} onDone={endGesture} />
+        <NumberField
+          label="Voxel size"
+          positive
+          isAutomatic={isChosenByBuild}
+          value={size?.[0]}
+          onChange={set}
+          onDone={endGesture}
+        />
         {unit && <small>{unit}</small>}
       </Row>
       <Slider

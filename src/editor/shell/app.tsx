@@ -1,4 +1,5 @@
 import { createElement, lazy, Suspense } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Inspector } from '../inspector/inspector';
 import { BuildPanel } from '../panels/build-panel';
 import { Outliner } from '../panels/outliner';
@@ -9,6 +10,7 @@ import { Stage } from '../view/stage';
 import { DropTarget } from './drop-target';
 import { Header } from './header';
 import { NoGpu } from './no-gpu';
+import { SidePanel } from './side-panel';
 import { StatusBar } from './status-bar';
 
 const DIALOGS = {
@@ -39,13 +41,23 @@ export function App() {
     <>
       <Header />
       <main ref={showBusy} className="workspace">
-        <section className="side" aria-label="Recipe">
-          <Outliner />
-          <BuildPanel />
-          <StepsPanel />
-        </section>
-        <Stage />
-        <Inspector />
+        <Group>
+          <SidePanel side="recipe">
+            <section className="side" aria-label="Recipe">
+              <Outliner />
+              <BuildPanel />
+              <StepsPanel />
+            </section>
+          </SidePanel>
+          <Separator className="splitter" aria-label="Width of the recipe panel" />
+          <Panel id="stage" minSize={120}>
+            <Stage />
+          </Panel>
+          <Separator className="splitter" aria-label="Width of the inspector" />
+          <SidePanel side="inspector">
+            <Inspector />
+          </SidePanel>
+        </Group>
         <DropTarget />
       </main>
       <StatusBar />

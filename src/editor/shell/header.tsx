@@ -24,6 +24,7 @@ import { replaceProject } from '../session/opening';
 import { redo, undo } from '../state/changes';
 import { recipeOf, showDialog, useEditor } from '../state/store';
 import { toggleTheme } from '../state/theme';
+import { SideToggle } from './side-panel';
 
 export function Brand() {
   return (
@@ -90,6 +91,8 @@ export function Header() {
       <span className="divider" />
       <UndoRedo />
       <span className="spacer" />
+      <SideToggle side="recipe" />
+      <SideToggle side="inspector" />
       <IconButton icon={Keyboard} label="Shortcuts" hint="?" onClick={() => showDialog('shortcuts')} />
       <IconButton icon={isDark ? Sun : Moon} label={isDark ? 'Light theme' : 'Dark theme'} onClick={toggleTheme} />
       <span className="divider" />

@@ -1,11 +1,11 @@
-import { AXES, type Axis, type Vec3 } from '../../base/vec3';
+import { AXES, type Axis, type Vec3, ZERO } from '../../base/vec3';
 import type { HalfSpace } from '../../engine/plain';
 import type { GridSummary } from '../../engine/session/summary';
-import type { Lattice } from '../../model/lattice';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, unit } from '../../viewer/vectors';
 import type { SessionView } from '../../viewer/session-view';
 import { activeSummaryOf, chooseGrid, useEditor } from '../state/store';
+import { centreOfVoxel, type Space, voxelWidths } from './space';
 
 /** From this pitch on, in radians, the user is looking down on the model. */
 const OVERHEAD_PITCH = 0.3;
@@ -60,11 +60,11 @@ export function chooseShownGrid(): void {
 }
 
 /** The section plane, moved to the face of the last voxels that it shows so that no centre lies on it. */
-export function visibleSide(lattice: Lattice | undefined): HalfSpace | undefined {
+export function visibleSide(space: Space | undefined): HalfSpace | undefined {
   const { section } = useEditor.getState().view;
-  if (!section || !lattice) return undefined;
+  if (!section || !space) return undefined;
   const { axis, position, flip } = section;
-  const [origin, size] = [lattice.origin[axis], lattice.voxelSize[axis]];
+  const [origin, size] = [centreOfVoxel(space, ZERO)[axis], voxelWidths(space)[axis]];
   const face = flip ? Math.ceil((position - origin) / size) - 0.5 : Math.floor((position - origin) / size) + 0.5;
   return { point: unit(axis, origin + face * size), normal: unit(axis, flip ? 1 : -1) };
 }

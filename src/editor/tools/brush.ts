@@ -1,6 +1,6 @@
 import { Eraser, Paintbrush, Pencil } from 'lucide-react';
 import { vec3, type Vec3 } from '../../base/vec3';
-import type { Lattice } from '../../model/lattice';
+import { placedBy, scaleOf } from '../../model/placement';
 import { brushCorner, brushWidth, frameOf, type Stroke } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import type { BrushPreview, ScreenPoint } from '../../viewer/types';
@@ -11,6 +11,7 @@ import { brushSize } from './brush-size';
 import { hexOf } from './hex';
 import { BrushOptions } from './options/brush-options';
 import { recordEdit, showPaint } from './record-edit';
+import { type Space, unplaced, voxelWidths } from './space';
 import { useTools } from './store';
 import { brushAt, brushInAir, reachOf, StrokePath } from './stroke-path';
 import type { Tool, ToolContext, ToolSession } from './tool';
@@ -19,36 +20,41 @@ type Kind = Stroke['kind'];
 
 interface Aim {
   readonly gridId: string;
-  readonly lattice: Lattice;
+  readonly space: Space;
   readonly position: Vec3;
 }
 
 const SETTINGS = ['size', 'shape', 'color', 'mirror'] as const;
 
 /** A stroke on this grid with the present settings, and no path yet. */
-function strokeOn(kind: Kind, gridId: string, lattice: Lattice): Stroke {
+function strokeOn(kind: Kind, gridId: string, space: Space): Stroke {
   const { shape, color, mirror } = useTools.getState();
   const size = brushSize(summaryOf(gridId));
   const sweep = {
     shape,
-    radius: (size * Math.min(...lattice.voxelSize)) / 2,
+    radius: (size * Math.min(...voxelWidths(space))) / 2,
     path: [],
     // Choosing another grid switches the mirror off.
     mirror: gridId === activeGridOf()?.id ? mirror : {},
-    frame: frameOf(lattice),
+    frame: frameOf(space.lattice),
   };
   return kind === 'erase' ? { kind, ...sweep } : { kind, color, ...sweep };
 }
 
 /** The brush on the very voxels that it would take. */
-function previewOf(stroke: Stroke, { lattice, position }: Aim): BrushPreview {
+function previewOf(stroke: Stroke, { space, position }: Aim): BrushPreview {
   const { shape, radius, mirror = {} } = stroke;
-  const frame = frameOf(lattice);
-  const width = brushWidth(radius, frame);
-  const corner = brushCorner(position, width, frame);
+  const { placement } = space;
+  const frame = frameOf(space.lattice);
+  const width = brushWidth(radius / scaleOf(placement), frame);
+  const corner = brushCorner(unplaced(space, position), width, frame);
   return {
     shape,
-    centre: vec3((axis) => frame.origin[axis] + (corner[axis] + (width[axis] - 1) / 2) * frame.voxelSize[axis]),
+    centre: placedBy(
+      placement,
+      vec3((axis) => frame.origin[axis] + (corner[axis] + (width[axis] - 1) / 2) * frame.voxelSize[axis]),
+    ),
+    turn: placement,
     radius: vec3((axis) => (width[axis] * frame.voxelSize[axis]) / 2),
     color: stroke.kind === 'erase' ? LAYER_COLORS.removed : hexOf(stroke.color),
     mirror: [mirror.x ?? null, mirror.y ?? null, mirror.z ?? null],
@@ -59,13 +65,11 @@ function previewOf(stroke: Stroke, { lattice, position }: Aim): BrushPreview {
 async function aimAt(viewport: SessionView, kind: Kind, point: ScreenPoint): Promise<Aim | undefined> {
   const active = shownGrid();
   if (!active) return undefined;
-  const reach = reachOf(viewport, strokeOn(kind, active.id, active.result.lattice));
+  const reach = reachOf(viewport, strokeOn(kind, active.id, active.result));
   const pick = await viewport.pick(point, { reach });
-  const { id: gridId, result } = summaryOf(pick?.grid) ?? active;
-  const { lattice } = result;
-  if (pick)
-    return { gridId, lattice, position: brushAt(viewport, strokeOn(kind, gridId, lattice), lattice, point, pick) };
-  return kind === 'add' ? { gridId, lattice, position: brushInAir(viewport, lattice, point).centre } : undefined;
+  const { id: gridId, result: space } = summaryOf(pick?.grid) ?? active;
+  if (pick) return { gridId, space, position: brushAt(viewport, strokeOn(kind, gridId, space), space, point, pick) };
+  return kind === 'add' ? { gridId, space, position: brushInAir(viewport, space, point).centre } : undefined;
 }
 
 /** One drag of a brush. Nothing reaches the recipe until it is lifted. */
@@ -86,11 +90,11 @@ function startStroke(
     else chooseShownGrid();
     const grid = activeSummaryOf();
     if (!grid?.isShown) return;
-    const { lattice } = grid.result;
-    const stroke = strokeOn(kind, grid.id, lattice);
+    const space = grid.result;
+    const stroke = strokeOn(kind, grid.id, space);
     if (kind === 'paint') showPaint();
     session.beginStroke(grid.id);
-    drawn = { stroke, path: new StrokePath(viewport, lattice, stroke), gridId: grid.id };
+    drawn = { stroke, path: new StrokePath(viewport, space, stroke), gridId: grid.id };
   });
 
   function drawTo(point: ScreenPoint): void {
@@ -104,7 +108,7 @@ function startStroke(
       const position = path.path.at(-1);
       if (!position) return;
       if (!hasEnded) await session.showStroke(soFar(drawn));
-      onMove({ gridId, lattice: path.lattice, position });
+      onMove({ gridId, space: path.space, position });
     });
   }
 
@@ -128,7 +132,7 @@ function startBrush(kind: Kind, context: ToolContext): ToolSession {
   let stroke: ReturnType<typeof startStroke> | undefined;
   function showPreview(aim: Aim | undefined): void {
     aimed = aim;
-    const brush = aim ? previewOf(strokeOn(kind, aim.gridId, aim.lattice), aim) : null;
+    const brush = aim ? previewOf(strokeOn(kind, aim.gridId, aim.space), aim) : null;
     if (useTools.getState().tool === kind) useTools.setState({ brush });
   }
   return {

@@ -14,10 +14,11 @@ export function markingVoxel(
   const { tool } = useTools.getState();
   return queue.newestOnly(async (point) => {
     const pick = point && (await viewport.pick(point, { reach: CLICK_REACH }));
-    const size = summaryOf(pick?.grid)?.result.lattice.voxelSize;
+    const { lattice, placement } = summaryOf(pick?.grid)?.result ?? {};
+    const size = lattice?.voxelSize;
     const marks = await more?.(pick);
     const look = { shape: 'cube', color: LAYER_COLORS.highlight } as const;
-    const brush = pick && size ? { ...look, centre: pick.centre, radius: scaled(size, 0.5) } : null;
+    const brush = pick && size ? { ...look, centre: pick.centre, turn: placement, radius: scaled(size, 0.5) } : null;
     if (useTools.getState().tool === tool) useTools.setState({ brush, ...marks });
   });
 }

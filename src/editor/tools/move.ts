@@ -1,12 +1,14 @@
 import { Move } from 'lucide-react';
-import { vec3, type Vec3 } from '../../base/vec3';
+import type { Vec3 } from '../../base/vec3';
 import type { ScreenPoint } from '../../viewer/types';
+import { along, minus } from '../../viewer/vectors';
 import { cancelGesture, endGesture } from '../state/changes';
 import { activeSummaryOf } from '../state/store';
 import { CLICK_REACH, depthAxis, onPlane, type Plane, planeAcross } from './aim';
 import { movedBy, moveSelectionTo } from './move-selection';
 import { MoveOptions } from './options/move-options';
 import { clearSelection, moveOfSelection } from './selection';
+import { voxelsAlong } from './space';
 import { useTools } from './store';
 import type { Tool, ToolContext, ToolSession } from './tool';
 
@@ -14,14 +16,11 @@ function startMove({ viewport, queue }: ToolContext): ToolSession {
   let grip: { readonly plane: Plane; readonly from?: Vec3; readonly before: Vec3 } | undefined;
   const drag = (pointer: ScreenPoint) =>
     queue.add(() => {
-      const size = activeSummaryOf()?.result.lattice.voxelSize;
+      const space = activeSummaryOf()?.result;
       const to = grip && onPlane(viewport, pointer, grip.plane);
-      if (!grip?.from || !to || !size) return;
+      if (!grip?.from || !to || !space) return;
       const { from, before } = grip;
-      moveSelectionTo(
-        vec3((axis) => before[axis] + Math.round((to[axis] - from[axis]) / size[axis])),
-        'move selection',
-      );
+      moveSelectionTo(along(before, voxelsAlong(space, minus(to, from)), 1), 'move selection');
     });
   return {
     down(pointer) {

@@ -24,7 +24,7 @@ function regionOf(viewport: SessionView, outline: readonly ScreenPoint[], { even
     shape: 'polygon',
     viewProjection: viewport.viewProjection(),
     points,
-    within: visibleSide(activeSummaryOf()?.result.lattice),
+    within: visibleSide(activeSummaryOf()?.result),
   };
 }
 

@@ -1,11 +1,11 @@
 import { dequal } from 'dequal/lite';
-import { AXES, type Box, vec3, type Vec3 } from '../../base/vec3';
-import { indexOf, type Lattice, worldOf } from '../../model/lattice';
+import { AXES, type Box, type Vec3 } from '../../base/vec3';
 import type { Stroke } from '../../engine/plain';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, sizeOf, unit } from '../../viewer/vectors';
 import type { SessionView } from '../../viewer/session-view';
 import { CLICK_REACH, onPlane, pixelsBetween, type Plane, planeAcross, towardsViewer, upAxis } from './aim';
+import { centreNear, centreOfVoxel, type Space, voxelWidths } from './space';
 
 /** A quick drag is aimed again this often, in CSS pixels, so that it follows the surface. */
 const AIM_PIXELS = 8;
@@ -13,13 +13,6 @@ const AIM_PIXELS = 8;
 const STEEPEST = 4;
 
 type Brush = { readonly kind: Stroke['kind']; readonly radius: number };
-
-function centreNear(lattice: Lattice, position: Vec3): Vec3 {
-  return worldOf(
-    lattice,
-    vec3((axis) => indexOf(lattice, position[axis], axis)),
-  );
-}
 
 /** How far from the pointer, in CSS pixels, a brush looks for a surface. */
 export function reachOf(viewport: SessionView, { radius }: Brush): number {
@@ -33,18 +26,18 @@ export function reachOf(viewport: SessionView, { radius }: Brush): number {
 export function brushAt(
   viewport: SessionView,
   { kind, radius }: Brush,
-  lattice: Lattice,
+  space: Space,
   at: ScreenPoint,
   pick: Pick,
 ): Vec3 {
-  const { centre, normal, position } = pick;
-  const voxel = kind === 'add' ? vec3((axis) => centre[axis] + normal[axis] * lattice.voxelSize[axis]) : centre;
+  const { centre, ijk, normal, position } = pick;
+  const voxel = kind === 'add' ? centreOfVoxel(space, along(ijk, normal, 1)) : centre;
   const { origin, direction } = viewport.ray(at);
   const toEye = minus(origin, position);
   const toPointer = along(toEye, direction, -dot(toEye, direction));
-  const leeway = radius - 1.5 * Math.max(...lattice.voxelSize);
+  const leeway = radius - 1.5 * Math.max(...voxelWidths(space));
   if (leeway <= 0) return voxel;
-  return centreNear(lattice, along(voxel, toPointer, Math.min(leeway / Math.hypot(...toPointer), 1)));
+  return centreNear(space, along(voxel, toPointer, Math.min(leeway / Math.hypot(...toPointer), 1)));
 }
 
 function isBeside(bounds: Box, position: Vec3): boolean {
@@ -53,19 +46,19 @@ function isBeside(bounds: Box, position: Vec3): boolean {
 }
 
 /** Where `add` starts off the model: on the ground beside it, or else on a plane that faces the camera. */
-export function brushInAir(viewport: SessionView, lattice: Lattice, at: ScreenPoint): { centre: Vec3; plane: Plane } {
+export function brushInAir(viewport: SessionView, space: Space, at: ScreenPoint): { centre: Vec3; plane: Plane } {
   const {
     camera: { target },
     bounds,
   } = viewport;
   const up = upAxis(viewport);
-  const height = (bounds?.min[up] ?? 0) + lattice.voxelSize[up] / 2;
+  const height = (bounds?.min[up] ?? 0) + voxelWidths(space)[up] / 2;
   const ground = planeAcross(up, along(target, unit(up), height - target[up]));
   const onGround = onPlane(viewport, at, ground);
   // Far behind the model, a stroke on the ground would only look as if it were next to it.
   const isNear = onGround && (!bounds || isBeside(bounds, onGround));
   const plane = isNear ? ground : { point: target, normal: towardsViewer(viewport) };
-  return { centre: centreNear(lattice, onPlane(viewport, at, plane) ?? target), plane };
+  return { centre: centreNear(space, onPlane(viewport, at, plane) ?? target), plane };
 }
 
 /**
@@ -81,25 +74,25 @@ export class StrokePath {
 
   constructor(
     private readonly viewport: SessionView,
-    readonly lattice: Lattice,
+    readonly space: Space,
     private readonly brush: Brush,
   ) {}
 
   async extend(points: readonly ScreenPoint[]): Promise<void> {
-    const { viewport, lattice, brush } = this;
+    const { viewport, space, brush } = this;
     const reach = reachOf(viewport, brush);
     const aims = points.flatMap((point) => this.stepsTo(point));
     const picks = await Promise.all(aims.map((point) => viewport.pickBeforeStroke(point, reach)));
     picks.forEach((pick, index) => {
       if (pick) {
-        const centre = brushAt(viewport, brush, lattice, aims[index], pick);
+        const centre = brushAt(viewport, brush, space, aims[index], pick);
         this.plane = { point: centre, normal: towardsViewer(viewport) };
         this.append(centre);
       } else if (this.plane) {
         const position = onPlane(viewport, aims[index], this.plane);
-        if (position) this.append(centreNear(lattice, position));
+        if (position) this.append(centreNear(space, position));
       } else if (brush.kind === 'add') {
-        const { centre, plane } = brushInAir(viewport, lattice, aims[index]);
+        const { centre, plane } = brushInAir(viewport, space, aims[index]);
         this.plane = plane;
         this.append(centre);
       }
@@ -124,7 +117,7 @@ export class StrokePath {
       const sight = this.viewport.ray(this.viewport.project(centre) ?? { x: 0, y: 0 }).direction;
       const depth = dot(step, sight);
       const across = Math.hypot(...along(step, sight, -depth));
-      const slack = 2 * Math.max(this.brush.radius, ...this.lattice.voxelSize);
+      const slack = 2 * Math.max(this.brush.radius, ...voxelWidths(this.space));
       if (Math.abs(depth) > STEEPEST * across + slack) this.jumps.push(this.path.length);
     }
     this.path.push(centre);

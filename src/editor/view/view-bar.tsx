@@ -1,4 +1,3 @@
-import * as Popover from '@radix-ui/react-popover';
 import {
   ArrowLeftRight,
   Box,
@@ -19,11 +18,12 @@ import type { Layers } from '../../viewer/types';
 import { Checkbox } from '../controls/checkbox';
 import { IconButton } from '../controls/icon-button';
 import { Row } from '../controls/layout';
+import { Popup } from '../controls/popup';
 import { Segmented } from '../controls/segmented';
 import { Slider } from '../controls/slider';
 import { AXIS_NAMES, formatNumber } from '../format';
 import { change } from '../state/changes';
-import { useViewport } from '../state/connection';
+import { useHasChanges, useViewport } from '../state/connection';
 import { changeView, recipeOf, useEditor } from '../state/store';
 import { cutAlong, toggleLayer, toggleSection } from '../state/view-changes';
 import { ColorChoice, ColorScale } from './color-scale';
@@ -50,22 +50,13 @@ const UP_AXES = [
 
 function Settings({ label, icon, children }: { label: string; icon: LucideIcon; children: ReactNode }) {
   return (
-    <Popover.Root>
-      <Popover.Trigger asChild>
-        <IconButton icon={icon} label={label} />
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="popover stack display-settings"
-          aria-label={label}
-          side="top"
-          align="end"
-          sideOffset={10}
-        >
+    <Popup kind="dialog" trigger={<IconButton icon={icon} label={label} />}>
+      {({ PopoverSurface }, opened) => (
+        <PopoverSurface label={label} {...opened}>
           {children}
-        </Popover.Content>
-      </Popover.Portal>
-    </Popover.Root>
+        </PopoverSurface>
+      )}
+    </Popup>
   );
 }
 
@@ -146,8 +137,15 @@ function SectionControls() {
   );
 }
 
+const NO_CHANGES = {
+  pressed: false,
+  disabled: true,
+  hint: 'for steps that grow or shrink the grid, while nothing is selected',
+};
+
 export function ViewBar() {
   const layers = useEditor(({ view }) => view.layers);
+  const hasChanges = useHasChanges();
   const isCut = useEditor(({ view }) => view.section !== null);
   return (
     <div className="view-bar">
@@ -160,6 +158,7 @@ export function ViewBar() {
             className="layer"
             style={{ '--layer': color } as CSSProperties}
             pressed={layers[layer]}
+            {...(layer === 'changes' && !hasChanges && NO_CHANGES)}
             onClick={() => toggleLayer(layer)}
           />
         ))}

@@ -37,6 +37,8 @@ export interface GridSummary extends Pick<GridResult, 'id' | 'name' | 'field' | 
 
 /** An evaluation without its GPU resources. */
 export interface Summary extends Pick<Evaluation, 'recipe' | 'sources' | 'up' | 'partial' | 'notices'> {
+  /** Counts a session's results. */
+  readonly serial: number;
   /** The visible grids, and those hidden ones that have been built as they now are. */
   readonly grids: readonly GridSummary[];
 }
@@ -94,5 +96,5 @@ export function summarise(evaluation: Evaluation, recipe: Recipe, earlier: Summa
     if (result) return summariseGrid(result, visible);
     return earlier && last && buildsAlike(earlier.recipe, recipe, id) ? { ...last, isShown: false } : [];
   });
-  return { recipe, sources, up, partial, notices, grids };
+  return { serial: (earlier?.serial ?? 0) + 1, recipe, sources, up, partial, notices, grids };
 }
