@@ -36,7 +36,7 @@ export async function buildTopology(gpu: Gpu, source: VoxelSource, options: Canc
   if (!tree) return Topology.empty(gpu);
 
   if (source.fill) source.fill(tree);
-  else source.mark(markPass('voxels', tree.leaves, tree.root, { lowers: tree.lowers }));
+  else await source.mark(markPass('voxels', tree.leaves, tree.root, { lowers: tree.lowers }));
   const topology = await measureTree(gpu, tree);
   return topology ?? (await buildTopology(gpu, leafListSource(gpu, [{ ...tree, bounds }]), options));
 }

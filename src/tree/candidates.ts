@@ -87,7 +87,7 @@ async function markedLowers(gpu: Gpu, source: VoxelSource, bounds: Box, { signal
     using marks = gpu.zeroed(words * 4);
     const resources = { params: { tileCount: regions.length }, tiles, root, marks };
     gpu.run(shader, 'hashOnly', 1, resources);
-    source.mark(markPass('nodes', marks, root, { shift: bits - 3 }));
+    await source.mark(markPass('nodes', marks, root, { shift: bits - 3 }));
     if (bits > UPPER_BITS) {
       regions = markedChildren(regions, new Uint32Array(await gpu.read(marks)));
       continue;

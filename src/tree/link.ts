@@ -25,7 +25,7 @@ export async function linkNodes(gpu: Gpu, source: VoxelSource, found: Candidates
   using marks = gpu.zeroed(candidateCount * 512);
   using counts = new Tally(gpu, candidateCount, found.tiles.length);
   const tally = counts.buffer;
-  source.mark(markPass('leaves', marks, candidateRoot));
+  await source.mark(markPass('leaves', marks, candidateRoot));
   gpu.forEach(count, 'countLeaves', candidateCount, { params: { candidateCount }, marks, candidates, tally });
 
   const { totals, report } = await counts.read();

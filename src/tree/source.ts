@@ -24,8 +24,8 @@ export interface VoxelSource {
   readonly bounds: Box | null;
   /** About how many threads one pass runs, which tells the builder whether an extra pass is cheaper than a dense box. */
   readonly items: number;
-  /** Records the work of one pass. It must mark the same leaves each time. */
-  mark(pass: MarkPass): void;
+  /** Records the work of one pass. It must mark the same leaves each time. It may wait between parts of long work. */
+  mark(pass: MarkPass): void | Promise<void>;
   /** Replaces the voxel pass, for a source that is better asked about each leaf: writes every slab of `tree.leaves`. */
   fill?(tree: Tree): void;
 }

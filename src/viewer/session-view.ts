@@ -1,10 +1,8 @@
 import { openDevice } from '../engine/device';
-import type { GridRecipe } from '../engine/recipe';
 import { compileAhead } from '../engine/session/compiling';
 import { LocalSession } from '../engine/session/local-session';
 import type { BuildState, Session } from '../engine/session/session';
-import { definitionOf } from '../engine/steps/step';
-import { actsOnPoints } from '../ops/definition';
+import { changesShape } from '../engine/steps/shape';
 import type { Pick, Scene, ScreenPoint } from './types';
 import type { Viewport, ViewportInit } from './viewport';
 
@@ -27,28 +25,22 @@ export interface ViewableSession {
   attachView(canvas: HTMLCanvasElement, init: SessionViewInit): Promise<SessionView>;
 }
 
-/** Ghosts of erased or cropped voxels would only be in the way, so differences show for morphology alone. */
-function showsChanges(recipe: GridRecipe): boolean {
-  const steps = recipe.steps.filter(({ op, enabled }) => enabled && !actsOnPoints(definitionOf(op)));
-  return steps.length > 0 && steps.every(({ op }) => definitionOf(op).group === 'shape');
-}
-
 function sceneOf({ shown, draft, tint }: LocalSession): Required<Scene> {
-  const grids = shown.map(({ result: { id, grid, base }, recipe }) => {
+  const grids = shown.map(({ result: { id, grid, reference } }) => {
     const drafted = draft?.gridId === id ? draft.grid : undefined;
     const selection = tint.gridId === id ? tint.voxels : undefined;
     // A comparison draws added voxels as ghosts, which show neither paint nor tint.
-    const isCompared = !drafted && !selection && showsChanges(recipe);
-    return { id, grid: drafted ?? grid, reference: isCompared ? base : undefined, selection };
+    const isCompared = !drafted && !selection;
+    return { id, grid: drafted ?? grid, reference: isCompared ? reference : undefined, selection };
   });
   return { grids, clouds: shown.flatMap(({ result }) => result.cloud ?? []) };
 }
 
 function follow(session: LocalSession, viewport: Viewport, { onScene }: SessionViewInit): SessionView {
   function show(): void {
-    const scene = sceneOf(session);
-    viewport.setScene(scene);
-    onScene(scene.grids.some(({ reference }) => reference));
+    const { shown, tint } = session;
+    viewport.setScene(sceneOf(session));
+    onScene(shown.some(({ recipe }) => recipe.id !== tint.gridId && recipe.steps.some(changesShape)));
   }
   const stops = [
     session.events.on('scene', show),

@@ -1,6 +1,6 @@
 import * as Dropdown from '@radix-ui/react-dropdown-menu';
 import * as Popover from '@radix-ui/react-popover';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import type { Opened } from './popup';
 
@@ -17,6 +17,11 @@ function ownedBy({ anchor }: Opened) {
   };
 }
 
+/** After the menu has taken the focus itself. */
+function focusFirstItem(menu: HTMLElement | null): void {
+  setTimeout(() => menu?.querySelector<HTMLElement>('[role=menuitem]:not([data-disabled])')?.focus());
+}
+
 export function MenuSurface({
   side,
   children,
@@ -24,14 +29,6 @@ export function MenuSurface({
 }: Opened & { side?: 'bottom' | 'right'; children: ReactNode }) {
   const { anchor, isByKeyboard, close } = opened;
   const { left, top, width, height } = anchor.getBoundingClientRect();
-  const focusFirst = useCallback(
-    (menu: HTMLElement | null) =>
-      void (
-        isByKeyboard &&
-        setTimeout(() => menu?.querySelector<HTMLElement>('[role=menuitem]:not([data-disabled])')?.focus())
-      ),
-    [isByKeyboard],
-  );
   return (
     <Dropdown.Root open modal={false} onOpenChange={close}>
       {/* A menu is placed by its trigger, so this stands in for the button. */}
@@ -43,7 +40,7 @@ export function MenuSurface({
       )}
       <Dropdown.Portal>
         <Dropdown.Content
-          ref={focusFirst}
+          ref={isByKeyboard ? focusFirstItem : undefined}
           className="menu"
           aria-label={anchor.ariaLabel ?? anchor.innerText}
           aria-labelledby={undefined}

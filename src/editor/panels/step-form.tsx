@@ -105,7 +105,11 @@ function changedValues({ op, params }: Step, key: string, value: unknown): Step[
 export function StepForm({ step }: { step: Step }) {
   const { label, help, parameters } = definitionOf(step.op);
   const set = (key: string, value: unknown, gesture?: string) =>
-    changeActiveGrid((recipe, { id }) => changeStep(recipe, id, step.id, { params: changedValues(step, key, value) }), label, gesture);
+    changeActiveGrid(
+      (recipe, { id }) => changeStep(recipe, id, step.id, { params: changedValues(step, key, value) }),
+      label,
+      gesture,
+    );
   return (
     <>
       <p className="help">{help}.</p>

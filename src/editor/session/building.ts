@@ -107,7 +107,7 @@ export class Builder {
     const isColored = summary?.grids.some(({ base }) => shown.some((name) => base.channels.includes(name)));
     const channels = !passing || (this.channelsAreCheap && isColored === true);
     const measured = active?.visible === false ? active.id : undefined;
-    const options = { channels, passing, shown: channels ? shown : [], measured };
+    const options = { channels, passing, shown: channels ? shown : [], compares: view.layers.changes, measured };
     const isAnswered = requested?.recipe === recipe && (passing || dequal(requested.options, options));
     if (!session || isAnswered) return;
     this.requested = { recipe, options };

@@ -42,6 +42,8 @@ export interface GridResult {
   /** Before any step. Its lattice tells which voxel size `auto` or a density search chose. */
   readonly base: Grid;
   readonly grid: Grid;
+  /** What it would be without the steps that grow or shrink it, if that was asked for. */
+  readonly reference?: Grid;
   /** The points that it was built from, where they are on the GPU. */
   readonly cloud?: PointCloud;
   readonly points?: GridPoints;

@@ -15,6 +15,7 @@ import type { GridRecipe, Source, SourceFiles } from '../recipe';
 import { modeOf } from '../registry/modes';
 import { definitionOf, type Step } from '../steps/step';
 import type { StoredGrid } from './fields';
+import { blamed } from './blame';
 import { type BoundSource, cloudBytes, type SourceStore } from './sources';
 
 /** A second copy of the points is made only if GPU memory is then no fuller than this. */
@@ -171,7 +172,10 @@ export async function loadInputs(
   }
   const idle = clouds.length === 0 && filters.at(0);
   if (idle)
-    throw new InputError(`The step ${definitionOf(idle.op).label} acts on points, and "${grid.name}" has none.`);
+    throw blamed(
+      new InputError(`The step ${definitionOf(idle.op).label} acts on points, and "${grid.name}" has none.`),
+      { step: idle.id },
+    );
   const version = JSON.stringify(versions);
   const points =
     clouds.length > 0

@@ -3,6 +3,7 @@ import type { Device } from '../device';
 import type { Recipe, SourceFiles } from '../recipe';
 import type { Evaluation, Progress } from './evaluation';
 import { Evaluator, type EvaluatorOptions } from './evaluator';
+import { evaluateWhatWorks } from './fallback';
 import { evaluatePartly } from './partial';
 import type { EvaluateOptions } from './run';
 
@@ -22,7 +23,7 @@ export interface LiveState {
   readonly error?: Error;
 }
 
-export interface LiveOptions extends Pick<EvaluateOptions, 'shown'> {
+export interface LiveOptions extends Pick<EvaluateOptions, 'shown' | 'compares'> {
   /** If false, channels are computed only for steps that need them, which keeps a drag quick. */
   readonly channels?: boolean;
   /** The recipe is one of a drag's many, and its results are not worth keeping. */
@@ -34,7 +35,7 @@ interface Request extends LiveOptions {
   readonly files: SourceFiles;
 }
 
-/** Follows a recipe as it changes. The newest request wins, and a failure leaves the last good result in place. */
+/** Follows a recipe as it changes. The newest request wins, and a grid that fails keeps its last good result. */
 export class LiveProject implements AsyncDisposable {
   readonly evaluator: Evaluator;
   state: LiveState = { busy: false };
@@ -94,7 +95,7 @@ export class LiveProject implements AsyncDisposable {
 
   private async work(): Promise<void> {
     for (let request; (request = this.waiting);) {
-      const { recipe, files, channels = true, shown, passing = false } = request;
+      const { recipe, files, channels = true, shown, compares, passing = false } = request;
       const controller = new AbortController();
       clearTimeout(this.deadline);
       this.deadline = this.waiting = undefined;
@@ -102,24 +103,19 @@ export class LiveProject implements AsyncDisposable {
       this.evaluator.retain(this.good ? [recipe, this.good.recipe] : [recipe]);
       const { gpu } = this.evaluator.device;
       gpu.isPassing = passing;
-      const [outcome] = await Promise.allSettled([
-        this.evaluator.evaluate(recipe, files, {
-          channels: channels ? 'all' : 'cached',
-          shown,
-          signal: controller.signal,
-        }),
-      ]);
+      const { signal } = controller;
+      const options = { channels: channels ? ('all' as const) : ('cached' as const), shown, compares, signal };
+      const evaluate = (variant: Recipe) => this.evaluator.evaluate(variant, files, options);
+      const { evaluation, error } = await evaluateWhatWorks(evaluate, recipe, this.good?.recipe, signal);
       gpu.isPassing = false;
       // A listener may make the next request, which this loop then takes.
       const busy = this.waiting !== undefined;
-      if (outcome.status === 'fulfilled') {
+      if (evaluation) {
         this.evaluator.cache.settle(passing);
-        this.evaluator.retain([recipe, ...this.waitingRecipes()]);
-        this.publish({ evaluation: outcome.value, busy }, outcome.value);
+        this.evaluator.retain([recipe, evaluation.recipe, ...this.waitingRecipes()]);
+        this.publish({ evaluation, busy, error: busy ? undefined : error }, evaluation);
       } else if (!busy) {
-        const { reason } = outcome;
-        const error = reason instanceof Error ? reason : new Error(String(reason));
-        this.publish({ evaluation: this.good, busy, error: controller.signal.aborted ? undefined : error });
+        this.publish({ evaluation: this.good, busy, error });
       }
     }
     clearTimeout(this.partialTimer);

@@ -14,7 +14,7 @@ export async function evaluatePartly(evaluator: Evaluator, recipe: Recipe, earli
   const { gpu } = evaluator.device;
   using owned = new DisposableStack();
   const finished = new Map(
-    earlier?.grids.map(({ points, ...result }) => {
+    earlier?.grids.map(({ points, reference, ...result }) => {
       const [base, grid, cloud] = [result.base.share(), result.grid.share(), result.cloud?.share()];
       return [result.id, { ...result, base: owned.use(base), grid: owned.use(grid), cloud: owned.use(cloud) }];
     }),

@@ -1,15 +1,17 @@
 import '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
-import { withFileName } from '../../base/naming';
 import type { Vec3 } from '../../base/vec3';
 import { actsOnPoints } from '../../ops/definition';
 import type { PointChannel } from '../../ops/point-channels/from-points';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
 import { type Channel, Grid } from '../../tree/grid';
+import { labelOf } from '../labels';
 import type { GridRecipe, Recipe } from '../recipe';
 import { modeOf } from '../registry/modes';
+import { changesShape } from '../steps/shape';
 import { definitionOf, operandsOf, type Step } from '../steps/step';
 import { availableChannels, type BaseBuild, baseStages } from './base-stages';
+import { blamed } from './blame';
 import type { CacheNode } from './cache';
 import { type ChainContext, type ChainResult, runChain, type Stage } from './chain';
 import type { GridResult, StepReport } from './evaluation';
@@ -33,6 +35,8 @@ export interface EvaluateOptions {
   readonly channels?: 'all' | 'cached' | readonly PointChannel[];
   /** If given, only these point channels, and those that steps need, follow the steps of a large grid. */
   readonly shown?: readonly string[];
+  /** Gives a `reference` to each grid whose steps grow or shrink it. */
+  readonly compares?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -47,6 +51,7 @@ type RunContext = EvaluateOptions &
 interface Chains extends Disposable {
   readonly base: ChainResult;
   readonly chain: ChainResult;
+  readonly reference?: ChainResult;
   readonly steps: readonly StepReport[];
 }
 
@@ -88,10 +93,31 @@ export class Run {
     private readonly owned: DisposableStack,
   ) {
     this.context = { ...context, sources: new Map(recipe.sources.map((source) => [source.id, source])) };
-    this.neededChannels = new Set(recipe.grids.flatMap((grid) => context.plans.of(grid).channels));
+    this.neededChannels = new Set(recipe.grids.flatMap((grid) => this.planOf(grid).channels));
   }
 
-  async build(recipe: GridRecipe): Promise<readonly BuiltField[]> {
+  /** An error tells by `blameOf` which grid and step it came from. */
+  build(recipe: GridRecipe): Promise<readonly BuiltField[]> {
+    return this.buildFields(recipe).catch((error: unknown) => Promise.reject(blamed(error, { grid: recipe.id })));
+  }
+
+  private planOf(grid: GridRecipe): StepPlan {
+    try {
+      return this.context.plans.of(grid);
+    } catch (error) {
+      throw blamed(this.named(error, grid), { grid: grid.id });
+    }
+  }
+
+  /** Says which grid a message is about, where there are several. */
+  private named(error: unknown, { id }: GridRecipe): unknown {
+    const start = `${labelOf(this.recipe, id)}: `;
+    if (this.recipe.grids.length > 1 && error instanceof InputError && !error.message.startsWith(start))
+      error.message = start + error.message;
+    return error;
+  }
+
+  private async buildFields(recipe: GridRecipe): Promise<readonly BuiltField[]> {
     const { context, owned, built } = this;
     const known = built.get(recipe.id);
     if (known) return known;
@@ -108,10 +134,9 @@ export class Run {
     const finished: BuiltField[] = [];
     for (const inputs of fields) {
       const job = { recipe, plan, inputs, fields };
-      const chains = await this.withinCapacity(job).catch((error: unknown) => {
-        const needsName = this.recipe.grids.length > 1 && error?.constructor === InputError;
-        throw needsName ? withFileName(recipe.name, error) : error;
-      });
+      const chains = await this.withinCapacity(job).catch((error: unknown) =>
+        Promise.reject(this.named(error, recipe)),
+      );
       finished.push({ key: inputs.key, chain: owned.use(chains).chain, result: resultOf(job, chains) });
     }
     built.set(recipe.id, finished);
@@ -165,8 +190,10 @@ export class Run {
     const base = stack.use(await runChain(context, start, baseStages(build, this.channelsFor(build))));
     const carried = stack.use(await runChain(context, base, this.shedding(base.grid, inputs, plan)));
     const { chain, steps } = await this.runSteps(carried, job);
+    stack.use(chain);
+    const reference = stack.use(await this.runReference(carried, job));
     const kept = stack.move();
-    return { base, chain: kept.use(chain), steps, [Symbol.dispose]: () => kept.dispose() };
+    return { base, chain, reference, steps, [Symbol.dispose]: () => kept.dispose() };
   }
 
   private shedding({ voxelCount, channels }: Grid, inputs: FieldInputs, plan: StepPlan): Stage[] {
@@ -181,11 +208,8 @@ export class Run {
   }
 
   /** Goes on from where the plan got to before, if that result still applies and is cached. */
-  private async runSteps(
-    base: ChainResult,
-    { plan, inputs: { key }, fields }: Job,
-  ): Promise<Pick<Chains, 'chain' | 'steps'>> {
-    const { cache, device, signal } = this.context;
+  private async runSteps(base: ChainResult, job: Job): Promise<Pick<Chains, 'chain' | 'steps'>> {
+    const [{ cache }, { plan }, { key }] = [this.context, job, job.inputs];
     const basis = [base, ...plan.operands.flatMap((id) => this.operand(id).map(({ chain }) => chain))]
       .map(({ node }) => node.id)
       .join();
@@ -193,21 +217,37 @@ export class Run {
     const applies = earlier?.basis === basis && cache.has(earlier.node);
     const { count, node, reports } = applies ? earlier : { count: 0, node: base.node, reports: [] };
     using grid = cache.take(node) ?? base.grid.share();
-    const partner = (step: Step, id: string) => partnerOf(step, key, fields.length === 1, this.operand(id));
-    const rest = plan.steps
-      .slice(count)
-      .filter((step) => step.enabled && !actsOnPoints(definitionOf(step.op)) && actsOn(step, key))
-      .filter((step) => operandsOf(step).every((id) => partner(step, id)));
-    const stages = stepStages(
-      rest,
-      { gpu: device.gpu, signal },
-      (step, id) => (partner(step, id) ?? this.operand(id)[0]).chain,
-    );
+    const { acting: rest, stages } = this.stagesOf(plan.steps.slice(count), job);
     const chain = await runChain(this.context, { node, grid }, stages);
     const added = chain.reports.map(({ milliseconds, voxels }, at) => ({ stepId: rest[at].id, milliseconds, voxels }));
     const steps = [...reports, ...added];
     plan.reached.set(key, { count: plan.steps.length, basis, node: chain.node, reports: steps });
     return { chain, steps };
+  }
+
+  /** The grid with its edits, crops and so on, but without the steps that grow or shrink it. */
+  private async runReference(base: ChainResult, job: Job): Promise<ChainResult | undefined> {
+    const { steps } = job.plan;
+    if (!this.context.compares || !steps.some(changesShape)) return undefined;
+    const { stages } = this.stagesOf(
+      steps.filter((step) => !changesShape(step)),
+      job,
+    );
+    // A step may need what an earlier one made, and there is then only the start to compare with.
+    return runChain(this.context, base, stages).catch((error: unknown) =>
+      error instanceof InputError ? runChain(this.context, base, []) : Promise.reject(error),
+    );
+  }
+
+  /** Those of the steps that act on the job's field, and a stage for each. */
+  private stagesOf(steps: readonly Step[], { inputs: { key }, fields }: Job) {
+    const { device, signal } = this.context;
+    const partner = (step: Step, id: string) => partnerOf(step, key, fields.length === 1, this.operand(id));
+    const acting = steps
+      .filter((step) => step.enabled && !actsOnPoints(definitionOf(step.op)) && actsOn(step, key))
+      .filter((step) => operandsOf(step).every((id) => partner(step, id)));
+    const operand = (step: Step, id: string) => (partner(step, id) ?? this.operand(id)[0]).chain;
+    return { acting, stages: stepStages(acting, { gpu: device.gpu, signal }, operand) };
   }
 
   private rootOf({ inputs }: GridRecipe): CacheNode {
@@ -229,7 +269,10 @@ export class Run {
   }
 }
 
-function resultOf({ recipe, inputs, fields, plan: { filters } }: Job, { base, chain, steps }: Chains): GridResult {
+function resultOf(
+  { recipe, inputs, fields, plan: { filters } }: Job,
+  { base, chain, reference, steps }: Chains,
+): GridResult {
   const { points } = inputs;
   const { grid } = chain;
   const { reports } = base;
@@ -243,6 +286,7 @@ function resultOf({ recipe, inputs, fields, plan: { filters } }: Job, { base, ch
     fields: fields.map(({ key }) => key),
     base: base.grid,
     grid,
+    reference: reference?.grid,
     // Voxel coordinates are not places in the world.
     ...(!modeOf(recipe).takesIndices && { points, cloud: points?.cloud }),
     mostPointsInVoxel: reports[0].mostPointsInVoxel,

@@ -1,5 +1,6 @@
 import { actsOnPoints, type StepContext } from '../../ops/definition';
 import { checkStep, definitionOf, operandsOf, type Step } from '../steps/step';
+import { blamed } from './blame';
 import type { ChainResult, Stage } from './chain';
 
 /** A recipe of a thousand strokes is evaluated on every move of a slider, so each is checked and spelt out once. */
@@ -8,7 +9,11 @@ const keys = new WeakMap<Step, string>();
 export function checkedKey(step: Step): string {
   const known = keys.get(step);
   if (known !== undefined) return known;
-  checkStep(step);
+  try {
+    checkStep(step);
+  } catch (error) {
+    throw blamed(error, { step: step.id });
+  }
   const key = JSON.stringify([step.op, step.params]);
   keys.set(step, key);
   return key;
@@ -30,9 +35,13 @@ export function stepStages(
       joins: (next) => definition.joins === true && stepOf.get(next)?.op === step.op,
       async run(grid, following) {
         const values = [stage, ...following].map((joined) => (stepOf.get(joined) ?? step).params);
-        return {
-          grid: await definition.apply({ ...context, operand: (id) => operands(step, id).grid }, grid, ...values),
-        };
+        try {
+          return {
+            grid: await definition.apply({ ...context, operand: (id) => operands(step, id).grid }, grid, ...values),
+          };
+        } catch (error) {
+          throw blamed(error, { step: step.id });
+        }
       },
     };
     stepOf.set(stage, step);

@@ -69,6 +69,6 @@ export async function withSizeAdvice<T extends Disposable>(
   } catch (error) {
     if (!(error instanceof CapacityError) || error instanceof VoxelSizeError) throw error;
     const size = await sizeThatFits(toVec3(voxelSize), error, build, options);
-    throw size ? new VoxelSizeError(error.message, size) : error;
+    throw size ? Object.assign(new VoxelSizeError(error.message, size), { cause: error }) : error;
   }
 }

@@ -2,7 +2,7 @@ import deepest from '../../../shaders/ops/spheres/deepest.wgsl';
 import keepBand from '../../../shaders/ops/spheres/keep-band.wgsl';
 import markShells from '../../../shaders/ops/spheres/mark-shells.wgsl';
 import valueShader from '../../../shaders/ops/spheres/values.wgsl';
-import { CapacityError, InputError } from '../../base/errors';
+import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import type { Gpu } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
@@ -16,7 +16,8 @@ import { filterTopology } from '../../tree/sets/filter';
 import type { Cancellable, VoxelSource } from '../../tree/source';
 import { checkFixedPointRange, grownBox, POSITION_UNITS } from '../mesh/fixed-point';
 import type { PointCloud } from '../points/cloud';
-import { eachChunk } from '../points/each-chunk';
+import { scaledSize, VoxelSizeError } from '../points/fitting-size';
+import { bindPoints } from '../points/quantiser';
 import { indexBounds, latticeAround } from '../points/voxelize';
 
 export interface SphereOptions extends BandOptions, Cancellable {
@@ -31,6 +32,11 @@ const VISITS_PER_STEP = 16;
 /** Threads are numbered in 32 bits. */
 const MAX_THREADS = 2 ** 31;
 const MAX_RADIUS = 1000;
+/** A size that is advised in place of one past those limits takes about this many. */
+const MODEST_VISITS = 2 ** 31;
+/** Work that has been queued cannot be cancelled, so it goes in batches, which grow until one takes this long. */
+const BATCH_MILLISECONDS = 50;
+const FIRST_BATCH_VISITS = 2 ** 24;
 
 /** The square of a length in voxels, as the two words of shaders/ops/spheres/sphere.wgsl. */
 function squareWords(voxels: number, extra = 0): number[] {
@@ -39,13 +45,23 @@ function squareWords(voxels: number, extra = 0): number[] {
 }
 
 /** Runs kernels that include shaders/ops/spheres/sphere.wgsl. Lengths are in voxels. */
-function sphereVisitor(gpu: Gpu, cloud: PointCloud, lattice: Lattice, radius: number, band: number) {
+function sphereVisitor(
+  gpu: Gpu,
+  cloud: PointCloud,
+  lattice: Lattice,
+  radius: number,
+  band: number,
+  { signal }: Cancellable,
+) {
   const reach = Math.ceil(radius + band + 0.5) - 1;
   const visits = (2 * reach + 1) ** 3;
   const excess = Math.max((visits * cloud.pointCount) / MAX_VISITS, (radius / MAX_RADIUS) ** 3);
   if (excess > 1) {
     const request = `A radius of ${formatCount(radius)} voxels is too large for ${formatCount(cloud.pointCount)} points`;
-    throw new CapacityError(`${request}. Use a smaller radius or larger voxels.`, excess);
+    // Trying sizes until one fits would end at the slowest build that is allowed.
+    const modest = Math.max(Math.cbrt(MODEST_VISITS / Math.max(cloud.pointCount, 2 ** 10)) / 2 - band, 1);
+    const size = scaledSize(lattice.voxelSize, Math.max(radius / modest, 2));
+    throw new VoxelSizeError(`${request}. Use a smaller radius or larger voxels.`, size, { isEstimate: true });
   }
   const threadsPerPoint = Math.min(Math.ceil(visits / VISITS_PER_THREAD), (2 * reach + 1) ** 2);
   const inner = radius >= band ? squareWords(radius - band, 1) : [0, 0];
@@ -53,17 +69,29 @@ function sphereVisitor(gpu: Gpu, cloud: PointCloud, lattice: Lattice, radius: nu
   const steps = visits / threadsPerPoint / VISITS_PER_STEP;
   const perDispatch = Math.floor(MAX_THREADS / threadsPerPoint);
 
-  function visit(shader: Shader, own: Resources, ownConstants: Constants = {}): void {
-    eachChunk(cloud, lattice, ({ records }, resources, constants) => {
-      for (let firstPoint = 0; firstPoint < records; firstPoint += perDispatch) {
-        const pointCount = Math.min(perDispatch, records - firstPoint);
-        const bound = { ...resources, ...own, spheres: { ...shape, firstPoint, pointCount } };
-        gpu.forEach(shader, 'visitSpheres', { count: pointCount * threadsPerPoint, steps }, bound, {
-          ...constants,
-          ...ownConstants,
-        });
+  let batch = Math.ceil(FIRST_BATCH_VISITS / visits);
+  let queued = 0;
+  async function endBatch(): Promise<void> {
+    const began = performance.now();
+    await gpu.idle();
+    signal?.throwIfAborted();
+    if (performance.now() - began < BATCH_MILLISECONDS) batch *= 4;
+    queued = 0;
+  }
+
+  async function visit(shader: Shader, own: Resources, ownConstants: Constants = {}): Promise<void> {
+    for (const chunk of cloud.chunks) {
+      const points = bindPoints(chunk, lattice);
+      for (let firstPoint = 0; points && firstPoint < chunk.records;) {
+        if (queued >= batch) await endBatch();
+        const pointCount = Math.min(batch - queued, perDispatch, chunk.records - firstPoint);
+        const bound = { ...points.resources, ...own, spheres: { ...shape, firstPoint, pointCount } };
+        const work = { count: pointCount * threadsPerPoint, steps };
+        gpu.forEach(shader, 'visitSpheres', work, bound, { ...points.constants, ...ownConstants });
+        firstPoint += pointCount;
+        queued += pointCount;
       }
-    });
+    }
   }
   const bounds = indexBounds(lattice, cloud.bounds);
   const shells: VoxelSource = {
@@ -89,12 +117,12 @@ export async function pointsToLevelSet(
   const { width, voxelSize, background } = narrowBand(lattice, options);
   if (cloud.bounds) checkFixedPointRange(lattice, cloud.bounds);
   const radius = options.radius / voxelSize;
-  const spheres = sphereVisitor(gpu, cloud, lattice, radius, width);
+  const spheres = sphereVisitor(gpu, cloud, lattice, radius, width, options);
 
   using shells = await buildTopology(gpu, spheres.shells, options);
   using depths = gpu.zeroed(shells.voxelCount * 4);
   const resources = { ...shells.bind('shells'), depths };
-  spheres.visit(deepest, { ...resources, params: { radius, band: width } });
+  await spheres.visit(deepest, { ...resources, params: { radius, band: width } });
   using topology = await filterTopology(gpu, shells, { shader: keepBand, resources }, options);
 
   const { leafCount, voxelCount } = topology;
