@@ -16,7 +16,7 @@ const meshes = (manifest.files ?? manifest).filter((entry) => entry.triangles);
 const cappedVolume = (path) =>
   peer(
     `import numpy as np, trimesh
-read = trimesh.load(sys.argv[1], force='mesh', process=False)
+[read] = trimesh.load_scene(sys.argv[1], process=False).geometry.values()
 mesh = trimesh.Trimesh(read.vertices, read.faces)
 rim = mesh.edges[trimesh.grouping.group_rows(mesh.edges_sorted, require_count=1)]
 hole = trimesh.graph.connected_component_labels(rim, len(mesh.vertices))[rim[:, 0]]
