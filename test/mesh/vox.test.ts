@@ -126,6 +126,16 @@ test('more colours than a palette holds become near ones, and the loss is told',
   expect(Math.max(...errors)).toBeLessThan(27);
 });
 
+test('a level set is written as its inside', async () => {
+  const value = (voxel) => Math.hypot(...voxel) - 5.5;
+  const band = [...cube(-9, 9)].filter((voxel) => Math.abs(value(voxel)) < 3);
+  using grid = await fieldOf(engine.gpu, band, { value, semantic: 'distance', background: 3, color: () => 0xff0000ff });
+  const inside = [...cube(-9, 9)].filter((voxel) => value(voxel) < 0);
+  const found = await opened(await written(grid));
+  expect(Object.keys(found).sort()).toEqual(inside.map(String).sort());
+  expect(found['5,0,0']).toBe(0xff);
+});
+
 test('an empty grid is a file too', async () => {
   using grid = await fieldOf(engine.gpu, []);
   expect(await opened(await written(grid))).toEqual({});

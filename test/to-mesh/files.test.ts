@@ -45,6 +45,13 @@ test('a GLB of survey coordinates has a recorded local origin, y up, and linear 
   expect(color.toArray()).toEqual([expect.closeTo(0.2159, 4), 0, 1]);
 });
 
+test.each(['obj', 'stl', 'ply'])('a distant .%s opens again where it was', async (format) => {
+  using grid = await fieldOf(context.gpu, [...cube(0, 2)], { lattice: createLattice(0.5, [637000, 4851001, 402]) });
+  const bytes = new Uint8Array(await written(format, grid, { mesh: 'cubes', up: format === 'stl' ? 'keep' : 'y' }));
+  using mesh = await context.loadMesh({ name: `a.${format}`, bytes });
+  expect(mesh.bounds).toEqual(grid.worldBounds);
+});
+
 test('each grid is a node of a GLB, and an empty one has no mesh', async () => {
   const { gpu } = context;
   using empty = await fieldOf(gpu, []);

@@ -76,6 +76,14 @@ describe('smooth meshes', () => {
     });
   });
 
+  test.each([1, -1])('a full box of plain values times %d has its outside where its corner is', async (sign) => {
+    const array = fieldOf(context.gpu, [...cube(-9, 9)], {
+      value: (voxel) => sign * (radiusOf(voxel) - 7),
+      semantic: 'plain',
+    });
+    expectNear((await meshed(array, { mesh: 'smooth', iso: sign / 2 })).measures, ballOf(7.5), 0.015);
+  });
+
   test('plain voxels are rounded off, and measure as themselves', async () => {
     const voxels = [...cube(-13, 13)].filter((voxel) => radiusOf(voxel) < 12);
     const mesh = await meshed(fieldOf(context.gpu, voxels), { mesh: 'smooth' });

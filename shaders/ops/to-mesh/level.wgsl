@@ -13,7 +13,7 @@ struct Levels {
   iso: f32,
   // 1 if the inside is below the iso value, and -1 if it is above.
   sense: f32,
-  // Of the voxels that hold no value.
+  // Of the negated background, and of what is outside.
   inside: f32,
   outside: f32,
 }

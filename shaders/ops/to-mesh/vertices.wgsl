@@ -28,7 +28,7 @@ fn levelAt(blockId: u32, voxel: vec3i) -> f32 {
   let rank = gridRankInLeaf(blocks[place.blockId].leaf, place.slot);
   if (rank != NONE) { return levelOf(values[rank]); }
   if (blocks[place.blockId].isTile != 0u) { return levelOf(blocks[place.blockId].value); }
-  return select(levels.outside, levels.inside, isInside(blockId, voxel));
+  return select(levels.outside, -abs(levels.inside), isInside(blockId, voxel));
 }
 
 // Where the occupancy, blurred over three voxels each way, is one half. A wall or gap of one voxel keeps its width.

@@ -14,4 +14,6 @@ export async function compileAhead(gpu: Gpu, started: Promise<unknown>): Promise
   for (const kernel of [...pointKernels('f32'), ...DILATION_KERNELS, ...pointKernels('f64')]) {
     await gpu.compileAhead([kernel]);
   }
+  const { meshKernels } = await import('../../ops/mesh/kernels');
+  for (const kernel of meshKernels('surface', { hasColor: true })) await gpu.compileAhead([kernel]);
 }

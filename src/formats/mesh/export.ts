@@ -52,7 +52,12 @@ export function meshFile(writer: MeshWriter): Exporter {
     async function* written(plans: readonly MeshPlan[], { signal, onProgress }: StreamOptions = {}) {
       const meshes: NamedMesh[] = [];
       for (const [index, { name, crs }] of items.entries()) {
-        const metadata = { ...crsMetadata(crs), ...placementMetadata({ originShift, up }) };
+        const metadata = {
+          ...placementMetadata({ originShift }),
+          up_axis: up.to,
+          source_up_axis: from,
+          ...crsMetadata(crs),
+        };
         meshes.push({ ...(await plans[index].build()), name, metadata });
         onProgress?.((BUILDING_SHARE * meshes.length) / items.length);
       }
@@ -89,10 +94,4 @@ const ROWS_PER_CHUNK = 2 ** 16;
 export function* inChunks(count: number, encode: (first: number, end: number) => Uint8Array): Generator<Uint8Array> {
   for (let first = 0; first < count; first += ROWS_PER_CHUNK)
     yield encode(first, Math.min(first + ROWS_PER_CHUNK, count));
-}
-
-/** The metadata as lines for a text header, each of a key and its JSON. */
-export function metadataLines({ metadata }: NamedMesh): string[] {
-  const ascii = (letter: string) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return Object.entries(metadata).map(([key, value]) => `${key} ${JSON.stringify(value).replace(/[^ -~]/g, ascii)}`);
 }

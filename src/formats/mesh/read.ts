@@ -3,6 +3,7 @@ import { withFileName } from '../../base/naming';
 import { checkedMesh, type Mesh } from '../../model/mesh';
 import type { ReadOptions } from '../../model/points';
 import type { OpenedInput } from '../definition';
+import { withRecordedFrame } from './recorded';
 import { type MeshReadOptions, pathBeside } from './siblings';
 
 /** The paths that a glTF or OBJ file gives for its buffers, materials and pictures, found without reading its triangles. */
@@ -25,7 +26,7 @@ export async function filesBeside(opened: OpenedInput, options: ReadOptions): Pr
 export async function readMesh(opened: OpenedInput, options: MeshReadOptions = {}): Promise<Mesh> {
   try {
     if (!opened.format.readMesh) throw new InputError('has no faces');
-    const data = await opened.format.readMesh(opened, options);
+    const data = await withRecordedFrame(await opened.format.readMesh(opened, options), opened.bytes);
     options.signal?.throwIfAborted();
     options.onProgress?.(1);
     return checkedMesh(opened.name, data);

@@ -1,4 +1,5 @@
-import { inChunks, meshFile, metadataLines, type NamedMesh } from '../mesh/export';
+import { inChunks, meshFile, type NamedMesh } from '../mesh/export';
+import { metadataLines, SIGNATURE } from '../mesh/recorded';
 
 const encoder = new TextEncoder();
 const LEVELS = Array.from({ length: 256 }, (_, byte) => ` ${Number((byte / 255).toFixed(4))}`);
@@ -16,7 +17,7 @@ function lines(count: number, lineOf: (row: number) => string): Iterable<Uint8Ar
 }
 
 function* writeObj(meshes: readonly NamedMesh[]): Generator<Uint8Array> {
-  yield encoder.encode(['Made by Voxleaf', ...metadataLines(meshes[0])].map((line) => `# ${line}\n`).join(''));
+  yield encoder.encode([SIGNATURE, ...metadataLines(meshes[0].metadata)].map((line) => `# ${line}\n`).join(''));
   let [firstVertex, firstNormal] = [1, 1];
   for (const { name, positions, normals, colors, triangles } of meshes) {
     const count = positions.length / 3;

@@ -1,6 +1,7 @@
 import { viewOf } from '../../base/binary';
 import { NO_COLOR } from '../../model/channel';
-import { inChunks, meshFile, metadataLines, type NamedMesh } from '../mesh/export';
+import { inChunks, meshFile, type NamedMesh } from '../mesh/export';
+import { metadataLines, SIGNATURE } from '../mesh/recorded';
 
 const FACE_BYTES = 13;
 
@@ -44,7 +45,7 @@ function* writePly(meshes: readonly NamedMesh[]): Generator<Uint8Array> {
   const header = [
     'ply',
     'format binary_little_endian 1.0',
-    ...['Made by Voxleaf', ...metadataLines(meshes[0])].map((line) => `comment ${line}`),
+    ...[SIGNATURE, ...metadataLines(meshes[0].metadata)].map((line) => `comment ${line}`),
     `element vertex ${total('positions')}`,
     ...['x', 'y', 'z', ...(columns.hasNormals ? ['nx', 'ny', 'nz'] : [])].map((name) => `property float ${name}`),
     ...(columns.hasColors ? ['red', 'green', 'blue'] : []).map((name) => `property uchar ${name}`),

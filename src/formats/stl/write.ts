@@ -1,6 +1,7 @@
 import { viewOf } from '../../base/binary';
 import { ByteWriter } from '../bytes/byte-writer';
-import { inChunks, meshFile, metadataLines, type NamedMesh } from '../mesh/export';
+import { inChunks, meshFile, type NamedMesh } from '../mesh/export';
+import { metadataLines, SIGNATURE } from '../mesh/recorded';
 
 const FACET_BYTES = 50;
 
@@ -27,10 +28,10 @@ function facets({ positions, triangles }: NamedMesh, first: number, end: number)
 }
 
 function* writeStl(meshes: readonly NamedMesh[]): Generator<Uint8Array> {
-  const shift = metadataLines(meshes[0]).filter((line) => line.startsWith('origin_shift'));
+  const shift = metadataLines(meshes[0].metadata).filter((line) => line.startsWith('origin_shift'));
   const count = meshes.reduce((total, { triangles }) => total + triangles.length / 3, 0);
   yield new ByteWriter()
-    .text(['Voxleaf', ...shift].join(' '), 80)
+    .text([SIGNATURE, ...shift].join(' '), 80)
     .int32(count)
     .take();
   for (const mesh of meshes) yield* inChunks(mesh.triangles.length / 3, (first, end) => facets(mesh, first, end));

@@ -17,6 +17,7 @@ import { tilesOf } from '../../tree/tiles/layers';
 import { latticeAround } from '../points/voxelize';
 import type { Closure } from './closure/close';
 import { Inside } from './inside';
+import { meshKernels } from './kernels';
 import { checkDemand } from './limits';
 import { type GpuMesh, uploadWords } from './load';
 import { fixedBand, Nearest } from './nearest';
@@ -145,15 +146,18 @@ export async function voxelizeMesh(
   using mesh = shared.share();
   const lattice = latticeAround(wanted, mesh.bounds);
   const band = mode === 'udf' || mode === 'sdf' ? narrowBand(lattice, options) : undefined;
+  // Side by side, and while the host closes the mesh. At their first use they would compile one after another.
+  const hasColor = color && mesh.hasColor;
+  const compiled = gpu.compileAhead(meshKernels(mode, { hasColor, hasTextures: mesh.places !== undefined }));
   const closure = mode === 'solid' || mode === 'sdf' ? await closureOf(mesh) : undefined;
   signal?.throwIfAborted();
-  const hasColor = color && mesh.hasColor;
   checkDemand(gpu, mesh, lattice, {
     reach: band?.width ?? SURFACE_REACH,
     hasValues: band !== undefined || hasColor,
     volume: closure && !band ? closure.volume : 0,
   });
 
+  await compiled;
   using triangles = closure?.triangles ? await uploadWords(gpu, closure.triangles) : mesh.triangles.share();
   using placed = new PlacedMesh(gpu, mesh, triangles, lattice);
   const job = { gpu, mesh, placed, lattice, hasColor, closure, signal };

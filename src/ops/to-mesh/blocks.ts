@@ -33,7 +33,9 @@ function partsOf(grid: Grid, levels: Levels) {
   return [
     ...grid.layers.map((layer) => part(layer, true, levels)),
     ...(levels === PRESENCE ? [] : grid.inactive).map((layer) => part(layer, false, levels)),
-    ...(isLevelSet(grid.own) ? (grid.inside ?? []) : []).map((layer) => part(layer, false, PRESENCE)),
+    ...(levels !== PRESENCE && levels.inside < 0 ? (grid.inside ?? []) : []).map((layer) =>
+      part(layer, false, PRESENCE),
+    ),
   ];
 }
 

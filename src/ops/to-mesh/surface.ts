@@ -28,7 +28,7 @@ export interface ViewOptions extends SurfaceOptions, Cancellable {
 export async function findSurface(gpu: Gpu, shared: Grid, options: ViewOptions) {
   using stack = new DisposableStack();
   const grid = stack.use(shared.share());
-  const levels = levelsOf(grid, options);
+  const levels = await levelsOf(gpu, grid, options);
   const frame = frameOf(grid, options.view);
   const blocks = stack.use(await blocksOf(gpu, grid, levels, options));
   const slabs = (8 * blocks.size) / BLOCK_BYTES;
