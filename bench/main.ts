@@ -7,6 +7,7 @@ import { openGpu } from '../src/gpu/open';
 import { createLattice } from '../src/model/lattice';
 import { loadPoints } from '../src/ops/points/load';
 import { voxelize } from '../src/ops/points/voxelize';
+import { BATCH_ROW, BATCHED, batchJobs, batchPeer } from './batch-jobs';
 import { buildBillion } from './billion';
 import { cloudNamed } from './clouds';
 import { countOnCpu } from './count';
@@ -16,7 +17,7 @@ import { clockRaiser, copyBandwidth } from './hardware';
 import type { Jobs } from './jobs';
 import { measure } from './measure';
 import { meshJobs } from './mesh-jobs';
-import { peerRow } from './peer';
+import { cpuPeerTime, peerRow } from './peer';
 import { pointJobs } from './point-jobs';
 import { profile } from './profile';
 import { formatRow, HEADING, type Row, summary } from './report';
@@ -50,13 +51,14 @@ const wanted = new RegExp(flags.workloads ?? (isSoftware(gpu.device) ? '100k' : 
 
 async function* cloudJobs(workload: string): Jobs {
   const { source, xyz, voxelSize } = await cloudNamed(workload, seed);
-  const known = (seed === 1 && peerRow(workload, 'index', adapter)) || countOnCpu(xyz, voxelSize);
+  const known = (seed === 1 && peerRow(workload, 'index')) || countOnCpu(xyz, voxelSize);
   using cloud = await loadPoints(gpu, source);
   yield* pointJobs(gpu, cloud, voxelSize, known);
   using grid = await voxelize(gpu, cloud, createLattice(voxelSize));
   yield* gridJobs(gpu, grid);
   yield* viewJobs(gpu, grid);
   yield* editJobs(gpu, grid, cloud, xyz);
+ if (workload === BATCHED && new RegExp(flags.ops).test(BATCH_ROW)) yield* batchJobs(gpu);
 }
 
 async function runAll(): Promise<Row[]> {
@@ -69,9 +71,9 @@ async function runAll(): Promise<Row[]> {
     const workload = basename(input);
     for await (const [op, job] of input === 'torus-1m' ? meshJobs(gpu) : cloudJobs(input)) {
       if (!new RegExp(flags.ops).test(op)) continue;
-      const peer = peerRow(workload, op === 'rebuild' ? 'index' : op, adapter);
+      const peer = op === BATCH_ROW ? batchPeer() : peerRow(workload, op === 'rebuild' ? 'index' : op);
       // The peer quantises in float32 for point and float grids, and its distance band has voxels to spare.
-      const exact = seed === 1 && !/^(points|mesh|index-to-float)/.test(op) ? peer : undefined;
+      const exact = seed === 1 && !/^(batch|points|mesh|index-to-float)/.test(op) ? peer : undefined;
       const checked = exact ? { ...job, voxels: [exact.voxels, exact.voxels] as const, leaves: exact.leaves } : job;
       const warmUpMs = rows.length === 0 ? FIRST_WARM_UP_MS : WARM_UP_MS;
       const result = await measure(open, checked, {
@@ -81,7 +83,7 @@ async function runAll(): Promise<Row[]> {
         wake,
       });
       const bandwidthShare = (job.inputBytes + result.bytes) / result.ms / bandwidth;
-      const row = { workload, op, ...result, peerMs: peer?.ms, bandwidthShare };
+      const row = { workload, op, ...result, peerMs: peer?.ms ?? cpuPeerTime(workload, op), bandwidthShare };
       rows.push(row);
       console.log(formatRow(row));
       if (flags.profile) console.log(`    ${await profile(gpu, job.run)}`);

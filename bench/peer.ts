@@ -1,4 +1,5 @@
-import table from './nanovdb-cuda.tsv?raw';
+import cpu from './cpu-peers.tsv?raw';
+import cuda from './nanovdb-cuda.tsv?raw';
 
 export interface Counts {
   readonly voxels: number;
@@ -10,15 +11,16 @@ export interface PeerRow extends Counts {
   readonly scratchBytes: number;
 }
 
-const ROWS = table
-  .trim()
-  .split('\n')
-  .map((line) => line.split('\t'));
+const rowIn = (table: string, workload: string, op: string) =>
+  table.split('\n').map((line) => line.split('\t')).find(([name, operation]) => name === workload && operation === op);
 
-/** NanoVDB's CUDA builders on seed 1: on an H200 if that is the adapter, and otherwise on an H100. */
-export function peerRow(workload: string, op: string, adapter: string): PeerRow | undefined {
-  const row = ROWS.find(([name, operation]) => name === workload && operation === op);
-  if (!row) return undefined;
-  const [h100, h200, scratch, , voxels, leaves] = row.slice(2).map(Number);
-  return { ms: /h200/i.test(adapter) ? h200 : h100, scratchBytes: scratch * 1e6, voxels, leaves };
+/** NanoVDB's CUDA builders on an H100, on seed 1. */
+export function peerRow(workload: string, op: string): PeerRow | undefined {
+  const [ms, scratch, , voxels, leaves] = rowIn(cuda, workload, op)?.slice(2).map(Number) ?? [];
+  return ms ? { ms, scratchBytes: scratch * 1e6, voxels, leaves } : undefined;
+}
+
+/** The milliseconds that OpenVDB or laspy takes on 16 cores. */
+export function cpuPeerTime(workload: string, op: string): number | undefined {
+  return Number(rowIn(cpu, workload, op)?.[2]) || undefined;
 }

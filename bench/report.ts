@@ -20,7 +20,7 @@ export const HEADING = line([
   'workload',
   'op',
   'ms',
-  'CUDA ms',
+  'peer ms',
   'ratio',
   'bandwidth',
   'scratch MB',

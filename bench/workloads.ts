@@ -68,5 +68,6 @@ export const WORKLOADS: Readonly<Record<string, Workload>> = {
   'shell-23m': { generate: (seed) => shell(23_000_000, seed), voxelSize: 0.001 },
   'shell-23m-coarse': { generate: (seed) => shell(23_000_000, seed), voxelSize: 0.02 },
   'terrain-100m': { generate: (seed) => terrain(100_000_000, seed), voxelSize: 0.25 },
+  'terrain-30m': { generate: (seed) => terrain(100_000_000, seed).slice(0, 90_000_000), voxelSize: 0.25 },
   'dust-2m': { generate: (seed) => dust(2_000_000, seed), voxelSize: 1 },
 };

@@ -28,7 +28,7 @@ async function plyOf(workload: string, { folder, seed }: Setting, copies = 1): P
 }
 
 async function check(workload: string, op: string, { editor, seed }: Setting): Promise<void> {
-  const [voxels, expected] = [await editor.voxels(), peerRow(workload, op, '')?.voxels ?? NaN];
+  const [voxels, expected] = [await editor.voxels(), peerRow(workload, op)?.voxels ?? NaN];
   // Another seed gives other points on the same shape.
   if (Math.abs(voxels - expected) <= (seed === 1 ? 0 : expected / 1000)) return;
   throw new Error(`${workload} ${op} shows ${voxels} voxels, not ${expected}`);

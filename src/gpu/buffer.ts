@@ -26,9 +26,9 @@ export class OwnedBuffer implements Disposable {
     return this.shared;
   }
 
-  /** A second handle, for an owner whose life may outlast this one's. */
-  share(): OwnedBuffer {
-    return new OwnedBuffer(this.allocation, this.size);
+  /** A second handle, for an owner whose life may outlast this one's. It may be to the first bytes only. */
+ share(size = this.size): OwnedBuffer {
+ return new OwnedBuffer(this.allocation, size);
   }
 
   [Symbol.dispose](): void {

@@ -1,10 +1,11 @@
 import { hastened } from '#hasten';
 import { GROUP, GROUPS_PER_ROW } from '../../shaders/gpu/dispatch.wgsl';
+import { asBytes } from '../base/binary';
 import { alignUp } from '../base/bytes';
 import { dispose } from '../base/disposable';
 import { CapacityError } from '../base/errors';
 import { formatBytes } from '../base/format';
-import { type Allocator, largestBinding } from './allocators';
+import { BudgetAllocator, largestBinding } from './allocators';
 import { type Allocation, OwnedBuffer } from './buffer';
 import { CommandStream } from './commands';
 import { Faults } from './faults';
@@ -14,6 +15,8 @@ import { StagingPool } from './staging';
 
 const UPLOAD_BYTES = 2 ** 24;
 const UPLOADS_IN_FLIGHT = 4;
+const READ_BYTES = 2 ** 24;
+const READS_IN_FLIGHT = 6;
 /** Smaller buffers are many and seldom fail. One that does still fails the submission that uses it. */
 const WATCHED_BYTES = 2 ** 20;
 
@@ -57,7 +60,7 @@ export class Gpu implements Disposable {
 
   constructor(
     readonly device: GPUDevice,
-    private readonly allocator: Allocator,
+    private readonly allocator: BudgetAllocator,
   ) {
     this.maxBufferBytes = largestBinding(device);
     this.kernels = new KernelCache(device);
@@ -84,6 +87,11 @@ export class Gpu implements Disposable {
       { id, raw, allocatedIn: this.commands.submission, usedIn: 0, handles: 0, release: this.release },
       size,
     );
+  }
+
+  /** Whether this much may be taken to save time: a small part of what the budget has left. */
+  hasRoomFor(size: number): boolean {
+    return size <= Math.min(this.maxBufferBytes, (this.allocator.budgetBytes - this.allocator.liveBytes) / 8);
   }
 
   zeroed(size: number): OwnedBuffer {
@@ -194,7 +202,25 @@ export class Gpu implements Disposable {
   }
 
   /** Reads ranges back in one round trip, joined end to end. Offsets and sizes are multiples of 4. */
-  async read(...ranges: (OwnedBuffer | BufferRange)[]): Promise<ArrayBuffer> {
+  read(...ranges: (OwnedBuffer | BufferRange)[]): Promise<ArrayBuffer> {
+    return this.mapped(ranges, (bytes) => bytes.slice(0));
+  }
+
+  /** Fills `target` from the start of a buffer of any size, with each piece copied while the next is on its way. */
+  async readInto(shared: OwnedBuffer, target: ArrayBufferView): Promise<void> {
+    using buffer = shared.share();
+    const bytes = asBytes(target);
+    const piece = (offset: number) =>
+      this.mapped([{ buffer, offset, size: Math.min(READ_BYTES, bytes.length - offset) }], (part) => bytes.set(new Uint8Array(part), offset));
+    for (let offset = 0; offset < bytes.length; offset += READS_IN_FLIGHT * READ_BYTES) {
+      const offsets = Array.from({ length: READS_IN_FLIGHT }, (_, turn) => offset + turn * READ_BYTES);
+      const outcomes = await Promise.allSettled(offsets.filter((at) => at < bytes.length).map(piece));
+      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    }
+  }
+
+  /** @param use Gets the bytes while they are mapped. */
+  private async mapped<Result>(ranges: readonly (OwnedBuffer | BufferRange)[], use: (bytes: ArrayBuffer) => Result): Promise<Result> {
     const parts = ranges.map((range) => (range instanceof OwnedBuffer ? { buffer: range } : range));
     const size = parts.reduce((total, part) => total + sizeOf(part), 0);
     const staging = this.readbacks.take(size);
@@ -203,10 +229,10 @@ export class Gpu implements Disposable {
       this.flush();
       const mapped = this.waitFor(staging.mapAsync(GPUMapMode.READ, 0, size));
       // Losing the device also unmaps what was mapped.
-      const bytes = await this.faults.guard(mapped.then(() => staging.getMappedRange(0, size).slice(0)));
+      const result = await this.faults.guard(mapped.then(() => use(staging.getMappedRange(0, size))));
       staging.unmap();
       this.readbacks.giveBack(staging);
-      return bytes;
+      return result;
     } catch (error) {
       staging.destroy();
       throw error;

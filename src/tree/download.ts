@@ -1,5 +1,7 @@
+import listVoxels from '../../shaders/tree/list-voxels.wgsl';
 import type { Gpu } from '../gpu/gpu';
 import type { LeafGrid } from '../model/leaf-grid';
+import { eachVoxel } from './channels/each-voxel';
 import { LEAF_BYTES, type Topology } from './topology';
 
 const LEAF_WORDS = LEAF_BYTES / 4;
@@ -20,4 +22,19 @@ export async function downloadLeaves(gpu: Gpu, topology: Topology): Promise<Pick
     }
   }
   return { origins, masks };
+}
+
+const VOXELS_PER_READ = 2 ** 23;
+
+/** Interleaved i, j, k of the voxels, by rank. */
+export async function downloadVoxels(gpu: Gpu, shared: Topology): Promise<Int32Array> {
+  using topology = shared.share();
+  const ijk = new Int32Array(topology.voxelCount * 3);
+  for (let first = 0; first < topology.voxelCount; first += VOXELS_PER_READ) {
+    const count = Math.min(VOXELS_PER_READ, topology.voxelCount - first);
+    using indices = gpu.allocate(count * 12);
+    eachVoxel(gpu, topology, listVoxels, { params: { first, count }, indices });
+    await gpu.readInto(indices, ijk.subarray(first * 3, (first + count) * 3));
+  }
+  return ijk;
 }

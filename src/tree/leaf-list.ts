@@ -17,9 +17,11 @@ export interface LeafList {
 /** The union of the lists. */
 export function leafListSource(gpu: Gpu, lists: readonly LeafList[]): VoxelSource {
   const boxes = lists.map(({ bounds, offset = ZERO }) => moveBox(bounds, offset));
+  const items = lists.reduce((total, list) => total + list.leafCount, 0);
   return {
     bounds: unionOfBoxes(boxes),
-    items: lists.reduce((total, list) => total + list.leafCount, 0),
+    items,
+ expectedLeaves: items,
     mark({ voxels, resources, constants }) {
       for (const { leaves: list, leafCount: count, offset = ZERO } of lists) {
         const bound = { ...resources, list, params: { count, offset: vec3((axis) => offset[axis] / 8) } };

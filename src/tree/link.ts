@@ -1,58 +1,86 @@
 import count from '../../shaders/tree/build/count.wgsl';
 import linkLowers from '../../shaders/tree/build/link-lowers.wgsl';
 import linkUppers from '../../shaders/tree/build/link-uppers.wgsl';
+import listTiles from '../../shaders/tree/build/list-tiles.wgsl';
+import { dispose } from '../base/disposable';
 import type { Vec3 } from '../base/vec3';
-import type { Gpu } from '../gpu/gpu';
-import type { Candidates } from './candidates';
-import { type TileEntry, uploadTiles } from './root-entries';
+import { OwnedBuffer } from '../gpu/buffer';
+import { Gpu } from '../gpu/gpu';
+import { Candidates } from './candidates';
 import { markPass, type VoxelSource } from './source';
-import { Tally } from './tally';
-import { LEAF_BYTES, LOWER_BYTES, rootBytes, Tree } from './topology';
+import { type Tallied, Tally } from './tally';
+import { LEAF_BYTES, LOWER_BYTES, rootBytes, Tree, type TreeNodes } from './topology';
 
-function occupiedTiles(candidates: Candidates, lowersPerTile: Uint32Array): TileEntry[] {
-  const entries: TileEntry[] = [];
-  let firstLower = 0;
-  lowersPerTile.forEach((lowerCount, candidate) => {
-    if (lowerCount > 0) entries.push({ tile: candidates.tiles[candidate], firstLower, lowerCount, candidate });
-    firstLower += lowerCount;
-  });
-  return entries;
+/** How many nodes a tree has, or has room for. */
+export type NodeCounts = Pick<TreeNodes, 'upperOrigins' | 'lowerCount' | 'leafCount'>;
+
+const originOf = ([x, y, z]: Vec3): Vec3 => [x * 4096, y * 4096, z * 4096];
+
+/** The leaves that a source says it has, as a bit for each, from which the nodes that lead to them are made. */
+export class MarkedLeaves implements Disposable {
+  private constructor(
+    private readonly gpu: Gpu,
+    private readonly source: VoxelSource,
+    private readonly found: Candidates,
+    private readonly marks: OwnedBuffer,
+    readonly tally: Tally,
+  ) {}
+
+  /** The candidates must outlive the result. */
+  static async of(gpu: Gpu, source: VoxelSource, found: Candidates): Promise<MarkedLeaves> {
+    const { count: candidateCount, list: candidates } = found;
+    using stack = new DisposableStack();
+    const marks = stack.use(gpu.zeroed(candidateCount * 512));
+    const tally = stack.use(new Tally(gpu, candidateCount, found.tiles.length));
+    await source.mark(markPass('leaves', marks, found.root));
+    gpu.forEach(count, 'countLeaves', candidateCount, { params: { candidateCount }, marks, candidates, tally: tally.buffer });
+    stack.move();
+    return new MarkedLeaves(gpu, source, found, marks, tally);
+  }
+
+  /** Room for every candidate, and for so many leaves. */
+  roomFor(leafCount: number): NodeCounts {
+    return { upperOrigins: this.found.tiles.map(originOf), lowerCount: this.found.count, leafCount };
+  }
+
+  countsIn({ totals: [lowerCount, leafCount], report }: Tallied): NodeCounts {
+    return { upperOrigins: this.found.tiles.filter((_, tile) => report[tile] > 0).map(originOf), lowerCount, leafCount };
+  }
+
+  /** @param isExact Otherwise, the nodes come first in buffers with room to spare. */
+  link(room: NodeCounts, isExact: boolean): Tree {
+    const { gpu, found, marks } = this;
+    const { count: candidateCount, list: candidates, root: candidateRoot } = found;
+    const tileCount = room.upperOrigins.length;
+    using leaves = gpu.allocate(room.leafCount * LEAF_BYTES);
+    using lowers = isExact ? gpu.allocate(room.lowerCount * LOWER_BYTES) : gpu.zeroed(room.lowerCount * LOWER_BYTES);
+    using root = gpu.allocate(rootBytes(tileCount));
+    using tiles = gpu.allocate(tileCount * listTiles.structs.TileEntry.size);
+    using lowerOfCandidate = gpu.allocate(candidateCount * 4);
+    const params = {
+      candidateCount,
+      candidateTiles: found.tiles.length,
+      report: this.tally.report,
+      clearsLeaves: !this.source.fill,
+      leafRoom: room.leafCount,
+      tileCount,
+    };
+    const tally = this.tally.buffer;
+    const resources = { params, marks, candidates, tally, lowerOfCandidate, lowers, leafParts: leaves, candidateRoot, tiles, root };
+    gpu.run(listTiles, 'listTiles', 1, resources);
+    gpu.run(linkLowers, 'linkLowers', candidateCount, resources);
+    gpu.forEach(linkUppers, 'linkUppers', tileCount * 1024, resources);
+    return new Tree({ ...room, root, lowers, leaves });
+  }
+
+  [Symbol.dispose](): void {
+    [this.marks, this.tally].forEach(dispose);
+  }
 }
 
-/** Asks the source for its leaves, and makes the nodes that lead to them. Null if it has none. */
+/** The nodes that lead to a source's leaves, with no voxels in them yet. Null if it has none. */
 export async function linkNodes(gpu: Gpu, source: VoxelSource, found: Candidates): Promise<Tree | null> {
-  const { count: candidateCount, list: candidates, root: candidateRoot } = found;
-  using marks = gpu.zeroed(candidateCount * 512);
-  using counts = new Tally(gpu, candidateCount, found.tiles.length);
-  const tally = counts.buffer;
-  await source.mark(markPass('leaves', marks, candidateRoot));
-  gpu.forEach(count, 'countLeaves', candidateCount, { params: { candidateCount }, marks, candidates, tally });
-
-  const { totals, report } = await counts.read();
-  const [lowerCount, leafCount] = totals;
-  if (leafCount === 0) return null;
-  const entries = occupiedTiles(found, report);
-
-  using leaves = gpu.allocate(leafCount * LEAF_BYTES);
-  using lowers = gpu.allocate(lowerCount * LOWER_BYTES);
-  using root = gpu.allocate(rootBytes(entries.length));
-  using tiles = uploadTiles(gpu, entries);
-  using lowerOfCandidate = gpu.allocate(candidateCount * 4);
-  const params = { candidateCount, clearsLeaves: !source.fill, tileCount: entries.length };
-  const resources = {
-    params,
-    marks,
-    candidates,
-    tally,
-    lowerOfCandidate,
-    lowers,
-    leafParts: leaves,
-    candidateRoot,
-    tiles,
-    root,
-  };
-  gpu.run(linkLowers, 'linkLowers', candidateCount, resources);
-  gpu.forEach(linkUppers, 'linkUppers', entries.length * 1024, resources);
-  const upperOrigins = entries.map(({ tile }): Vec3 => [tile[0] * 4096, tile[1] * 4096, tile[2] * 4096]);
-  return new Tree({ root, lowers, leaves, upperOrigins, lowerCount, leafCount });
+  using marked = await MarkedLeaves.of(gpu, source, found);
+  const counts = marked.countsIn((await Tally.read(marked.tally))[0]);
+  return counts.leafCount > 0 ? marked.link(counts, true) : null;
 }

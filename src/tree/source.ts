@@ -24,6 +24,11 @@ export interface VoxelSource {
   readonly bounds: Box | null;
   /** About how many threads one pass runs, which tells the builder whether an extra pass is cheaper than a dense box. */
   readonly items: number;
+  /**
+   * A guess at the number of leaves that is seldom too low. With it, the builder need not wait for the true number, but
+   * `fill` is then given a tree with room to spare: lower nodes without leaves, and leaves that hold anything.
+   */
+  readonly expectedLeaves?: number;
   /** Records the work of one pass. It must mark the same leaves each time. It may wait between parts of long work. */
   mark(pass: MarkPass): void | Promise<void>;
   /** Replaces the voxel pass, for a source that is better asked about each leaf: writes every slab of `tree.leaves`. */

@@ -3,6 +3,11 @@ import { dispose } from '../base/disposable';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 
+export interface Tallied {
+ readonly totals: readonly [number, number];
+ readonly report: Uint32Array;
+}
+
 /** The host's side of shaders/tree/build/tally.wgsl. */
 export class Tally implements Disposable {
   readonly buffer: OwnedBuffer;
@@ -17,11 +22,22 @@ export class Tally implements Disposable {
     this.buffer = gpu.zeroed((items * 2 + this.blockWords + reportWords) * 4);
   }
 
-  async read(): Promise<{ totals: [number, number]; report: Uint32Array }> {
-    const words = new Uint32Array(await this.gpu.read({ buffer: this.buffer, offset: this.items * 8 }));
-    const totals: [number, number] = [0, 0];
-    for (let word = 0; word < this.blockWords; word++) totals[word & 1] += words[word];
-    return { totals, report: words.subarray(this.blockWords) };
+  /** The word at which the report begins. */
+  get report(): number {
+    return this.items * 2 + this.blockWords;
+  }
+
+  /** What each holds, in one round trip. */
+  static async read(...tallies: Tally[]): Promise<Tallied[]> {
+    const bytes = await tallies[0].gpu.read(...tallies.map(({ buffer, items }) => ({ buffer, offset: items * 8 })));
+    let offset = 0;
+    return tallies.map(({ buffer, items, blockWords }) => {
+      const words = new Uint32Array(bytes, offset, buffer.size / 4 - items * 2);
+      offset += words.byteLength;
+      const totals: [number, number] = [0, 0];
+      for (let word = 0; word < blockWords; word++) totals[word & 1] += words[word];
+      return { totals, report: words.subarray(blockWords) };
+    });
   }
 
   [Symbol.dispose](): void {

@@ -6,6 +6,8 @@
 struct Params {
   candidateCount: u32,
   clearsLeaves: u32,
+  // A node whose leaves do not fit stays empty. The host sees from the tally that it must link again.
+  leafRoom: u32,
 }
 
 var<uniform> params: Params;
@@ -46,6 +48,10 @@ fn linkLowers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   let lower = before.x;
   let firstLeaf = before.y;
   let origin = candidates[candidate].xyz * 128;
+  if (firstLeaf + leafCount > params.leafRoom) {
+    if (lane == 0u) { lowerOfCandidate[candidate] = NONE; }
+    return;
+  }
 
   if (lane < LOWER_WORDS) { lowers[lower].children[lane] = ChildWord(bits, firstLeaf + rank); }
   if (lane == 0u) {

@@ -14,7 +14,7 @@ fn linkUppers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   if (groupIndex(group) == 0u) { hashTiles(params.tileCount, lane); }
   let index = groupIndex(group) * GROUP + lane;
   let upper = index / UPPER_WORDS;
-  if (upper >= params.tileCount) { return; }
+  if (upper >= params.tileCount || tiles[upper].candidate == NONE) { return; }
   let offered = candidateRoot.uppers[tiles[upper].candidate].children[index % UPPER_WORDS];
   var word = ChildWord(0u, NONE);
   var candidate = offered.y;

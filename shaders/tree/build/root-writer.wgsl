@@ -1,18 +1,10 @@
 // Writes the top of a tree. The including file defines `fn tileEntry(index: u32) -> TileEntry`.
 #include "gpu/dispatch.wgsl"
-#include "tree/nodes.wgsl"
+#include "tree/build/tile-entry.wgsl"
 
 struct RootWriter {
   buckets: array<atomic<u32>, ROOT_BUCKETS>,
   uppers: array<Upper>,
-}
-
-struct TileEntry {
-  tile: vec3i,
-  firstLower: u32,
-  lowerCount: u32,
-  // The tile's index among the candidates.
-  candidate: u32,
 }
 
 var<storage, read_write> root: RootWriter;
@@ -26,6 +18,6 @@ fn hashTiles(count: u32, lane: u32) {
     root.uppers[i].tile = entry.tile;
     root.uppers[i].firstLower = entry.firstLower;
     root.uppers[i].lowerCount = entry.lowerCount;
-    root.uppers[i].next = atomicExchange(&root.buckets[rootBucket(entry.tile)], i);
+    if (entry.candidate != NONE) { root.uppers[i].next = atomicExchange(&root.buckets[rootBucket(entry.tile)], i); }
   }
 }

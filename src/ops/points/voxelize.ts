@@ -35,6 +35,8 @@ const CACHED_MARK_BYTES = 2 ** 18;
 const PRIMING_RECORDS_PER_BYTE = 8;
 const MIN_PRIMING_STRIDE = 16;
 const MIN_RECORDS_TO_PRIME = 2 ** 22;
+/** A pass over more than this, which a wrong guess wastes, costs more than the wait that a right one saves. */
+const MAX_RECORDS_TO_GUESS = 2 ** 20;
 const SPARSE_RECORDS_PER_LEAF = 512;
 
 function markPoints(gpu: Gpu, cloud: PointCloud, lattice: Lattice, pass: MarkPass): void {
@@ -75,6 +77,7 @@ function pointSource(gpu: Gpu, cloud: PointCloud, lattice: Lattice): VoxelSource
   return {
     bounds: indexBounds(lattice, cloud.bounds),
     items: cloud.records / 4,
+ expectedLeaves: cloud.records <= MAX_RECORDS_TO_GUESS ? Math.min(cloud.records, 2 ** 14 + cloud.records / 8) : undefined,
     mark: (pass) => markPoints(gpu, cloud, lattice, pass),
   };
 }

@@ -12,7 +12,6 @@ export type ChannelValues = Float32Array | Int32Array | Uint32Array;
 
 /** Kernels keep a flag in the top bit of a rank, and index words with 32 bits. */
 const MAX_WORDS = 2 ** 30;
-const READ_BYTES = 2 ** 26;
 
 /** The most words that one channel may have. */
 export function maxWords(gpu: Gpu): number {
@@ -69,11 +68,7 @@ export function backgroundBits(schema: ChannelSchema): Uint32Array {
 
 /** The values in host memory, by rank. Colours stay packed. */
 export async function readChannel(gpu: Gpu, channel: Channel): Promise<ChannelValues> {
-  using buffer = channel.values.share();
-  const bytes = new Uint8Array(buffer.size);
-  for (let offset = 0; offset < buffer.size; offset += READ_BYTES) {
-    const size = Math.min(READ_BYTES, buffer.size - offset);
-    bytes.set(new Uint8Array(await gpu.read({ buffer, offset, size })), offset);
-  }
+  const bytes = new Uint8Array(channel.values.size);
+ await gpu.readInto(channel.values, bytes);
   return viewOfChannel(channel, bytes.buffer);
 }

@@ -1,8 +1,10 @@
 import clip from '../../../shaders/tree/sets/clip.wgsl';
+import packFlags from '../../../shaders/tree/sets/pack-flags.wgsl';
 import prune from '../../../shaders/tree/sets/prune.wgsl';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { type Box, intersectionOfBoxes } from '../../base/vec3';
+import { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
 import type { Resources, Shader } from '../../gpu/shader';
@@ -47,16 +49,27 @@ export async function clipTopology(gpu: Gpu, source: Topology, box: Box, options
   );
 }
 
-function packedBits(flags: ArrayLike<number | boolean>): Int32Array {
-  const words = new Int32Array(Math.ceil(flags.length / 32));
-  for (let word = 0; word < words.length; word++) {
-    const end = Math.min(word * 32 + 32, flags.length);
-    let bits = 0;
-    // Without a branch, which a scattered mask would defeat.
-    for (let at = word * 32; at < end; at++) bits |= +Boolean(flags[at]) << at;
-    words[word] = bits;
+const FLAGS_PER_UPLOAD = 2 ** 26;
+
+function asFlagBytes(flags: ArrayLike<number | boolean>): Uint8Array {
+  if (flags instanceof Uint8Array) return flags;
+  const bytes = new Uint8Array(flags.length);
+  for (let at = 0; at < flags.length; at++) bytes[at] = +Boolean(flags[at]);
+  return bytes;
+}
+
+/** Sets a bit of `mask` for each byte that is not zero. */
+async function uploadFlags(gpu: Gpu, bytes: Uint8Array, mask: OwnedBuffer): Promise<void> {
+  for (let first = 0; first < bytes.length; first += FLAGS_PER_UPLOAD) {
+    const part = bytes.subarray(first, first + FLAGS_PER_UPLOAD);
+    const [words, whole] = [Math.ceil(part.length / 32), part.length & ~31];
+    using flags = gpu.allocate(words * 32);
+    const tail = new Uint8Array(words * 32 - whole);
+    tail.set(part.subarray(whole));
+    gpu.write(flags, whole, tail);
+    await gpu.upload(flags, 0, part.subarray(0, whole));
+    gpu.forEach(packFlags, 'packFlags', words, { params: { firstWord: first / 32, words }, flags, mask });
   }
-  return words;
 }
 
 /** The voxels whose entry, by rank, is not zero. */
@@ -71,6 +84,7 @@ export async function pruneTopology(
       `The mask has ${formatCount(keep.length)} entries for ${formatCount(source.voxelCount)} voxels.`,
     );
   }
-  using mask = gpu.holding(packedBits(keep));
+  using mask = gpu.allocate(Math.ceil(keep.length / 32) * 4);
+ await uploadFlags(gpu, asFlagBytes(keep), mask);
   return await filterTopology(gpu, source, { shader: prune, resources: { mask }, steps: 4 }, options);
 }

@@ -1,6 +1,6 @@
 import gather from '../../../shaders/tree/sets/gather.wgsl';
 import reach from '../../../shaders/tree/sets/reach.wgsl';
-import { AXES, type Box, unionOfBoxes, vec3 } from '../../base/vec3';
+import { AXES, type Box, product, unionOfBoxes, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { KernelName } from '../../gpu/kernel';
@@ -56,7 +56,7 @@ function gatherLeaves(
   const { lowerCount, leafCount } = shape;
   const reachX = Math.max(...stencil.flatMap(({ min, max }) => [-min[0], max[0]]));
   const halo = HALOS.find((width) => width >= reachX) ?? STENCIL_REACH;
-  const groupsPerLower = Math.ceil(leafCount / Math.max(lowerCount, 1) / GATHER_LANES);
+  const groupsPerLower = Math.max(1, Math.ceil(source.leafCount / Math.max(source.lowerCount, 1) / GATHER_LANES));
   const resources = {
     ...source.bind('source'),
     sourceParts: source.leaves,
@@ -69,6 +69,13 @@ function gatherLeaves(
   const steps = stepsOf(stencil);
   const work = { count: lowerCount * groupsPerLower, steps: GATHER_LANES * rounds * steps, total: leafCount * steps };
   gpu.run(gather, 'gatherLeaves', work, resources, { ERODES: Number(erodes), HALO: halo });
+}
+
+/** Voxels that have their leaves to themselves reach into many new ones. A surface adds a layer or two. */
+function expectedLeaves({ leafCount, voxelCount }: Topology, stencil: Stencil): number {
+  const widths = stencil.map(({ min, max }) => vec3((axis) => 1 + (max[axis] - min[axis]) / 8));
+  const growth = Math.max(...widths.map(voxelCount < 4 * leafCount ? product : (width) => Math.max(...width)));
+  return leafCount * growth * 1.5 + 64;
 }
 
 /** The Minkowski sum with the stencil. */
@@ -90,6 +97,7 @@ export async function dilateBy(
     {
       bounds: unionOfBoxes(stencil.map(moved)),
       items: source.leafCount,
+ expectedLeaves: expectedLeaves(source, stencil),
       mark: ({ resources, constants }) =>
         gpu.forEach(reach, 'markReached', work, { ...resources, ...bound, stencil: uniform }, constants),
       fill: (tree) => gatherLeaves(gpu, source, stencil, tree, tree.leaves, false),
