@@ -33,7 +33,9 @@ export async function* batchJobs(gpu: Gpu): Jobs {
     clouds.push(stack.use(await loadPoints(gpu, pointsFromArray(xyz))));
   }
   async function run(): Promise<Outcome> {
-    const outcomes = await Promise.all(clouds.map((cloud) => asIndexGrid(gpu, () => voxelize(gpu, cloud, createLattice(voxelSize)))()));
+    const outcomes = await Promise.all(
+      clouds.map((cloud) => asIndexGrid(gpu, () => voxelize(gpu, cloud, createLattice(voxelSize)))()),
+    );
     const sum = (key: keyof Outcome) => outcomes.reduce((total, outcome) => total + outcome[key], 0);
     return { voxels: sum('voxels'), leaves: sum('leaves'), bytes: sum('bytes') };
   }

@@ -58,7 +58,7 @@ async function* cloudJobs(workload: string): Jobs {
   yield* gridJobs(gpu, grid);
   yield* viewJobs(gpu, grid);
   yield* editJobs(gpu, grid, cloud, xyz);
- if (workload === BATCHED && new RegExp(flags.ops).test(BATCH_ROW)) yield* batchJobs(gpu);
+  if (workload === BATCHED && new RegExp(flags.ops).test(BATCH_ROW)) yield* batchJobs(gpu);
 }
 
 async function runAll(): Promise<Row[]> {

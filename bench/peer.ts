@@ -12,7 +12,10 @@ export interface PeerRow extends Counts {
 }
 
 const rowIn = (table: string, workload: string, op: string) =>
-  table.split('\n').map((line) => line.split('\t')).find(([name, operation]) => name === workload && operation === op);
+  table
+    .split('\n')
+    .map((line) => line.split('\t'))
+    .find(([name, operation]) => name === workload && operation === op);
 
 /** NanoVDB's CUDA builders on an H100, on seed 1. */
 export function peerRow(workload: string, op: string): PeerRow | undefined {

@@ -27,8 +27,8 @@ export class OwnedBuffer implements Disposable {
   }
 
   /** A second handle, for an owner whose life may outlast this one's. It may be to the first bytes only. */
- share(size = this.size): OwnedBuffer {
- return new OwnedBuffer(this.allocation, size);
+  share(size = this.size): OwnedBuffer {
+    return new OwnedBuffer(this.allocation, size);
   }
 
   [Symbol.dispose](): void {

@@ -211,7 +211,9 @@ export class Gpu implements Disposable {
     using buffer = shared.share();
     const bytes = asBytes(target);
     const piece = (offset: number) =>
-      this.mapped([{ buffer, offset, size: Math.min(READ_BYTES, bytes.length - offset) }], (part) => bytes.set(new Uint8Array(part), offset));
+      this.mapped([{ buffer, offset, size: Math.min(READ_BYTES, bytes.length - offset) }], (part) =>
+        bytes.set(new Uint8Array(part), offset),
+      );
     for (let offset = 0; offset < bytes.length; offset += READS_IN_FLIGHT * READ_BYTES) {
       const offsets = Array.from({ length: READS_IN_FLIGHT }, (_, turn) => offset + turn * READ_BYTES);
       const outcomes = await Promise.allSettled(offsets.filter((at) => at < bytes.length).map(piece));
@@ -220,7 +222,10 @@ export class Gpu implements Disposable {
   }
 
   /** @param use Gets the bytes while they are mapped. */
-  private async mapped<Result>(ranges: readonly (OwnedBuffer | BufferRange)[], use: (bytes: ArrayBuffer) => Result): Promise<Result> {
+  private async mapped<Result>(
+    ranges: readonly (OwnedBuffer | BufferRange)[],
+    use: (bytes: ArrayBuffer) => Result,
+  ): Promise<Result> {
     const parts = ranges.map((range) => (range instanceof OwnedBuffer ? { buffer: range } : range));
     const size = parts.reduce((total, part) => total + sizeOf(part), 0);
     const staging = this.readbacks.take(size);

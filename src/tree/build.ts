@@ -30,10 +30,20 @@ const MAX_GUESSED_UPPERS = 64;
 const SPARE_BYTES = 2 ** 20;
 
 /** Zero where the builder should wait for the true number. */
-function guessedLeaves(gpu: Gpu, { expectedLeaves = Infinity }: VoxelSource, bounds: Box, candidates: Candidates): number {
+function guessedLeaves(
+  gpu: Gpu,
+  { expectedLeaves = Infinity }: VoxelSource,
+  bounds: Box,
+  candidates: Candidates,
+): number {
   const leaves = Math.ceil(Math.min(expectedLeaves, volumeOf(inNodes(bounds, 3))));
-  const isSmall = leaves <= MAX_GUESSED_LEAVES && candidates.count <= MAX_GUESSED_LOWERS && candidates.tiles.length <= MAX_GUESSED_UPPERS;
-  return expectedLeaves < Infinity && isSmall && gpu.hasRoomFor(leaves * LEAF_BYTES + candidates.count * LOWER_BYTES) ? leaves : 0;
+  const isSmall =
+    leaves <= MAX_GUESSED_LEAVES &&
+    candidates.count <= MAX_GUESSED_LOWERS &&
+    candidates.tiles.length <= MAX_GUESSED_UPPERS;
+  return expectedLeaves < Infinity && isSmall && gpu.hasRoomFor(leaves * LEAF_BYTES + candidates.count * LOWER_BYTES)
+    ? leaves
+    : 0;
 }
 
 function trimmed(gpu: Gpu, tree: Tree, counts: NodeCounts): Tree {
@@ -77,6 +87,9 @@ export async function buildTopology(gpu: Gpu, source: VoxelSource, options: Canc
     if (linked) room = marked.countsIn(linked);
     if (room.leafCount === 0 || room.leafCount > tree.leafCount) continue;
     using nodes = trimmed(gpu, tree, room);
-    return measuredTopology(nodes, measured) ?? (await buildTopology(gpu, leafListSource(gpu, [{ ...nodes, bounds }]), options));
+    return (
+      measuredTopology(nodes, measured) ??
+      (await buildTopology(gpu, leafListSource(gpu, [{ ...nodes, bounds }]), options))
+    );
   }
 }

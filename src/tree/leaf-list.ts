@@ -21,7 +21,7 @@ export function leafListSource(gpu: Gpu, lists: readonly LeafList[]): VoxelSourc
   return {
     bounds: unionOfBoxes(boxes),
     items,
- expectedLeaves: items,
+    expectedLeaves: items,
     mark({ voxels, resources, constants }) {
       for (const { leaves: list, leafCount: count, offset = ZERO } of lists) {
         const bound = { ...resources, list, params: { count, offset: vec3((axis) => offset[axis] / 8) } };

@@ -33,7 +33,12 @@ export class MarkedLeaves implements Disposable {
     const marks = stack.use(gpu.zeroed(candidateCount * 512));
     const tally = stack.use(new Tally(gpu, candidateCount, found.tiles.length));
     await source.mark(markPass('leaves', marks, found.root));
-    gpu.forEach(count, 'countLeaves', candidateCount, { params: { candidateCount }, marks, candidates, tally: tally.buffer });
+    gpu.forEach(count, 'countLeaves', candidateCount, {
+      params: { candidateCount },
+      marks,
+      candidates,
+      tally: tally.buffer,
+    });
     stack.move();
     return new MarkedLeaves(gpu, source, found, marks, tally);
   }
@@ -44,7 +49,11 @@ export class MarkedLeaves implements Disposable {
   }
 
   countsIn({ totals: [lowerCount, leafCount], report }: Tallied): NodeCounts {
-    return { upperOrigins: this.found.tiles.filter((_, tile) => report[tile] > 0).map(originOf), lowerCount, leafCount };
+    return {
+      upperOrigins: this.found.tiles.filter((_, tile) => report[tile] > 0).map(originOf),
+      lowerCount,
+      leafCount,
+    };
   }
 
   /** @param isExact Otherwise, the nodes come first in buffers with room to spare. */
@@ -66,7 +75,18 @@ export class MarkedLeaves implements Disposable {
       tileCount,
     };
     const tally = this.tally.buffer;
-    const resources = { params, marks, candidates, tally, lowerOfCandidate, lowers, leafParts: leaves, candidateRoot, tiles, root };
+    const resources = {
+      params,
+      marks,
+      candidates,
+      tally,
+      lowerOfCandidate,
+      lowers,
+      leafParts: leaves,
+      candidateRoot,
+      tiles,
+      root,
+    };
     gpu.run(listTiles, 'listTiles', 1, resources);
     gpu.run(linkLowers, 'linkLowers', candidateCount, resources);
     gpu.forEach(linkUppers, 'linkUppers', tileCount * 1024, resources);

@@ -4,8 +4,8 @@ import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 
 export interface Tallied {
- readonly totals: readonly [number, number];
- readonly report: Uint32Array;
+  readonly totals: readonly [number, number];
+  readonly report: Uint32Array;
 }
 
 /** The host's side of shaders/tree/build/tally.wgsl. */

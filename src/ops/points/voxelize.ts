@@ -77,7 +77,8 @@ function pointSource(gpu: Gpu, cloud: PointCloud, lattice: Lattice): VoxelSource
   return {
     bounds: indexBounds(lattice, cloud.bounds),
     items: cloud.records / 4,
- expectedLeaves: cloud.records <= MAX_RECORDS_TO_GUESS ? Math.min(cloud.records, 2 ** 14 + cloud.records / 8) : undefined,
+    expectedLeaves:
+      cloud.records <= MAX_RECORDS_TO_GUESS ? Math.min(cloud.records, 2 ** 14 + cloud.records / 8) : undefined,
     mark: (pass) => markPoints(gpu, cloud, lattice, pass),
   };
 }

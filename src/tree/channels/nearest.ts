@@ -6,13 +6,14 @@ import { AXES, type Axis, type Box, mapBox, vec3, type Vec3, ZERO } from '../../
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { boxStencils, dilateTopology } from '../sets/morphology';
-import { STENCIL_REACH } from '../sets/stencil';
 import type { Cancellable } from '../source';
 import type { Topology } from '../topology';
 import { allocateByRank } from './channel';
 import { eachVoxel } from './each-voxel';
 
 const LEAF_VOXELS = 8 ** 3;
+/** A direct search grows with the square of its reach, and beyond this the sweeps are quicker. */
+const CLOSE_REACH = 3;
 
 export interface NearestSearch extends Cancellable {
   /** The offsets by which a source voxel reaches others. */
@@ -67,7 +68,7 @@ export async function nearestRanks(
   const { box, shift = ZERO, candidates = source } = search;
   using stack = new DisposableStack();
   const nearest = stack.use(allocateByRank(gpu, target.voxelCount));
-  const isClose = AXES.every((axis) => shift[axis] === 0 && Math.max(-box.min[axis], box.max[axis]) <= STENCIL_REACH);
+  const isClose = AXES.every((axis) => shift[axis] === 0 && Math.max(-box.min[axis], box.max[axis]) <= CLOSE_REACH);
   if (isClose) {
     searchClose(gpu, target, source, box, nearest);
     return nearest.share();

@@ -85,6 +85,6 @@ export async function pruneTopology(
     );
   }
   using mask = gpu.allocate(Math.ceil(keep.length / 32) * 4);
- await uploadFlags(gpu, asFlagBytes(keep), mask);
+  await uploadFlags(gpu, asFlagBytes(keep), mask);
   return await filterTopology(gpu, source, { shader: prune, resources: { mask }, steps: 4 }, options);
 }

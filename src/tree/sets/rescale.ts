@@ -48,7 +48,7 @@ export async function coarsenTopology(
   const coarse: VoxelSource = {
     bounds: bounds && mapBox(bounds, (index, axis) => Math.floor((index + phase[axis]) / factor[axis])),
     items: leafCount,
- expectedLeaves: leafCount,
+    expectedLeaves: leafCount,
     mark: ({ voxels, resources, constants }) =>
       gpu.forEach(coarsen, voxels ? 'markSlabs' : 'markLeaves', work, { ...resources, ...bound }, constants),
   };
@@ -80,7 +80,7 @@ export async function refineTopology(
       max: vec3((axis) => (bounds.max[axis] + 1) * factor[axis] - 1),
     },
     items,
- expectedLeaves: items,
+    expectedLeaves: items,
     mark: ({ resources, constants }) =>
       gpu.forEach(refine, 'markLeaves', items, { ...resources, ...bound, scaling }, constants),
     fill: ({ leaves: result, leafCount }) =>

@@ -97,7 +97,7 @@ export async function dilateBy(
     {
       bounds: unionOfBoxes(stencil.map(moved)),
       items: source.leafCount,
- expectedLeaves: expectedLeaves(source, stencil),
+      expectedLeaves: expectedLeaves(source, stencil),
       mark: ({ resources, constants }) =>
         gpu.forEach(reach, 'markReached', work, { ...resources, ...bound, stencil: uniform }, constants),
       fill: (tree) => gatherLeaves(gpu, source, stencil, tree, tree.leaves, false),
