@@ -1,9 +1,12 @@
+import { asBytes } from '../../base/binary';
 import { vec3, type Vec3 } from '../../base/vec3';
-import type { LeafLayer, LeafTree, Rows } from '../../model/leaf-grid';
+import type { LeafTree, Rows } from '../../model/leaf-grid';
 import type { BranchLevel } from '../nvdb/levels';
 import { LEAF_SPAN, LEAF_VOXELS, LEAF_WORDS, LOWER_SPAN, UPPER_SPAN } from '../nvdb/structs';
 import { type CollectedLayer, LayerCollector, type TreeValues } from './layer-collector';
 import { allocateWords } from './words';
+
+const SPANS = [1, LEAF_SPAN, LOWER_SPAN, UPPER_SPAN] as const;
 
 export interface CollectedTree extends Required<LeafTree> {
   readonly words: Rows<Int32Array>;
@@ -26,13 +29,12 @@ interface Block {
 /** Gathers every value of a 5-4-3 tree, from any file format, into the layers of a `LeafGrid`. */
 export class LeafCollector {
   readonly voxels: LayerCollector;
-  readonly #layers: ReadonlyMap<LeafLayer['span'], LayerCollector>;
+  readonly #layers: Readonly<Record<number, LayerCollector>>;
   readonly #rootBlocks = new Map<string, Block>();
 
   constructor(private readonly tree: TreeValues) {
-    const spans = [1, LEAF_SPAN, LOWER_SPAN, UPPER_SPAN] as const;
-    this.#layers = new Map(spans.map((span) => [span, new LayerCollector(tree)]));
-    [this.voxels] = this.#layers.values();
+    this.#layers = Object.fromEntries(SPANS.map((span) => [span, new LayerCollector(tree)]));
+    this.voxels = this.#layers[1];
   }
 
   addRootTile(place: Vec3, isActive: boolean, value: Int32Array): void {
@@ -45,27 +47,51 @@ export class LeafCollector {
     block.values.set(value, bit * value.length);
   }
 
-  /** A node's slots are 8 or 64 leaves of the layer of its tiles. */
-  addBranch({ log2, slotSpan }: BranchLevel, origin: Vec3, { active, children, values }: BranchSlots): void {
-    const layer = this.#layers.get(slotSpan as LeafLayer['span']);
-    const [{ background }, side] = [this.tree, 1 << log2];
+  addBranch(level: BranchLevel, origin: Vec3, { active, children, values }: BranchSlots): void {
+    const { background } = this.tree;
     const width = background.length;
     const block = this.#emptyBlock(origin);
-    const maskBytes = new Uint8Array(block.mask.buffer);
-    const [left, top, front] = origin.map((index) => index / slotSpan);
+    const maskBytes = asBytes(block.mask);
+    this.#forEachBlock(level, origin, (layer, place, rowStarts) => {
+      for (let row = 0, to = 0; row < rowStarts.length; row++) {
+        const first = rowStarts[row];
+        const taken = children[first >> 3];
+        maskBytes[row] = active[first >> 3] & ~taken;
+        for (let slot = 0, from = first * width; slot < 8; slot++) {
+          for (let word = 0; word < width; word++, from++)
+            block.values[to++] = (taken >> slot) & 1 ? background[word] : values[from];
+        }
+      }
+      layer.addLeaf(...place, block.mask, block.values);
+    });
+  }
+
+  /** Takes a node whose tiles are all the background, or else marked as inside. */
+  addInside(level: BranchLevel, origin: Vec3, inside: Uint8Array, children: Uint8Array): void {
+    const mask = new Int32Array(LEAF_WORDS);
+    const maskBytes = asBytes(mask);
+    this.#forEachBlock(level, origin, (layer, place, rowStarts) => {
+      for (let row = 0; row < rowStarts.length; row++)
+        maskBytes[row] = inside[rowStarts[row] >> 3] & ~children[rowStarts[row] >> 3];
+      layer.inside.add(...place, mask);
+    });
+  }
+
+  /** A node's slots are 8 or 64 leaves of the layer of its tiles, each of 64 rows of eight slots that follow each other. */
+  #forEachBlock(
+    { log2, slotSpan }: BranchLevel,
+    [left, top, front]: Vec3,
+    visit: (layer: LayerCollector, place: Vec3, rowStarts: Int32Array) => void,
+  ): void {
+    const layer = this.#layers[slotSpan];
+    const side = 1 << log2;
+    const rowStarts = new Int32Array(LEAF_VOXELS / 8);
     for (let x = 0; x < side; x += LEAF_SPAN) {
       for (let y = 0; y < side; y += LEAF_SPAN) {
         for (let z = 0; z < side; z += LEAF_SPAN) {
-          for (let row = 0, to = 0; row < LEAF_VOXELS / 8; row++) {
-            const first = ((x + (row >> 3)) * side + y + (row & 7)) * side + z;
-            const taken = children[first >> 3];
-            maskBytes[row] = active[first >> 3] & ~taken;
-            for (let slot = 0, from = first * width; slot < 8; slot++) {
-              for (let word = 0; word < width; word++, from++)
-                block.values[to++] = (taken >> slot) & 1 ? background[word] : values[from];
-            }
-          }
-          layer?.addLeaf(left + x, top + y, front + z, block.mask, block.values);
+          for (let row = 0; row < rowStarts.length; row++)
+            rowStarts[row] = ((x + (row >> 3)) * side + y + (row & 7)) * side + z;
+          visit(layer, [left / slotSpan + x, top / slotSpan + y, front / slotSpan + z], rowStarts);
         }
       }
     }
@@ -73,8 +99,8 @@ export class LeafCollector {
 
   finish(): CollectedTree {
     for (const { origin, mask, values } of this.#rootBlocks.values())
-      this.#layers.get(UPPER_SPAN)?.addLeaf(...origin, mask, values);
-    const layers = [...this.#layers].map(([span, layer]) => ({ span, ...layer.finish() }));
+      this.#layers[UPPER_SPAN].addLeaf(...origin, mask, values);
+    const layers = SPANS.map((span) => ({ span, ...this.#layers[span].finish() }));
     const held = (part: keyof CollectedLayer, first = 0) =>
       layers
         .slice(first)
@@ -83,7 +109,11 @@ export class LeafCollector {
 
     const parts = [this.tree.background, ...[...tiles, ...inactive].map(({ words }) => words)];
     const rest = allocateWords(parts.reduce((sum, { length }) => sum + length, 0));
-    parts.reduce((at, part) => (rest.set(part, at), at + part.length), 0);
+    let filled = 0;
+    for (const part of parts) {
+      rest.set(part, filled);
+      filled += part.length;
+    }
     const bare = (list: typeof tiles) => list.map(({ span, origins, masks }) => ({ span, origins, masks }));
     const { origins, masks, words: values } = layers[0].active;
     return {
@@ -102,7 +132,7 @@ export class LeafCollector {
 }
 
 /** `count` copies of a value. */
-export function repeated(value: Int32Array, count: number): Int32Array {
+function repeated(value: Int32Array, count: number): Int32Array {
   const words = new Int32Array(count * value.length);
   words.set(value);
   for (let filled = value.length; filled < words.length; filled *= 2) words.copyWithin(filled, 0, filled);

@@ -44,7 +44,8 @@ export class LeafList {
     for (let word = 0; word < LEAF_WORDS; word++) any |= mask[word];
     if (any === 0) return;
     const leaf = this.#claimLeaves(1);
-    const [origins, masks] = [this.#origins, this.#masks];
+    const origins = this.#origins;
+    const masks = this.#masks;
     origins[3 * leaf] = x;
     origins[3 * leaf + 1] = y;
     origins[3 * leaf + 2] = z;

@@ -14,6 +14,7 @@ export class Cursor {
   position = 0;
   #window: Uint8Array = new Uint8Array(0);
   #windowStart = 0;
+  #ahead: { readonly position: number; readonly bytes: Promise<Uint8Array> } | undefined;
 
   /** @param onWindow Called with the position before each read of the source. */
   constructor(
@@ -27,6 +28,14 @@ export class Cursor {
     this.position += length;
   }
 
+  /** Starts to read on from the position, for the next `peek`. */
+  readAhead(): void {
+    const bytes = readUpTo(this.source, this.position, WINDOW_BYTES.most);
+    // A failure is reported when the bytes are asked for.
+    bytes.catch(() => undefined);
+    this.#ahead = { position: this.position, bytes };
+  }
+
   /** All that is at hand from the position on: at least `least` bytes, unless the file ends first. */
   async peek(least: number): Promise<Uint8Array> {
     const { position, source } = this;
@@ -35,7 +44,8 @@ export class Cursor {
       this.signal?.throwIfAborted();
       this.onWindow?.(position);
       const grown = position <= end ? Math.min(8 * this.#window.length, WINDOW_BYTES.most) : 0;
-      this.#window = await readUpTo(source, position, Math.max(least, grown, WINDOW_BYTES.least));
+      const ahead = this.#ahead?.position === position && least <= WINDOW_BYTES.most ? this.#ahead.bytes : undefined;
+      this.#window = await (ahead ?? readUpTo(source, position, Math.max(least, grown, WINDOW_BYTES.least)));
       this.#windowStart = position;
     }
     return this.#window.subarray(position - this.#windowStart);

@@ -1,9 +1,9 @@
-import { asBytes, viewOf } from '../../../base/binary';
+import { viewOf } from '../../../base/binary';
 import { LEAF_VOXELS, LEAF_WORDS } from '../../nvdb/structs';
 import { SCALAR_BYTES } from '../../nvdb/types';
 import { type CollectedLayer, LayerCollector } from '../../volume/layer-collector';
 import { wordsOfBits } from '../../volume/words';
-import { INACTIVE, LEAF_MASK_BYTES, ORIGIN_BYTES } from './format';
+import { LEAF_MASK_BYTES, ORIGIN_BYTES } from './format';
 import { NodeValues, type TreeCoding } from './node-values';
 
 /** The buffers of some leaves, which can be decoded apart from the rest. */
@@ -18,7 +18,8 @@ const bitLeafBytes = ({ leaf }: TreeCoding) => ORIGIN_BYTES + (leaf === 'bool' ?
 
 /** The run of all the leaves that lie whole in these bytes, which begin with the leaf at the first of `origins`. */
 export function wholeLeaves({ coding, bytes, origins }: LeafRun): LeafRun {
-  let [count, end] = [0, 0];
+  let count = 0;
+  let end = 0;
   if (coding.leaf === 'values') {
     const node = new NodeValues(coding, bytes, LEAF_VOXELS);
     for (; 3 * count < origins.length && node.locate(end); count++) end = node.end;
@@ -49,27 +50,22 @@ export async function collectLeaves(run: LeafRun, layer: LayerCollector): Promis
   const [mask, inside] = [new Int32Array(LEAF_WORDS), new Int32Array(LEAF_WORDS)];
   const isWords = !coding.half && SCALAR_BYTES[coding.format.scalar] >= 4;
   const { active } = layer;
-  let target = asBytes(active.words);
   for (let leaf = 0, at = 0; leaf < origins.length; leaf += 3, at = node.end) {
-    const [x, y, z] = [origins[leaf], origins[leaf + 1], origins[leaf + 2]];
+    const x = origins[leaf];
+    const y = origins[leaf + 1];
+    const z = origins[leaf + 2];
     node.locate(at);
     readMask(node.view, at, mask);
-    const array = node.isPacked ? await node.unpacked() : node.array;
-    const { mode, selection } = node;
-    const hasInside = mode === INACTIVE.negatedBackground || mode === INACTIVE.signedBackgroundByMask;
-    if (node.isDense || !(mode === INACTIVE.background || (hasInside && layer.insideValue))) {
-      layer.addLeaf(x, y, z, mask, node.expand(array));
+    const unpacked = node.isPacked ? await node.unpacked() : undefined;
+    if (!node.findInside(layer.insideValue, inside)) {
+      layer.addLeaf(x, y, z, mask, node.expand(unpacked ?? node.array));
       continue;
     }
-    // Nearly every leaf of a real file already has the form that is wanted, and is copied in one piece.
     active.add(x, y, z, mask);
-    const start = active.claim(node.activeCount * layer.width);
-    if (target.buffer !== active.words.buffer) target = asBytes(active.words);
-    target.set(isWords ? array : asBytes(node.wordsOf(array)), 4 * start);
-    if (!hasInside) continue;
-    for (let word = 0; word < LEAF_WORDS; word++)
-      inside[word] = ~(mask[word] | (selection < 0 ? 0 : node.view.getInt32(selection + 4 * word, true)));
     layer.inside.add(x, y, z, inside);
+    const start = active.claim(node.activeCount * layer.width);
+    if (isWords && !unpacked) node.copyTo(active.words, start);
+    else active.words.set(node.wordsOf(unpacked ?? node.array), start);
   }
 }
 

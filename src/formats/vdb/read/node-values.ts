@@ -1,5 +1,5 @@
 import { unzlibSync } from 'fflate';
-import { getInt64, viewOf } from '../../../base/binary';
+import { asBytes, getInt64, viewOf } from '../../../base/binary';
 import { countBits } from '../../../base/bits';
 import { InputError } from '../../../base/errors';
 import { unpackBlosc } from '../../compression/blosc';
@@ -20,6 +20,9 @@ export interface TreeCoding {
 }
 
 const SIZE_BYTES = 8;
+const SHORT_BYTES = 512;
+/** A BLOSC frame with this flag is its header and then the plain bytes. OpenVDB writes one for every short array. */
+const PLAIN_FRAME = { flags: 2, flag: 2, headerBytes: 16 } as const;
 /** How many inactive values a node spells out, by its mode. */
 const SPELT_OUT = [0, 0, 1, 0, 1, 2, 0];
 
@@ -98,6 +101,12 @@ export class NodeValues {
       this.isPacked = claimed > 0;
       if (this.isPacked ? length > 2 * size + 64 : length !== size)
         throw damaged(`an array of ${size} bytes claims ${length}`);
+      const isBlosc = this.isPacked && compression & COMPRESSION.blosc;
+      if (isBlosc && length === size + PLAIN_FRAME.headerBytes && bytes[next + PLAIN_FRAME.flags] & PLAIN_FRAME.flag) {
+        next += PLAIN_FRAME.headerBytes;
+        length = size;
+        this.isPacked = false;
+      }
     }
     this.#array = next;
     this.end = next + length;
@@ -123,6 +132,43 @@ export class NodeValues {
     return (half ? wordsOfHalves : wordsOf)(array, format.scalar);
   }
 
+  /**
+   * Writes the mask of the inactive slots that hold `insideValue`, and tells whether all the others hold the background.
+   * Nearly every node of a real file is such, and needs no value for each slot.
+   */
+  findInside(insideValue: Int32Array | undefined, mask: Int32Array): boolean {
+    const { mode, selection, view } = this;
+    if (this.isDense || (mode !== INACTIVE.background && !insideValue)) return false;
+    const spelt = SPELT_OUT[mode];
+    const unselected = spelt > 0 ? this.#insideBits(0, insideValue) : mode === INACTIVE.background ? 0 : -1;
+    const selected = spelt > 1 ? this.#insideBits(1, insideValue) : 0;
+    if (unselected === undefined || selected === undefined) return false;
+    for (let word = 0; word < mask.length; word++) {
+      const chosen = selection < 0 ? 0 : view.getInt32(selection + 4 * word, true);
+      mask[word] = ((chosen & selected) | (~chosen & unselected)) & ~view.getInt32(this.#valueMask + 4 * word, true);
+    }
+    return true;
+  }
+
+  /** All ones for a value that is `insideValue`, zero for the background, and undefined for any other. */
+  #insideBits(index: number, insideValue: Int32Array | undefined): number | undefined {
+    const value = this.#spelt(index);
+    const is = (other?: Int32Array) => other?.every((word, at) => word === value[at]);
+    return is(insideValue) ? -1 : is(this.coding.background) ? 0 : undefined;
+  }
+
+  #spelt(index: number): Int32Array {
+    const start = this.#inactive + index * this.#singleBytes;
+    return wordsOf(this.bytes.subarray(start, start + this.#singleBytes), this.coding.format.scalar);
+  }
+
+  /** Copies an array that is neither packed nor of narrow numbers. A view of a short one would cost more than that. */
+  copyTo(words: Int32Array, start: number): void {
+    const { view, end } = this;
+    if (end - this.#array > SHORT_BYTES) return asBytes(words).set(this.array, 4 * start);
+    for (let from = this.#array, to = start; from < end; from += 4) words[to++] = view.getInt32(from, true);
+  }
+
   /** A value for every slot, given the unpacked array. */
   expand(array: Uint8Array): Int32Array {
     const stored = this.wordsOf(array);
@@ -132,7 +178,8 @@ export class NodeValues {
     const width = selected.length;
     const values = new Int32Array(slots * width);
     for (let slot = 0, from = 0, to = 0; slot < slots; slot++) {
-      const [byte, bit] = [slot >> 3, 1 << (slot & 7)];
+      const byte = slot >> 3;
+      const bit = 1 << (slot & 7);
       if (bytes[this.#valueMask + byte] & bit) {
         for (let word = 0; word < width; word++) values[to++] = stored[from++];
       } else {
@@ -145,12 +192,8 @@ export class NodeValues {
 
   #inactiveValues(): [unselected: Int32Array, selected: Int32Array] {
     const { format, background, leaf } = this.coding;
-    const spelt = (index: number) => {
-      const start = this.#inactive + index * this.#singleBytes;
-      return wordsOf(this.bytes.subarray(start, start + this.#singleBytes), format.scalar);
-    };
     if (this.mode === INACTIVE.background) return [background, background];
-    if (SPELT_OUT[this.mode] > 0) return [spelt(0), SPELT_OUT[this.mode] > 1 ? spelt(1) : background];
+    if (SPELT_OUT[this.mode] > 0) return [this.#spelt(0), SPELT_OUT[this.mode] > 1 ? this.#spelt(1) : background];
     return [leaf === 'values' ? negated(background, format.scalar) : background.map((bit) => bit ^ 1), background];
   }
 }

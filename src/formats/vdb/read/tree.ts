@@ -1,11 +1,11 @@
-import { viewOf } from '../../../base/binary';
+import { asBytes, concatBytes, viewOf } from '../../../base/binary';
 import { countBits, forEachBit } from '../../../base/bits';
 import { InputError } from '../../../base/errors';
 import type { Vec3 } from '../../../base/vec3';
 import { truncated } from '../../bytes/read';
 import { getCoord } from '../../nvdb/binary';
 import { type BranchLevel, LOWER, slotOrigin, UPPER } from '../../nvdb/levels';
-import { LEAF_VOXELS, UPPER_SPAN } from '../../nvdb/structs';
+import { LEAF_SPAN, LEAF_VOXELS, UPPER_SPAN } from '../../nvdb/structs';
 import { valueBytes } from '../../nvdb/types';
 import { runInOrder, runnerFor } from '../../pool/in-order';
 import { type CollectedTree, LeafCollector } from '../../volume/leaf-collector';
@@ -17,10 +17,23 @@ import { damaged, NodeValues, type TreeCoding } from './node-values';
 
 export type TreeType = Omit<TreeCoding, 'background'>;
 
+/** Three numbers for each child of a lower node. */
+function leafOrigins([x, y, z]: Vec3, children: DataView): Int32Array {
+  const { slots, log2 } = LOWER;
+  const origins = new Int32Array(3 * countBits(children, 0, slots));
+  const last = (1 << log2) - 1;
+  forEachBit(children, 0, slots, (slot, rank) => {
+    origins[3 * rank] = x + (slot >> (2 * log2)) * LEAF_SPAN;
+    origins[3 * rank + 1] = y + ((slot >> log2) & last) * LEAF_SPAN;
+    origins[3 * rank + 2] = z + (slot & last) * LEAF_SPAN;
+  });
+  return origins;
+}
+
 /** Reads one tree: first the nodes depth first with the leaves' masks, then the leaves' values. */
 class TreeReader {
   readonly #collector: LeafCollector;
-  readonly #leafOrigins: number[] = [];
+  readonly #leafOrigins: Uint8Array[] = [];
   #voxels = 0;
 
   constructor(
@@ -67,29 +80,35 @@ class TreeReader {
     const node = new NodeValues(coding, bytes, slots);
     if (!node.locate(0)) throw truncated('a grid');
     cursor.skip(node.end);
-    if (node.isDense || node.activeCount > 0 || node.mode !== INACTIVE.background) {
+    const inside = new Int32Array(slots / 32);
+    if (node.activeCount > 0 || !node.findInside(this.#collector.voxels.insideValue, inside)) {
       const values = node.expand(await node.unpacked());
       this.#collector.addBranch(level, origin, { active: bytes, children, values });
+    } else if (node.mode !== INACTIVE.background) {
+      this.#collector.addInside(level, origin, asBytes(inside), children);
     }
 
-    const origins: Vec3[] = [];
-    forEachBit(viewOf(children), 0, slots, (slot) => origins.push(slotOrigin(level, origin, slot)));
-    if (level === UPPER) {
-      for (const child of origins) await this.#readBranch(LOWER, child);
-    } else {
-      const masks = await cursor.view(origins.length * LEAF_MASK_BYTES);
-      this.#voxels += countBits(masks, 0, origins.length * LEAF_VOXELS);
-      for (const [x, y, z] of origins) this.#leafOrigins.push(x, y, z);
+    const mask = viewOf(children);
+    if (level === LOWER) {
+      const origins = leafOrigins(origin, mask);
+      const masks = await cursor.view((origins.length / 3) * LEAF_MASK_BYTES);
+      this.#voxels += countBits(masks, 0, 8 * masks.byteLength);
+      this.#leafOrigins.push(asBytes(origins));
+      return;
     }
+    const lowers: Vec3[] = [];
+    forEachBit(mask, 0, slots, (slot) => lowers.push(slotOrigin(level, origin, slot)));
+    for (const lower of lowers) await this.#readBranch(LOWER, lower);
   }
 
-  async *#runs(): AsyncGenerator<LeafRun> {
+  async *#runs(all: Int32Array): AsyncGenerator<LeafRun> {
     const { cursor, coding } = this;
-    for (let origins = Int32Array.from(this.#leafOrigins); origins.length > 0;) {
+    for (let origins = all; origins.length > 0;) {
       const run = wholeLeaves({ coding, origins, bytes: await cursor.peek(NodeValues.longest(coding, LEAF_VOXELS)) });
       if (run.origins.length === 0) throw truncated('a grid');
       cursor.skip(run.bytes.length);
       origins = origins.subarray(run.origins.length);
+      if (origins.length > 0) cursor.readAhead();
       yield run;
     }
   }
@@ -99,17 +118,18 @@ class TreeReader {
     const { compression, leaf } = this.coding;
     const layer = this.#collector.voxels;
     const words = this.#voxels * layer.width;
-    layer.active.reserve(this.#leafOrigins.length / 3, words);
+    const origins = new Int32Array(concatBytes(this.#leafOrigins.splice(0)).buffer);
+    layer.active.reserve(origins.length / 3, words);
     const isPacked = leaf === 'values' && compression & (COMPRESSION.zip | COMPRESSION.blosc);
     const runner = await runnerFor(isPacked ? words : 0);
     if (runner.size === 0) {
-      for await (const run of this.#runs()) await collectLeaves(run, layer);
+      for await (const run of this.#runs(origins)) await collectLeaves(run, layer);
       return;
     }
     async function* items(runs: AsyncIterable<LeafRun>) {
       for await (const run of runs) yield { task: { ...run, bytes: new Uint8Array(run.bytes) } };
     }
-    for await (const { result } of runInOrder(runner, 'decodeLeaves', items(this.#runs()), signal))
+    for await (const { result } of runInOrder(runner, 'decodeLeaves', items(this.#runs(origins)), signal))
       layer.append(result);
   }
 }
