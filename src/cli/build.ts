@@ -16,13 +16,16 @@ import { BUILD_MODES, type BuildMode, isMeshMode } from '../engine/registry/mode
 import { definitionOf, operandsOf, type Step } from '../engine/steps/step';
 import { parseStep } from '../engine/steps/text';
 import type { ModeSettings } from '../ops/mode';
-import { type ExportOptions, exportSettings, writeRecipe } from './export';
+import { jobsFor, NAME_MARK, runEach } from './each';
+import { type ExportOptions, exportSettings, RecipeWriter } from './export';
 import { inputFiles } from './input-files';
 import { checkOutput } from './output';
+import { withStandardInput } from './standard-streams';
 import { type Terminal, UsageError } from './terminal';
 
 interface BuildOptions extends ExportOptions {
   readonly voxelSize?: Vec3;
+  readonly resolution?: number;
   readonly pointsPerVoxel?: number;
   readonly tolerance?: number;
   readonly iterations?: number;
@@ -32,6 +35,8 @@ interface BuildOptions extends ExportOptions {
   readonly radius?: number;
   readonly op?: readonly string[];
   readonly batch?: boolean;
+  readonly each?: boolean;
+  readonly inputFormat?: string;
   readonly grid?: readonly string[];
   readonly name?: readonly string[];
 }
@@ -58,10 +63,11 @@ function parseTargetedStep(text: string): TargetedStep {
   }
 }
 
-function resolutionOf({ voxelSize, pointsPerVoxel, tolerance, iterations }: BuildOptions): Resolution {
+function resolutionOf({ voxelSize, resolution, pointsPerVoxel, tolerance, iterations }: BuildOptions): Resolution {
   if (pointsPerVoxel !== undefined) return densityResolution(pointsPerVoxel, tolerance, iterations);
   if ((tolerance ?? iterations) !== undefined)
     throw new UsageError('--tolerance and --iterations need --points-per-voxel.');
+  if (resolution !== undefined) return { kind: 'span', voxels: resolution };
   return voxelSize ? { kind: 'size', voxelSize } : { kind: 'auto' };
 }
 
@@ -100,31 +106,28 @@ function checkBatch(count: number, steps: readonly TargetedStep[], names: readon
   if (last >= count) throw new UsageError(`--op names grid ${last}, but ${grids}, counted from 0.`);
 }
 
-export async function build(terminal: Terminal, paths: readonly string[], options: BuildOptions): Promise<void> {
+/** The recipe that the options make of these files. */
+async function recipeOf(paths: readonly string[], output: string, options: BuildOptions, signal?: AbortSignal) {
   const { batch, name: names = [], origin = null, band = GRID_DEFAULTS.band, radius = null } = options;
   const start = { ...EMPTY_RECIPE, export: exportSettings(DEFAULT_EXPORT, options) };
   const settings = { resolution: resolutionOf(options), origin, band, radius };
-  const { signal } = terminal.host;
   const steps = (options.op ?? []).map(parseTargetedStep);
-  const inputs = await inputFiles(paths, options.output);
   const operandPaths = new Set(steps.flatMap(({ step }) => operandsOf(step)));
-  await checkOutput(options.output, [...inputs.files, ...operandPaths]);
+  await checkOutput(output, [...paths, ...operandPaths]);
 
-  const imported = await importFiles(start, inputs.files, { separate: batch, grids: options.grid, settings, signal });
+  const imported = await importFiles(start, paths, { separate: batch, grids: options.grid, settings, signal });
   const { grids } = imported.recipe;
   checkBatch(grids.length, steps, names);
   const files = new Map(imported.files);
   let { recipe } = imported;
 
-  // A file that a step names becomes a hidden grid, built on the same lattice.
+  // A file that a step names becomes a hidden grid. With a voxel size it lines up, and otherwise the step resamples it.
+  const hidden = { ...settings, ...(!options.voxelSize && { resolution: GRID_DEFAULTS.resolution }), visible: false };
   const operandIds = new Map<unknown, string>();
   for (const path of operandPaths) {
     const id = crypto.randomUUID();
-    const operand = await importFiles(recipe, [path], { settings: { ...settings, id, visible: false }, signal });
+    const operand = await importFiles(recipe, [path], { settings: { ...hidden, id }, signal });
     const [kind] = operand.kinds.values();
-    if (!options.voxelSize && kind !== 'grids') {
-      throw new UsageError(`${path}: needs --voxel-size, so that its voxels line up with those it is combined with.`);
-    }
     operand.files.forEach((input, source) => files.set(source, input));
     operandIds.set(path, id);
     recipe = changeGrid(operand.recipe, id, { mode: operandMode(options, kind) });
@@ -152,11 +155,44 @@ export async function build(terminal: Terminal, paths: readonly string[], option
     built.map(({ mode }) => mode),
     [...imported.kinds.values()],
   );
-  await writeRecipe(
-    terminal,
-    { ...recipe, grids: [...built, ...recipe.grids.slice(built.length)] },
-    files,
-    options,
-    inputs.notices,
-  );
+  return { recipe: { ...recipe, grids: [...built, ...recipe.grids.slice(built.length)] }, files };
+}
+
+export async function build(terminal: Terminal, paths: readonly string[], options: BuildOptions): Promise<void> {
+  const { each, output } = options;
+  if (each && !output.includes(NAME_MARK))
+    throw new UsageError(`--each needs ${NAME_MARK} in the output, as in 'out/${NAME_MARK}.nvdb'.`);
+  if (!each && output.includes(NAME_MARK)) throw new UsageError(`${NAME_MARK} in the output needs --each.`);
+  // A mistake in the options is reported once, and before any input is waited for.
+  exportSettings(DEFAULT_EXPORT, options);
+  await using writer = new RecipeWriter(terminal, options);
+  using piped = await withStandardInput(terminal, paths, options);
+  const inputs = await inputFiles(piped.paths, output);
+  const write = async (sources: readonly string[], path: string) => {
+    const { recipe, files } = await recipeOf(sources, path, options, terminal.host.signal);
+    return writer.write(recipe, files, path);
+  };
+  const report = each
+    ? undefined
+    : await write(
+        inputs.files.map(({ path }) => path),
+        output,
+      );
+  for (const notice of inputs.notices) terminal.warn(notice);
+  if (report) report();
+  else await runEach(terminal, await jobsFor(inputs.files, output), (job) => write([job.input], job.output));
+}
+
+/** Builds with the last path as the output. */
+export function convert(
+  terminal: Terminal,
+  paths: readonly string[],
+  options: Omit<BuildOptions, 'output'>,
+): Promise<void> {
+  const [inputs, [output]] = [paths.slice(0, -1), paths.slice(-1)];
+  if (inputs.length === 0) throw new UsageError('convert needs an input and an output. See voxleaf convert --help.');
+  // A pattern that the shell expanded, with the output forgotten, would otherwise overwrite its last file.
+  if (inputs.length > 1 && !options.each)
+    throw new UsageError('convert takes one input, or several with --each. To join them, use voxleaf build.');
+  return build(terminal, inputs, { ...options, output });
 }

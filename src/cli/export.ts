@@ -1,19 +1,24 @@
 import { extname } from 'node:path';
-import { counted, formatBytes } from '../base/format';
-import { openDevice } from '../engine/device';
-import type { GridResult } from '../engine/evaluate/evaluation';
+import { counted } from '../base/format';
+import { type Device, openDevice } from '../engine/device';
+import type { Evaluation, GridResult } from '../engine/evaluate/evaluation';
 import { Evaluator } from '../engine/evaluate/evaluator';
 import { prepareExport } from '../engine/export/export';
-import { EXPORT_CHOICES, type ExportSettings, writesSurvivors } from '../engine/export/settings';
+import { DEFAULT_EXPORT, EXPORT_CHOICES, type ExportSettings, writesSurvivors } from '../engine/export/settings';
 import type { Recipe, SourceFiles } from '../engine/recipe';
 import { OUTPUT_FORMATS, OUTPUTS } from '../engine/registry/formats';
 import { DEFAULT_OUTPUT, writesMesh, writesPointGrid } from '../formats/settings';
+import type { UpAxis } from '../formats/volume/up-axis';
 import { formatSize } from '../ops/points/fitting-size';
-import { writeFiles } from './output';
+import { STANDARD } from './output';
+import { checkStandardOutput, reportWritten, writeOutput } from './standard-streams';
 import { type Terminal, UsageError } from './terminal';
 
 export interface ExportOptions extends Partial<Omit<ExportSettings, 'format'>> {
   readonly output: string;
+  /** In place of the output's extension. */
+  readonly format?: string;
+  readonly sourceUp?: UpAxis;
   readonly memoryBudget?: number;
   readonly quiet?: boolean;
 }
@@ -21,13 +26,13 @@ export interface ExportOptions extends Partial<Omit<ExportSettings, 'format'>> {
 const PROJECT_EXTENSION = 'voxleaf';
 const NO_GPU = 'No GPU was found, so this ran on a software driver, which is much slower';
 
-function extensionOf(path: string): string {
-  return extname(path).slice(1).toLowerCase();
+function formatOf({ output, format }: ExportOptions): string {
+  return format ?? (output === STANDARD ? DEFAULT_EXPORT.format : extname(output).slice(1).toLowerCase());
 }
 
 /** The settings with what the command line changes. An option that would do nothing is refused. */
 export function exportSettings(base: ExportSettings, options: ExportOptions): ExportSettings {
-  const extension = extensionOf(options.output);
+  const extension = formatOf(options);
   const format =
     extension === PROJECT_EXTENSION ? base.format : EXPORT_CHOICES.format.find((known) => known === extension);
   if (!format) {
@@ -61,64 +66,80 @@ interface Written {
   readonly notices: readonly string[];
 }
 
-async function saveProject(
-  terminal: Terminal,
-  recipe: Recipe,
-  files: SourceFiles,
-  options: ExportOptions,
-): Promise<Written> {
-  const { writeProject } = await import('../engine/file/project-file');
-  const { stream, referenced } = await writeProject(recipe, files, { signal: terminal.host.signal });
-  const [size] = await writeFiles([{ path: options.output, stream: () => stream }]);
-  return {
-    size,
-    lines: [],
-    notices: referenced.map(({ fileName }) => `${fileName}: Too large to embed. Keep it beside the project.`),
-  };
+/** Says which way is up before that decides how a file is turned, unless a source or the user has said so. */
+function assumedUp({ recipe, sources, up }: Evaluation): string[] {
+  const isStated = recipe.up !== null || sources.some((source) => source.up);
+  const other = up === 'z' ? 'y' : 'z';
+  if (isStated || recipe.export.up === 'keep') return [];
+  return [`No input says which axis points up, so ${up} was assumed. If it is ${other}, give --source-up ${other}.`];
 }
 
-async function exportFile(
-  terminal: Terminal,
-  recipe: Recipe,
-  files: SourceFiles,
-  options: ExportOptions,
-): Promise<Written> {
-  const { output, memoryBudget } = options;
-  const { signal, device: given } = terminal.host;
-  await using device =
-    given && memoryBudget === undefined
-      ? { ...given, async [Symbol.asyncDispose]() {} }
-      : await openDevice({ memoryBudget, device: given?.gpu.device });
-  // Only the search for surviving points asks for a result twice.
-  const cacheBytes = writesSurvivors(recipe.export) ? undefined : 0;
-  await using evaluator = new Evaluator(device, { cacheBytes, onProgress: terminal.progress });
-  using file = await prepareExport(evaluator, recipe, files, { signal });
-  for (const loss of file.losses) terminal.warn(loss);
-  const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${output}`, fraction });
-  const [size] = await writeFiles([{ path: output, stream: () => file.stream({ signal, onProgress }) }]);
-  const { fields: grids, notices } = file.evaluation;
-  const shift = file.originShift.some(Boolean)
-    ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
-    : [];
-  // In a container that lacks its GPU's Vulkan driver, nothing else would explain the wait.
-  const software = !given && device.gpu.device.adapterInfo.isFallbackAdapter ? [NO_GPU] : [];
-  return {
-    size,
-    lines: [...software, ...grids.map(describe), ...shift],
-    notices: [...notices, ...file.notices],
-  };
-}
+/** Writes recipes to files, all on one GPU, which it opens while the first inputs are being looked at. */
+export class RecipeWriter implements AsyncDisposable {
+  readonly #device: Promise<Device & AsyncDisposable> | undefined;
+  #hasReported = false;
 
-/** Notices wait for success, so that a failure is one line. */
-export async function writeRecipe(
-  terminal: Terminal,
-  recipe: Recipe,
-  files: SourceFiles,
-  options: ExportOptions,
-  earlierNotices: readonly string[] = [],
-): Promise<void> {
-  const write = extensionOf(options.output) === PROJECT_EXTENSION ? saveProject : exportFile;
-  const { size, lines, notices } = await write(terminal, recipe, files, options);
-  for (const notice of [...earlierNotices, ...notices]) terminal.warn(notice);
-  if (!options.quiet) terminal.print(lines, `Wrote ${options.output}, ${formatBytes(size)}`);
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly options: ExportOptions,
+  ) {
+    const [{ device: given }, { memoryBudget, output }] = [terminal.host, options];
+    checkStandardOutput(terminal, output);
+    if (formatOf(options) === PROJECT_EXTENSION) return;
+    this.#device =
+      given && memoryBudget === undefined
+        ? Promise.resolve({ ...given, async [Symbol.asyncDispose]() {} })
+        : openDevice({ memoryBudget, device: given?.gpu.device });
+    // A failure is reported when the device is needed.
+    this.#device.catch(() => undefined);
+  }
+
+  /** Gives the function that reports the result. Notices wait for it, so that a failure is one line. */
+  async write(given: Recipe, files: SourceFiles, output: string): Promise<() => void> {
+    const { terminal, options } = this;
+    const recipe = { ...given, up: options.sourceUp ?? given.up };
+    const device = await this.#device;
+    const { size, lines, notices } = await (device
+      ? this.#export(device, recipe, files, output)
+      : this.#save(recipe, files, output));
+    // In a container that lacks its GPU's Vulkan driver, nothing else would explain the wait.
+    const isSlow = !terminal.host.device && device?.gpu.device.adapterInfo.isFallbackAdapter;
+    return () => {
+      for (const notice of notices) terminal.warn(notice);
+      if (!options.quiet)
+        reportWritten(terminal, output, size, isSlow && !this.#hasReported ? [NO_GPU, ...lines] : lines);
+      this.#hasReported = true;
+    };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await (await this.#device?.catch(() => undefined))?.[Symbol.asyncDispose]();
+  }
+
+  async #save(recipe: Recipe, files: SourceFiles, path: string): Promise<Written> {
+    const { writeProject } = await import('../engine/file/project-file');
+    const { stream, referenced } = await writeProject(recipe, files, { signal: this.terminal.host.signal });
+    return {
+      size: await writeOutput(this.terminal, { path, stream: () => stream }),
+      lines: [],
+      notices: referenced.map(({ fileName }) => `${fileName}: Too large to embed. Keep it beside the project.`),
+    };
+  }
+
+  async #export(device: Device, recipe: Recipe, files: SourceFiles, path: string): Promise<Written> {
+    const { terminal } = this;
+    const { signal } = terminal.host;
+    // Only the search for surviving points asks for a result twice.
+    const cacheBytes = writesSurvivors(recipe.export) ? undefined : 0;
+    await using evaluator = new Evaluator(device, { cacheBytes, onProgress: terminal.progress });
+    using file = await prepareExport(evaluator, recipe, files, { signal });
+    for (const warning of [...assumedUp(file.evaluation), ...file.losses]) terminal.warn(warning);
+    const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${path}`, fraction });
+    const size = await writeOutput(terminal, { path, stream: () => file.stream({ signal, onProgress }) });
+    const { fields, notices } = file.evaluation;
+    const shift = file.originShift.some(Boolean)
+      ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
+      : [];
+    return { size, lines: [...fields.map(describe), ...shift], notices: [...notices, ...file.notices] };
+  }
 }

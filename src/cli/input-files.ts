@@ -1,41 +1,85 @@
-import { readdir } from 'node:fs/promises';
-import { extname, join, resolve } from 'node:path';
+import { readdir, realpath } from 'node:fs/promises';
+import { basename, extname, join, relative, resolve } from 'node:path';
 import { InputError } from '../base/errors';
+import { counted } from '../base/format';
+import { bytesOfNamed } from '../engine/import';
 import { INPUT_EXTENSIONS } from '../engine/registry/formats';
+import { byteText, readUpTo } from '../formats/bytes/read';
 import { failure, statIfAny } from './output';
 import { UsageError } from './terminal';
 
-async function filesIn(folder: string): Promise<string[]> {
+export interface InputFile {
+  readonly path: string;
+  /** The path below the folder that was given, or else the file's name. */
+  readonly name: string;
+  /** It was found in a folder, and not named itself. */
+  readonly isListed?: boolean;
+}
+
+export interface InputFiles {
+  readonly files: readonly InputFile[];
+  readonly notices: readonly string[];
+}
+
+/** Within this, each format that Voxleaf can sign has its writer's name. */
+const SIGNED_BYTES = 512;
+
+/** @param visited The folders so far, by their real paths, so that no link leads in a circle or to the same files twice. */
+async function filesIn(folder: string, visited = new Set<string>()): Promise<string[]> {
+  const real = await realpath(folder).catch(failure(folder, 'read'));
+  if (visited.has(real)) return [];
+  visited.add(real);
   const files = [];
   const entries = await readdir(folder, { withFileTypes: true }).catch(failure(folder, 'read'));
   // The order numbers the points, so it must not depend on the file system or the locale.
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+  for (const entry of entries.filter(({ name }) => !name.startsWith('.')).sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const path = join(folder, entry.name);
-    if (!entry.name.startsWith('.')) files.push(...(entry.isDirectory() ? await filesIn(path) : [path]));
+    const target = entry.isSymbolicLink() ? await statIfAny(path) : entry;
+    files.push(target?.isDirectory() ? await filesIn(path, visited) : [path]);
   }
-  return files;
+  return files.flat();
 }
 
-/** Replaces each folder with the files in and below it that Voxleaf reads, other than the output. */
-export async function inputFiles(
-  paths: readonly string[],
-  output: string,
-): Promise<{ files: string[]; notices: string[] }> {
-  const [files, notices] = [[] as string[][], [] as string[]];
+/** A grid file has no room for its writer's name, and beside points or meshes is what was built from them. */
+async function looksWritten(path: string): Promise<boolean> {
+  if (/\.n?vdb$/i.test(path)) return true;
+  return byteText(await readUpTo(await bytesOfNamed(path), 0, SIGNED_BYTES)).includes('Voxleaf');
+}
+
+/** Those that earlier builds left among their sources. A folder of nothing else, such as one of tiles, has none. */
+async function earlierOutputs(paths: readonly string[]): Promise<string[]> {
+  const written = [];
+  for (const path of paths) if (await looksWritten(path)) written.push(path);
+  return written.length < paths.length ? written : [];
+}
+
+/** Replaces each folder with the files in and below it that Voxleaf reads, other than the output and earlier ones. */
+export async function inputFiles(paths: readonly string[], output?: string): Promise<InputFiles> {
+  const [files, notices] = [[] as InputFile[][], [] as string[]];
   for (const path of paths) {
     const found = await statIfAny(path);
     if (!found && /^[\d.]+(e-?\d+)?$/.test(path))
       throw new UsageError(`${path} is not a file. Write an option's numbers with commas and no spaces, as in 1,1,2.`);
     if (!found?.isDirectory()) {
-      files.push([path]);
+      files.push([{ path, name: basename(path) }]);
       continue;
     }
-    const all = (await filesIn(path)).filter((file) => resolve(file) !== resolve(output));
+    const all = (await filesIn(path)).filter((file) => output === undefined || resolve(file) !== resolve(output));
     const known = all.filter((file) => INPUT_EXTENSIONS.includes(extname(file).slice(1).toLowerCase()));
     if (known.length === 0) throw new InputError(`${path}: has no files in a format that Voxleaf reads`);
     if (known.length < all.length)
       notices.push(`${path}: Left out ${all.length - known.length} of ${all.length} files, in other formats.`);
-    files.push(known);
+    const earlier = new Set(await earlierOutputs(known));
+    if (earlier.size > 0) {
+      const [first] = earlier;
+      const which = `${counted(earlier.size, 'earlier output')}, such as ${relative(path, first)}`;
+      notices.push(`${path}: Left out ${which}. Name a file to include it.`);
+    }
+    files.push(
+      known
+        .filter((file) => !earlier.has(file))
+        .map((file) => ({ path: file, name: relative(path, file), isListed: true })),
+    );
   }
   return { files: files.flat(), notices };
 }

@@ -9,6 +9,7 @@ import { nvdbFormat } from '../formats/nvdb/definition';
 import { type FileReport, inspect } from '../formats/nvdb/inspect';
 import { openNvdb } from '../formats/nvdb/open';
 import type { ReadOptions } from '../model/points';
+import { withStandardInput } from './standard-streams';
 import type { Terminal } from './terminal';
 
 interface Inspection {
@@ -103,8 +104,13 @@ async function inspectionOf(opened: OpenedInput, reading: ReadOptions): Promise<
   return { report, summary: report.format, lines: pointLines(report) };
 }
 
-export async function inspectFiles(terminal: Terminal, paths: readonly string[], { json = false }): Promise<void> {
-  for (const [index, path] of paths.entries()) {
+export async function inspectFiles(
+  terminal: Terminal,
+  paths: readonly string[],
+  { json, ...options }: { readonly json?: boolean; readonly inputFormat?: string },
+): Promise<void> {
+  using inputs = await withStandardInput(terminal, paths, options);
+  for (const [index, path] of inputs.paths.entries()) {
     const onProgress = (fraction: number) => terminal.progress({ task: `Reading ${path}`, fraction });
     const opened = await openInput(path, { onProgress });
     const [file, bytes] = [opened.name, opened.bytes.size];

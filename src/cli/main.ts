@@ -3,7 +3,14 @@ import { failure, removePartialFiles } from './output';
 import { runCli } from './program';
 import { Terminal } from './terminal';
 
-const host = { stdout: process.stdout, stderr: process.stderr };
+const host = {
+  // Asking for it opens it, which could take it from a shell's loop.
+  get stdin() {
+    return process.stdin;
+  },
+  stdout: process.stdout,
+  stderr: process.stderr,
+};
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.once(signal, () => {

@@ -1,14 +1,14 @@
 import { mkdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../base/errors';
-import { formatBytes } from '../base/format';
 import { quote } from '../base/naming';
 import { openNvdbFile } from '../engine/grid-files';
 import type { ContainerOptions } from '../formats/nvdb/container';
 import { merge, split } from '../formats/nvdb/merge';
 import type { NvdbFile } from '../formats/nvdb/open';
 import { validateFile } from '../formats/nvdb/validate';
-import { checkOutput, failure, writeFiles } from './output';
+import { checkOutput, failure, STANDARD, writeFiles } from './output';
+import { checkStandardOutput, reportWritten, withStandardInput, writeOutput } from './standard-streams';
 import { type Terminal, UsageError } from './terminal';
 
 interface CopyOptions extends Pick<ContainerOptions, 'magic' | 'checksum' | 'codec'> {
@@ -31,9 +31,10 @@ async function checkFile(terminal: Terminal, path: string, json: boolean): Promi
 }
 
 /** Goes on past a bad file, so that each gets its line. */
-export async function checkFiles(terminal: Terminal, paths: readonly string[], { json = false }): Promise<void> {
+export async function checkFiles(terminal: Terminal, given: readonly string[], { json = false }): Promise<void> {
+  using inputs = await withStandardInput(terminal, given);
   const faults: unknown[] = [];
-  for (const path of paths) await checkFile(terminal, path, json).catch((error: unknown) => faults.push(error));
+  for (const path of inputs.paths) await checkFile(terminal, path, json).catch((error: unknown) => faults.push(error));
   if (faults.length > 0) throw new AggregateError(faults);
 }
 
@@ -42,17 +43,20 @@ export async function mergeFiles(
   paths: readonly string[],
   { output, ...options }: CopyOptions,
 ): Promise<void> {
-  if (!/\.nvdb$/i.test(output)) throw new UsageError(`${output}: must end in .nvdb`);
+  if (output !== STANDARD && !/\.nvdb$/i.test(output)) throw new UsageError(`${output}: must end in .nvdb`);
+  checkStandardOutput(terminal, output);
   await checkOutput(output, paths);
+  using inputs = await withStandardInput(terminal, paths);
   const files: NvdbFile[] = [];
-  for (const path of paths) files.push(await openNvdbFile(path));
+  for (const path of inputs.paths) files.push(await openNvdbFile(path));
   const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${output}`, fraction });
-  const [size] = await writeFiles([{ path: output, stream: () => merge(files, { ...options, onProgress }) }]);
-  terminal.print(`Wrote ${output}, ${formatBytes(size)}`);
+  const stream = () => merge(files, { ...options, onProgress });
+  reportWritten(terminal, output, await writeOutput(terminal, { path: output, stream }));
 }
 
 export async function splitFile(terminal: Terminal, path: string, { output, ...options }: CopyOptions): Promise<void> {
-  const parts = split(await openNvdbFile(path), options).map(({ fileName, stream }) => ({
+  using inputs = await withStandardInput(terminal, [path]);
+  const parts = split(await openNvdbFile(inputs.paths[0]), options).map(({ fileName, stream }) => ({
     path: join(output, fileName),
     stream,
   }));
@@ -60,7 +64,7 @@ export async function splitFile(terminal: Terminal, path: string, { output, ...o
   try {
     for (const part of parts) await checkOutput(part.path, [path]);
     const sizes = await writeFiles(parts);
-    parts.forEach((part, index) => terminal.print(`Wrote ${part.path}, ${formatBytes(sizes[index])}`));
+    parts.forEach((part, index) => reportWritten(terminal, part.path, sizes[index]));
   } catch (error) {
     // Only while it is empty: another command may have begun to use it.
     if (made) await rmdir(output).catch(() => undefined);

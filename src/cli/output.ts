@@ -5,16 +5,20 @@ import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../base/errors';
 
+/** Stands for standard input or output in place of a path. */
+export const STANDARD = '-';
+
 export interface OutputFile {
   readonly path: string;
   stream(): ReadableStream<Uint8Array>;
 }
 
-const partialFiles = new Set<string>();
+/** What must not outlast the process. */
+export const partialFiles = new Set<string>();
 
 /** For a process that is about to end. */
 export function removePartialFiles(): void {
-  for (const path of partialFiles) rmSync(path, { force: true });
+  for (const path of partialFiles) rmSync(path, { force: true, recursive: true });
 }
 
 /** Puts a system error into words, and passes any other on. */
@@ -29,17 +33,21 @@ export function statIfAny(path: string) {
   return stat(path).catch(() => undefined);
 }
 
+/** The same for every path to one file. NTFS has inode numbers that a `number` would round, and so confuse. */
+export async function identityOf(path: string): Promise<string | undefined> {
+  const found = await stat(path, { bigint: true }).catch(() => undefined);
+  return found && `${found.dev} ${found.ino}`;
+}
+
 /** Refuses, before any work is done, an output that cannot be written or that would replace one of `inputs`. */
 export async function checkOutput(path: string, inputs: readonly string[] = []): Promise<void> {
+  if (path === STANDARD) return;
   const existing = await statIfAny(path);
   await access(existing ? path : dirname(path), constants.W_OK).catch(failure(path, 'written'));
   if (!existing) return;
   if (existing.isDirectory()) throw new InputError(`${path}: is a folder, not a file`);
-  for (const input of await Promise.all(inputs.map(statIfAny))) {
-    if (input?.ino === existing.ino && input.dev === existing.dev) {
-      throw new InputError(`${path}: is also an input, which it would replace`);
-    }
-  }
+  if ((await Promise.all(inputs.map(identityOf))).includes(await identityOf(path)))
+    throw new InputError(`${path}: is also an input, which it would replace`);
 }
 
 /** @param replaced The file that this one will take the place of. */

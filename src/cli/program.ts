@@ -1,11 +1,17 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { EXPORT_CHOICES } from '../engine/export/settings';
+import { INPUT_EXTENSIONS } from '../engine/registry/formats';
+import { BUILD_MODES } from '../engine/registry/modes';
 import { type Host, Terminal, UsageError } from './terminal';
 import * as values from './values';
 
 /** Browsers keep autosaved work by address, so the port is the same every time. */
 const DEFAULT_PORT = 4747;
+
+const FORMATS = [...EXPORT_CHOICES.format, 'voxleaf'];
+/** The default needs no name, and a mesh's surface is `mesh`. */
+const USES = Object.keys(BUILD_MODES).flatMap((mode) => (mode === 'auto' ? [] : mode === 'surface' ? 'mesh' : mode));
 
 function choice(name: keyof typeof EXPORT_CHOICES, help: string): Option {
   return new Option(`--${name} <${name}>`, help).choices(EXPORT_CHOICES[name]);
@@ -18,17 +24,37 @@ function withContainerOptions(command: Command, checksum: string): Command {
     .addOption(choice('codec', 'compression (default: none)'));
 }
 
+function withOutput(command: Command): Command {
+  const help = `its extension picks the format: ${FORMATS.join(', ')}. - is standard output`;
+  return command.optionsGroup('Output:').requiredOption('-o, --output <file>', help);
+}
+
+function withInputFormat(command: Command): Command {
+  const help = 'of standard input, given as -, where its first bytes do not tell';
+  return command.addOption(new Option('--input-format <extension>', help).choices(INPUT_EXTENSIONS));
+}
+
+function withInputOptions(command: Command): Command {
+  return withInputFormat(command.optionsGroup('Input:'))
+    .option('--each', "one output for each input, such as 'out/{name}.nvdb'")
+    .option('--grid <name>', 'take only this grid, by name or number, from .nvdb and .vdb inputs', values.repeated);
+}
+
 function withExportOptions(command: Command): Command {
   command
-    .optionsGroup('Output:')
-    .requiredOption(
-      '-o, --output <file>',
-      'the extension picks .nvdb, .vdb, .las, .ply, .glb, .obj, .stl or a .voxleaf project',
+    .addOption(
+      new Option('--format <extension>', 'in place of that of the output (default for -: nvdb)').choices(FORMATS),
     )
     .addOption(choice('type', 'what a grid holds (default: index, and in a .vdb the volume that suits)'))
     .addOption(choice('preset', 'the grids that a consumer needs, around a local origin').conflicts('type'))
     .addOption(choice('encoding', 'of the points in a point grid (default: auto, which loses nothing)'))
     .addOption(choice('up', 'turn a .vdb or a mesh so that this axis points up'))
+    .addOption(
+      new Option('--source-up <axis>', 'the axis that points up in the input (default: as it says, else z)').choices([
+        'y',
+        'z',
+      ]),
+    )
     .addOption(choice('points', 'what .las and .ply hold (default: surviving)'))
     .addOption(
       choice('mesh', 'makes a .ply a mesh too (default: smooth for a level set, else cubes)').conflicts('points'),
@@ -53,6 +79,11 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
     .optionsGroup('Grid:')
     .option('--voxel-size <size>', 'S or SX,SY,SZ (default: a size that suits the data)', values.voxelSize)
     .addOption(
+      new Option('--resolution <n>', 'the size and origin at which the longest side spans indices 0 to n - 1')
+        .argParser(values.count)
+        .conflicts(['voxelSize', 'pointsPerVoxel', 'origin']),
+    )
+    .addOption(
       new Option('--points-per-voxel <n>', 'search for the size at which the fullest voxel has this many')
         .argParser(values.count)
         .conflicts('voxelSize'),
@@ -61,32 +92,29 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
     .option('--iterations <n>', 'how many sizes it may try (default: 20)', values.count)
     .option('--origin <x,y,z>', 'the centre of voxel 0,0,0 (default: 0,0,0, shifted to distant data)', values.position)
     .addOption(
-      new Option('--as <use>', 'how to use the input (default: mesh where it has faces, else points)').choices([
-        'points',
-        'nearest',
-        'coordinates',
-        'spheres',
-        'mesh',
-        'solid',
-        'udf',
-        'sdf',
-      ]),
+      new Option('--as <use>', 'how to use the input (default: mesh where it has faces, else points)').choices(USES),
     )
     .option('--band <voxels>', 'half the width of a distance field (default: 3)', values.positive)
     .option('--radius <length>', 'of the spheres around points (default: two voxels)', values.positive)
     .option('--op <step>', 'a step from the list below; repeat it for more, in order', values.repeated)
     .option('--batch', 'one grid for each input; 0,2-4@STEP then applies a step to some')
-    .option('--grid <name>', 'take only this grid, by name or number, from .nvdb and .vdb inputs', values.repeated)
     .option('--name <name>', 'of the grid; repeat it for a batch', values.repeated);
-  withExportOptions(build)
+  withExportOptions(withOutput(withInputOptions(build)))
     .addHelpText('after', stepHelp)
     .action(async (inputs, options) => (await import('./build')).build(terminal, inputs, options));
+  const convert = program
+    .command('convert')
+    .description('Write a file in another format, with nothing changed')
+    .usage('[options] <input> <output>')
+    .argument('<file...>', 'the input, or with --each several or a folder, then the output');
+  withExportOptions(withInputOptions(convert).optionsGroup('Output:')).action(async (files, options) =>
+    (await import('./build')).convert(terminal, files, options),
+  );
 }
 
 function addFileCommands(program: Command, terminal: Terminal): void {
   const commands = () => import('./nvdb-files');
-  program
-    .command('inspect')
+  withInputFormat(program.command('inspect'))
     .description('Describe files of grids, points or meshes')
     .argument('<file...>')
     .option('--json', 'print a JSON object for each file')
@@ -124,13 +152,16 @@ async function createProgram(terminal: Terminal, listsSteps: boolean): Promise<C
     .description("Export a .voxleaf project. Options override the project's own settings")
     .argument('<project>')
     .option('--source <file>', 'a source that the project refers to, if it is not beside it', values.repeated);
-  withExportOptions(run).action(async (project, options) => (await import('./run')).run(terminal, project, options));
+  withExportOptions(withOutput(run)).action(async (project, options) =>
+    (await import('./run')).run(terminal, project, options),
+  );
   program
     .command('open')
     .description('Serve the editor to this machine only, and open it in a browser')
+    .argument('[file...]', 'files or folders to open in it')
     .option('--port <n>', '0 picks a free one', values.port, DEFAULT_PORT)
     .option('--no-browser', 'only print the address')
-    .action(async (options) => (await import('./open')).serve(terminal, options));
+    .action(async (files, options) => (await import('./open')).serve(terminal, files, options));
   return program;
 }
 
@@ -150,7 +181,7 @@ export async function runCli(args: readonly string[], host: Host): Promise<numbe
   const listsSteps = args.includes('build') && args.some((word) => ['-h', '--help', 'help'].includes(word));
   const program = await createProgram(terminal, listsSteps);
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await program.parseAsync(values.withListsJoined(args), { from: 'user' });
     return 0;
   } catch (error) {
     if (!(error instanceof CommanderError)) return terminal.fail(error);

@@ -5,12 +5,13 @@ const PROGRESS_MILLISECONDS = 200;
 const CLEAR_LINE = '\r\x1b[K';
 
 interface Output {
-  write(text: string): unknown;
+  write(chunk: string | Uint8Array, done?: (error?: Error | null) => void): unknown;
   readonly isTTY?: boolean;
 }
 
 /** Where a command runs. */
 export interface Host {
+  readonly stdin?: AsyncIterable<Uint8Array> & { readonly isTTY?: boolean };
   readonly stdout: Output;
   readonly stderr: Output;
   /** A device to use in place of opening one. */

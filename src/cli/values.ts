@@ -1,8 +1,13 @@
+import { existsSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { isVec3, toVec3, type Vec3 } from '../base/vec3';
 
+/** PowerShell passes `1,1,2` on as `1 1 2`. */
 function numbersIn(text: string): number[] {
-  return text.split(',').map((word) => (word.trim() === '' ? NaN : Number(word) + 0));
+  return text
+    .trim()
+    .split(/\s*,\s*|\s+/)
+    .map((word) => (word === '' ? NaN : Number(word) + 0));
 }
 
 /** A parser of one number, which must be `demand`. */
@@ -43,4 +48,20 @@ export function byteCount(text: string): number {
 
 export function repeated(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
+}
+
+const TAKES_LIST = /^--(voxel-size|origin|op)(=|$)/;
+
+/** Joins the numbers of a list that a shell made into several words to the option that they follow. */
+export function withListsJoined(args: readonly string[]): string[] {
+  const joined: string[] = [];
+  let listAt = -1;
+  for (const word of args) {
+    const continues = listAt === joined.length - 1 && numbersIn(word).every(Number.isFinite) && !existsSync(word);
+    if (continues && listAt >= 0) joined[listAt] += `,${word}`;
+    else joined.push(word);
+    const option = TAKES_LIST.exec(word);
+    if (option) listAt = joined.length - (option[2] ? 1 : 0);
+  }
+  return joined;
 }

@@ -4,6 +4,7 @@ import { createQueryClient } from './inspector/use-query';
 import { Builder } from './session/building';
 import { followStore } from './session/connection';
 import { Opener } from './session/opening';
+import { openServedFiles } from './session/served-files';
 import { type Workbench, WorkbenchContext } from './session/workbench';
 import { App } from './shell/app';
 import { NoGpu } from './shell/no-gpu';
@@ -18,7 +19,7 @@ function startWorkbench(): Workbench {
   const builder = new Builder();
   const autosaver = busyDuring(import('./storage/autosave').then(({ Autosaver }) => Autosaver.start()));
   const workbench = { builder, opener: new Opener(builder), queue: new ToolQueue(builder), autosaver };
-  autosaver.catch(reportError);
+  busyDuring(autosaver.then(() => openServedFiles(workbench.opener))).catch(reportError);
   followStore(builder);
   bindShortcuts(workbench);
   return workbench;

@@ -47,7 +47,7 @@ export async function openSource(source: Source, input: Input, options: ReadOpti
   return known?.input === input ? known.opened : openInput(input, options);
 }
 
-function stemOf(fileName: string): string {
+export function stemOf(fileName: string): string {
   return fileName.replace(/(?<=.)(\.copc)?\.[^.]+(\.gz)?$/i, '');
 }
 

@@ -39,6 +39,8 @@ export interface GridInput {
 export type Resolution =
   | { readonly kind: 'auto' }
   | { readonly kind: 'size'; readonly voxelSize: Vec3 }
+  /** The longest side of the inputs spans indices 0 to `voxels - 1`. This sets the origin too. */
+  | { readonly kind: 'span'; readonly voxels: number }
   | {
       readonly kind: 'density';
       /** The most points wanted in any voxel. */

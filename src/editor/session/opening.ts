@@ -94,7 +94,9 @@ export class Opener {
     const others = new Set(files);
     for (const source of recipeOf().sources) {
       if (source.kind !== 'file' || useEditor.getState().files.has(source.id)) continue;
-      const file = files.find(({ name }) => name === source.fileName);
+      // Sources of one name each take a file of their own.
+      const named = [...others].filter(({ name }) => name === source.fileName);
+      const file = named.find(({ size }) => size === source.size) ?? named.at(0);
       if (!file) continue;
       await this.relink(source, file);
       others.delete(file);

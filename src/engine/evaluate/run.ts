@@ -27,6 +27,7 @@ import {
 } from './fields';
 import { type InputContext, loadInputs } from './inputs';
 import type { SourceEvents } from './sources';
+import { withSpanResolved } from './span';
 import type { StepPlan, StepPlans } from './step-plan';
 import { stepStages } from './step-stages';
 
@@ -128,12 +129,13 @@ export class Run {
     const operands = plan.operands.length > 0 ? this.recipe.grids.filter(({ id }) => plan.operands.includes(id)) : [];
     for (const other of operands) await this.build(other);
     const inputs = owned.use(await unlessAborted(loadInputs(context, recipe, plan.filters), context.signal));
+    const sized = withSpanResolved(recipe, inputs);
     const own = fieldsOf(recipe, inputs);
     const fields = [...own, ...this.fieldsBrought(own, plan)];
     checkFieldNames(recipe, plan.fields, fields);
     const finished: BuiltField[] = [];
     for (const inputs of fields) {
-      const job = { recipe, plan, inputs, fields };
+      const job = { recipe: sized, plan, inputs, fields };
       const chains = await this.withinCapacity(job).catch((error: unknown) =>
         Promise.reject(this.named(error, recipe)),
       );

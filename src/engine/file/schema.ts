@@ -5,6 +5,7 @@ import { DEFAULT_EXPORT, EXPORT_CHOICES, type ExportSettings } from '../export/s
 import { GRID_DEFAULTS, type Recipe } from '../recipe';
 import { BUILD_MODES, type BuildMode } from '../registry/modes';
 import { checkStep, createStep, STEP_NAMES } from '../steps/step';
+import { placeOfValue, syntaxFault } from './json-place';
 
 const FORMAT = 'voxleaf';
 const VERSION = 1;
@@ -30,6 +31,7 @@ const source = z.discriminatedUnion('kind', [
 const resolution = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('auto') }),
   z.strictObject({ kind: z.literal('size'), voxelSize: vec3(positive) }),
+  z.strictObject({ kind: z.literal('span'), voxels: positiveInteger }),
   z.strictObject({
     kind: z.literal('density'),
     pointsPerVoxel: positiveInteger,
@@ -105,6 +107,8 @@ function jsonIn(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
+    const fault = syntaxFault(text);
+    if (fault) throw new InputError(`is not valid JSON at ${fault}`);
     return undefined;
   }
 }
@@ -120,9 +124,12 @@ export function recipeFromJson(text: string): Recipe {
     );
   }
   const { data, error } = project.safeParse(json, { error: en().localeError });
-  if (error)
+  if (error) {
+    const [{ path, message }] = error.issues;
+    const place = placeOfValue(text, path);
     throw new InputError(
-      `is damaged at ${z.core.toDotPath(error.issues[0].path) || 'its top'}: ${error.issues[0].message}`,
+      `is damaged at ${z.core.toDotPath(path) || 'its top'}: ${message}${place ? ` (${place})` : ''}`,
     );
+  }
   return { sources: data.sources, grids: data.grids, up: data.up, export: data.export };
 }
