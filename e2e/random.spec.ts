@@ -1,4 +1,17 @@
-import { button, CUBE, download, expect, fact, openFiles, press, settled, sharedTest as test, sphere } from './support';
+import {
+  activeVoxels,
+  button,
+  CUBE,
+  download,
+  expect,
+  fact,
+  gridsOf,
+  openFiles,
+  press,
+  settled,
+  sharedTest as test,
+  sphere,
+} from './support';
 
 const ACTIONS = 500;
 /** Most actions overtake the work of those before them. */
@@ -62,6 +75,20 @@ async function actAtRandom({ seed, count, files }) {
   for (let done = 0; done < count; done++) await pause(await oneOf(actions)());
 }
 
+/** Either the figures are those of the download, which this then gives, or the page says that they are not. */
+async function checkedDownload(page) {
+  await page.keyboard.press('Escape');
+  await settled(page);
+  const grids = page.getByRole('list', { name: 'Grids' });
+  const inspector = page.getByRole('region', { name: 'Inspector' });
+  if (await grids.getByText('not built').count())
+    return void (await expect(inspector).toContainText(/Out of date|Not built/));
+  if (await button(page, 'Download .nvdb').isDisabled()) return undefined;
+  const bytes = await download(page);
+  expect((await gridsOf(bytes))[0].voxels).toHaveLength(await activeVoxels(page));
+  return bytes;
+}
+
 async function startAfresh(page) {
   await openFiles(page, sphere());
   await press(page, 'Orbit and inspect');
@@ -77,18 +104,28 @@ async function liveMemory(page) {
   return { bytes, buffers: await fact(page, 'Live buffers').innerText() };
 }
 
-test(`${ACTIONS} random actions leave no validation error, and GPU memory at its baseline`, async ({ page }) => {
+test(`${ACTIONS} random actions leave what is shown, downloaded and saved alike, and GPU memory at its baseline`, async ({
+  page,
+}) => {
   await startAfresh(page);
   const baseline = await liveMemory(page);
   const files = [sphere(), CUBE].map(({ name, buffer }) => ({ name, bytes: new Uint8Array(buffer) }));
+  let last;
   for (let done = 0; done < ACTIONS; done += ACTIONS_BETWEEN_RESTS) {
     await page.evaluate(actAtRandom, { seed: 7919 * (done + 1), count: ACTIONS_BETWEEN_RESTS, files });
-    await settled(page);
+    last = await checkedDownload(page);
   }
+  for (; !last; last = await checkedDownload(page)) await press(page, 'Undo');
   await startAfresh(page);
   const { buffers, bytes } = await liveMemory(page);
   expect(buffers).toBe(baseline.buffers);
   // The pool may answer a request with a buffer that is a quarter larger.
   expect(bytes).toBeLessThanOrEqual(1.25 * baseline.bytes);
   expect(await page.evaluate(() => taps.validationErrors)).toEqual([]);
+
+  await press(page, 'Undo');
+  await expect(page.getByRole('contentinfo')).toContainText('Saved in this browser');
+  await page.reload();
+  await settled(page);
+  expect((await download(page)).equals(last)).toBe(true);
 });

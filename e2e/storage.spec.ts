@@ -1,3 +1,6 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { unzipSync } from 'fflate';
+import { RELEASED } from '../test/engine/released';
 import {
   activeVoxels,
   button,
@@ -52,8 +55,19 @@ async function workComesBack(page) {
   await expect(field(page, 'Voxel size')).toHaveValue('2');
   await settled(page);
   expect(await activeVoxels(page)).toBe(coarse);
+  await press(page, 'Undo');
+  await saved(page);
+  await menu(page, 'Project', 'Autosaves');
+  await expect(autosaves).toHaveText([/In use/, /^ball\.ply(?!.*In use)/]);
+  await expect(autosaves.first().locator('img')).toHaveAttribute('src', /^data:image\/jpeg/);
+  await page.screenshot({ path: test.info().outputPath('autosaves.png') });
+  await autosaves.last().getByRole('button').first().click();
+  await expect(field(page, 'Voxel size')).toHaveValue('2');
+  await settled(page);
 
   await menu(page, 'Project', 'Autosaves');
+  await button(page, 'Delete ball.ply').dblclick();
+  await expect(autosaves).toHaveCount(2);
   await press(page, 'Delete ball.ply');
   await press(page, 'Delete for good');
   await expect(autosaves).toHaveText([/In use/]);
@@ -73,6 +87,7 @@ async function fullStorageIsReported(page) {
 
   await reload(page);
   await expect(alert('scan.ply')).toBeVisible();
+  await saved(page, 'Saved without source files');
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose file').click()]);
   await chooser.setFiles({ ...sphere('other.ply', { count: 10 }), mimeType: '' });
   await expect(alert('other.ply')).toBeVisible();
@@ -116,33 +131,92 @@ async function earlierStepsAreNotWrittenAgain(page) {
   expect((await download(page)).equals(bytes)).toBe(true);
 }
 
+async function projectOutlastsItsFile(page) {
+  const [{ buffer }, path] = [sphere(), test.info().outputPath('disk.ply')];
+  await mkdir(test.info().outputDir, { recursive: true });
+  await writeFile(path, buffer);
+  await page.locator('input[type=file]').setInputFiles(path);
+  await settled(page);
+  await saved(page);
+  await writeFile(path, 'Something else');
+  const project = unzipSync(await download(page, () => menu(page, 'Project', 'Save project')));
+  expect(buffer.equals(project['sources/0'])).toBe(true);
+}
+
+async function leavingAsksUntilAStrokeIsSaved(page) {
+  const asks = () => page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
+  await press(page, 'Erase');
+  await page.evaluate(() => (taps.heldReads = []));
+  await page.locator('canvas').click();
+  await saved(page, 'Saving…');
+  expect(await asks()).toBe(true);
+  await page.evaluate(() => taps.release());
+  await saved(page);
+  await expect(page.getByRole('list', { name: 'Steps' })).toContainText('1 edit');
+  expect(await asks()).toBe(false);
+
+  await menu(page, 'More for disk', 'Remove');
+  await saved(page);
+  await reload(page);
+  await expect(page.getByRole('list', { name: 'Grids' })).toHaveCount(0);
+}
+
 // One test, because each load compiles the kernels again.
 test('autosave survives a reload without a network, a second tab and full storage', async ({ page }) => {
   await page.addInitScript(installTaps);
   await test.step('work comes back, and a second tab keeps its own', () => workComesBack(page));
   await test.step('a source that did not fit is asked for', () => fullStorageIsReported(page));
   await test.step('many strokes come back, and a change leaves them be', () => earlierStepsAreNotWrittenAgain(page));
+  await test.step('a project is saved from the copy of a file that has changed', () => projectOutlastsItsFile(page));
+  await test.step('a stroke, and removing the last grid, are saved', () => leavingAsksUntilAStrokeIsSaved(page));
 });
 
-test('an autosave from the first version of the database opens whole', async ({ page }) => {
-  await page.route('**/blank', (route) =>
-    route.fulfill({ contentType: 'text/html', body: '<link rel=icon href=icon.svg>' }),
-  );
-  await page.goto('blank');
-  await page.evaluate(
-    ([json, text]) =>
-      new Promise((resolve) => {
-        const request = indexedDB.open('voxleaf', 1);
-        request.onupgradeneeded = () => {
-          const save = { id: 'old', title: 'row', time: 1, steps: 70, sourceIds: ['row'], sourceBytes: 0, json };
-          request.result.createObjectStore('saves', { keyPath: 'id' }).put(save);
-          request.result.createObjectStore('files').put(new File([text], 'row.xyz'), 'row');
-        };
-        request.onsuccess = () => resolve(request.result.close());
-      }),
-    [erasedRow(70), ROW.buffer.toString()],
-  );
-  await page.goto('.');
-  await settled(page);
-  expect(await activeVoxels(page)).toBe(130);
-});
+/** The first version of the database has a recipe in one piece, and the second its steps in pages of 64. */
+function releasedAutosave(version) {
+  const recipe = JSON.parse(RELEASED.json);
+  const pages = version === 1 ? [] : [{ grid: 0, steps: recipe.grids[0].steps.splice(0, 64) }];
+  const sourceIds = recipe.sources.map(({ id }) => id);
+  const save = {
+    id: 'old',
+    title: 'z, z',
+    time: 1,
+    steps: 75,
+    sourceIds,
+    sourceBytes: 0,
+    json: JSON.stringify(recipe),
+  };
+  return { version, save, pages, text: RELEASED.source.toString() };
+}
+
+function storeAutosave({ version, save, pages, text }) {
+  return new Promise((resolve) => {
+    const request = indexedDB.open('voxleaf', version);
+    request.onupgradeneeded = () => {
+      request.result.createObjectStore('saves', { keyPath: 'id' }).put(save);
+      request.result.createObjectStore('files').put(new File([text], 'plate.xyz'), save.sourceIds[0]);
+      if (version > 1) request.result.createObjectStore('pages').put(pages[0], [save.id, 0]);
+    };
+    request.onsuccess = () => resolve(request.result.close());
+  });
+}
+
+// test/engine/released.test.ts shows that this project builds as it did, so these need not wait for the GPU.
+for (const version of [1, 2]) {
+  test(`an autosave of the first release opens whole from version ${version} of the database`, async ({ page }) => {
+    await page.route('**/blank', (route) =>
+      route.fulfill({ contentType: 'text/html', body: '<link rel=icon href=icon.svg>' }),
+    );
+    await page.goto('blank');
+    await page.evaluate(storeAutosave, releasedAutosave(version));
+    await page.addInitScript(() => (GPU.prototype.requestAdapter = () => new Promise(() => {})));
+    await page.goto('.');
+    await expect(page.getByRole('list', { name: 'Sources' })).toContainText('plate.xyz');
+    await button(page, 'Project').click();
+    const project = unzipSync(await download(page, () => page.getByRole('menuitem', { name: 'Save project' }).click()));
+    expect(JSON.parse(Buffer.from(project['project.json']).toString())).toMatchObject(JSON.parse(RELEASED.json));
+    expect(RELEASED.source.equals(project['sources/0'])).toBe(true);
+    await button(page, 'Project').click();
+    await page.getByRole('menuitem', { name: 'Autosaves' }).click();
+    await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText(/^plate\.xyz/);
+  });
+}

@@ -160,6 +160,45 @@ test.describe('on a map of the street', () => {
     await expectUndoToRestore(2);
   });
 
+  test('Escape takes back a move and a stroke that are under way, and leaves the selection', async () => {
+    await press(page, 'Connected select');
+    await click([-6, -6]);
+    for (const tool of ['Move', 'Erase']) {
+      await press(page, tool);
+      await page.mouse.move(...at([-6, -6]));
+      await page.mouse.down();
+      await page.mouse.move(...at([4, -3]));
+      await settled(page);
+      await page.keyboard.press('Escape');
+      await page.mouse.up();
+      await settled(page);
+      await expect(page.getByRole('list', { name: 'Steps' })).toHaveCount(0);
+      await expect(page.getByRole('group', { name: 'Selection', exact: true })).toContainText(`${CAR.length} selected`);
+    }
+    await press(page, 'Move');
+    await setField(page, 'Move by Z', '2');
+    await press(page, 'Invert');
+    await press(page, 'Delete');
+    expect(await exported()).toEqual(keysOf(CAR.map(([x, y, z]) => [x, y, z + 2])));
+    await expectUndoToRestore(2);
+  });
+
+  test('the eraser leaves what is hidden, by its layer or by the section plane', async () => {
+    await brush('Erase', 'Cube', 3);
+    await key('Shift+V');
+    await click([-6, -6]);
+    await expect(page.getByRole('list', { name: 'Steps' })).toHaveCount(0);
+    await press(page, 'Show voxels');
+
+    await key('Shift+S');
+    await page.getByRole('group', { name: 'Section axis' }).getByRole('button', { name: 'Z' }).click();
+    await click([-6, -6]);
+    await key('Shift+S');
+    const isErased = ([x, y, z]) => between(x, -7, -5) && between(y, -7, -5) && z === 2;
+    expect(await exported()).toEqual(keysOf(SCENE.filter((voxel) => !isErased(voxel))));
+    await expectUndoToRestore(1);
+  });
+
   test('a box is drawn, resized and filled', async () => {
     await press(page, 'Box select');
     await drag([1.5, 2.5], [10.5, -6.5]);

@@ -125,6 +125,23 @@ test('moved voxels are tinted, and can be kept, deleted or filled, as can all th
   }
 });
 
+test('an eraser stops at the section plane, at any voxel size', async () => {
+  await using project = await open();
+  const { recipe, id, build, session } = project;
+  const frame = { voxelSize: [1, 1, 1], origin: [0, 0, 0] };
+  const within = { point: [4.5, 0, 0], normal: [-1, 0, 0] };
+  const erased = withSteps(
+    recipe,
+    id,
+    editStep({ kind: 'erase', shape: 'cube', radius: 2.5, path: [[4, 0, 0]], frame, within }),
+  );
+  const left = ROW.filter(([x]) => x < 2 || x > 4);
+  for (const scale of [1, 2]) {
+    await build(changeGrid(erased, id, { resolution: sized(1 / scale) }));
+    expect(await voxelSet(engine, session.shown[0].result.grid)).toEqual(setOf(left.map(([x]) => [x * scale, 0, 0])));
+  }
+});
+
 test('spheres that are far too large are refused without a trial, and large ones can be cancelled', async () => {
   await using project = await open(blob(3000));
   const { recipe, id, build, session } = project;

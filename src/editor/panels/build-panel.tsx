@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { toVec3, ZERO } from '../../base/vec3';
 import { densityResolution } from '../../engine/recipe';
-import { BUILD_MODES, type BuildMode } from '../../engine/registry/modes';
+import { BUILD_MODES } from '../../engine/registry/modes';
 import { MAX_PADDING } from '../../engine/plain';
 import { Checkbox } from '../controls/checkbox';
 import { Disclosure, Row, Section } from '../controls/layout';
@@ -12,22 +12,23 @@ import { Slider } from '../controls/slider';
 import { VectorField } from '../controls/vector-field';
 import { endGesture } from '../state/changes';
 import { setDual, setOnActiveGrid, setPadding, setVoxelSize, valuesOf } from '../state/grid-changes';
-import { activeGridOf, activeSummaryOf, type EditorState, useEditor } from '../state/store';
+import { activeGridOf, activeSummaryOf, useEditor } from '../state/store';
 import { Fields } from './fields';
-import { VoxelSize, voxelSizeOf } from './voxel-size';
+import { modesFor, usesPoints } from './offers';
+import { isSizeChosenByBuild, VoxelSize, voxelSizeOf } from './voxel-size';
 
 const SLIDER_PADDING = 8;
 const DEFAULT_POINTS_PER_VOXEL = 16;
-const MESH_MODES: readonly BuildMode[] = ['surface', 'udf', 'sdf', 'solid'];
-const BANDED_MODES: readonly BuildMode[] = ['spheres', 'udf', 'sdf'];
 
 function Padding({ side }: { side: 'min' | 'max' }) {
-  const value = useEditor((state) => toVec3(valuesOf(activeGridOf(state), 'pad')?.[side] ?? 0)[0]);
+  const widths = toVec3(useEditor((state) => valuesOf(activeGridOf(state), 'pad')?.[side] ?? 0));
+  const value = Math[side](...widths);
+  const isUniform = widths.every((width) => width === value);
   const label = `Pad ${side}`;
   const upTo = (width: number) => (side === 'min' ? { min: -width, max: 0 } : { min: 0, max: width });
   const shared = { value, onChange: (width: number) => setPadding(side, width), onDone: endGesture };
   return (
-    <Row label={label}>
+    <Row label={label} help={isUniform ? undefined : `${widths.join(', ')} along X, Y and Z`}>
       <Slider
         {...shared}
         {...upTo(Math.max(SLIDER_PADDING, Math.abs(value)))}
@@ -36,7 +37,13 @@ function Padding({ side }: { side: 'min' | 'max' }) {
         reversed={side === 'min'}
       />
       <span className="narrow">
-        <NumberField {...shared} {...upTo(MAX_PADDING)} label={label} integer />
+        <NumberField
+          {...shared}
+          {...upTo(MAX_PADDING)}
+          {...(!isUniform && { value: undefined, placeholder: widths.join(' ') })}
+          label={label}
+          integer
+        />
       </span>
     </Row>
   );
@@ -63,26 +70,23 @@ function Dual() {
   );
 }
 
-function lacksFaces(state: EditorState): boolean {
-  const used = new Set(activeGridOf(state)?.inputs.map(({ source }) => source));
-  return (
-    state.summary?.sources.some(({ id, kind, hasFaces }) => used.has(id) && kind === 'points' && !hasFaces) ?? false
-  );
-}
-
 function Mode() {
-  const { mode, band, radius } = useEditor(
+  const { mode, band, radius, isAutomatic } = useEditor(
     useShallow((state) => {
-      const { mode = 'auto', band, radius } = activeGridOf(state) ?? {};
-      return { mode, band, radius: mode === 'spheres' ? (radius ?? 2 * Math.max(...(voxelSizeOf(state) ?? [1]))) : 0 };
+      const { mode = 'auto', band, radius = null } = activeGridOf(state) ?? {};
+      const size = BUILD_MODES[mode].uses?.includes('radius') ? voxelSizeOf(state) : undefined;
+      return { mode, band, radius: radius ?? (size && 2 * Math.max(...size)), isAutomatic: radius === null };
     }),
   );
-  const onlyPoints = useEditor(lacksFaces);
-  const options = (Object.keys(BUILD_MODES) as BuildMode[]).map((value) => ({
-    value,
-    label: BUILD_MODES[value].label,
-    disabled: onlyPoints && MESH_MODES.includes(value),
-  }));
+  const modes = useEditor(
+    useShallow((state) => {
+      const grid = activeGridOf(state);
+      return grid ? modesFor(grid, state.summary) : [mode];
+    }),
+  );
+  const { uses = [] } = BUILD_MODES[mode];
+  const options = modes.map((value) => ({ value, label: BUILD_MODES[value].label }));
+  if (modes.length === 1) return null;
   return (
     <>
       <Row label="Build as" help={BUILD_MODES[mode].help}>
@@ -93,17 +97,18 @@ function Mode() {
           onChange={(mode) => setOnActiveGrid({ mode }, 'Mode')}
         />
       </Row>
-      {mode === 'spheres' && (
+      {uses.includes('radius') && (
         <Row label="Radius" help="Of each sphere, in world units">
           <NumberField
             label="Sphere radius"
             positive
+            isAutomatic={isAutomatic}
             value={radius}
             onChange={(radius) => setOnActiveGrid({ radius }, 'Radius')}
           />
         </Row>
       )}
-      {BANDED_MODES.includes(mode) && (
+      {uses.includes('band') && (
         <Row label="Band" help="Voxels on each side of the surface">
           <NumberField label="Band" positive value={band} onChange={(band) => setOnActiveGrid({ band }, 'Band')} />
         </Row>
@@ -114,6 +119,10 @@ function Mode() {
 
 function DensitySearch() {
   const resolution = useEditor((state) => activeGridOf(state)?.resolution);
+  const hasPoints = useEditor((state) => {
+    const grid = activeGridOf(state);
+    return grid !== undefined && usesPoints(grid, state.summary);
+  });
   const search = resolution?.kind === 'density' ? resolution : undefined;
   const field = (key: 'pointsPerVoxel' | 'tolerance' | 'iterations', label: string, min: number) =>
     search && (
@@ -140,6 +149,7 @@ function DensitySearch() {
         label="Search by points per voxel"
         help="Find the size at which the fullest voxel holds this many points"
         checked={search !== undefined}
+        disabled={!search && !hasPoints}
         onChange={toggle}
       />
       {field('pointsPerVoxel', 'Most points', 1)}
@@ -151,12 +161,13 @@ function DensitySearch() {
 
 function Lattice() {
   const size = useEditor(voxelSizeOf);
+  const isAutomatic = useEditor(isSizeChosenByBuild);
   const origin = useEditor((state) => activeGridOf(state)?.origin);
   const setOrigin = (origin: typeof ZERO | null) => setOnActiveGrid({ origin }, 'Origin');
   return (
     <>
       <span className="label">Size along each axis</span>
-      <VectorField label="Size along" positive value={size ?? toVec3(1)} onChange={setVoxelSize} />
+      <VectorField label="Size along" positive isAutomatic={isAutomatic} value={size} onChange={setVoxelSize} />
       <Checkbox
         label="Fixed origin"
         help="The centre of voxel 0, 0, 0. Without it, distant data gets indices near zero."

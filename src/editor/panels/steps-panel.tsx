@@ -1,7 +1,8 @@
-import { ArrowDown, ArrowUp, ChevronRight, Plus, Trash2 } from 'lucide-react';
+import { ArrowDown, ArrowUp, ChevronRight, CircleAlert, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { counted } from '../../base/format';
 import { addStep } from '../../engine/changes';
+import { labelOf } from '../../engine/labels';
 import { createStep, definitionOf, type Step, STEP_NAMES, type StepName } from '../../engine/steps/step';
 import { describeEdit, type Edit } from '../../engine/plain';
 import { IconButton } from '../controls/icon-button';
@@ -9,8 +10,9 @@ import { Section } from '../controls/layout';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu';
 import { formatCompact, formatMilliseconds } from '../format';
 import { changeActiveGrid } from '../state/grid-changes';
-import { activeGridOf, activeSummaryOf, recipeOf, useEditor } from '../state/store';
+import { activeGridOf, activeSummaryOf, isOutOfDate, recipeOf, useEditor } from '../state/store';
 import { type Block, blocksOf, moveBlock, removeBlock, switchBlock } from './blocks';
+import { obstacleTo } from './offers';
 import { StepForm } from './step-form';
 
 const GROUPS = {
@@ -36,6 +38,9 @@ function startingStep(op: StepName): Step {
 
 function StepChoices({ onAdd }: { onAdd: (stepId: string) => void }) {
   const isAlone = useEditor((state) => recipeOf(state).grids.length < 2);
+  const [grid, summary] = [useEditor(activeGridOf), useEditor((state) => state.summary)];
+  const obstacle = (op: StepName) =>
+    definitionOf(op).group === 'combine' && isAlone ? 'Needs a second grid' : grid && obstacleTo(op, grid, summary);
 
   function add(op: StepName) {
     const step = startingStep(op);
@@ -49,8 +54,8 @@ function StepChoices({ onAdd }: { onAdd: (stepId: string) => void }) {
         <MenuItem
           key={op}
           label={definitionOf(op).label}
-          hint={definitionOf(op).help}
-          disabled={group === 'combine' && isAlone}
+          hint={obstacle(op) ?? definitionOf(op).help}
+          disabled={obstacle(op) !== undefined}
           onSelect={() => add(op)}
         />
       ))}
@@ -61,7 +66,7 @@ function StepChoices({ onAdd }: { onAdd: (stepId: string) => void }) {
 function valuesText({ op, params, fields }: Step): string {
   const words = Object.entries(definitionOf(op).parameters).map(([key, { kind, label }]) => {
     if (kind === 'flag') return params[key] ? label.toLowerCase() : '';
-    if (kind === 'grid') return recipeOf().grids.find(({ id }) => id === params[key])?.name;
+    if (kind === 'grid') return labelOf(recipeOf(), String(params[key]));
     return kind === 'position' ? '' : [params[key]].flat().join(' ');
   });
   return [...words, fields && `of ${fields.join(' and ')}`].filter(Boolean).join(', ');
@@ -69,10 +74,11 @@ function valuesText({ op, params, fields }: Step): string {
 
 function Timing({ block }: { block: Block }) {
   const reports = useEditor((state) => activeSummaryOf(state)?.steps);
+  const isOld = useEditor(isOutOfDate);
   const ids = new Set(block.map(({ id }) => id));
   const own = reports?.filter(({ stepId }) => ids.has(stepId)) ?? [];
   const last = own.at(-1);
-  if (!last) return null;
+  if (!last || isOld) return null;
   const milliseconds = own.reduce((total, report) => total + report.milliseconds, 0);
   return <small title={`Leaves ${formatCompact(last.voxels)} voxels`}>{formatMilliseconds(milliseconds)}</small>;
 }
@@ -128,9 +134,14 @@ function BlockRow({ block, index, isLast, open, onOpen }: BlockRowProps) {
   const [step] = block;
   const isEdits = step.op === 'edit';
   const name = isEdits ? counted(block.length, 'edit') : definitionOf(step.op).label;
+  const failure = useEditor((state) => {
+    const { grid, step: failed, message } = state.failure ?? {};
+    return failed && grid === activeGridOf(state)?.id && block.some(({ id }) => id === failed) ? message : undefined;
+  });
   return (
     <li
       className="step"
+      data-failed={failure !== undefined}
       data-dimmed={!block.some(({ enabled }) => enabled)}
       onDragOver={(event) => event.dataTransfer.types.includes(DRAG_TYPE) && event.preventDefault()}
       onDrop={(event) => {
@@ -147,6 +158,12 @@ function BlockRow({ block, index, isLast, open, onOpen }: BlockRowProps) {
         </button>
         <Switch block={block} name={`step ${index + 1}`} />
       </div>
+      {failure && (
+        <p className="hint failure">
+          <CircleAlert size={14} aria-hidden />
+          {failure}
+        </p>
+      )}
       {open && (
         <div className="step-body stack">
           {isEdits ? <Edits block={block} /> : <StepForm step={step} />}

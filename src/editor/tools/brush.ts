@@ -6,7 +6,7 @@ import { LAYER_COLORS } from '../../viewer/palette';
 import type { BrushPreview, ScreenPoint } from '../../viewer/types';
 import type { SessionView } from '../../viewer/session-view';
 import { activeGridOf, activeSummaryOf, chooseGrid, summaryOf, useEditor } from '../state/store';
-import { chooseShownGrid, shownGrid } from './aim';
+import { chooseShownGrid, shownGrid, visibleSide } from './aim';
 import { brushSize } from './brush-size';
 import { hexOf } from './hex';
 import { BrushOptions } from './options/brush-options';
@@ -30,12 +30,15 @@ const SETTINGS = ['size', 'shape', 'color', 'mirror'] as const;
 function strokeOn(kind: Kind, gridId: string, space: Space): Stroke {
   const { shape, color, mirror } = useTools.getState();
   const size = brushSize(summaryOf(gridId));
+  const within = visibleSide(space);
   const sweep = {
     shape,
     radius: (size * Math.min(...voxelWidths(space))) / 2,
     path: [],
     // Choosing another grid switches the mirror off.
     mirror: gridId === activeGridOf()?.id ? mirror : {},
+    // What is added stands on the cut face, beyond the plane.
+    ...(kind !== 'add' && within && { within }),
     frame: frameOf(space.lattice),
   };
   return kind === 'erase' ? { kind, ...sweep } : { kind, color, ...sweep };

@@ -13,7 +13,10 @@ const frame = z.optional(z.strictObject({ voxelSize: z.tuple([size, size, size])
 const plane = z.optional(number);
 const blend = z.optional(number.check(z.gte(0)));
 
+const within = z.optional(z.strictObject({ point: position, normal: position }));
+
 const sweep = {
+  within,
   shape: z.enum(['sphere', 'cube']),
   radius: number.check(z.gte(0)),
   path: z.array(position).check(z.minLength(1)),
@@ -27,7 +30,7 @@ const region = z.discriminatedUnion('shape', [
     shape: z.literal('polygon'),
     viewProjection: z.array(number).check(z.length(16)),
     points: z.array(z.tuple([number, number])).check(z.minLength(3), z.maxLength(MAX_POLYGON_POINTS)),
-    within: z.optional(z.strictObject({ point: position, normal: position })),
+    within,
   }),
   z.strictObject({ shape: z.literal('box'), ...box }),
   z.strictObject({ shape: z.literal('connected'), seed: position, bounds: z.optional(z.strictObject(box)) }),

@@ -1,8 +1,17 @@
 import { AXES, type Axis, type Box, vec3, type Vec3 } from '../../base/vec3';
 import { type Affine, homogeneous, inverted, keepsAxes, placedBy, scaleOf, worldBox } from '../../model/placement';
-import type { PolygonRegion, Region, Sweep } from './types';
+import type { HalfSpace, PolygonRegion, Region, Sweep } from './types';
 
 // Edits are in world units, and kernels work in a lattice's. These take one to the other for a grid with a placement.
+
+function sideInLattice({ point, normal }: HalfSpace, placement: Affine): HalfSpace {
+  return {
+    point: placedBy(inverted(placement), point),
+    normal: vec3((column) =>
+      AXES.reduce<number>((sum, row) => sum + placement.matrix[3 * row + column] * normal[row], 0),
+    ),
+  };
+}
 
 /** The world's mirror planes are not the lattice's, so each image becomes a stroke of its own. */
 export function strokesInLattice<Given extends Sweep>(stroke: Given, placement: Affine | undefined): Given[] {
@@ -20,6 +29,7 @@ export function strokesInLattice<Given extends Sweep>(stroke: Given, placement: 
     ...stroke,
     radius,
     mirror: undefined,
+    within: stroke.within && sideInLattice(stroke.within, placement),
     path: path.map((point) => placedBy(back, point)),
   }));
 }
@@ -29,13 +39,7 @@ function polygonInLattice({ viewProjection, within, ...rest }: PolygonRegion, pl
   const product = viewProjection.map((_, at) =>
     [0, 1, 2, 3].reduce((sum, term) => sum + viewProjection[4 * term + (at % 4)] * placing[at - (at % 4) + term], 0),
   );
-  const side = within && {
-    point: placedBy(inverted(placement), within.point),
-    normal: vec3((column) =>
-      AXES.reduce<number>((sum, row) => sum + placement.matrix[3 * row + column] * within.normal[row], 0),
-    ),
-  };
-  return { ...rest, viewProjection: product, within: side };
+  return { ...rest, viewProjection: product, within: within && sideInLattice(within, placement) };
 }
 
 /** The box as seen along the axis that is neither of these. */

@@ -33,6 +33,8 @@ export interface Sweep {
   /** The points of the path that the brush jumps to, by number, such as past the edge of a roof. */
   readonly jumps?: readonly number[];
   readonly mirror?: Mirror;
+  /** The side that the section plane left in view. The brush stops at the plane if that lies across one of the grid's axes. */
+  readonly within?: HalfSpace;
   readonly frame?: Frame;
 }
 
