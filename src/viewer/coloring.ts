@@ -55,7 +55,7 @@ export class Coloring {
         this.note(look, fieldOf(layer, look.source));
         const field = fieldOf(layer, density);
         if (density && field && (!look.source || titleOf(density) !== titleOf(look.source)))
-          this.unsurveyed.push([titleOf(density), field]);
+          this.need(titleOf(density), field);
       }
     }
     for (const chunk of options.layers.points ? scene.clouds.flatMap(({ chunks }) => chunks) : []) {
@@ -70,10 +70,7 @@ export class Coloring {
 
   /** Finds the ranges of the fields in use. */
   async survey(): Promise<void> {
-    for (const [title, field] of this.unsurveyed.splice(0)) {
-      const [found, known] = [await this.surveyor.of(field), this.surveys.get(title)];
-      this.surveys.set(title, known ? joinSurveys(known, found) : found);
-    }
+    for (const [title, field] of this.unsurveyed.splice(0)) this.include(title, await this.surveyor.measure(field));
   }
 
   surveyOf(source: Source): Survey | undefined {
@@ -140,6 +137,17 @@ export class Coloring {
   private note(look: Look, field: ShownField | undefined): void {
     const title = look.source ? titleOf(look.source) : look.mode;
     this.looks.set(title, look);
-    if (field && look.mode !== 'color') this.unsurveyed.push([title, field]);
+    if (field && look.mode !== 'color') this.need(title, field);
+  }
+
+  private need(title: string, field: ShownField): void {
+    const known = this.surveyor.known(field);
+    if (known) this.include(title, known);
+    else this.unsurveyed.push([title, field]);
+  }
+
+  private include(title: string, survey: Survey): void {
+    const earlier = this.surveys.get(title);
+    this.surveys.set(title, earlier ? joinSurveys(earlier, survey) : survey);
   }
 }

@@ -9,6 +9,13 @@ export const HALF_HEIGHT = Math.tan((17.5 * Math.PI) / 180);
 export const NEAR = 0.002;
 export const FAR = 4000;
 
+/** What another program's camera has and an orbit does not. Only the drawing of grids heeds it all. */
+export interface Optics extends Pick<Lens, 'right' | 'up' | 'forward'> {
+  readonly halfHeight: number;
+  /** Where the point straight ahead lies in clip space. */
+  readonly shift: readonly [number, number];
+}
+
 /**
  * A camera on a canvas, in float64. "View space" has the world's axes, the eye at zero and the camera's distance as its
  * unit; only that ever reaches the GPU.
@@ -27,13 +34,14 @@ export class Lens {
     /** In CSS pixels. */
     readonly width: number,
     readonly height: number,
+    readonly optics?: Optics,
   ) {
     const { yaw, pitch, target, distance } = camera;
     this.upAxis = options.up === 'y' ? 1 : 2;
     this.orthographic = options.orthographic;
-    this.right = this.direction(yaw + Math.PI / 2, 0);
-    this.up = this.direction(yaw, pitch + Math.PI / 2);
-    this.forward = scaled(this.direction(yaw, pitch), -1);
+    this.right = optics?.right ?? this.direction(yaw + Math.PI / 2, 0);
+    this.up = optics?.up ?? this.direction(yaw, pitch + Math.PI / 2);
+    this.forward = optics?.forward ?? scaled(this.direction(yaw, pitch), -1);
     this.eye = along(target, this.forward, -distance);
   }
 
@@ -49,7 +57,7 @@ export class Lens {
 
   /** The width of a CSS pixel at depth 1, in view space. */
   get pixelSize(): number {
-    return (2 * HALF_HEIGHT) / this.height;
+    return (2 * (this.optics?.halfHeight ?? HALF_HEIGHT)) / this.height;
   }
 
   toView(world: Vec3): Vec3 {
@@ -86,7 +94,7 @@ export class Lens {
   }
 
   /** Clip z is `depth * slope + offset`. */
-  get depthMap(): { slope: number; offset: number } {
+  private get depthMap(): { slope: number; offset: number } {
     if (this.orthographic) return { slope: 0.5 / FAR, offset: 0.5 };
     return { slope: FAR / (FAR - NEAR), offset: (-FAR * NEAR) / (FAR - NEAR) };
   }

@@ -42,6 +42,11 @@ export class Pacer {
     return this.profile.quietMs;
   }
 
+  /** The most that are taken of a still picture. */
+  get samples(): number {
+    return this.profile.samples;
+  }
+
   /** For the first picture of a state, on a canvas of this size. */
   first(shot: Shot, width: number, height: number): Quality {
     const { frameMs, fewestPixels, pointsPerPixel } = this.profile;
@@ -73,7 +78,8 @@ export class Pacer {
     return this.costs.toSorted((a, b) => a - b)[(this.costs.length - 1) >> 1];
   }
 
-  private full(shot: Shot, width: number, height: number): Quality {
+  /** The first sample of a whole picture. */
+  full(shot: Shot, width: number, height: number): Quality {
     const batchPixels = Math.round(clamp(BATCH_MS / this.cost, 2 ** 13, this.profile.batchPixels));
     return { width, height, sample: 0, shadows: true, taps: 10, points: Math.max(pointCount(shot), 1), batchPixels };
   }

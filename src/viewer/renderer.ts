@@ -11,7 +11,9 @@ import { pointCount, splatPoints, voxelDiagonal } from './splats';
 import { groundUniform, lightUniform, viewUniform } from './uniforms';
 import { type Pass, Walks } from './walks';
 
-export const PIXEL_BYTES = begin.structs.Pixel.size;
+const PIXEL_BYTES = begin.structs.Pixel.size;
+/** A picture costs 56 bytes a pixel while it is drawn, and beyond this more pixels add little. */
+const MAX_PIXELS = 2560 * 1600;
 /** Points show through about this many voxels. */
 const POINT_FADING = 8;
 
@@ -19,6 +21,11 @@ const POINT_FADING = 8;
 export interface Picture {
   readonly color: GPUTexture;
   readonly depth: GPUTexture;
+}
+
+/** What scales a picture of this size to the largest that is drawn. */
+export function pictureScale(gpu: Gpu, width: number, height: number): number {
+  return Math.sqrt(Math.min(MAX_PIXELS, (0.9 * gpu.maxBufferBytes) / PIXEL_BYTES) / (width * height));
 }
 
 /** Draws frames with compute passes. It knows nothing of canvases or three.js. */
@@ -95,7 +102,8 @@ export class Renderer implements Disposable {
     this.destroyTextures();
   }
 
-  private texturesFor(width: number, height: number): Picture {
+  /** The textures that pictures of this size are published in. */
+  texturesFor(width: number, height: number): Picture {
     if (this.published?.color.width === width && this.published.color.height === height) return this.published;
     this.destroyTextures();
     const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_SRC;

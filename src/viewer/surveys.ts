@@ -49,20 +49,26 @@ export function joinSurveys(a: Survey, b: Survey): Survey {
   };
 }
 
-/** Surveys each field once. */
+/** A chunk of points grows in place while its file loads. */
+function keyOf({ channel, firstComponent, count }: ShownField): string {
+  return [channel.semantic, firstComponent, count].join();
+}
+
+/** Remembers the survey of each field. */
 export class Surveys {
-  private readonly known = new WeakMap<Allocation, Map<string, Survey>>();
+  private readonly surveys = new WeakMap<Allocation, Map<string, Survey>>();
 
   constructor(private readonly gpu: Gpu) {}
 
-  async of(field: ShownField): Promise<Survey> {
-    const { channel, firstComponent, count } = field;
-    const ofBuffer = this.known.get(channel.values.allocation) ?? new Map<string, Survey>();
-    this.known.set(channel.values.allocation, ofBuffer);
-    // A chunk of points grows in place while its file loads.
-    const key = [channel.semantic, firstComponent, count].join();
-    const result = ofBuffer.get(key) ?? (await measure(this.gpu, field));
-    ofBuffer.set(key, result);
-    return result;
+  /** If the field has been surveyed. */
+  known(field: ShownField): Survey | undefined {
+    return this.surveys.get(field.channel.values.allocation)?.get(keyOf(field));
+  }
+
+  async measure(field: ShownField): Promise<Survey> {
+    const { allocation } = field.channel.values;
+    const survey = await measure(this.gpu, field);
+    this.surveys.set(allocation, new Map(this.surveys.get(allocation)).set(keyOf(field), survey));
+    return survey;
   }
 }

@@ -19,6 +19,7 @@ function jitter(sample: number): [number, number] {
 export function viewUniform(lens: Lens, width: number, height: number, sample: number) {
   const [x, y] = jitter(sample);
   const [across, up] = jitter(sample * 7);
+  const [shiftX, shiftY] = lens.optics?.shift ?? [0, 0];
   const pixelRatio = height / lens.height;
   return {
     right: lens.right,
@@ -31,7 +32,7 @@ export function viewUniform(lens: Lens, width: number, height: number, sample: n
     pixelSize: lens.pixelSize / pixelRatio,
     pixelRatio,
     sampleIndex: sample,
-    centre: [width / 2 + x, height / 2 + y],
+    centre: [(width * (1 + shiftX)) / 2 + x, (height * (1 - shiftY)) / 2 + y],
     size: [width, height],
     rows: [0, height],
   };

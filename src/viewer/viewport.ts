@@ -1,10 +1,12 @@
 import { dequal } from 'dequal/lite';
 import { createNanoEvents } from 'nanoevents';
 import { dispose } from '../base/disposable';
+import { InputError } from '../base/errors';
 import type { Box, Vec3 } from '../base/vec3';
 import { isSoftware } from '../gpu/device';
 import type { Gpu } from '../gpu/gpu';
-import type { Grid } from '../tree/grid';
+import { PointCloud } from '../ops/points/cloud';
+import { Grid } from '../tree/grid';
 import { Controls } from './controls';
 import { grabCropHandle } from './crop-handles';
 import type { Shot } from './frame';
@@ -13,7 +15,7 @@ import { Lens } from './lens';
 import { AXIS_VIEWS, framing, HOME } from './moves';
 import { Pacer } from './pacer';
 import { pickVoxel } from './pick';
-import { PIXEL_BYTES } from './renderer';
+import { pictureScale } from './renderer';
 import { HeldScene } from './scene';
 import { MARCHING_KERNELS } from './solids';
 import type { Stage } from './stage';
@@ -35,8 +37,6 @@ import {
 
 /** Changing these redraws the gizmos without marching the picture again. */
 const GIZMO_OPTIONS: readonly (keyof ViewOptions)[] = ['brush', 'measure', 'markedVoxel'];
-/** A picture costs 56 bytes a pixel while it is drawn, and beyond this more pixels add little. */
-const MAX_PIXELS = 2560 * 1600;
 
 export interface ViewportInit {
   readonly camera?: CameraState;
@@ -145,6 +145,15 @@ export class Viewport implements Disposable {
     if (!this.isFramed) this.frame();
   }
 
+  /** Shows these in place of all before them. A pick names a grid by its place among the grids: `'0'`, `'1'` and so on. */
+  show(...subjects: (Grid | PointCloud)[]): void {
+    const grids = subjects.filter((subject) => subject instanceof Grid).map((grid, at) => ({ id: `${at}`, grid }));
+    const clouds = subjects.filter((subject) => subject instanceof PointCloud);
+    if (grids.length + clouds.length < subjects.length) throw new InputError('A viewer shows grids and point clouds.');
+    this.setOptions({ layers: { points: clouds.length > 0 } });
+    this.setScene({ grids, clouds });
+  }
+
   setOptions(changes: OptionChanges): void {
     const old = this.options;
     const options = { ...old, ...changes, layers: { ...old.layers, ...changes.layers } };
@@ -241,8 +250,7 @@ export class Viewport implements Disposable {
 
   private get pixelRatio(): number {
     const { width, height } = this.shot.lens;
-    const most = Math.min(MAX_PIXELS, (0.9 * this.gpu.maxBufferBytes) / PIXEL_BYTES);
-    return Math.min(devicePixelRatio, this.pacer.isSoftware ? 1 : 2, Math.sqrt(most / (width * height)));
+    return Math.min(devicePixelRatio, this.pacer.isSoftware ? 1 : 2, pictureScale(this.gpu, width, height));
   }
 
   private get resolution(): { width: number; height: number } {
