@@ -6,6 +6,8 @@ import { wgsl } from './tools/wgsl-plugin.ts';
 // The library loads at once much of what the command line loads on demand.
 const checks = { ineffectiveDynamicImport: false, bundlerTimings: false };
 
+const entries = { index: 'src/index.ts', wgsl: 'src/wgsl.ts' };
+
 /** `--mode node` builds the command line and the library for Node; `--mode browser` builds the library for bundlers. */
 export default defineConfig(({ mode }) => ({
   base: './',
@@ -21,8 +23,8 @@ export default defineConfig(({ mode }) => ({
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
     ...(mode === 'node'
-      ? { ssr: true, rolldownOptions: { checks, input: { index: 'src/index.ts', cli: 'src/cli/main.ts' } } }
-      : { lib: { entry: { index: 'src/index.ts' }, formats: ['es' as const] }, rolldownOptions: { checks } }),
+      ? { ssr: true, rolldownOptions: { checks, input: { ...entries, cli: 'src/cli/main.ts' } } }
+      : { lib: { entry: { ...entries, viewer: 'src/viewer/index.ts' }, formats: ['es' as const] }, rolldownOptions: { checks, external: /^three\b/ } }),
   },
   // Only `dependencies` are installed with the package. The part of zod in use loads sooner than its hundred files.
   ssr: { noExternal: ['core-js', 'zod'] },

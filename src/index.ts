@@ -42,3 +42,8 @@ export { EMPTY_RECIPE, type GridRecipe, type Recipe } from './engine/recipe';
 export { sampleIsland } from './engine/sample/island';
 export { createStep, type Step } from './engine/steps/step';
 export { parseStep } from './engine/steps/text';
+
+export type { BufferRows, CountedRows } from './gpu/borrowed';
+export type { GivenChannel } from './engine/library/given';
+export type { GpuImage } from './engine/library/gpu-image';
+export type { RayHits, Rays } from './engine/library/queries';

@@ -6,17 +6,20 @@ import { Grid } from '../tree/grid';
 import { probeVoxel } from '../tree/probe/voxel';
 import { type Device, openDevice } from './device';
 import * as building from './library/building';
+import { fromVoxels, setChannels } from './library/given';
+import { toGpuBuffer } from './library/gpu-image';
 import { loadGrids, loadMesh, loadPoints } from './library/loading';
 import { MESHING } from './library/meshing';
 import { type BoundMethods, OPERATION_METHODS, type OperationMethods } from './library/methods';
+import { raycast, sample } from './library/queries';
 import { readChannel, readVoxels } from './library/reading';
 import { prepareFile, writerOf } from './library/writing';
 import { OUTPUT_FORMATS, type OutputFormat } from './registry/formats';
 
 /** Each gives something new for the caller to dispose, and its scratch memory is measured. */
-const BUILDS = { ...building, searchDensity };
+const BUILDS = { ...building, fromVoxels, setChannels, searchDensity };
 
-const OTHERS = { loadPoints, loadMesh, loadGrids, readVoxels, readChannel, probe: probeVoxel, prepareFile, ...MESHING };
+const OTHERS = { loadPoints, loadMesh, loadGrids, readVoxels, readChannel, probe: probeVoxel, sample, raycast, toGpuBuffer, prepareFile, ...MESHING };
 
 type Writers = { readonly [Format in OutputFormat as `write${Capitalize<Format>}`]: ReturnType<typeof writerOf> };
 

@@ -1,3 +1,4 @@
+import { dispose } from '../base/disposable';
 import { InputError } from '../base/errors';
 import { formatBytes, formatCount } from '../base/format';
 import { OwnedBuffer } from './buffer';
@@ -10,6 +11,14 @@ export interface BufferRows {
   readonly offset?: number;
   /** From one row to the next, in bytes, such as 16 for an `array<vec3f>`. By default they follow without a gap. */
   readonly stride?: number;
+}
+
+export interface CountedRows extends BufferRows {
+  readonly count: number;
+}
+
+export function isInBuffer(value: unknown): value is CountedRows {
+  return !ArrayBuffer.isView(value) && 'buffer' in Object(value);
 }
 
 /** Rows that kernels can bind, with their offset and stride in words. */
@@ -43,11 +52,11 @@ export function borrowRows(gpu: Gpu, rows: BufferRows, count: number, words: num
   check(gpu, { buffer: raw, offset, stride }, count, words);
   const allocation = { id: gpu.commands.idOf(raw), raw, allocatedIn: 0, usedIn: 0, handles: 0, release: () => {} };
   const buffer = new OwnedBuffer(allocation, raw.size);
-  return { buffer, offset: offset / 4, stride: stride / 4, [Symbol.dispose]: () => buffer[Symbol.dispose]() };
+  return { buffer, offset: offset / 4, stride: stride / 4, [Symbol.dispose]: () => dispose(buffer) };
 }
 
 /** The same for rows in host memory, which are uploaded. */
-export async function uploadRows(gpu: Gpu, rows: ArrayBufferView, count: number, words: number): Promise<BoundRows> {
+async function uploadRows(gpu: Gpu, rows: ArrayBufferView, count: number, words: number): Promise<BoundRows> {
   if (rows.byteLength !== 4 * count * words) {
     const needed = `${formatCount(count)} rows need ${formatCount(count * words)} 32-bit numbers`;
     throw new InputError(`${needed}, and the array has ${formatCount(rows.byteLength / 4)}.`);
@@ -55,5 +64,9 @@ export async function uploadRows(gpu: Gpu, rows: ArrayBufferView, count: number,
   using filling = gpu.allocate(rows.byteLength);
   await gpu.upload(filling, 0, rows);
   const buffer = filling.share();
-  return { buffer, offset: 0, stride: words, [Symbol.dispose]: () => buffer[Symbol.dispose]() };
+  return { buffer, offset: 0, stride: words, [Symbol.dispose]: () => dispose(buffer) };
+}
+
+export async function bindRows(gpu: Gpu, rows: BufferRows | ArrayBufferView, count: number, words: number) {
+  return ArrayBuffer.isView(rows) ? uploadRows(gpu, rows, count, words) : borrowRows(gpu, rows, count, words);
 }

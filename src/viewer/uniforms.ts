@@ -1,7 +1,7 @@
 import { dequal } from 'dequal/lite';
 import { AXES, type Box, vec3, type Vec3, ZERO } from '../base/vec3';
 import { offsetBetween } from '../model/lattice';
-import { type Affine, composed, inverted, scaled, turnedBy } from '../model/placement';
+import { type Affine, composed, indexToWorld, inverted, turnedBy } from '../model/placement';
 import type { Grid } from '../tree/grid';
 import type { Lens } from './lens';
 import { rgbOf, THEMES } from './palette';
@@ -39,11 +39,6 @@ export function viewUniform(lens: Lens, width: number, height: number, sample: n
 }
 
 type Placed = Pick<Grid, 'lattice' | 'placement'>;
-
-/** From indices to the world. */
-function indexToWorld({ lattice, placement }: Placed): Affine {
-  return composed(placement, scaled(lattice.voxelSize, lattice.origin));
-}
 
 /** A matrix as WGSL takes it. */
 function columnsOf(affine: Affine, factor = 1): Vec3[] {

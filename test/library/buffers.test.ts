@@ -79,7 +79,7 @@ test.each([{ type: 'index' }, { type: 'mask' }, { type: 'density' }, { type: 'po
     using grid = await engine.addChannels(cells, cloud);
     using image = await engine.toGpuBuffer({ grid, cloud }, options);
     const bytes = Buffer.from(await bytesIn(engine, image.buffer, image.size));
-    const stored = Buffer.from(firstGridOf(await collect(engine.writeNvdb({ grid, cloud }, options))));
+    const stored = Buffer.from(firstGridOf(await collect(engine.writeNvdb({ grid, cloud }, { ...options, magic: 'current' }))));
     expect(bytes.subarray(0, 736)).toEqual(stored.subarray(0, 736));
     expect(bytes.equals(stored)).toBe(true);
   },
@@ -91,7 +91,7 @@ test('several grids lie end to end in one buffer', async () => {
   using image = await engine.toGpuBuffer([{ name: 'a', grid: a }, { name: 'b', grid: b }]);
   const view = new DataView(await bytesIn(engine, image.buffer, image.size));
   const heads = image.grids.map(({ name, offset }) => [name, ...[24, 28, 728].map((at) => view.getUint32(offset + at, true))]);
-  expect(heads, 'name, index, count and voxels').toEqual([['a', 0, 2, 1], ['b', 1, 2, 2]]);
+  expect(heads, 'name, index, count and voxels').toEqual([['a', 0, 1, 1], ['b', 0, 1, 2]]);
 });
 
 test('a frame of moving points takes three readbacks, and no more memory than the first', async () => {

@@ -317,7 +317,7 @@ fn nanovdbRayNear(grid: NanovdbGrid, anchor: vec3i, origin: vec3f, direction: ve
   let start = max(entry, near);
   let end = select(min(min(min(exits.x, exits.y), exits.z), far), start, any(grid.boxMin > grid.boxMax));
   let first = min(max(anchor + vec3i(floor(origin + heading * start + 0.5)), grid.boxMin), grid.boxMax);
-  let face = select(vec3f(), -sign(heading), nanovdbAxisOf(entries, entry) & vec3<bool>(entry >= near));
+  let face = select(vec3f(), -sign(heading) * f32(entry >= near), nanovdbAxisOf(entries, entry));
   return NanovdbRay(start, start, first, face, NanovdbPlace(), anchor, origin, heading, end, first, face);
 }
 

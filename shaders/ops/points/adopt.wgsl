@@ -32,8 +32,7 @@ fn adoptPoints(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
       atomicAdd(&ofGroup[6], 1u);
     } else {
       // Unsigned keys in the order of the numbers.
-      let isFlipped = (words >= vec3u(0x80000000u)) & vec3<bool>(params.isFloat != 0u);
-      let keys = select(words ^ vec3u(0x80000000u), ~words, isFlipped);
+      let keys = words ^ vec3u(0x80000000u) ^ ((words >> vec3u(31u)) * params.isFloat * 0x7fffffffu);
       low = max(low, ~keys);
       high = max(high, keys);
     }

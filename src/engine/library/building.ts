@@ -10,7 +10,6 @@ import { type PointChannel, pointChannelsOf, withPointChannels } from '../../ops
 import type { PointCloud } from '../../ops/points/cloud';
 import { defaultVoxelSize } from '../../ops/points/default-size';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
-import { gridFromVoxels } from '../../ops/points/from-voxels';
 import { nearestVoxels } from '../../ops/points/nearest';
 import { voxelizeStream as streamVoxels } from '../../ops/points/stream';
 import { voxelize as pointVoxels } from '../../ops/points/voxelize';
@@ -57,11 +56,6 @@ export async function voxelizeStream(
 ): Promise<Grid> {
   const sources = await pointSourcesOf(inputs, options);
   return (await streamVoxels(gpu, sources, createLattice(options.voxelSize, options.origin), options)).grid;
-}
-
-/** A grid of the voxels with these interleaved i, j, k. */
-export async function fromVoxels(gpu: Gpu, ijk: Int32Array, options: LatticeOptions = {}): Promise<Grid> {
-  return gridFromVoxels(gpu, ijk, createLattice(options.voxelSize ?? 1, options.origin ?? [0, 0, 0]), options);
 }
 
 export async function voxelizeMesh(

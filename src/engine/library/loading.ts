@@ -4,6 +4,7 @@ import type { Input } from '../../formats/bytes/sources';
 import { readMesh } from '../../formats/mesh/read';
 import { frameOf } from '../../formats/volume/crs-metadata';
 import { importGrid } from '../../formats/volume/upload';
+import { type CountedRows, isInBuffer } from '../../gpu/borrowed';
 import type { Gpu } from '../../gpu/gpu';
 import { type JoinOptions, requireOneSystem } from '../../model/coordinate-system';
 import { meshFromArrays, meshVertices } from '../../model/mesh';
@@ -11,6 +12,7 @@ import { pointsFromArray } from '../../model/point-array';
 import { type PointSource, prefetchFrom, type ReadOptions } from '../../model/points';
 import { type GpuMesh, loadMesh as uploadMeshes } from '../../ops/mesh/load';
 import { PointCloud } from '../../ops/points/cloud';
+import { cloudFromRows } from '../../ops/points/from-buffer';
 import { loadPoints as uploadPoints } from '../../ops/points/load';
 import { readingOneOf } from '../../ops/points/shards';
 import type { Grid } from '../../tree/grid';
@@ -60,12 +62,16 @@ export async function pointSourcesOf(
   return sources;
 }
 
-/** Puts points on the GPU. Several inputs become one cloud, and a mesh gives its vertices. */
+/**
+ * Puts points on the GPU. Several inputs become one cloud, and a mesh gives its vertices. Float32 x, y, z in a
+ * buffer of yours are copied on the GPU, so the buffer may change as soon as this resolves.
+ */
 export async function loadPoints(
   gpu: Gpu,
-  inputs: PointInput | readonly PointInput[],
+  inputs: PointInput | readonly PointInput[] | CountedRows,
   options: PointOptions = {},
 ): Promise<PointCloud> {
+  if (isInBuffer(inputs)) return cloudFromRows(gpu, inputs, 'f32');
   const sources = await pointSourcesOf(inputs, options);
   using stack = new DisposableStack();
   const clouds = [];

@@ -5,7 +5,7 @@ import type { Gpu } from '../../gpu/gpu';
 import { wordViews } from '../../gpu/shader';
 import { isLevelSet } from '../../model/channel';
 import { createLattice } from '../../model/lattice';
-import { type Affine, composed, inverted, scaled } from '../../model/placement';
+import { type Affine, indexToWorld, inverted } from '../../model/placement';
 import { type ChannelValues, requireChannel } from '../../tree/channels/channel';
 import type { Grid } from '../../tree/grid';
 import { sampleChannel } from '../../tree/probe/sample';
@@ -41,8 +41,6 @@ const CAST_WORDS = shader.structs.Cast.size / 4;
 const [, T_WORD, ORIGIN_WORD, DIRECTION_WORD] = shader.structs.Cast.fields.map(({ offset }) => offset / 4);
 const RAY_BATCH = 2 ** 20;
 
-const worldToIndex = ({ lattice, placement }: Grid) => inverted(composed(placement, scaled(lattice.voxelSize, lattice.origin)));
-
 function transformed(what: string, triples: Triples, { matrix, translation }: Affine): Float64Array {
   if (triples?.length % 3 !== 0) throw new InputError(`The ${what} must be an array of x, y, z triples.`);
   const result = new Float64Array(triples.length);
@@ -72,13 +70,13 @@ export async function sample(gpu: Gpu, source: Grid, positions: Triples, options
     const choices = isFloat ? 'linear or nearest' : 'nearest';
     throw new InputError(`The interpolation of the ${name} channel must be ${choices}, not ${interpolation}.`);
   }
-  const indices = transformed('positions', positions, worldToIndex(grid));
+  const indices = transformed('positions', positions, inverted(indexToWorld(grid)));
   return await sampleChannel(gpu, grid, channel, indices, { interpolates: interpolation === 'linear', signal });
 }
 
 /** Rays in index space. One unit along a direction is `1 / speeds` in the world. */
 function indexRays(grid: Grid, rays: Rays) {
-  const toIndex = worldToIndex(grid);
+  const toIndex = inverted(indexToWorld(grid));
   const origins = transformed('origins', rays.origins, toIndex);
   const directions = transformed('directions', rays.directions, { ...toIndex, translation: ZERO });
   if (origins.length !== directions.length)

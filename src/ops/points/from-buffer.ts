@@ -1,7 +1,7 @@
 import shader, { GROUP, THREAD_POINTS } from '../../../shaders/ops/points/adopt.wgsl';
 import { alignUp } from '../../base/bytes';
 import { vec3, ZERO } from '../../base/vec3';
-import type { BoundRows } from '../../gpu/borrowed';
+import { borrowRows, type CountedRows } from '../../gpu/borrowed';
 import type { Gpu } from '../../gpu/gpu';
 import { wordViews } from '../../gpu/shader';
 import { pointsFromArray } from '../../model/point-array';
@@ -10,7 +10,9 @@ import { PointCloud } from './cloud';
 const SIGN = 0x80000000;
 
 /** A copy of x, y, z that are on the GPU already. Only their bounds are read back, in one round trip. */
-export async function cloudFromRows(gpu: Gpu, rows: BoundRows, count: number, format: 'f32' | 'i32') {
+export async function cloudFromRows(gpu: Gpu, given: CountedRows, format: 'f32' | 'i32') {
+  const { count } = given;
+  using rows = borrowRows(gpu, given, count, 3);
   const info = { ...pointsFromArray(new Float32Array()).info, format: 'GPU buffer', records: count };
   if (count === 0) return new PointCloud({ chunks: [], sources: [info], skipped: 0 });
   // Kernels load four points at a time.

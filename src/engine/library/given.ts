@@ -1,14 +1,19 @@
 import shader from '../../../shaders/ops/points/given-rows.wgsl';
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
-import { borrowRows, type BoundRows, type BufferRows, uploadRows } from '../../gpu/borrowed';
+import { ZERO } from '../../base/vec3';
+import { bindRows, type BufferRows, type CountedRows, isInBuffer } from '../../gpu/borrowed';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { channelSchema, type ChannelSchema, SEMANTICS } from '../../model/channel';
+import { createLattice } from '../../model/lattice';
+import { cloudFromRows } from '../../ops/points/from-buffer';
+import { gridFromVoxels, gridOfIndices } from '../../ops/points/from-voxels';
 import { allocateByRank, allocateChannel, type ChannelValues, viewOfChannel } from '../../tree/channels/channel';
 import type { Channel, Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { withoutTiles } from '../../tree/tiles/expand';
+import type { LatticeOptions } from './building';
 
 /** A channel of the caller's. It is one plain `f32` unless its schema says otherwise. */
 export interface GivenChannel extends Partial<ChannelSchema> {
@@ -40,33 +45,36 @@ async function withGiven(gpu: Gpu, grid: Grid, given: readonly GivenChannel[], r
     const { values } = each;
     const channel = stack.use(allocateChannel(gpu, schemaOf(each), count));
     const { components } = channel;
-    using source = ArrayBuffer.isView(values)
-      ? await uploadRows(gpu, values, rows, components)
-      : borrowRows(gpu, values, rows, components);
+    using source = await bindRows(gpu, values, rows, components);
     const params = { count, components, offset: source.offset, stride: source.stride, followsList: Boolean(places) };
     const resources = { params, places: places ?? source.buffer, given: source.buffer, values: channel.values };
     gpu.forEach(shader, 'takeRows', count * components, resources);
     const others = channels.filter(({ name, isOwn }) => name !== channel.name && !(isOwn && channel.isOwn));
     channels = [...others, channel];
   }
-  gpu.flush();
   // What lay outside the active voxels belonged to the values that have been replaced.
   const isReplaced = channels.find(({ isOwn }) => isOwn) !== grid.own;
   return grid.with({ channels, ...(isReplaced && { inside: undefined, inactive: [] }) });
 }
 
-/** The grid with channels whose rows follow a list of its voxels. Of a voxel's repeats, the last counts. */
-export async function withListedChannels(
+/** A grid of the voxels with these interleaved int32 i, j, k. The rows of `channels` follow them; of repeats, the last counts. */
+export async function fromVoxels(
   gpu: Gpu,
-  grid: Grid,
-  list: BoundRows & { readonly count: number },
-  channels: readonly GivenChannel[],
+  ijk: Int32Array | CountedRows,
+  options: LatticeOptions & { readonly channels?: readonly GivenChannel[] } = {},
 ): Promise<Grid> {
-  const { buffer: listed, count, offset, stride } = list;
+  const { voxelSize = 1, origin = ZERO, channels = [] } = options;
+  const lattice = createLattice(voxelSize, origin);
+  using cloud = isInBuffer(ijk) ? await cloudFromRows(gpu, ijk, 'i32') : undefined;
+  using grid = await (cloud ? gridOfIndices(gpu, cloud, lattice, options) : gridFromVoxels(gpu, ijk as Int32Array, lattice, options));
+  if (channels.length === 0) return grid.share();
+
+  const count = isInBuffer(ijk) ? ijk.count : ijk.length / 3;
+  using list = await bindRows(gpu, ijk, count, 3);
   using lastPlaces = allocateByRank(gpu, grid.topology.voxelCount);
   gpu.clear(lastPlaces);
-  const params = { count, offset, stride, components: 3, followsList: true };
-  gpu.forEach(shader, 'findPlaces', count, { params, listed, lastPlaces, ...grid.topology.bind('tree') });
+  const params = { count, offset: list.offset, stride: list.stride, components: 3, followsList: true };
+  gpu.forEach(shader, 'findPlaces', count, { params, listed: list.buffer, lastPlaces, ...grid.topology.bind('tree') });
   return await withGiven(gpu, grid, channels, count, lastPlaces);
 }
 
