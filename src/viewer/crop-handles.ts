@@ -1,7 +1,7 @@
 import { AXES, type Axis, type Box, vec3, type Vec3 } from '../base/vec3';
 import type { Lens } from './lens';
 import type { ScreenPoint } from './types';
-import { centreOf, dot, minus } from './vectors';
+import { alongAxis, centreOf } from './vectors';
 
 /** In CSS pixels. */
 const GRAB_RADIUS = 16;
@@ -22,12 +22,8 @@ export function cropHandles(box: Box): CropHandle[] {
   );
 }
 
-/** Where along its axis the handle's line passes nearest the ray through `point`. NaN if it is seen end on. */
 function slideTo(lens: Lens, { axis, position }: CropHandle, point: ScreenPoint): number {
-  const { origin, direction } = lens.ray(point);
-  const apart = minus(origin, position);
-  const across = 1 - direction[axis] ** 2;
-  return across < 1e-4 ? NaN : (apart[axis] - direction[axis] * dot(apart, direction)) / across;
+  return alongAxis(lens.ray(point), position, axis);
 }
 
 /** If a handle lies under `from`, the box that results from dragging it to any other point. */

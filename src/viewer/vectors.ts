@@ -1,4 +1,5 @@
 import { type Axis, type Box, vec3, type Vec3 } from '../base/vec3';
+import type { Ray } from './types';
 
 export function scaled(vector: Vec3, factor: number): Vec3 {
   return vec3((axis) => vector[axis] * factor);
@@ -27,6 +28,13 @@ export function centreOf({ min, max }: Box): Vec3 {
 
 export function sizeOf({ min, max }: Box): Vec3 {
   return minus(max, min);
+}
+
+/** How far from `point`, along an axis, a ray passes nearest. NaN if it runs nearly along that axis. */
+export function alongAxis({ origin, direction }: Ray, point: Vec3, axis: Axis): number {
+  const apart = minus(origin, point);
+  const across = 1 - direction[axis] ** 2;
+  return across < 1e-4 ? NaN : (apart[axis] - direction[axis] * dot(apart, direction)) / across;
 }
 
 export function clamp(value: number, min: number, max: number): number {

@@ -54,17 +54,18 @@ describe.skipIf(!hasConverter || !hasPeers)('in a file that NanoVDB made of an O
     execFileSync('nanovdb_convert', ['-f', ...flags, 'g.vdb', 'g.nvdb']);
     return 'g.nvdb';
   }
+  // Whole leaves, since the engine does not keep the quantised background of their inactive voxels.
   const noisy = (type, background, shape, tile) => `
 grid = vdb.${type}(${background})
-grid.copyFromArray(random.random(${shape}).astype('float32') * 9 - 3, ijk=(-11, -5, -7))
+grid.copyFromArray(random.random(${shape}).astype('float32') * 9 - 3, ijk=(-8, -8, -8))
 grid.fill((16, 0, 0), (31, 15, 15), ${tile})
 grid.transform = vdb.createLinearTransform([[0, .5, 0, 0], [-.4, .3, 0, 0], [0, 0, .25, 0], [3, -2, 1, 1]])`;
 
   test.each([[], ['--fp4'], ['--fp8'], ['--fp16'], ['--fpN']].map((flags) => [flags]))('floats with %j are sampled as the engine does', (flags) =>
-    expectLikeEngine(converted(noisy('FloatGrid', 0.5, '(20, 21, 22)', 7), ...flags)),
+    expectLikeEngine(converted(noisy('FloatGrid', 0.5, '(24, 16, 24)', 7), ...flags)),
   );
 
-  test('so are vectors', () => expectLikeEngine(converted(noisy('Vec3SGrid', '(1, 2, 3)', '(20, 21, 22, 3)', '(4, 5, 6)'))));
+  test('so are vectors', () => expectLikeEngine(converted(noisy('Vec3SGrid', '(1, 2, 3)', '(24, 16, 24, 3)', '(4, 5, 6)'))));
 
   test('so is a level set, and rays meet its sphere', async () => {
     const path = converted('grid = vdb.createLevelSetSphere(6, (1, 2, 3), 0.25)');
