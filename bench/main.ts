@@ -18,6 +18,7 @@ import type { Jobs } from './jobs';
 import { measure } from './measure';
 import { meshJobs } from './mesh-jobs';
 import { cpuPeerTime, peerRow } from './peer';
+import { movingJobs } from './moving-jobs';
 import { pointJobs } from './point-jobs';
 import { profile } from './profile';
 import { formatRow, HEADING, type Row, summary } from './report';
@@ -54,6 +55,7 @@ async function* cloudJobs(workload: string): Jobs {
   const known = (seed === 1 && peerRow(workload, 'index')) || countOnCpu(xyz, voxelSize);
   using cloud = await loadPoints(gpu, source);
   yield* pointJobs(gpu, cloud, voxelSize, known);
+  yield* movingJobs(gpu, xyz, voxelSize, known);
   using grid = await voxelize(gpu, cloud, createLattice(voxelSize));
   yield* gridJobs(gpu, grid);
   yield* viewJobs(gpu, grid);

@@ -1,4 +1,5 @@
 import { button, CUBE, expect, openFiles, press, settled, sharedTest as test, shortcut, download } from './support';
+import { GRID } from '../src/formats/nvdb/structs';
 import { openBytes } from '../test/nvdb/support';
 
 /** A point of a handle in the page, `share` of the way along it. */
@@ -22,7 +23,9 @@ async function lift(page) {
 }
 
 async function worldBox(page) {
-  return (await openBytes(await download(page))).grids[0].header.worldBounds;
+  const { bytes } = (await openBytes(await download(page))).grids[0].header;
+  const corners = new Float64Array(Uint8Array.from(bytes.subarray(GRID.worldBox, GRID.worldBox + 48)).buffer);
+  return { min: [...corners.subarray(0, 3)], max: [...corners.subarray(3)] };
 }
 
 test('the gizmo moves, turns and scales the grid as steps, and Escape takes a drag back', async ({ page }) => {

@@ -39,7 +39,7 @@ function lensOf(camera: Camera, { bounds }: HeldScene, { up }: ViewOptions, widt
     up: column(1).normalize().toArray(),
     forward,
     halfHeight,
-    shift: orthographic ? [elements[12], elements[13]] : [-elements[8], -elements[9]],
+    shift: orthographic ? ([elements[12], elements[13]] as const) : ([-elements[8], -elements[9]] as const),
   } as const;
   const yaw = Math.atan2(back[0], up === 'y' ? back[2] : -back[1]);
   return new Lens({ target: along(eye, forward, distance), distance, yaw, pitch: 0 }, { up, orthographic }, width, height, optics);

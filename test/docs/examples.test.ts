@@ -60,7 +60,10 @@ describe.skipIf(process.platform === 'win32' || !hasParallel)('the commands', ()
 
 test.each(PAGES.filter(programOf))('the code of %s runs, and writes valid files', async (page) => {
   using _quiet = vi.spyOn(console, 'log').mockReturnValue();
-  put({ 'example.ts': programOf(page).replaceAll("'voxleaf'", JSON.stringify(join(ROOT, 'test/docs/library'))) });
+  const program = programOf(page)
+    .replaceAll("'voxleaf'", JSON.stringify(join(ROOT, 'test/docs/library')))
+    .replaceAll("'voxleaf/wgsl'", JSON.stringify(join(ROOT, 'src/wgsl')));
+  put({ 'example.ts': program });
   await import(resolve('example.ts'));
   for (const name of readdirSync('.')) {
     expect(statSync(name).size, name).toBeGreaterThan(0);

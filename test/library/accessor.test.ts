@@ -39,7 +39,7 @@ function positionsAround(grid, count) {
 async function expectLikeEngine(path) {
   using loaded = await engine.loadGrids(path);
   const [{ grid }] = loaded;
-  using image = bufferOf(engine, firstGridOf(readFileSync(path)));
+  using image = bufferOf(engine, await firstGridOf(readFileSync(path)));
   const positions = positionsAround(grid, 400);
   const expected = await engine.sample(grid, positions.flat());
   const found = (await samples(image, positions)).flatMap((value) => value.slice(0, grid.own.components));
@@ -70,7 +70,7 @@ grid.transform = vdb.createLinearTransform([[0, .5, 0, 0], [-.4, .3, 0, 0], [0, 
   test('so is a level set, and rays meet its sphere', async () => {
     const path = converted('grid = vdb.createLevelSetSphere(6, (1, 2, 3), 0.25)');
     await expectLikeEngine(path);
-    using image = bufferOf(engine, firstGridOf(readFileSync(path)));
+    using image = bufferOf(engine, await firstGridOf(readFileSync(path)));
     const offsets = [0, 2.1, 5.2, 6.2];
     const hits = await runAccessor(engine, image, RAYS, offsets.map((y) => [-20, 2 + y, 3, 0, 1, 0, 0]));
     expect(hits.map((hit) => hit[3])).toEqual(offsets.map((y) => (y > 6 ? -1 : expect.closeTo(21 - Math.sqrt(36 - y * y), 1))));
@@ -79,7 +79,7 @@ grid.transform = vdb.createLinearTransform([[0, .5, 0, 0], [-.4, .3, 0, 0], [0, 
   test('tiles of every level hold their values, and stop rays', async () => {
     const script = `grid = vdb.FloatGrid(-1)
 for first, width in (8, 8), (128, 128), (-4096, 4096): grid.fill((first, 0, 0), (first + width - 1, width - 1, width - 1), width)`;
-    using image = bufferOf(engine, firstGridOf(readFileSync(converted(script))));
+    using image = bufferOf(engine, await firstGridOf(readFileSync(converted(script))));
     const along = [9, 200, -77, 20, 300, 5000];
     expect((await samples(image, along.map((x) => [x, 1, 1]))).map(([value]) => value)).toEqual([8, 128, 4096, -1, -1, -1]);
     const hits = await runAccessor(engine, image, RAYS, [[2, 3, 4, 0, 1], [20, 3, 4, 0, 1], [2, 3, 4, 0, -2], [300, 3, 4, 0, 1]]);

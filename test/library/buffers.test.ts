@@ -79,7 +79,7 @@ test.each([{ type: 'index' }, { type: 'mask' }, { type: 'density' }, { type: 'po
     using grid = await engine.addChannels(cells, cloud);
     using image = await engine.toGpuBuffer({ grid, cloud }, options);
     const bytes = Buffer.from(await bytesIn(engine, image.buffer, image.size));
-    const stored = Buffer.from(firstGridOf(await collect(engine.writeNvdb({ grid, cloud }, { ...options, magic: 'current' }))));
+    const stored = Buffer.from(await firstGridOf(await collect(engine.writeNvdb({ grid, cloud }, { ...options, magic: 'current' }))));
     expect(bytes.subarray(0, 736)).toEqual(stored.subarray(0, 736));
     expect(bytes.equals(stored)).toBe(true);
   },

@@ -1,3 +1,4 @@
+import { openNvdbFile } from '../../src/engine/grid-files';
 import { nanovdbWgsl } from '../../src/wgsl';
 
 /** A storage buffer of the caller's own. */
@@ -54,10 +55,8 @@ export async function runAccessor(engine, image, body, rows) {
 
 export const triplesOf = (values) => Array.from({ length: values.length / 3 }, (_, at) => [...values.slice(3 * at, 3 * at + 3)]);
 
-/** The first grid of an uncompressed `.nvdb` file: what follows its header and its directory. */
-export function firstGridOf(file) {
-  const view = new DataView(file.buffer, file.byteOffset);
-  let at = 16;
-  for (let grid = 0; grid < view.getUint16(12, true); grid++) at += 176 + view.getUint32(at + 136, true);
-  return file.subarray(at, at + Number(view.getBigUint64(16, true)));
+/** The bytes of the first grid of a `.nvdb` file. */
+export async function firstGridOf(bytes) {
+  const [grid] = (await openNvdbFile({ name: 'test.nvdb', bytes })).grids;
+  return grid.read(0, grid.size);
 }

@@ -2,16 +2,19 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { chromium } from '@playwright/test';
 import { build, createServer, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import manifest from '../../package.json';
 import playwright from '../../playwright.config';
+import { checkParticles, checkViewer } from './examples';
 import { PAGES, programOf } from '../docs/pages';
 
 const ROOT = join(import.meta.dirname, '../..');
+const EXAMPLES = ['viewer', 'particles'];
 const scratch = mkdtempSync(join(tmpdir(), 'voxleaf-package-'));
 const [checkout, packed, cloned] = ['checkout', 'packed', 'cloned'].map((name) => join(scratch, name));
 // Vitest's NODE_ENV would give a development build.
@@ -41,13 +44,16 @@ async function pack() {
   return join(checkout, tarball);
 }
 
+const asWeUse = (name) => `${name}@${manifest.devDependencies[name]}`;
+
 async function install(folder, what) {
   cpSync(join(import.meta.dirname, 'consumer'), folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{"private":true,"type":"module"}');
   // Large enough to be read by workers.
   const rows = Array.from({ length: 500_000 }, (_, index) => `${index % 20}.125 ${index % 21}.125 0.125\n`);
   writeFileSync(join(folder, 'scan.xyz'), rows.join(''));
-  await run(folder, 'npm install --no-audit --no-fund --prefer-offline', what);
+  await run(folder, 'npm install --no-audit --no-fund --prefer-offline', what, ...['three', '@types/three', '@webgpu/types'].map(asWeUse));
+  cpSync(join(folder, 'node_modules/voxleaf/examples'), join(folder, 'examples'), { recursive: true });
 }
 
 beforeAll(async () => {
@@ -83,11 +89,11 @@ describe.concurrent.each([
   });
 
   test("the library runs under Node, with types that accept the manual's examples", async () => {
-    const examples = PAGES.filter(programOf).map((page) => [`${basename(page, '.md')}.example.ts`, programOf(page)]);
+    const examples = PAGES.filter(programOf).map((page) => [`${page.replaceAll('/', '-')}.ts`, programOf(page)]);
     for (const [name, code] of examples) writeFileSync(join(folder, name), code);
-    const flags = '--strict --module nodenext --target es2022 --lib esnext,dom --types node --outDir out';
+    const flags = '--strict --module nodenext --target es2022 --lib esnext,dom --types node,@webgpu/types --outDir out';
     const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '--typeRoots', join(ROOT, 'node_modules/@types')];
-    await run(folder, 'node', ...tsc, ...flags.split(' '), 'node.ts', 'page.ts', ...examples.map(([name]) => name));
+    await run(folder, 'node', ...tsc, ...flags.split(' '), 'node.ts', 'page.ts', ...EXAMPLES.map((name) => `examples/${name}/main.ts`), ...examples.map(([name]) => name));
     expect(await run(folder, 'node out/node.js')).toBe('16\n');
   });
 });
@@ -118,4 +124,9 @@ describe('in a Vite app', () => {
       await server.close();
     }
   });
+
+  test.each([
+    ['viewer', checkViewer],
+    ['particles', checkParticles],
+  ])('the example %s runs', (name, check) => check(browser, join(packed, 'examples', name), join(packed, 'scan.nvdb')));
 });

@@ -147,7 +147,8 @@ fn nanovdbSlot(ijk: vec3i, below: u32, bits: u32) -> u32 {
 fn nanovdbFind(grid: NanovdbGrid, ijk: vec3i) -> NanovdbPlace {
   let cube = vec3u(ijk) >> vec3u(12u);
   let key = vec2u(cube.z | (cube.y << 21u), (cube.y >> 11u) | (cube.x << 10u));
-  let end = grid.rootTiles + nanovdbWord(grid.root + 24u) * grid.rootTileBytes;
+  // Bytes that are no grid must not keep the GPU searching.
+  let end = grid.rootTiles + min(nanovdbWord(grid.root + 24u), arrayLength(&nanovdb) / 8u) * grid.rootTileBytes;
   var tile = grid.rootTiles;
   while (tile < end && any(vec2u(nanovdbWord(tile), nanovdbWord(tile + 4u)) != key)) { tile += grid.rootTileBytes; }
   if (tile == end) { return NanovdbPlace(grid.background, 4096, 0u, false); }

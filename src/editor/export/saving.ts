@@ -1,10 +1,11 @@
 import type { ExportSettings } from '../../engine/export/settings';
 import type { Recipe } from '../../engine/recipe';
 import type { FileSink } from '../../engine/session/exporting';
+import { unitSymbol } from '../format';
 import { requireSession, useConnection } from '../state/connection';
 import { runJob } from '../state/jobs';
 import { dismiss, showMessage } from '../state/messages';
-import { recipeOf, useEditor } from '../state/store';
+import { recipeOf, unitOf, useEditor } from '../state/store';
 import { saveBlob, saveStream } from './download';
 
 /** The browser makes it safe for the file system. */
@@ -41,7 +42,7 @@ export function saveProject(): Promise<void> {
 
 export function saveScreenshot(): Promise<void> {
   return runJob('Rendering', async ({ signal }) => {
-    const picture = await useConnection.getState().viewport?.screenshot();
+    const picture = await useConnection.getState().viewport?.screenshot({ unit: unitSymbol(unitOf(useEditor.getState())) });
     if (picture && !signal.aborted) saveBlob(picture, fileName(recipeOf(), 'png'));
   });
 }

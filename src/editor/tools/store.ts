@@ -14,6 +14,7 @@ export type ToolName =
   | 'box'
   | 'connected'
   | 'move'
+  | 'place'
   | 'crop'
   | 'measure';
 

@@ -7,6 +7,7 @@ import { eyedropper } from './eyedropper';
 import { measure } from './measure';
 import { move } from './move';
 import { lasso, rectangle } from './outline';
+import { place } from './place';
 import type { ToolName } from './store';
 import type { Tool } from './tool';
 
@@ -21,6 +22,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   box,
   connected,
   move,
+  place,
   crop,
   measure,
 };
@@ -29,5 +31,5 @@ export const TOOL_GROUPS: readonly (readonly ToolName[])[] = [
   ['navigate'],
   ['add', 'erase', 'paint', 'eyedropper'],
   ['rectangle', 'lasso', 'box', 'connected', 'move'],
-  ['crop', 'measure'],
+  ['place', 'crop', 'measure'],
 ];

@@ -8,6 +8,7 @@ import { connectTools } from './connect';
 import { useDistanceText } from './distance';
 import { hexOf } from './hex';
 import { useTools } from './store';
+import { TOOLS } from './table';
 
 function DistanceLabel({ viewport, from, to }: { viewport: SessionView; from: Vec3; to: Vec3 }) {
   const subscribe = (changed: () => void) => viewport.on('view', changed);
@@ -28,11 +29,13 @@ export function ToolOverlay() {
   const outline = useTools((state) => state.outline);
   const swatch = useTools((state) => state.swatch);
   const [from, to] = useTools((state) => state.measure) ?? [];
+  const { Overlay } = TOOLS[tool];
   return (
     <svg className="tool-overlay" data-tool={tool} aria-hidden>
       {outline && <polygon points={outline.map(({ x, y }) => `${x},${y}`).join(' ')} />}
       {swatch && <circle cx={swatch.at.x + 22} cy={swatch.at.y - 22} r={13} fill={hexOf(swatch.color)} />}
       {viewport && to && <DistanceLabel viewport={viewport} from={from} to={to} />}
+      {Overlay && <Overlay />}
     </svg>
   );
 }

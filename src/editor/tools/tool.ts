@@ -28,5 +28,7 @@ export interface Tool {
   /** How to use it, in one line. */
   readonly help?: string;
   readonly Options?: ComponentType;
+  /** SVG that is drawn over the picture. */
+  readonly Overlay?: ComponentType;
   start?(context: ToolContext): ToolSession;
 }
