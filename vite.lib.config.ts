@@ -24,7 +24,10 @@ export default defineConfig(({ mode }) => ({
     reportCompressedSize: false,
     ...(mode === 'node'
       ? { ssr: true, rolldownOptions: { checks, input: { ...entries, cli: 'src/cli/main.ts' } } }
-      : { lib: { entry: { ...entries, viewer: 'src/viewer/index.ts' }, formats: ['es' as const] }, rolldownOptions: { checks, external: /^three\b/ } }),
+      : {
+          lib: { entry: { ...entries, viewer: 'src/viewer/index.ts' }, formats: ['es' as const] },
+          rolldownOptions: { checks, external: /^three\b/ },
+        }),
   },
   // Only `dependencies` are installed with the package. The part of zod in use loads sooner than its hundred files.
   ssr: { noExternal: ['core-js', 'zod'] },

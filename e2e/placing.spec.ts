@@ -4,10 +4,13 @@ import { openBytes } from '../test/nvdb/support';
 
 /** A point of a handle in the page, `share` of the way along it. */
 function pointOn(page, handle: string, share: number) {
-  return page.locator(`[data-handle="${handle}"] polyline`).first().evaluate((line: SVGPolylineElement, share) => {
-    const { x, y } = line.points[Math.round(share * (line.points.length - 1))].matrixTransform(line.getScreenCTM()!);
-    return { x, y };
-  }, share);
+  return page
+    .locator(`[data-handle="${handle}"] polyline`)
+    .first()
+    .evaluate((line: SVGPolylineElement, share) => {
+      const { x, y } = line.points[Math.round(share * (line.points.length - 1))].matrixTransform(line.getScreenCTM()!);
+      return { x, y };
+    }, share);
 }
 
 async function dragTo(page, from, to) {

@@ -19,7 +19,10 @@ camera.position.set(0, 3, 4.5);
 camera.lookAt(0, 0, 0);
 const voxels = new GridObject(engine);
 // An ordinary mesh, which the near side of the ring hides, and which hides the far side.
-const pole = new THREE.Mesh(new THREE.CylinderGeometry(0.2, 0.2, 4), new THREE.MeshBasicNodeMaterial({ color: 'magenta' }));
+const pole = new THREE.Mesh(
+  new THREE.CylinderGeometry(0.2, 0.2, 4),
+  new THREE.MeshBasicNodeMaterial({ color: 'magenta' }),
+);
 const scene = new THREE.Scene().add(voxels, pole);
 scene.background = new THREE.Color('#14161c');
 

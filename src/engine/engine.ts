@@ -6,7 +6,7 @@ import { Grid } from '../tree/grid';
 import { probeVoxel } from '../tree/probe/voxel';
 import { type Device, openDevice } from './device';
 import * as building from './library/building';
-import { fromVoxels, setChannels } from './library/given';
+import * as given from './library/given';
 import { toGpuBuffer } from './library/gpu-image';
 import { loadGrids, loadMesh, loadPoints } from './library/loading';
 import { MESHING } from './library/meshing';
@@ -17,9 +17,21 @@ import { prepareFile, writerOf } from './library/writing';
 import { OUTPUT_FORMATS, type OutputFormat } from './registry/formats';
 
 /** Each gives something new for the caller to dispose, and its scratch memory is measured. */
-const BUILDS = { ...building, fromVoxels, setChannels, searchDensity };
+const BUILDS = { ...building, ...given, searchDensity };
 
-const OTHERS = { loadPoints, loadMesh, loadGrids, readVoxels, readChannel, probe: probeVoxel, sample, raycast, toGpuBuffer, prepareFile, ...MESHING };
+const OTHERS = {
+  loadPoints,
+  loadMesh,
+  loadGrids,
+  readVoxels,
+  readChannel,
+  probe: probeVoxel,
+  sample,
+  raycast,
+  toGpuBuffer,
+  prepareFile,
+  ...MESHING,
+};
 
 type Writers = { readonly [Format in OutputFormat as `write${Capitalize<Format>}`]: ReturnType<typeof writerOf> };
 

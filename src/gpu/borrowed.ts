@@ -43,7 +43,8 @@ function check(gpu: Gpu, { buffer, offset, stride }: Required<BufferRows>, count
     throw new InputError(`${needed}, and the buffer has only ${formatCount(buffer.size)}.`);
   }
   const limit = gpu.device.limits.maxStorageBufferBindingSize;
-  if (buffer.size > limit) throw new InputError(`The buffer is larger than the ${formatBytes(limit)} that can be bound.`);
+  if (buffer.size > limit)
+    throw new InputError(`The buffer is larger than the ${formatBytes(limit)} that can be bound.`);
 }
 
 /** `count` rows of `words` numbers. The buffer stays the caller's, so work that reads it must be flushed before returning. */

@@ -1,6 +1,14 @@
 import { dequal } from 'dequal/lite';
 import { sRGBTransferEOTF, vec4 } from 'three/tsl';
-import { type Camera, Mesh, type Node, PlaneGeometry, type Renderer as SceneRenderer, Vector2, Vector3 } from 'three/webgpu';
+import {
+  type Camera,
+  Mesh,
+  type Node,
+  PlaneGeometry,
+  type Renderer as SceneRenderer,
+  Vector2,
+  Vector3,
+} from 'three/webgpu';
 import { dispose } from '../base/disposable';
 import { type Vec3, ZERO } from '../base/vec3';
 import type { Engine } from '../engine/engine';
@@ -42,7 +50,13 @@ function lensOf(camera: Camera, { bounds }: HeldScene, { up }: ViewOptions, widt
     shift: orthographic ? ([elements[12], elements[13]] as const) : ([-elements[8], -elements[9]] as const),
   } as const;
   const yaw = Math.atan2(back[0], up === 'y' ? back[2] : -back[1]);
-  return new Lens({ target: along(eye, forward, distance), distance, yaw, pitch: 0 }, { up, orthographic }, width, height, optics);
+  return new Lens(
+    { target: along(eye, forward, distance), distance, yaw, pitch: 0 },
+    { up, orthographic },
+    width,
+    height,
+    optics,
+  );
 }
 
 /**
@@ -93,10 +107,17 @@ export class GridObject extends Mesh implements Disposable {
     using scene = this.placedScene();
     const { options } = this.shown;
     const lens = lensOf(camera, scene, options, width, height);
-    const view = [width, height, ...[this.matrixWorld, camera.matrixWorld, camera.projectionMatrix].flatMap(({ elements }) => elements)];
+    const view = [
+      width,
+      height,
+      ...[this.matrixWorld, camera.matrixWorld, camera.projectionMatrix].flatMap(({ elements }) => elements),
+    ];
     const kept = dequal(view, this.last?.view) ? this.last : undefined;
     const samples = kept?.samples ?? 0;
-    this.last = kept && samples >= this.pacer.samples ? kept : { view, samples: samples + 1, picture: this.draw({ scene, options, lens }, samples) };
+    this.last =
+      kept && samples >= this.pacer.samples
+        ? kept
+        : { view, samples: samples + 1, picture: this.draw({ scene, options, lens }, samples) };
     this.backdrop.update(this.last.picture, camera, lens.camera.distance);
   }
 

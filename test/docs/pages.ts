@@ -3,9 +3,10 @@ import { join } from 'node:path';
 
 const ROOT = join(import.meta.dirname, '../..');
 
-export const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`)].filter(
-  (page) => page.endsWith('.md') && existsSync(join(ROOT, page)),
-);
+export const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
+].filter((page) => page.endsWith('.md') && existsSync(join(ROOT, page)));
 
 export const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 

@@ -25,8 +25,20 @@ const RAYS = `
   let hit = nanovdbRaycast(grid, ray);
   return vec4f(vec3f(hit.ijk), select(-1.0, hit.t, hit.isHit));`;
 
-const samples = (image, positions, channel = 0) => runAccessor(engine, image, QUESTIONS, positions.map((at) => [...at, 0, 0, channel]));
-const lookUps = (image, voxels, channel = 0) => runAccessor(engine, image, QUESTIONS, voxels.map((at) => [...at, 0, 1, channel]));
+const samples = (image, positions, channel = 0) =>
+  runAccessor(
+    engine,
+    image,
+    QUESTIONS,
+    positions.map((at) => [...at, 0, 0, channel]),
+  );
+const lookUps = (image, voxels, channel = 0) =>
+  runAccessor(
+    engine,
+    image,
+    QUESTIONS,
+    voxels.map((at) => [...at, 0, 1, channel]),
+  );
 
 /** World positions in and around the active voxels, at eighths of a voxel. */
 function positionsAround(grid, count) {
@@ -50,7 +62,9 @@ async function expectLikeEngine(path) {
 
 describe.skipIf(!hasConverter || !hasPeers)('in a file that NanoVDB made of an OpenVDB grid', () => {
   function converted(script, ...flags) {
-    peer(`import openvdb as vdb, numpy as np\nrandom = np.random.default_rng(1)\n${script}\ngrid.name = 'g'\nvdb.write('g.vdb', grids=[grid])`);
+    peer(
+      `import openvdb as vdb, numpy as np\nrandom = np.random.default_rng(1)\n${script}\ngrid.name = 'g'\nvdb.write('g.vdb', grids=[grid])`,
+    );
     execFileSync('nanovdb_convert', ['-f', ...flags, 'g.vdb', 'g.nvdb']);
     return 'g.nvdb';
   }
@@ -61,19 +75,28 @@ grid.copyFromArray(random.random(${shape}).astype('float32') * 9 - 3, ijk=(-8, -
 grid.fill((16, 0, 0), (31, 15, 15), ${tile})
 grid.transform = vdb.createLinearTransform([[0, .5, 0, 0], [-.4, .3, 0, 0], [0, 0, .25, 0], [3, -2, 1, 1]])`;
 
-  test.each([[], ['--fp4'], ['--fp8'], ['--fp16'], ['--fpN']].map((flags) => [flags]))('floats with %j are sampled as the engine does', (flags) =>
-    expectLikeEngine(converted(noisy('FloatGrid', 0.5, '(24, 16, 24)', 7), ...flags)),
+  test.each([[], ['--fp4'], ['--fp8'], ['--fp16'], ['--fpN']].map((flags) => [flags]))(
+    'floats with %j are sampled as the engine does',
+    (flags) => expectLikeEngine(converted(noisy('FloatGrid', 0.5, '(24, 16, 24)', 7), ...flags)),
   );
 
-  test('so are vectors', () => expectLikeEngine(converted(noisy('Vec3SGrid', '(1, 2, 3)', '(24, 16, 24, 3)', '(4, 5, 6)'))));
+  test('so are vectors', () =>
+    expectLikeEngine(converted(noisy('Vec3SGrid', '(1, 2, 3)', '(24, 16, 24, 3)', '(4, 5, 6)'))));
 
   test('so is a level set, and rays meet its sphere', async () => {
     const path = converted('grid = vdb.createLevelSetSphere(6, (1, 2, 3), 0.25)');
     await expectLikeEngine(path);
     using image = bufferOf(engine, await firstGridOf(readFileSync(path)));
     const offsets = [0, 2.1, 5.2, 6.2];
-    const hits = await runAccessor(engine, image, RAYS, offsets.map((y) => [-20, 2 + y, 3, 0, 1, 0, 0]));
-    expect(hits.map((hit) => hit[3])).toEqual(offsets.map((y) => (y > 6 ? -1 : expect.closeTo(21 - Math.sqrt(36 - y * y), 1))));
+    const hits = await runAccessor(
+      engine,
+      image,
+      RAYS,
+      offsets.map((y) => [-20, 2 + y, 3, 0, 1, 0, 0]),
+    );
+    expect(hits.map((hit) => hit[3])).toEqual(
+      offsets.map((y) => (y > 6 ? -1 : expect.closeTo(21 - Math.sqrt(36 - y * y), 1))),
+    );
   });
 
   test('tiles of every level hold their values, and stop rays', async () => {
@@ -81,14 +104,35 @@ grid.transform = vdb.createLinearTransform([[0, .5, 0, 0], [-.4, .3, 0, 0], [0, 
 for first, width in (8, 8), (128, 128), (-4096, 4096): grid.fill((first, 0, 0), (first + width - 1, width - 1, width - 1), width)`;
     using image = bufferOf(engine, await firstGridOf(readFileSync(converted(script))));
     const along = [9, 200, -77, 20, 300, 5000];
-    expect((await samples(image, along.map((x) => [x, 1, 1]))).map(([value]) => value)).toEqual([8, 128, 4096, -1, -1, -1]);
-    const hits = await runAccessor(engine, image, RAYS, [[2, 3, 4, 0, 1], [20, 3, 4, 0, 1], [2, 3, 4, 0, -2], [300, 3, 4, 0, 1]]);
-    expect(hits).toEqual([[8, 3, 4, 5.5], [128, 3, 4, 107.5], [-1, 3, 4, 1.25], [0, 0, 0, -1]].map((hit) => hit.map((value) => expect.closeTo(value))));
+    expect(
+      (
+        await samples(
+          image,
+          along.map((x) => [x, 1, 1]),
+        )
+      ).map(([value]) => value),
+    ).toEqual([8, 128, 4096, -1, -1, -1]);
+    const hits = await runAccessor(engine, image, RAYS, [
+      [2, 3, 4, 0, 1],
+      [20, 3, 4, 0, 1],
+      [2, 3, 4, 0, -2],
+      [300, 3, 4, 0, 1],
+    ]);
+    expect(hits).toEqual(
+      [
+        [8, 3, 4, 5.5],
+        [128, 3, 4, 107.5],
+        [-1, 3, 4, 1.25],
+        [0, 0, 0, -1],
+      ].map((hit) => hit.map((value) => expect.closeTo(value))),
+    );
   });
 });
 
 describe.skipIf(!hasShared)('in public files', () => {
-  test.each(['test_grid.nvdb', 'test_vec_grid.nvdb'])('%s is sampled as the engine does', (name) => expectLikeEngine(sharedPath('corpus', name)));
+  test.each(['test_grid.nvdb', 'test_vec_grid.nvdb'])('%s is sampled as the engine does', (name) =>
+    expectLikeEngine(sharedPath('corpus', name)),
+  );
 });
 
 test('an index grid gives the row of each voxel, and its channels their values', async () => {
@@ -108,5 +152,7 @@ test('an index grid gives the row of each voxel, and its channels their values',
   ]);
   const positions = positionsAround(grid, 100);
   const expected = await engine.sample(grid, positions.flat(), { channel: 'heat' });
-  expect((await samples(image.buffer, positions, 1)).map(([value]) => value)).toEqual([...expected].map((value) => expect.closeTo(value, 5)));
+  expect((await samples(image.buffer, positions, 1)).map(([value]) => value)).toEqual(
+    [...expected].map((value) => expect.closeTo(value, 5)),
+  );
 });

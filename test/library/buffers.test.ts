@@ -54,7 +54,8 @@ test.each([
 test.each(['buffers', 'arrays'])('voxels in %s bring their channels, and the last of a repeat counts', async (kind) => {
   using stack = new DisposableStack();
   const ijk = Int32Array.of(9, 0, 0, -(2 ** 31), 5, 2 ** 31 - 1, 0, 0, 1, 9, 0, 0);
-  const given = (values, more) => (kind === 'arrays' ? values : { buffer: stack.use(bufferOf(engine, values)), ...more });
+  const given = (values, more) =>
+    kind === 'arrays' ? values : { buffer: stack.use(bufferOf(engine, values)), ...more };
   const channels = [
     { name: 'flow', components: 2, values: given(Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8)) },
     { name: 'part', type: 'i32', semantic: 'label', values: given(Int32Array.of(-1, -2, -3, -4)) },
@@ -67,8 +68,12 @@ test.each(['buffers', 'arrays'])('voxels in %s bring their channels, and the las
   using changed = await engine.setChannels(grid, [{ name: 'flow', values: given(Float32Array.of(10, 20, 30)) }]);
   expect([...(await engine.readChannel(changed, 'flow'))]).toEqual([10, 20, 30]);
   expect(changed.channels.map(({ name }) => name).sort()).toEqual(['flow', 'part']);
-  await expect(engine.setChannels(grid, [{ name: 'few', values: given(Float32Array.of(1)) }])).rejects.toThrow(/3 rows/);
-  await expect(engine.setChannels(grid, [{ name: 'ints', values: Int32Array.of(1, 2, 3) }])).rejects.toThrow(/Float32Array/);
+  await expect(engine.setChannels(grid, [{ name: 'few', values: given(Float32Array.of(1)) }])).rejects.toThrow(
+    /3 rows/,
+  );
+  await expect(engine.setChannels(grid, [{ name: 'ints', values: Int32Array.of(1, 2, 3) }])).rejects.toThrow(
+    /Float32Array/,
+  );
 });
 
 test.each([{ type: 'index' }, { type: 'mask' }, { type: 'density' }, { type: 'points' }, { preset: 'channels' }])(
@@ -79,7 +84,9 @@ test.each([{ type: 'index' }, { type: 'mask' }, { type: 'density' }, { type: 'po
     using grid = await engine.addChannels(cells, cloud);
     using image = await engine.toGpuBuffer({ grid, cloud }, options);
     const bytes = Buffer.from(await bytesIn(engine, image.buffer, image.size));
-    const stored = Buffer.from(await firstGridOf(await collect(engine.writeNvdb({ grid, cloud }, { ...options, magic: 'current' }))));
+    const stored = Buffer.from(
+      await firstGridOf(await collect(engine.writeNvdb({ grid, cloud }, { ...options, magic: 'current' }))),
+    );
     expect(bytes.subarray(0, 736)).toEqual(stored.subarray(0, 736));
     expect(bytes.equals(stored)).toBe(true);
   },
@@ -88,10 +95,19 @@ test.each([{ type: 'index' }, { type: 'mask' }, { type: 'density' }, { type: 'po
 test('several grids lie end to end in one buffer', async () => {
   using a = await engine.fromVoxels(Int32Array.of(1, 2, 3));
   using b = await engine.fromVoxels(Int32Array.of(4, 5, 6, 40, 5, 6));
-  using image = await engine.toGpuBuffer([{ name: 'a', grid: a }, { name: 'b', grid: b }]);
+  using image = await engine.toGpuBuffer([
+    { name: 'a', grid: a },
+    { name: 'b', grid: b },
+  ]);
   const view = new DataView(await bytesIn(engine, image.buffer, image.size));
-  const heads = image.grids.map(({ name, offset }) => [name, ...[24, 28, 728].map((at) => view.getUint32(offset + at, true))]);
-  expect(heads, 'name, index, count and voxels').toEqual([['a', 0, 1, 1], ['b', 0, 1, 2]]);
+  const heads = image.grids.map(({ name, offset }) => [
+    name,
+    ...[24, 28, 728].map((at) => view.getUint32(offset + at, true)),
+  ]);
+  expect(heads, 'name, index, count and voxels').toEqual([
+    ['a', 0, 1, 1],
+    ['b', 0, 1, 2],
+  ]);
 });
 
 test('a frame of moving points takes three readbacks, and no more memory than the first', async () => {

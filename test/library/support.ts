@@ -36,7 +36,13 @@ export async function runAccessor(engine, image, body, rows) {
       rows[2 * id.x] = answer(nanovdbGrid(0u), rows[2 * id.x], rows[2 * id.x + 1]);
     }`;
   if (!pipelines.has(body))
-    pipelines.set(body, await device.createComputePipelineAsync({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } }));
+    pipelines.set(
+      body,
+      await device.createComputePipelineAsync({
+        layout: 'auto',
+        compute: { module: device.createShaderModule({ code }) },
+      }),
+    );
   const pipeline = pipelines.get(body);
   const given = new Float32Array(rows.length * 8);
   rows.forEach((row, index) => given.set(row, index * 8));
@@ -53,7 +59,8 @@ export async function runAccessor(engine, image, body, rows) {
   return rows.map((_, index) => [...answers.subarray(index * 8, index * 8 + 4)]);
 }
 
-export const triplesOf = (values) => Array.from({ length: values.length / 3 }, (_, at) => [...values.slice(3 * at, 3 * at + 3)]);
+export const triplesOf = (values) =>
+  Array.from({ length: values.length / 3 }, (_, at) => [...values.slice(3 * at, 3 * at + 3)]);
 
 /** The bytes of the first grid of a `.nvdb` file. */
 export async function firstGridOf(bytes) {

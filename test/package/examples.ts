@@ -10,13 +10,21 @@ const timeout = 240_000;
 async function opened(browser, root, query = '') {
   const config = { root, configFile: false, logLevel: 'error', preview: { host: '127.0.0.1', port: 0 } };
   await build({ ...config, build: { target: 'es2022' } });
-  const scripts = readdirSync(join(root, 'dist/assets')).map((name) => readFileSync(join(root, 'dist/assets', name), 'latin1'));
-  expect(scripts.some((script) => script.includes('react.transitional.element')), 'React is loaded').toBe(false);
+  const scripts = readdirSync(join(root, 'dist/assets')).map((name) =>
+    readFileSync(join(root, 'dist/assets', name), 'latin1'),
+  );
+  expect(
+    scripts.some((script) => script.includes('react.transitional.element')),
+    'React is loaded',
+  ).toBe(false);
   const server = await preview(config);
   const page = await browser.newPage({ viewport: { width: SIZE, height: SIZE } });
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => /WebGPU|Invalid/.test(message.text()) && message.type() !== 'info' && faults.push(message.text()));
+  page.on(
+    'console',
+    (message) => /WebGPU|Invalid/.test(message.text()) && message.type() !== 'info' && faults.push(message.text()),
+  );
   await page.goto(server.resolvedUrls.local[0] + query);
   const says = (text) => page.locator('output', { hasText: text }).textContent({ timeout });
   const close = async () => {
@@ -58,7 +66,12 @@ export async function checkParticles(browser, root) {
   const { page, says } = example;
   const buffersIn = async (frame) => /(\d+) buffers/.exec(await says(frame))[1];
   expect(await buffersIn(/Frame ([2-9]|\d\d)/)).toBe(await buffersIn(/Frame ([6-9]|\d\d)/));
-  const kindOf = ([red, green, blue]) => (red > 240 && green < 20 && blue > 240 ? 'pole' : isBright([red, green, blue]) ? 'ring' : []);
+  const kindOf = ([red, green, blue]) =>
+    red > 240 && green < 20 && blue > 240 ? 'pole' : isBright([red, green, blue]) ? 'ring' : [];
   const runs = (await middleColumn(page)).flatMap(kindOf).filter((kind, y, all) => kind !== all[y - 1]);
-  expect(runs, 'the pole hides the far side of the ring, and the near side hides the pole').toEqual(['pole', 'ring', 'pole']);
+  expect(runs, 'the pole hides the far side of the ring, and the near side hides the pole').toEqual([
+    'pole',
+    'ring',
+    'pole',
+  ]);
 }

@@ -52,7 +52,12 @@ async function install(folder, what) {
   // Large enough to be read by workers.
   const rows = Array.from({ length: 500_000 }, (_, index) => `${index % 20}.125 ${index % 21}.125 0.125\n`);
   writeFileSync(join(folder, 'scan.xyz'), rows.join(''));
-  await run(folder, 'npm install --no-audit --no-fund --prefer-offline', what, ...['three', '@types/three', '@webgpu/types'].map(asWeUse));
+  await run(
+    folder,
+    'npm install --no-audit --no-fund --prefer-offline',
+    what,
+    ...['three', '@types/three', '@webgpu/types'].map(asWeUse),
+  );
   cpSync(join(folder, 'node_modules/voxleaf/examples'), join(folder, 'examples'), { recursive: true });
 }
 
@@ -93,7 +98,16 @@ describe.concurrent.each([
     for (const [name, code] of examples) writeFileSync(join(folder, name), code);
     const flags = '--strict --module nodenext --target es2022 --lib esnext,dom --types node,@webgpu/types --outDir out';
     const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '--typeRoots', join(ROOT, 'node_modules/@types')];
-    await run(folder, 'node', ...tsc, ...flags.split(' '), 'node.ts', 'page.ts', ...EXAMPLES.map((name) => `examples/${name}/main.ts`), ...examples.map(([name]) => name));
+    await run(
+      folder,
+      'node',
+      ...tsc,
+      ...flags.split(' '),
+      'node.ts',
+      'page.ts',
+      ...EXAMPLES.map((name) => `examples/${name}/main.ts`),
+      ...examples.map(([name]) => name),
+    );
     expect(await run(folder, 'node out/node.js')).toBe('16\n');
   });
 });

@@ -42,7 +42,9 @@ export function saveProject(): Promise<void> {
 
 export function saveScreenshot(): Promise<void> {
   return runJob('Rendering', async ({ signal }) => {
-    const picture = await useConnection.getState().viewport?.screenshot({ unit: unitSymbol(unitOf(useEditor.getState())) });
+    const picture = await useConnection
+      .getState()
+      .viewport?.screenshot({ unit: unitSymbol(unitOf(useEditor.getState())) });
     if (picture && !signal.aborted) saveBlob(picture, fileName(recipeOf(), 'png'));
   });
 }

@@ -26,7 +26,7 @@ export interface LatticeOptions extends Cancellable {
   readonly origin?: Vec3;
 }
 
-type Sized = LatticeOptions & Required<Pick<LatticeOptions, 'voxelSize'>>;
+export type Sized = LatticeOptions & Required<Pick<LatticeOptions, 'voxelSize'>>;
 
 function onLattice(
   size: number | Vec3,
@@ -92,11 +92,6 @@ export async function wrap(gpu: Gpu, points: PointCloud, options: LatticeOptions
   const { wrapPoints } = await import('../../ops/wrap/wrap');
   const size = options.voxelSize ?? (await defaultVoxelSize(gpu, cloud));
   return await onLattice(size, options, (lattice) => wrapPoints(gpu, cloud, lattice, options));
-}
-
-/** A grid with no voxels, for brushes and for steps such as `sphere` to add to. */
-export async function emptyGrid(gpu: Gpu, options: Sized): Promise<Grid> {
-  return fromVoxels(gpu, new Int32Array(), options);
 }
 
 /** The grid with channels from the points in its voxels. The default is every one that the points can give. */

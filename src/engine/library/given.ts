@@ -13,7 +13,7 @@ import { allocateByRank, allocateChannel, type ChannelValues, viewOfChannel } fr
 import type { Channel, Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { withoutTiles } from '../../tree/tiles/expand';
-import type { LatticeOptions } from './building';
+import type { LatticeOptions, Sized } from './building';
 
 /** A channel of the caller's. It is one plain `f32` unless its schema says otherwise. */
 export interface GivenChannel extends Partial<ChannelSchema> {
@@ -66,7 +66,9 @@ export async function fromVoxels(
   const { voxelSize = 1, origin = ZERO, channels = [] } = options;
   const lattice = createLattice(voxelSize, origin);
   using cloud = isInBuffer(ijk) ? await cloudFromRows(gpu, ijk, 'i32') : undefined;
-  using grid = await (cloud ? gridOfIndices(gpu, cloud, lattice, options) : gridFromVoxels(gpu, ijk as Int32Array, lattice, options));
+  using grid = await (cloud
+    ? gridOfIndices(gpu, cloud, lattice, options)
+    : gridFromVoxels(gpu, ijk as Int32Array, lattice, options));
   if (channels.length === 0) return grid.share();
 
   const count = isInBuffer(ijk) ? ijk.count : ijk.length / 3;
@@ -76,6 +78,11 @@ export async function fromVoxels(
   const params = { count, offset: list.offset, stride: list.stride, components: 3, followsList: true };
   gpu.forEach(shader, 'findPlaces', count, { params, listed: list.buffer, lastPlaces, ...grid.topology.bind('tree') });
   return await withGiven(gpu, grid, channels, count, lastPlaces);
+}
+
+/** A grid with no voxels, for brushes and for steps such as `sphere` to add to. */
+export async function emptyGrid(gpu: Gpu, options: Sized): Promise<Grid> {
+  return fromVoxels(gpu, new Int32Array(), options);
 }
 
 /** The grid with these channels, in place of any of their names. Their rows are in the order of `readVoxels`. */

@@ -26,7 +26,11 @@ export async function serialise(gpu: Gpu, subjects: GridToWrite | readonly GridT
   using file = await prepareFile(gpu, subjects, { ...options, format: 'nvdb' });
   const { images = [], originShift } = file;
   let size = 0;
-  const grids = images.map((image) => ({ name: image.description.name, offset: (size += image.size) - image.size, size: image.size }));
+  const grids = images.map((image) => ({
+    name: image.description.name,
+    offset: (size += image.size) - image.size,
+    size: image.size,
+  }));
   if (size > gpu.maxBufferBytes) {
     const message = `As NanoVDB this takes ${formatBytes(size)}, and one buffer holds ${formatBytes(gpu.maxBufferBytes)}.`;
     throw new CapacityError(message, size / gpu.maxBufferBytes);

@@ -56,7 +56,12 @@ function transformed(what: string, triples: Triples, { matrix, translation }: Af
 }
 
 /** A row of the channel for each position. Outside the active voxels, that is what the grid holds there. */
-export async function sample(gpu: Gpu, source: Grid, positions: Triples, options: SampleOptions = {}): Promise<ChannelValues> {
+export async function sample(
+  gpu: Gpu,
+  source: Grid,
+  positions: Triples,
+  options: SampleOptions = {},
+): Promise<ChannelValues> {
   using grid = source.share();
   const name = options.channel ?? (grid.own ?? (grid.channels.length === 1 ? grid.channels[0] : undefined))?.name;
   if (name === undefined) {
@@ -96,7 +101,8 @@ function leadIn({ min, max }: Box, origins: Float64Array, directions: Float64Arr
   let lead = 0;
   for (let axis = 0; axis < 3; axis++) {
     const heading = directions[at + axis];
-    if (heading !== 0) lead = Math.max(lead, ((heading > 0 ? min[axis] - 2 : max[axis] + 2) - origins[at + axis]) / heading);
+    if (heading !== 0)
+      lead = Math.max(lead, ((heading > 0 ? min[axis] - 2 : max[axis] + 2) - origins[at + axis]) / heading);
   }
   return lead;
 }
@@ -116,7 +122,12 @@ export async function raycast(
   const { bounds, own } = grid;
   if (!bounds) return { distances, voxels, normals };
   const surface = own && isLevelSet(own) ? [own] : [];
-  using shape = grid.with({ lattice: createLattice(1, ZERO), placement: undefined, metadata: undefined, channels: surface });
+  using shape = grid.with({
+    lattice: createLattice(1, ZERO),
+    placement: undefined,
+    metadata: undefined,
+    channels: surface,
+  });
   using image = await serialise(gpu, shape, { type: surface.length > 0 ? 'sdf' : 'mask', signal });
 
   for (let first = 0; first < total; first += RAY_BATCH) {

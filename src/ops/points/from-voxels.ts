@@ -22,7 +22,12 @@ export async function gridFromVoxels(
 }
 
 /** The same for a cloud whose positions are the indices. */
-export async function gridOfIndices(gpu: Gpu, cloud: PointCloud, lattice: Lattice, options: Cancellable): Promise<Grid> {
+export async function gridOfIndices(
+  gpu: Gpu,
+  cloud: PointCloud,
+  lattice: Lattice,
+  options: Cancellable,
+): Promise<Grid> {
   using unit = await voxelize(gpu, cloud, createLattice(1, ZERO), options);
   return await Grid.place(gpu, { topology: unit.topology, lattice }, options);
 }

@@ -27,7 +27,13 @@ function placesOf(indices: Float64Array, interpolates: boolean): Uint32Array {
   return u32;
 }
 
-function addLayers(gpu: Gpu, grid: Grid, channel: Channel, count: number, target: Record<'places' | 'results', OwnedBuffer>) {
+function addLayers(
+  gpu: Gpu,
+  grid: Grid,
+  channel: Channel,
+  count: number,
+  target: Record<'places' | 'results', OwnedBuffer>,
+) {
   const { name, components, isOwn } = channel;
   const [leaves] = grid.layers;
   using background = gpu.holding(backgroundBits(channel));
