@@ -24,9 +24,9 @@ const NOT_INPUTS: readonly (readonly [RegExp, string])[] = [
 export interface OpenOptions extends ReadOptions, TableOptions {}
 
 function detect(head: string, extension: string): FormatDefinition {
-  for (const [start, cause] of NOT_INPUTS) if (start.test(head)) throw new InputError(cause);
   if (extension === 'voxleaf')
     throw new InputError('is a project. Export it with "voxleaf run", or open it in the editor');
+  for (const [start, cause] of NOT_INPUTS) if (start.test(head)) throw new InputError(cause);
   const format =
     FORMATS.find(({ magic }) => magic?.test(head)) ??
     FORMATS.find(({ extensions }) => extensions.includes(extension)) ??
