@@ -150,12 +150,13 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
     return { name, mode: chosenMode(options, hasPlainPoints), steps: own.map(({ step }) => bound(step)) };
   };
   const built = grids.map((grid, index) => ({ ...grid, ...finished(grid, index) }));
+  const kinds = [...imported.kinds.values()];
   checkModeOptions(
     options,
     built.map(({ mode }) => mode),
-    [...imported.kinds.values()],
+    kinds,
   );
-  return { recipe: { ...recipe, grids: [...built, ...recipe.grids.slice(built.length)] }, files };
+  return { recipe: { ...recipe, grids: [...built, ...recipe.grids.slice(built.length)] }, files, kinds };
 }
 
 export async function build(terminal: Terminal, paths: readonly string[], options: BuildOptions): Promise<void> {
@@ -169,7 +170,8 @@ export async function build(terminal: Terminal, paths: readonly string[], option
   using piped = await withStandardInput(terminal, paths, options);
   const inputs = await inputFiles(piped.paths, output);
   const write = async (sources: readonly string[], path: string) => {
-    const { recipe, files } = await recipeOf(sources, path, options, terminal.host.signal);
+    const { recipe, files, kinds } = await recipeOf(sources, path, options, terminal.host.signal);
+    await writer.compileFor(kinds);
     return writer.write(recipe, files, path);
   };
   const report = each

@@ -1,14 +1,16 @@
 import { extname } from 'node:path';
 import { counted } from '../base/format';
+import { firstKernels } from '../engine/compile-early';
 import { type Device, openDevice } from '../engine/device';
 import type { Evaluation, GridResult } from '../engine/evaluate/evaluation';
 import { Evaluator } from '../engine/evaluate/evaluator';
 import { prepareExport } from '../engine/export/export';
 import { DEFAULT_EXPORT, EXPORT_CHOICES, type ExportSettings, writesSurvivors } from '../engine/export/settings';
-import type { Recipe, SourceFiles } from '../engine/recipe';
+import type { Recipe, SourceFiles, SourceKind } from '../engine/recipe';
 import { OUTPUT_FORMATS, OUTPUTS } from '../engine/registry/formats';
 import { DEFAULT_OUTPUT, writesMesh, writesPointGrid } from '../formats/settings';
 import type { UpAxis } from '../formats/volume/up-axis';
+import { isSoftware } from '../gpu/device';
 import { formatSize } from '../ops/points/fitting-size';
 import { STANDARD } from './output';
 import { checkStandardOutput, reportWritten, writeOutput } from './standard-streams';
@@ -77,6 +79,7 @@ function assumedUp({ recipe, sources, up }: Evaluation): string[] {
 /** Writes recipes to files, all on one GPU, which it opens while the first inputs are being looked at. */
 export class RecipeWriter implements AsyncDisposable {
   readonly #device: Promise<Device & AsyncDisposable> | undefined;
+  #compiling: Promise<void> | undefined;
   #hasReported = false;
 
   constructor(
@@ -92,6 +95,13 @@ export class RecipeWriter implements AsyncDisposable {
         : openDevice({ memoryBudget, device: given?.gpu.device });
     // A failure is reported when the device is needed.
     this.#device.catch(() => undefined);
+  }
+
+  /** Starts to compile what such sources need, on threads of the driver, while they are read. */
+  async compileFor(kinds: readonly SourceKind[]): Promise<void> {
+    const gpu = (await this.#device)?.gpu;
+    // On a software driver that would take the processor from the work itself.
+    if (gpu && !isSoftware(gpu.device)) this.#compiling ??= gpu.compileAhead(firstKernels(kinds));
   }
 
   /** Gives the function that reports the result. Notices wait for it, so that a failure is one line. */
@@ -113,6 +123,7 @@ export class RecipeWriter implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    await this.#compiling;
     await (await this.#device?.catch(() => undefined))?.[Symbol.asyncDispose]();
   }
 

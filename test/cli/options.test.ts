@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { withFiles } from '../../src/cli/open';
+import { firstKernels } from '../../src/engine/compile-early';
 import { CUBE_OBJ, plyOf, useEngine } from '../engine/support';
 import { commandLine, left, put, sameBytes, scans, useFolder } from './support';
 
-const { attempt, voxleaf, gridsOf } = commandLine(useEngine());
+const engine = useEngine();
+const { attempt, voxleaf, gridsOf } = commandLine(engine);
 useFolder();
 
 test.each([
@@ -117,4 +119,14 @@ test('open serves the files that it was given, and no others', async () => {
   expect([await (await get('key/')).json(), await (await get('key/0')).text()]).toEqual([['a b.xyz'], '1 2 3']);
   for (const path of ['', 'other/0', 'key/1', 'key/private.xyz']) expect((await get(path)).status, path).toBe(404);
   expect((await attempt('open absent.xyz --no-browser')).stderr).toContain('absent.xyz: cannot be read');
+});
+
+test('each kernel that is compiled while files are read is one that their build runs', async () => {
+  scans();
+  await voxleaf('build a.ply --voxel-size 1 --points centres -o a.las');
+  using asked = vi.spyOn(engine.gpu.kernels, 'get');
+  await voxleaf('build a.las --voxel-size 1 -o a.vdb');
+  await voxleaf('convert a.vdb a.nvdb');
+  const nameOf = ([shader, entry, constants]) => JSON.stringify([shader.name, entry, constants]);
+  expect(asked.mock.calls.map(nameOf)).toEqual(expect.arrayContaining(firstKernels(['points', 'grids']).map(nameOf)));
 });
