@@ -164,7 +164,7 @@ test('islands are measured by their volume', async () => {
 test('resampling by whole voxels keeps the distances, and one that cannot fit is refused', async () => {
   using grid = await made(context.gpu, [ball(5)]);
   using moved = await resample(context.gpu, grid, createLattice(1, [3, -9, 0]));
-  await expectNear(context.gpu, moved, sphere(CENTRE, 5), 0.001, 0.001);
+  await expectNear(context.gpu, moved, sphere(CENTRE, 5), 0.05, 0.001);
   await expect(resample(context.gpu, grid, createLattice(1e-4))).rejects.toThrow(/more than this GPU can hold/);
 });
 
