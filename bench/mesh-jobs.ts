@@ -4,6 +4,7 @@ import { meshFromArrays } from '../src/model/mesh';
 import { loadMesh } from '../src/ops/mesh/load';
 import { voxelizeMesh } from '../src/ops/mesh/voxelize';
 import { asFloatGrid, type Jobs } from './jobs';
+import { levelSetJobs } from './level-set-jobs';
 import { torus, TORUS_AREA } from './torus';
 
 const [AROUND, ACROSS] = [1024, 512];
@@ -29,4 +30,5 @@ export async function* meshJobs(gpu: Gpu): Jobs {
       yield [`mesh-${mode}@${size}`, { inputBytes: mesh.gpuBytes, voxels: [voxels * 0.995, voxels * 1.005], run }];
     }
   }
+  for (const size of [0.01, 0.002]) yield* levelSetJobs(gpu, size);
 }

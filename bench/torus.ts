@@ -1,4 +1,4 @@
-const [RING, TUBE] = [1, 0.35];
+export const [RING, TUBE] = [1, 0.35];
 export const TORUS_AREA = 4 * Math.PI ** 2 * RING * TUBE;
 
 /** Two triangles for each of `around` by `across` vertices. */
