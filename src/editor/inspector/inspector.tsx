@@ -5,6 +5,7 @@ import { Section } from '../controls/layout';
 import { activeGridOf, activeSummaryOf, isOutOfDate, recipeOf, useEditor } from '../state/store';
 import { FileMap } from './file-map';
 import { Histograms } from './histograms';
+import { Measures } from './measures';
 import { Memory } from './memory';
 import { Placement } from './placement';
 import { SourceFacts } from './source-facts';
@@ -64,6 +65,7 @@ export function Inspector() {
       <Section title="Tree">
         <TreeFacts />
       </Section>
+      <Measures />
       <Section title="Voxel">
         <VoxelDetails />
       </Section>

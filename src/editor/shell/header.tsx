@@ -24,6 +24,7 @@ import { replaceProject } from '../session/opening';
 import { redo, undo } from '../state/changes';
 import { recipeOf, showDialog, useEditor } from '../state/store';
 import { toggleTheme } from '../state/theme';
+import { NewProject, Solids } from './making';
 import { SideToggle } from './side-panel';
 
 export function Brand() {
@@ -45,9 +46,11 @@ function ProjectMenu() {
   return (
     <Menu trigger={trigger}>
       <MenuGroup>
+        <NewProject />
         <MenuItem icon={FilePlus} label="Add files as one grid…" onSelect={() => chooseFiles('add')} />
         <MenuItem icon={Files} label="Add files, one grid each…" onSelect={() => chooseFiles('separate')} />
       </MenuGroup>
+      <Solids />
       <MenuGroup>
         <MenuItem icon={Save} label="Save project" hint=".voxleaf" onSelect={() => void saveProject()} />
         <MenuItem icon={History} label="Autosaves…" onSelect={() => showDialog('autosaves')} />

@@ -5,7 +5,7 @@ import type { Vec3 } from '../../base/vec3';
 import type { Input } from '../../formats/bytes/sources';
 import { describeDevice } from '../../gpu/device';
 import type { Gpu } from '../../gpu/gpu';
-import type { Region, Selection, Stroke } from '../../ops/edit/types';
+import type { Region, Selection, Smoothing, Stroke } from '../../ops/edit/types';
 import { changeGrid } from '../changes';
 import type { Device } from '../device';
 import type { Evaluation, GridResult } from '../evaluate/evaluation';
@@ -14,7 +14,7 @@ import type { Recipe, SourceFiles } from '../recipe';
 import type { FileSink } from './exporting';
 import { failureOf } from './failure';
 import { Draft, Tint } from './overlays';
-import { boundsOf, classesOf, colorAt, histogramsOf, reportVoxel } from './questions';
+import { boundsOf, classesOf, colorAt, histogramsOf, measuresOf, reportVoxel } from './questions';
 import type { BuildOptions, BuildState, MemoryUse, SelectionMove, Session } from './session';
 import { summarise, type Summary } from './summary';
 
@@ -82,6 +82,10 @@ export class LocalSession implements Session {
     return this.ask(gridId, (result) => colorAt(this.gpu, result, ijk));
   }
 
+  measures(gridId: string) {
+    return this.ask(gridId, (result) => measuresOf(this.gpu, result));
+  }
+
   histograms(gridId: string) {
     return this.ask(gridId, (result) => histogramsOf(this.gpu, result));
   }
@@ -118,7 +122,7 @@ export class LocalSession implements Session {
     this.draft = result && new Draft(this.gpu, result);
   }
 
-  async showStroke(stroke: Stroke): Promise<void> {
+  async showStroke(stroke: Stroke | Smoothing): Promise<void> {
     await this.draft?.extend(stroke);
     this.events.emit('scene');
   }

@@ -3,7 +3,7 @@ import { vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { offsetBetween, withPlacement } from '../../model/lattice';
 import { restOfStroke } from '../../ops/edit/stamps';
-import type { Selection, Stroke } from '../../ops/edit/types';
+import type { Selection, Smoothing, Stroke } from '../../ops/edit/types';
 import { Grid } from '../../tree/grid';
 import { subtractTopology } from '../../tree/sets/boolean';
 import type { GridResult } from '../evaluate/evaluation';
@@ -71,12 +71,14 @@ export class Draft implements Disposable {
     [this.gridId, this.before, this.grid] = [id, grid.share(), grid.share()];
   }
 
-  async extend(stroke: Stroke): Promise<void> {
+  async extend(stroke: Stroke | Smoothing): Promise<void> {
     const { gpu, points } = this;
     if (stroke.path.length === points) return;
-    using earlier = this.grid.share();
+    // Where two parts of these would meet, they would act twice.
+    const isWhole = stroke.kind === 'smooth' || (stroke.kind !== 'paint' && Boolean(stroke.blend));
+    using earlier = (isWhole ? this.before : this.grid).share();
     const { applyEdits } = await import('../../ops/edit/apply');
-    const grid = await gpu.confirmed(() => applyEdits(gpu, earlier, [restOfStroke(stroke, points)]));
+    const grid = await gpu.confirmed(() => applyEdits(gpu, earlier, [isWhole ? stroke : restOfStroke(stroke, points)]));
     if (this.isDisposed) return dispose(grid);
     dispose(this.grid);
     [this.grid, this.points] = [grid, stroke.path.length];

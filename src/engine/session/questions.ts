@@ -4,9 +4,12 @@ import type { Gpu } from '../../gpu/gpu';
 import { countClasses } from '../../ops/classes/filter';
 import type { Region, Rgb } from '../../ops/edit/types';
 import type { ProbedPoint } from '../../ops/points/probe';
+import type { Measures } from '../../ops/to-mesh/measure';
 import type { Bin } from '../../tree/probe/histograms';
 import type { VoxelProbe } from '../../tree/probe/voxel';
 import type { GridResult } from '../evaluate/evaluation';
+
+export type { Measures };
 
 const LISTED_POINTS = 4;
 
@@ -47,6 +50,12 @@ export async function histogramsOf(gpu: Gpu, result: GridResult): Promise<Histog
   const { pointsPerVoxel, voxelsPerLeaf } = await import('../../tree/probe/histograms');
   const leaves = await voxelsPerLeaf(gpu, grid.topology);
   return { leaves, points: counted.channel('count') && (await pointsPerVoxel(gpu, counted)) };
+}
+
+export async function measuresOf(gpu: Gpu, result: GridResult): Promise<Measures> {
+  using grid = result.grid.share();
+  const { measureSurface } = await import('../../ops/to-mesh/measure');
+  return await measureSurface(gpu, grid);
 }
 
 export async function classesOf(gpu: Gpu, { points }: GridResult) {

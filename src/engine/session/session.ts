@@ -1,13 +1,13 @@
 import type { StreamOptions } from '../../base/streams';
 import type { Box, Vec3 } from '../../base/vec3';
 import type { GridValidation } from '../../formats/nvdb/validate';
-import type { Region, Rgb, Selection, Stroke } from '../../ops/edit/types';
+import type { Region, Rgb, Selection, Smoothing, Stroke } from '../../ops/edit/types';
 import type { Progress } from '../evaluate/evaluation';
 import type { LiveOptions } from '../evaluate/live';
 import type { Recipe, SourceFiles } from '../recipe';
 import type { ExportPreview, FileSink } from './exporting';
 import type { BuildFailure } from './failure';
-import type { Histograms, VoxelReport } from './questions';
+import type { Histograms, Measures, VoxelReport } from './questions';
 import type { Summary } from './summary';
 
 export interface BuildOptions extends LiveOptions {
@@ -60,6 +60,7 @@ export interface Session extends AsyncDisposable {
   memory(): Promise<MemoryUse>;
   probe(gridId: string, ijk: Vec3): Promise<VoxelReport | undefined>;
   colorAt(gridId: string, ijk: Vec3): Promise<Rgb | undefined>;
+  measures(gridId: string): Promise<Measures | undefined>;
   histograms(gridId: string): Promise<Histograms | undefined>;
   /** How many points each class has before any filter. */
   classes(gridId: string): Promise<(readonly [id: number, points: number])[] | undefined>;
@@ -75,7 +76,7 @@ export interface Session extends AsyncDisposable {
   /** A stroke is shown while it is drawn, and stays out of the recipe. */
   beginStroke(gridId: string): void;
   /** @param stroke The whole stroke so far. */
-  showStroke(stroke: Stroke): Promise<void>;
+  showStroke(stroke: Stroke | Smoothing): Promise<void>;
   endStroke(): void;
 
   /** These three are of the file that a recipe's export settings make of its visible grids. */
