@@ -26,7 +26,14 @@ export async function* levelSetJobs(gpu: Gpu, size: number): Jobs {
   using grid = await torusOn(gpu, size, (position) => position);
   using other = await torusOn(gpu, size, ([x, y, z]) => [x + 0.6, z, -y]);
   const radius = BRUSH_VOXELS * size;
-  const move = { shape: 'sphere', radius, path: [[RING, 0, TUBE], [RING, radius / 4, TUBE]] } as const;
+  const move = {
+    shape: 'sphere',
+    radius,
+    path: [
+      [RING, 0, TUBE],
+      [RING, radius / 4, TUBE],
+    ],
+  } as const;
   const add: Edit = { ...move, kind: 'add', color: [200, 100, 50] };
   using painted = await applyEdits(gpu, grid, [add]);
   // Each with the area of its result, as a share of the torus's.

@@ -3,8 +3,9 @@ import { quote } from '../base/naming';
 import type { Vec3 } from '../base/vec3';
 import { changeGrid } from '../engine/changes';
 import { DEFAULT_EXPORT } from '../engine/export/settings';
-import { importFiles } from '../engine/import';
+import { type Imported, importFiles } from '../engine/import';
 import {
+  createGrid,
   densityResolution,
   EMPTY_RECIPE,
   GRID_DEFAULTS,
@@ -33,6 +34,7 @@ interface BuildOptions extends ExportOptions {
   readonly as?: Exclude<BuildMode, 'auto' | 'surface'> | 'mesh';
   readonly band?: number;
   readonly radius?: number;
+  readonly gap?: number;
   readonly op?: readonly string[];
   readonly batch?: boolean;
   readonly each?: boolean;
@@ -72,9 +74,10 @@ function resolutionOf({ voxelSize, resolution, pointsPerVoxel, tolerance, iterat
 }
 
 /** Other options imply how to build, where `--as` leaves that open. */
-function chosenMode({ as, type, radius, pointsPerVoxel }: BuildOptions, hasPlainPoints: boolean): BuildMode {
+function chosenMode({ as, type, radius, gap, pointsPerVoxel }: BuildOptions, hasPlainPoints: boolean): BuildMode {
   const usesPoints = as === 'points' || (as === undefined && hasPlainPoints);
   if (as && as !== 'points' && as !== 'mesh') return as;
+  if (gap !== undefined && as !== 'mesh') return 'wrap';
   if (type === 'sdf') return usesPoints ? 'spheres' : 'sdf';
   if (type === 'udf') return 'udf';
   if (as === 'mesh') return 'surface';
@@ -89,13 +92,17 @@ function operandMode(options: BuildOptions, kind: SourceKind): BuildMode {
 }
 
 function checkModeOptions(options: BuildOptions, modes: readonly BuildMode[], kinds: readonly SourceKind[]): void {
-  const { band, radius } = options;
+  const { band, radius, gap } = options;
   const isUsed = (name: keyof ModeSettings) => modes.some((mode) => BUILD_MODES[mode].uses?.includes(name));
-  const idle = kinds.every((kind) => kind === 'grids') && ['as', 'band', 'radius'].find((name) => name in options);
+  const idle =
+    kinds.length > 0 &&
+    kinds.every((kind) => kind === 'grids') &&
+    ['as', 'band', 'radius', 'gap'].find((name) => name in options);
   if (idle) throw new UsageError(`--${idle} applies to points and meshes, and the input is already a grid.`);
   if (radius !== undefined && !isUsed('radius')) throw new UsageError('--radius needs --as spheres.');
+  if (gap !== undefined && !isUsed('gap')) throw new UsageError('--gap needs --as wrap.');
   if (band !== undefined && !isUsed('band'))
-    throw new UsageError('--band needs a distance field: --as spheres, udf or sdf.');
+    throw new UsageError('--band needs a distance field: --as spheres, wrap, udf or sdf.');
 }
 
 function checkBatch(count: number, steps: readonly TargetedStep[], names: readonly string[]): void {
@@ -108,14 +115,19 @@ function checkBatch(count: number, steps: readonly TargetedStep[], names: readon
 
 /** The recipe that the options make of these files. */
 async function recipeOf(paths: readonly string[], output: string, options: BuildOptions, signal?: AbortSignal) {
-  const { batch, name: names = [], origin = null, band = GRID_DEFAULTS.band, radius = null } = options;
+  const { batch, name: names = [], origin = null, band = GRID_DEFAULTS.band, radius = null, gap = null } = options;
   const start = { ...EMPTY_RECIPE, export: exportSettings(DEFAULT_EXPORT, options) };
-  const settings = { resolution: resolutionOf(options), origin, band, radius };
+  const settings = { resolution: resolutionOf(options), origin, band, radius, gap };
   const steps = (options.op ?? []).map(parseTargetedStep);
   const operandPaths = new Set(steps.flatMap(({ step }) => operandsOf(step)));
   await checkOutput(output, [...paths, ...operandPaths]);
 
-  const imported = await importFiles(start, paths, { separate: batch, grids: options.grid, settings, signal });
+  if (paths.length === 0 && !steps.some(({ step }) => definitionOf(step.op).group === 'primitive'))
+    throw new UsageError('build needs an input, or a solid such as --op sphere:1. See voxleaf build --help.');
+  const imported: Imported =
+    paths.length > 0
+      ? await importFiles(start, paths, { separate: batch, grids: options.grid, settings, signal })
+      : { recipe: { ...start, grids: [createGrid({ ...settings, inputs: [] })] }, files: new Map(), kinds: new Map() };
   const { grids } = imported.recipe;
   checkBatch(grids.length, steps, names);
   const files = new Map(imported.files);
@@ -145,7 +157,7 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
     const hasPlainPoints = grid.inputs.some(({ source }) => imported.kinds.get(source) === 'points');
     const own = steps.filter(({ ranges }) => ranges?.some(([first, last]) => index >= first && index <= last) ?? true);
     // One name whatever the files are called, so that tiles join to the bytes of one build.
-    const keepsName = batch || imported.kinds.get(grid.inputs[0].source) === 'grids';
+    const keepsName = batch || grid.inputs.slice(0, 1).some(({ source }) => imported.kinds.get(source) === 'grids');
     const name = names.at(index) ?? names.at(0) ?? (keepsName ? grid.name : GRID_DEFAULTS.name);
     return { name, mode: chosenMode(options, hasPlainPoints), steps: own.map(({ step }) => bound(step)) };
   };

@@ -75,7 +75,7 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
   const build = program
     .command('build')
     .description('Build grids from points, meshes or other grids')
-    .argument('<input...>', 'files or folders, joined into one grid')
+    .argument('[input...]', 'files or folders, joined into one grid. With none, --op adds a solid')
     .optionsGroup('Grid:')
     .option('--voxel-size <size>', 'S or SX,SY,SZ (default: a size that suits the data)', values.voxelSize)
     .addOption(
@@ -96,6 +96,7 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
     )
     .option('--band <voxels>', 'half the width of a distance field (default: 3)', values.positive)
     .option('--radius <length>', 'of the spheres around points (default: two voxels)', values.positive)
+    .option('--gap <length>', 'the widest hole that a wrap closes (default: six voxels)', values.positive)
     .option('--op <step>', 'a step from the list below; repeat it for more, in order', values.repeated)
     .option('--batch', 'one grid for each input; 0,2-4@STEP then applies a step to some')
     .option('--name <name>', 'of the grid; repeat it for a batch', values.repeated);

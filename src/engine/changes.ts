@@ -36,8 +36,8 @@ export function removeSource(recipe: Recipe, sourceId: string): Recipe {
     inputs: grid.inputs.filter(({ source }) => source !== sourceId),
   }));
   const sources = recipe.sources.filter(({ id }) => id !== sourceId);
-  return grids
-    .filter(({ inputs }) => inputs.length === 0)
+  return recipe.grids
+    .filter(({ inputs }) => inputs.length > 0 && inputs.every(({ source }) => source === sourceId))
     .reduce<Recipe>((rest, { id }) => removeGrid(rest, id), { ...recipe, sources, grids });
 }
 

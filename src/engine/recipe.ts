@@ -54,7 +54,7 @@ export interface GridRecipe extends ModeSettings {
   readonly name: string;
   /** Visible grids are drawn and exported. A hidden one is built only if a step of another uses it. */
   readonly visible: boolean;
-  /** The grid starts as the union of these. */
+  /** The grid starts as the union of these, and with none, empty. */
   readonly inputs: readonly GridInput[];
   readonly resolution: Resolution;
   /** The centre of voxel 0,0,0. Null starts from the world's origin, and shifts the indices of distant data. */
@@ -86,6 +86,7 @@ export const GRID_DEFAULTS = {
   mode: 'auto',
   band: 3,
   radius: null,
+  gap: null,
   steps: [],
 } as const;
 

@@ -11,6 +11,8 @@ export interface ModeSettings {
   readonly band: number;
   /** Of the spheres, in world units. Null is two voxels. */
   readonly radius: number | null;
+  /** The widest hole that a wrap closes, in world units. Null is six voxels. */
+  readonly gap: number | null;
 }
 
 export interface ModeContext {

@@ -16,7 +16,11 @@ const [LEAST_RADIUS, MOST_RADIUS] = [20, 100];
 const SOLIDS = [
   { op: 'sphere', icon: Circle, step: (radius, centre) => createStep('sphere', { radius, centre }) },
   { op: 'box', icon: Box, step: (radius, centre) => createStep('box', { size: toVec3(2 * radius), centre }) },
-  { op: 'cylinder', icon: Cylinder, step: (radius, centre) => createStep('cylinder', { radius, height: 2 * radius, centre }) },
+  {
+    op: 'cylinder',
+    icon: Cylinder,
+    step: (radius, centre) => createStep('cylinder', { radius, height: 2 * radius, centre }),
+  },
   { op: 'torus', icon: Torus, step: (radius, centre) => createStep('torus', { radius, tube: 0.4 * radius, centre }) },
 ] as const satisfies readonly { op: string; icon: unknown; step(radius: number, centre: Vec3): Step }[];
 
@@ -36,7 +40,10 @@ function startEmpty(): void {
 function addSolid({ op, step }: (typeof SOLIDS)[number]): void {
   const { lattice, worldBounds: bounds } = activeSummaryOf(useEditor.getState())?.result ?? {};
   const size = lattice ? Math.min(...lattice.voxelSize) : VOXEL_SIZE;
-  const radius = Math.min(Math.max(roundSizeUp(bounds ? extentOf(bounds) / 8 : size), LEAST_RADIUS * size), MOST_RADIUS * size);
+  const radius = Math.min(
+    Math.max(roundSizeUp(bounds ? extentOf(bounds) / 8 : size), LEAST_RADIUS * size),
+    MOST_RADIUS * size,
+  );
   const centre = bounds ? vec3((axis) => Number(((bounds.min[axis] + bounds.max[axis]) / 2).toPrecision(12))) : ZERO;
   const grid = emptyGrid(size, { name: op, steps: [step(radius, centre)] });
   const isUsed = ({ inputs, steps }: GridRecipe) => inputs.length + steps.length > 0;
@@ -52,7 +59,12 @@ export function Solids() {
   return (
     <MenuGroup label="Add a solid">
       {SOLIDS.map((solid) => (
-        <MenuItem key={solid.op} icon={solid.icon} label={definitionOf(solid.op).label} onSelect={() => addSolid(solid)} />
+        <MenuItem
+          key={solid.op}
+          icon={solid.icon}
+          label={definitionOf(solid.op).label}
+          onSelect={() => addSolid(solid)}
+        />
       ))}
     </MenuGroup>
   );

@@ -9,6 +9,7 @@ import { linesUp } from '../../ops/operand';
 import { type PointChannel, pointChannelsOf } from '../../ops/point-channels/from-points';
 import { union } from '../../ops/union/union';
 import { Grid } from '../../tree/grid';
+import { Topology } from '../../tree/topology';
 import type { GridRecipe } from '../recipe';
 import { modeOf } from '../registry/modes';
 import type { Stage, StageResult } from './chain';
@@ -21,6 +22,9 @@ export interface BaseBuild {
   readonly inputs: FieldInputs;
   readonly reading: ReadOptions;
 }
+
+/** A solid of the usual size is then 40 voxels wide. */
+const EMPTY_VOXEL_SIZE = 0.05;
 
 const isEqual = (a: Vec3, b: Vec3) => AXES.every((axis) => a[axis] === b[axis]);
 
@@ -59,6 +63,15 @@ function latticeOfFiles({ recipe, inputs }: BaseBuild): Lattice | undefined {
   return grid && latticeKept(recipe, grid);
 }
 
+/** Where the mode makes distances, an empty level set, so that brushes sculpt a surface. */
+async function emptyGrid({ gpu, recipe }: BaseBuild): Promise<Grid> {
+  const lattice = latticeAskedFor(recipe, EMPTY_VOXEL_SIZE);
+  if (modeOf(recipe).uses?.includes('band'))
+    return (await import('../../ops/level-set/band')).emptyLevelSet(gpu, { lattice }, recipe.band);
+  using topology = Topology.empty(gpu);
+  return new Grid({ topology, lattice });
+}
+
 /** Adds the meshes and the grids from files to the grid of the points, if there is one. */
 async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise<StageResult> {
   const { gpu, recipe, inputs, reading } = build;
@@ -79,7 +92,7 @@ async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise
     if (!isAsAsked || !linesUp(grid, parts[0]))
       notices.add(`A grid with voxel size ${voxelSize.join(',')} and origin ${origin.join(',')} was resampled.`);
   }
-  if (parts.length === 0) throw new InputError(`The grid "${recipe.name}" has no inputs.`);
+  if (parts.length === 0) return { grid: await emptyGrid(build) };
   return { grid: parts.length === 1 ? parts[0].share() : await union(gpu, parts, reading), notices: [...notices] };
 }
 
@@ -90,8 +103,8 @@ export function availableChannels({ points }: FieldInputs): PointChannel[] {
 /** What makes a grid before its steps. Channels are a stage of their own, so that they can be added later. */
 export function baseStages(build: BaseBuild, channels: readonly PointChannel[]): Stage<Grid | undefined>[] {
   const { points, mesh, grids, version } = build.inputs;
-  const { resolution, origin, mode, band, radius } = build.recipe;
-  const key = JSON.stringify([version, resolution, origin, mode, band, radius]);
+  const { resolution, origin, mode, band, radius, gap } = build.recipe;
+  const key = JSON.stringify([version, resolution, origin, mode, band, radius, gap]);
   const others: Stage<Grid | undefined> = { key, run: (ofPoints) => joinOthers(build, ofPoints) };
   if (!points) return [others];
   const ofPoints = () => buildPoints({ ...build, points }, latticeOfFiles(build));

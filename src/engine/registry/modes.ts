@@ -2,6 +2,7 @@ import { sdfMode, solidMode, surfaceMode, udfMode } from '../../ops/mesh/definit
 import type { BuildModeDefinition } from '../../ops/mode';
 import { coordinatesMode, nearestMode, pointsMode } from '../../ops/points/definition';
 import { spheresMode } from '../../ops/spheres/definition';
+import { wrapMode } from '../../ops/wrap/definition';
 
 const autoMode: BuildModeDefinition = {
   ...pointsMode,
@@ -17,6 +18,7 @@ export const BUILD_MODES = {
   nearest: nearestMode,
   coordinates: coordinatesMode,
   spheres: spheresMode,
+  wrap: wrapMode,
   surface: surfaceMode,
   udf: udfMode,
   sdf: sdfMode,
