@@ -1,5 +1,5 @@
-import { ownEntries } from '../model/metadata';
-import type { Channel, Grid } from '../tree/grid';
+import { NOTES, ownEntries } from '../model/metadata';
+import type { Channel } from '../tree/grid';
 import type { ExportedGrid } from './exported';
 
 /** What the user may have brought in a volume or made, besides which voxels are active. */
@@ -18,12 +18,14 @@ export type Content =
   | 'placement'
   | 'metadata';
 
-/** Entries that say where a file of Voxleaf's came from, and nothing about the grid. */
-const BOOKKEEPING = /^(creator|origin_shift|(source_)?up_axis|columns|density_full_count|voxleaf_.*)$/;
+/** Entries that tell how a file was written, and nothing about the grid. */
+const BOOKKEEPING =
+  /^(creator|class|is_saved_as_half_float|origin_shift|(source_)?up_axis|columns|density_full_count|voxleaf_.*)$/;
 
-/** The channels that are neither the grid's own values, nor its colours, nor the originals of another. */
-export function otherChannels(grid: Grid): Channel[] {
-  const { colors } = grid;
+/** What a volume came with besides its own values, its colours and their originals. A point grid's counts are ours. */
+export function broughtChannels({ grid, isFromFile }: ExportedGrid): Channel[] {
+  const { own, colors, metadata } = grid;
+  if (!isFromFile || !(own ?? metadata?.[NOTES.container])) return [];
   return grid.channels.filter((channel) => !channel.isOwn && channel !== colors && channel.semantic !== 'exact');
 }
 
@@ -33,8 +35,8 @@ export function hasPaint({ grid, isPainted, isFromFile }: ExportedGrid): boolean
 
 /** Words for each content that the grid has. */
 function contentsOf(item: ExportedGrid): [Content, string][] {
-  const { grid, isFromFile } = item;
-  const others = isFromFile ? otherChannels(grid).map(({ name }) => name) : [];
+  const { grid } = item;
+  const others = broughtChannels(item).map(({ name }) => name);
   const keys = Object.keys(ownEntries(grid.metadata)).filter((key) => !BOOKKEEPING.test(key));
   const listed = (names: string[]) => names.slice(0, 4).join(', ') + (names.length > 4 ? ', …' : '');
   const found: Record<Content, string | false | undefined> = {

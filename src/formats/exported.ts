@@ -41,7 +41,9 @@ export interface Export extends Disposable {
   readonly notices: readonly string[];
   /** A sentence for each grid of which the file leaves something out. */
   readonly losses: readonly string[];
-  /** The grids of a `.nvdb` or `.vdb` file, as NanoVDB lays them out. */
+  /** The grids of a `.nvdb` or `.vdb` file, each with that format's name for its type. */
+  readonly gridTypes?: readonly { readonly name: string; readonly type: string }[];
+  /** The grids of a `.nvdb` file, as NanoVDB lays them out. */
   readonly images?: readonly GridImage[];
   stream(options?: StreamOptions): ReadableStream<Uint8Array>;
 }

@@ -1,16 +1,19 @@
 export const OUTPUT_CHOICES = {
   /**
-   * What a `.nvdb` or `.vdb` grid holds. `udf` and `sdf` need a grid that was built as a distance field.
-   * A `.vdb` has no index grids, and takes `index` for the volume that suits the grid.
+   * What a `.nvdb` or `.vdb` grid holds. `auto` keeps a volume as it is, distances and paint, and otherwise gives an index
+   * grid or, in a `.vdb`, density and colour. `udf` and `sdf` need a distance field. A `.vdb` has no index grids, and
+   * takes `index` for distances, or else density, with colour.
    */
-  type: ['index', 'mask', 'points', 'density', 'color', 'rgba8', 'udf', 'sdf'],
+  type: ['auto', 'index', 'mask', 'points', 'density', 'color', 'rgba8', 'udf', 'sdf'],
   /** The grids that a consumer needs, around a local origin. It takes the place of `type`. */
   preset: ['none', 'renderer', 'fvdb', 'channels'],
   /** Of a point grid. `auto` loses nothing of the source. */
   encoding: ['auto', 'id', 'world64', 'world32', 'grid64', 'grid32', 'voxel32', 'voxel16', 'voxel8'],
   magic: ['compatible', 'current'],
   checksum: ['none', 'partial', 'full'],
-  codec: ['none', 'zip'],
+  /** Stores floats in fewer bits. A `.vdb` has only `fp16`, as half floats. */
+  quantise: ['none', 'fp4', 'fp8', 'fp16', 'fpn'],
+  codec: ['none', 'zip', 'blosc'],
   /** The axis that points up in a `.vdb` or a mesh: Z for Blender, Y for Houdini. */
   up: ['keep', 'y', 'z'],
   /** What LAS and PLY hold: the source's points that lie in a voxel, or one point a voxel. */
@@ -33,11 +36,12 @@ export type OutputSettings = {
 };
 
 export const DEFAULT_OUTPUT: Omit<OutputSettings, 'format'> = {
-  type: 'index',
+  type: 'auto',
   preset: 'none',
   encoding: 'auto',
   magic: 'compatible',
   checksum: 'none',
+  quantise: 'none',
   codec: 'none',
   up: 'keep',
   points: 'surviving',

@@ -180,7 +180,8 @@ describe('files of grids', () => {
     const built = await keep(meshAs({ mode: 'sdf' }));
     expect(await engine.readChannel(grid, 'value')).toEqual(await engine.readChannel(built, 'value'));
     await expectSameFile(`field.${format} --type sdf`, { name, grid, up: 'y' }, { type: 'sdf' });
-    expect((await voxleaf(`build field.${format} -o out.nvdb`)).stderr).toContain('leaves out its values');
+    expect((await voxleaf(`build field.${format} --type index -o out.nvdb`)).stderr).toContain('leaves out its values');
+    expect((await voxleaf(`build field.${format} -o out.nvdb`)).stderr).toBe('');
   });
 
   test.each(['renderer', 'fvdb', 'channels'])('the %s preset tells its shift of origin', async (preset) => {

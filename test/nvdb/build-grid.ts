@@ -1,5 +1,6 @@
 import { describeGrid } from '../../src/formats/nvdb/head';
 import { nodeLayout } from '../../src/formats/nvdb/layout';
+import { scaled } from '../../src/model/placement';
 
 const SPANS = [4096, 128, 8];
 const floorTo = (ijk, span) => ijk.map((value) => (value & -span) + 0);
@@ -39,20 +40,22 @@ export function buildGrid({ entries: given = [], type = 'Float', background = 0,
   const entries = given.map((entry) => ({ span: 1, active: true, value: 0, ...entry }));
   const levels = levelsOf(entries);
   const activeTiles = (span) => entries.filter((entry) => entry.active && entry.span === span).length;
+  const bytesOf = (value) => new Uint8Array(Float32Array.from([value].flat()).buffer);
   const { layout, pieces } = describeGrid({
     name: 'grid',
     gridClass: 'Unknown',
-    voxelSize: [1, 1, 1],
-    origin: [0, 0, 0],
+    transform: scaled(rest.voxelSize ?? [1, 1, 1], rest.origin ?? [0, 0, 0]),
     type,
-    background,
+    background: bytesOf(background),
     blind,
     indexBounds: boundsOf(entries),
     voxels: entries.reduce((sum, { active, span }) => sum + (active ? span ** 3 : 0), 0),
     upperOrigins: levels[0].map(({ origin }) => origin),
     lowers: levels[1].length,
     leaves: levels[2].length,
-    rootValueTiles: entries.filter(({ span }) => span === 4096).map((entry) => ({ ...entry, origin: entry.ijk })),
+    rootValueTiles: entries
+      .filter(({ span }) => span === 4096)
+      .map((entry) => ({ ...entry, origin: entry.ijk, value: bytesOf(entry.value) })),
     activeTiles: { lower: activeTiles(8), upper: activeTiles(128) },
     ...rest,
   });

@@ -16,8 +16,7 @@ describe.skipIf(!hasShared)("files from NanoVDB's CUDA builders", () => {
     const { rootBytes, rootTileBytes } = nodeLayout(header.type);
     const { layout, pieces } = describeGrid({
       ...header,
-      voxelSize: [header.map[0], header.map[4], header.map[8]],
-      origin: header.map.slice(18, 21),
+      transform: { matrix: header.map.slice(0, 9), translation: header.map.slice(18, 21) },
       upperOrigins: Array.from({ length: header.uppers }, (_, i) =>
         getRootKey(viewOf(stored), header.root + rootBytes + i * rootTileBytes),
       ),

@@ -6,12 +6,14 @@ import { inspect } from '../../src/formats/nvdb/inspect';
 import { merge } from '../../src/formats/nvdb/merge';
 import { validateFile } from '../../src/formats/nvdb/validate';
 import { readVdb } from '../../src/formats/vdb/read';
-import { writeVdb } from '../../src/formats/vdb/write';
+import { useEngine } from '../engine/support';
 import { seeded } from '../support/random';
 import { hasShared } from '../support/shared';
+import { vdbOf } from '../writers/volume-support';
 import { buildGrid, scatteredEntries } from './build-grid';
 import { collect, openBytes, sharedFile, sourceOf } from './support';
 
+const engine = useEngine();
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 150);
 const WORDS = [0, 1, 32, 255, 0x7fffffff, 0x80000000, 0xffffffff, 0xffffffe0];
 
@@ -78,9 +80,9 @@ test.each([
   ['a float .nvdb', () => writeContainer([float], { checksum: 'full' }), readNvdb],
   ['a tensor .nvdb', () => writeContainer([index]), readNvdb],
   ['a zipped .nvdb', () => writeContainer([float, index], { codec: 'zip' }), readNvdb],
-  ['a .vdb', () => writeVdb([float, float]), readOpenVdb],
-  ['a zipped .vdb', () => writeVdb([float], { codec: 'zip', upAxis: { from: 'z', to: 'y' } }), readOpenVdb],
-])('damage to %s gives nothing but an InputError', async (_, write, read) => fuzz(await collect(write()), read));
+  ['a .vdb', async () => [await vdbOf(engine, [float, float])], readOpenVdb],
+  ['a zipped .vdb', async () => [await vdbOf(engine, [float], { codec: 'zip', up: 'y' })], readOpenVdb],
+])('damage to %s gives nothing but an InputError', async (_, write, read) => fuzz(await collect(await write()), read));
 
 test.skipIf(!hasShared).each(['read/sphere-blosc', 'read/sphere-fpn', 'read/raw-buffer', 'three.points-id'])(
   'damage to %s gives nothing but an InputError',

@@ -57,8 +57,6 @@ test.each(['OnIndex', 'Mask', 'Point', 'Float', 'Vec3f', 'RGBA8'])('an empty %s 
   expect((await decodeGrid(grid)).origins).toHaveLength(0);
 });
 
-test('statistics go to the root and set their flags', () => {
-  const bytes = buildGrid({ type: 'Vec3f', stats: { min: [1, 2, 3], max: [4, 5, 6], mean: 7, deviation: 8 } });
-  expect(bytes.readUInt32LE(20)).toBe(62);
-  expect(Array.from({ length: 8 }, (_, i) => bytes.readFloatLE(736 + 40 + 4 * i))).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
+test('a grid with statistics says so in its flags', () => {
+  expect([false, true].map((hasStats) => buildGrid({ type: 'Vec3f', hasStats }).readUInt32LE(20))).toEqual([34, 62]);
 });

@@ -18,9 +18,17 @@ export function useExports() {
   async function exported({ recipe, files }, settings) {
     await using evaluator = new Evaluator(engine, { cacheBytes: 0 });
     using file = await prepareExport(evaluator, { ...recipe, export: { ...recipe.export, ...settings } }, files);
-    const { size, originShift, notices, quantisationError } = file;
+    const { size, originShift, notices, losses, quantisationError } = file;
     const estimatedSize = await file.estimateSize?.();
-    return { size, estimatedSize, originShift, notices, quantisationError, bytes: await collect(file.stream()) };
+    return {
+      size,
+      estimatedSize,
+      originShift,
+      notices,
+      losses,
+      quantisationError,
+      bytes: await collect(file.stream()),
+    };
   }
 
   /** Every build and every count reads its result back. */

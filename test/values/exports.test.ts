@@ -6,6 +6,7 @@ import { importFiles } from '../../src/engine/import';
 import { openInput } from '../../src/engine/open';
 import { EMPTY_RECIPE } from '../../src/engine/recipe';
 import { writeLas } from '../../src/formats/las/write';
+import { findMetadata } from '../../src/formats/nvdb/blind-channels';
 import { validateFile } from '../../src/formats/nvdb/validate';
 import { readVdb } from '../../src/formats/vdb/read';
 import { blob, CUBE_OBJ, plyOf, projectOf, sized } from '../engine/support';
@@ -84,9 +85,14 @@ describe('survey coordinates', () => {
     expect(mesh.bounds).toEqual((await contentOf(project)).bounds);
   });
 
-  test('data near the origin stays where it is, and nothing is recorded', async () => {
+  test('data near the origin stays where it is, and records only its density scale', async () => {
     const { bytes, originShift } = await exported(await projectOf(blob(50, [900, 0, 0])), { preset: 'renderer' });
-    expect([originShift, (await gridsOf(bytes))[0].header.blind]).toEqual([[0, 0, 0], []]);
+    const [density, color] = await gridsOf(bytes);
+    expect([originShift, await findMetadata(density, density.header), color.header.blind]).toEqual([
+      [0, 0, 0],
+      { density_full_count: 1 },
+      [],
+    ]);
   });
 });
 
@@ -140,10 +146,11 @@ describe('presets', () => {
   test('channels has an array a channel, background first', async () => {
     const [grid] = await gridsOf((await exported(await pair(), { preset: 'channels' })).bytes);
     const arrays = [];
-    for (const { name, dataClass, dataType, offset, valueCount, valueSize } of grid.header.blind) {
+    for (const { name, dataClass, dataType, offset, valueCount, valueSize } of grid.header.blind.slice(0, -1)) {
       const Type = dataType === 'UInt32' ? Uint32Array : Float32Array;
       arrays.push([name, dataClass, dataType, await numbers(Type, grid, offset, (valueCount * valueSize) / 4)]);
     }
+    expect(grid.header.blind.at(-1).name).toBe('voxleaf_metadata');
     expect(arrays).toEqual([
       ['count', 'ChannelArray', 'UInt32', [0, 2, 1]],
       ['color', 'ChannelArray', 'Vec3f', [0, 0, 0, 1, 0, fifth, 0, twoFifths, 0]],
@@ -182,7 +189,7 @@ describe('presets', () => {
     ['udf', [], { type: 'sdf' }, '"cube" is not a level set'],
     ['sdf', ['dilate:6'], { type: 'sdf' }, 'holds no distances'],
     ['surface', [], { format: 'vdb', preset: 'fvdb' }, 'only a .nvdb file'],
-    ['surface', [], { format: 'vdb', type: 'mask' }, 'density, color, udf or sdf'],
+    ['surface', [], { format: 'vdb', type: 'rgba8' }, 'density, color, udf or sdf'],
   ])('a mesh as %s with steps %j is refused as %j', async (mode, steps, settings, cause) => {
     await expect(exported(withSteps(await cube(mode), steps), settings)).rejects.toThrow(cause);
   });

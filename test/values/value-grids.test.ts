@@ -96,7 +96,7 @@ test('a grid with no voxels has its background everywhere', async () => {
 test('a window may begin anywhere in the statistics or in a table', async () => {
   using grid = await gridOfRows(context.gpu, randomRows(random, offsetsIn([0, 0, 0], [2, 2, 2])));
   using colors = await valueImage(context.gpu, grid, { name: 'colors', ...colorOf(grid, 'colors', 'color') });
-  using tensor = tensorImage(context.gpu, grid, 'tensor', featuresOf([grid]), { crs: 'EPSG:2992' });
+  using tensor = tensorImage(context.gpu, grid, featuresOf([grid]), { name: 'tensor', metadata: { crs: 'EPSG:2992' } });
   for (const [image, start, end] of [
     [colors, colors.layout.root, colors.layout.upper],
     [tensor, tensor.layout.blindData[0], tensor.size],

@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readVdb } from '../../src/formats/vdb/read';
-import { writeVdb } from '../../src/formats/vdb/write';
+import { useEngine } from '../engine/support';
 import { buildGrid, expectedVoxels, scatteredEntries } from '../nvdb/build-grid';
-import { collect, countVoxels, sharedFile, sourceOf, temporaryFile, voxelsOf, worldVoxelsOf } from '../nvdb/support';
+import { countVoxels, sharedFile, sourceOf, temporaryFile, voxelsOf, worldVoxelsOf } from '../nvdb/support';
 import { hasOpenVdb, python } from '../support/openvdb';
 import { seeded } from '../support/random';
 import { hasShared } from '../support/shared';
+import { vdbOf } from './volume-support';
 
+const engine = useEngine();
 const random = seeded(5);
 const eighths = () => random.int(-16, 16) / 8;
 const inside = (ijk, span, value = -3) => ({ ijk, span, value, active: false });
@@ -29,12 +31,12 @@ const grids = [
   buildGrid({ name: 'color', type: 'Vec3f', entries: colors, ...lattice }),
   buildGrid({ name: 'color', gridClass: 'FogVolume' }),
 ].map(sourceOf);
-const metadata = { origin_shift: [637000.5, 4851000, 0], crs: 'EPSG:2992 é', scale: 0.3048 };
+const metadata = { corner: [637000.5, 4851000, 0], crs: 'EPSG:2992 é', scale: 0.3048 };
 const read = (bytes) => readVdb(sourceOf(bytes), 'in.vdb');
 
-describe.each(['none', 'zip'])('with codec %s', (codec) => {
+describe.each(['none', 'zip', 'blosc'])('with codec %s', (codec) => {
   test('what we write opens again', async () => {
-    const [surface, color, empty] = await read(await collect(writeVdb(grids, { codec, metadata: [metadata] })));
+    const [surface, color, empty] = await read(await vdbOf(engine, grids, { codec, metadata }));
     expect(surface).toMatchObject({
       name: 'surface',
       volumeClass: 'levelSet',
@@ -49,7 +51,7 @@ describe.each(['none', 'zip'])('with codec %s', (codec) => {
   });
 
   test.skipIf(!hasOpenVdb)('OpenVDB reads the same voxels, inactive values, transform and metadata', async () => {
-    using file = temporaryFile('out.vdb', await collect(writeVdb(grids, { codec, metadata: [metadata] })));
+    using file = temporaryFile('out.vdb', await vdbOf(engine, grids, { codec, metadata }));
     const probes = [
       [...distances, inside([64, 0, 1], 1, 3), inside([80, 0, 2], 1, 3), inside([9999, 0, 0], 1, 3)],
       colors,
@@ -78,21 +80,15 @@ print(json.dumps([dict(
 test.each([
   ['z', 'y', ([x, y, z]) => [x, z, 0 - y]],
   ['y', 'z', ([x, y, z]) => [x, 0 - z, y]],
-])('from %s up to %s up, every voxel turns about x', async (from, to, turn) => {
-  const bytes = await collect(writeVdb([grids[1]], { upAxis: { from, to } }));
+])('from %s up to %s up, every voxel turns about x, and back on opening', async (from, to, turn) => {
+  const bytes = await vdbOf(engine, [grids[1]], { from, up: to });
   const world = (key) => key.split(',').map((index, axis) => lattice.origin[axis] + index * lattice.voxelSize[axis]);
-  const expected = Object.entries(expectedVoxels(colors)).map(([key, value]) => [turn(world(key)), value]);
+  const expected = Object.entries(expectedVoxels(colors)).map(([key, value]) => [world(key), value]);
   expect(worldVoxelsOf((await read(bytes))[0])).toEqual(Object.fromEntries(expected));
   if (!hasOpenVdb) return;
   using file = temporaryFile('out.vdb', bytes);
   const script = "print(json.dumps(vdb.read(sys.argv[1], 'color').transform.indexToWorld((1, 2, 3))))";
   expect(JSON.parse(python(script, file.path))).toEqual(turn(world('1,2,3')));
-});
-
-test('an index grid is refused by name', async () => {
-  await expect(collect(writeVdb([sourceOf(buildGrid({ type: 'OnIndex' }))]))).rejects.toThrow(
-    '"grid" has type OnIndex',
-  );
 });
 
 describe.skipIf(!hasOpenVdb)('files that OpenVDB wrote', () => {

@@ -5,11 +5,7 @@
 // argument, a child's first and last corners have the signs of its first and last active voxels.
 #include "tree/tree.wgsl" as grid
 #include "tree/channels/field.wgsl"
-
-// A level is named by the bits of a slot's coordinate in it.
-const LEAF = 3u;
-const LOWER = 4u;
-const UPPER = 5u;
+#include "formats/volume/levels.wgsl"
 
 // The empty words of an upper node's mask hold no index, but its children are in the order of their slots.
 fn searchLowers(upper: u32, slot: u32) -> u32 {

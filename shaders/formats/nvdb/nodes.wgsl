@@ -1,19 +1,22 @@
 // Writes a window of NanoVDB's upper, lower and leaf nodes, one thread for each 16 bytes (a "quad").
 // The including file supplies what depends on the type of value:
+//   fn leafStart(leaf: u32) -> u32                              the quads before a leaf, among the leaves
+//   fn leafHolding(quad: u32) -> u32                            the leaf that has that quad
+//   fn leafFlags(leaf: u32) -> u32
 //   fn leafBody(leaf: u32, quad: u32) -> vec4u                  a leaf from byte 80 on
-//   fn leafFlags() -> u32                                       besides HAS_BOX
-//   fn nodeStats(isUpper: bool, node: u32, quad: u32) -> vec4u  the 32 bytes before an internal node's table
-//   fn tileValue(isUpper: bool, node: u32, slot: u32) -> vec4u  a table entry that has no child
+//   fn activeTiles(isUpper: bool, node: u32, word: u32) -> u32  a word of an internal node's value mask
+//   fn nodeStats(isUpper: bool, node: u32, quad: u32) -> vec4u  what lies between its masks and its table
+//   fn tilePair(isUpper: bool, node: u32, slot: u32, pair: u32) -> vec2u  eight bytes of an entry that has no child
 #include "gpu/dispatch.wgsl"
 #include "tree/tree.wgsl" as grid
 
-override LEAF_QUADS: u32;
-override ENTRIES_PER_QUAD: u32;
+// The pairs of words in an entry of a table.
+override ENTRY_PAIRS: u32;
+override STATS_QUADS: u32;
 override THREAD_QUADS: u32;
 
 const HAS_BOX = 2u;
 const BOX_QUADS = 2u;
-const STATS_QUADS = 2u;
 const LEAF_HEAD_QUADS = 5u;
 
 // All in quads from the start of the grid, but for `destination`, which is where `first` goes in the window.
@@ -38,7 +41,7 @@ fn tableStart(isUpper: bool) -> u32 {
 }
 
 fn nodeQuads(isUpper: bool) -> u32 {
-  return tableStart(isUpper) + maskQuads(isUpper) * 128u / ENTRIES_PER_QUAD;
+  return tableStart(isUpper) + maskQuads(isUpper) * 64u * ENTRY_PAIRS;
 }
 
 fn childWord(isUpper: bool, node: u32, word: u32) -> ChildWord {
@@ -47,11 +50,14 @@ fn childWord(isUpper: bool, node: u32, word: u32) -> ChildWord {
 }
 
 // A child's distance in bytes from its parent, or else the tile's value.
-fn tableEntry(isUpper: bool, node: u32, nodeStart: u32, word: ChildWord, slot: u32) -> vec4u {
-  let child = childIndex(word, slot);
-  if (child == NONE) { return tileValue(isUpper, node, slot); }
-  let distance = select(span.leafStart + child * LEAF_QUADS, span.lowerStart + child * nodeQuads(false), isUpper) - nodeStart;
-  return vec4u(distance << 4u, distance >> 28u, 0u, 0u);
+fn tablePair(isUpper: bool, node: u32, nodeStart: u32, word: ChildWord, pair: u32) -> vec2u {
+  let child = childIndex(word, pair / ENTRY_PAIRS);
+  if (child == NONE) { return tilePair(isUpper, node, pair / ENTRY_PAIRS, pair % ENTRY_PAIRS); }
+  if (pair % ENTRY_PAIRS > 0u) { return vec2u(); }
+  var childStart = span.lowerStart + child * nodeQuads(false);
+  if (!isUpper) { childStart = span.leafStart + leafStart(child); }
+  let distance = childStart - nodeStart;
+  return vec2u(distance << 4u, distance >> 28u);
 }
 
 fn internalQuad(isUpper: bool, levelStart: u32, position: u32) -> vec4u {
@@ -59,11 +65,9 @@ fn internalQuad(isUpper: bool, levelStart: u32, position: u32) -> vec4u {
   let nodeStart = levelStart + node * nodeQuads(isUpper);
   let quad = position - nodeStart;
   if (quad >= tableStart(isUpper)) {
-    let slot = (quad - tableStart(isUpper)) * ENTRIES_PER_QUAD;
-    let word = childWord(isUpper, node, slot >> 5u);
-    let entry = tableEntry(isUpper, node, nodeStart, word, slot);
-    if (ENTRIES_PER_QUAD == 1u) { return entry; }
-    return vec4u(entry.xy, tableEntry(isUpper, node, nodeStart, word, slot + 1u).xy);
+    let pair = 2u * (quad - tableStart(isUpper));
+    let word = childWord(isUpper, node, (pair / ENTRY_PAIRS) >> 5u);
+    return vec4u(tablePair(isUpper, node, nodeStart, word, pair), tablePair(isUpper, node, nodeStart, word, pair + 1u));
   }
   let childMask = BOX_QUADS + maskQuads(isUpper);
   if (quad >= childMask + maskQuads(isUpper)) { return nodeStats(isUpper, node, quad - childMask - maskQuads(isUpper)); }
@@ -76,8 +80,11 @@ fn internalQuad(isUpper: bool, levelStart: u32, position: u32) -> vec4u {
       childWord(isUpper, node, word + 3u).x,
     );
   }
-  // The value mask: no tile is active.
-  if (quad >= BOX_QUADS) { return vec4u(); }
+  if (quad >= BOX_QUADS) {
+    var tiles: vec4u;
+    for (var lane = 0u; lane < 4u; lane++) { tiles[lane] = activeTiles(isUpper, node, (quad - BOX_QUADS) * 4u + lane); }
+    return tiles;
+  }
   var low: vec3i;
   var high: vec3i;
   if (isUpper) {
@@ -87,17 +94,17 @@ fn internalQuad(isUpper: bool, levelStart: u32, position: u32) -> vec4u {
     low = gridLowers[node].boxMin;
     high = gridLowers[node].boxMax;
   }
-  return select(vec4u(vec4i(low, high.x)), vec4u(vec2u(high.yz), HAS_BOX, 0u), quad == 1u);
+  return select(vec4u(vec4i(low, high.x)), vec4u(vec2u(high.yz), select(0u, HAS_BOX, all(low <= high)), 0u), quad == 1u);
 }
 
 fn leafQuad(position: u32) -> vec4u {
-  let leaf = (position - span.leafStart) / LEAF_QUADS;
-  let quad = position - span.leafStart - leaf * LEAF_QUADS;
+  let leaf = leafHolding(position - span.leafStart);
+  let quad = position - span.leafStart - leafStart(leaf);
   if (quad >= LEAF_HEAD_QUADS) { return leafBody(leaf, quad - LEAF_HEAD_QUADS); }
   if (quad > 0u) { return vec4u(gridLeaves[leaf].slabs[quad * 2u - 2u], gridLeaves[leaf].slabs[quad * 2u - 1u]); }
   let extent = gridLeaves[leaf].extent;
   let size = vec3u(extentMax(extent) - extentMin(extent));
-  let sizeAndFlags = size.x | (size.y << 8u) | (size.z << 16u) | ((HAS_BOX | leafFlags()) << 24u);
+  let sizeAndFlags = size.x | (size.y << 8u) | (size.z << 16u) | (leafFlags(leaf) << 24u);
   return vec4u(vec3u(gridLeaves[leaf].origin + extentMin(extent)), sizeAndFlags);
 }
 

@@ -3,29 +3,79 @@
 #include "gpu/dispatch.wgsl"
 #include "tree/tree.wgsl" as grid
 #include "formats/nvdb/summary.wgsl"
+#include "formats/volume/slots.wgsl"
 
 const MERGE_LANES = 64u;
 const LOWERS = 0u;
 const UPPERS = 1u;
+// Enough for the background and the statistics of the widest type.
+const ROOT_STATS_QUADS = 7u;
 
 struct Params {
   level: u32,
   nodes: u32,
+  // The first row and the number of the root's active tiles.
+  rootTiles: vec2u,
 }
 
 var<uniform> params: Params;
 var<storage, read_write> summaries: array<Summary>;
-var<storage, read_write> rootStats: array<vec4u, 2>;
+var<storage, read_write> rootStats: array<vec4u>;
 var<workgroup> merged: array<Summary, MERGE_LANES>;
 
-fn measureAt(rank: u32) -> f32 {
-  if (IS_RGBA8) {
-    let color = (vec3u(storedAt(rank, 0u)) >> vec3u(0u, 8u, 16u)) & vec3u(255u);
+fn wideAt(row: u32, component: u32) -> vec2u {
+  return vec2u(valueAt(row, 2u * component), valueAt(row, 2u * component + 1u));
+}
+
+fn numberAt(row: u32, component: u32) -> f32 {
+  switch (SCALAR) {
+    case F32: { return bitcast<f32>(valueAt(row, component)); }
+    case I32, I16: { return f32(i32(valueAt(row, component))); }
+    case I64: {
+      let wide = wideAt(row, component);
+      return f32(i32(wide.y) + i32(wide.x >> 31u)) * 0x1p32f + f32(i32(wide.x));
+    }
+    case F64: {
+      // Held to 2^126, so that differences stay finite.
+      let wide = wideAt(row, component);
+      return bitcast<f32>(float64ToFloat32Bits(vec2u(wide.x, min(wide.y & ~SIGN_BIT, 0x47d00000u) | (wide.y & SIGN_BIT))));
+    }
+    default: { return f32(valueAt(row, component)); }
+  }
+}
+
+fn measureAt(row: u32) -> f32 {
+  if (SCALAR == RGBA8) {
+    let color = (vec3u(storedAt(row, 0u)) >> vec3u(0u, 8u, 16u)) & vec3u(255u);
     return f32(dot(color, color)) * (1.0 / 65025.0);
   }
-  if (COMPONENTS == 1u) { return bitcast<f32>(valueAt(rank, 0u)); }
-  let value = bitcast<vec3f>(vec3u(valueAt(rank, 0u), valueAt(rank, 1u), valueAt(rank, 2u)));
+  if (COMPONENTS == 1u) { return numberAt(row, 0u); }
+  var value = vec4f();
+  for (var component = 0u; component < COMPONENTS; component++) { value[component] = numberAt(row, component); }
   return dot(value, value);
+}
+
+// Orders, as an unsigned number, the values that float32 cannot tell apart. It is zero where there are none.
+fn orderAt(row: u32) -> vec2u {
+  if (COMPONENTS > 1u) { return vec2u(); }
+  switch (SCALAR) {
+    case U32: { return vec2u(valueAt(row, 0u), 0u); }
+    case I32: { return vec2u(valueAt(row, 0u) ^ SIGN_BIT, 0u); }
+    case I64, F64: {
+      let wide = wideAt(row, 0u);
+      return select(wide ^ vec2u(0u, SIGN_BIT), ~wide, SCALAR == F64 && wide.y >= SIGN_BIT);
+    }
+    default: { return vec2u(); }
+  }
+}
+
+fn isBelow(measure: f32, row: u32, otherMeasure: f32, otherRow: u32) -> bool {
+  return measure < otherMeasure || (measure == otherMeasure && less64(orderAt(row), orderAt(otherRow)));
+}
+
+fn summaryOf(row: u32, count: f32) -> Summary {
+  let measure = measureAt(row);
+  return Summary(measure, measure, measure, 0.0, row, row, count, 0u, 0.0, 0.0, 0u);
 }
 
 // A unit for differences within a range, such that it and its reciprocal are normal numbers.
@@ -39,21 +89,24 @@ fn summariseLeaves(@builtin(global_invocation_id) id: vec3u) {
   if (leaf >= starts.end - starts.firstLeaf) { return; }
   let first = gridLeaves[leaf].firstVoxel;
   let end = first + gridVoxelCount(leaf);
+  if (end == first) {
+    summaries[starts.firstLeaf + leaf] = Summary();
+    return;
+  }
   let count = f32(end - first);
   let share = 1.0 / count;
-  let start = measureAt(first);
-  var summary = Summary(start, start, 0.0, 0.0, first, first, count, 0u);
-  var estimate = start * share;
+  var summary = summaryOf(first, count);
+  var estimate = summary.mean * share;
   for (var rank = first + 1u; rank < end; rank++) {
     let measure = measureAt(rank);
     estimate += measure * share;
-    if (measure < summary.low) {
+    if (isBelow(measure, rank, summary.low, summary.lowRow)) {
       summary.low = measure;
-      summary.lowRank = rank;
+      summary.lowRow = rank;
     }
-    if (measure > summary.high) {
+    if (isBelow(summary.high, summary.highRow, measure, rank)) {
       summary.high = measure;
-      summary.highRank = rank;
+      summary.highRow = rank;
     }
   }
   summary.mean = clamp(estimate, summary.low, summary.high);
@@ -77,13 +130,13 @@ fn merge(a: Summary, b: Summary) -> Summary {
   if (a.count == 0.0) { return b; }
   if (b.count == 0.0) { return a; }
   var both = a;
-  if (b.low < a.low || (b.low == a.low && b.lowRank < a.lowRank)) {
+  if (isBelow(b.low, b.lowRow, a.low, a.lowRow) || (!isBelow(a.low, a.lowRow, b.low, b.lowRow) && b.lowRow < a.lowRow)) {
     both.low = b.low;
-    both.lowRank = b.lowRank;
+    both.lowRow = b.lowRow;
   }
-  if (b.high > a.high || (b.high == a.high && b.highRank < a.highRank)) {
+  if (isBelow(a.high, a.highRow, b.high, b.highRow) || (!isBelow(b.high, b.highRow, a.high, a.highRow) && b.highRow < a.highRow)) {
     both.high = b.high;
-    both.highRank = b.highRank;
+    both.highRow = b.highRow;
   }
   both.count = a.count + b.count;
   let shares = vec2f(a.count, b.count) / both.count;
@@ -105,12 +158,31 @@ fn childrenOf(node: u32) -> vec2u {
   }
 }
 
+// A lane's share of a node's active tiles.
+fn summaryOfTiles(node: u32, lane: u32) -> Summary {
+  var summary = Summary();
+  if (params.level > UPPERS) {
+    for (var tile = lane; tile < params.rootTiles.y; tile += MERGE_LANES) {
+      summary = merge(summary, summaryOf(params.rootTiles.x + tile, 0x1p36f));
+    }
+    return summary;
+  }
+  let level = LOWER + params.level;
+  for (var index = lane; index < maskWords(level); index += MERGE_LANES) {
+    let word = wordOf(level, node, 32u * index);
+    for (var bits = planeWord(planes.tiles, word); bits != 0u; bits &= bits - 1u) {
+      summary = merge(summary, summaryOf(listedRow(word, firstTrailingBit(bits)), f32(1u << (3u * slotShift(level)))));
+    }
+  }
+  return summary;
+}
+
 @compute @workgroup_size(MERGE_LANES)
 fn summariseNodes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let node = groupIndex(group);
   if (node >= params.nodes) { return; }
   let children = childrenOf(node);
-  var summary = Summary();
+  var summary = summaryOfTiles(node, lane);
   for (var child = lane; child < children.y; child += MERGE_LANES) {
     summary = merge(summary, summaries[children.x + child]);
   }
@@ -124,7 +196,7 @@ fn summariseNodes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     case LOWERS: { summaries[starts.firstLower + node] = summary; }
     case UPPERS: { summaries[node] = summary; }
     default: {
-      for (var quad = 0u; quad < 2u; quad++) { rootStats[quad] = statsQuad(summary, quad); }
+      for (var quad = 0u; quad < ROOT_STATS_QUADS; quad++) { rootStats[quad] = statsQuad(summary, true, quad); }
     }
   }
 }

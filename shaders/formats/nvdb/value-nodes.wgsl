@@ -1,65 +1,49 @@
-// The nodes of a Float, Vec3f or RGBA8 grid.
-#include "formats/nvdb/nodes.wgsl"
-#include "formats/nvdb/flood.wgsl"
-#include "formats/nvdb/summary.wgsl"
+// The nodes of a grid whose leaves hold their 512 values as they are, or one bit for each, or none.
+#include "formats/nvdb/fixed-leaves.wgsl"
+#include "formats/nvdb/value-branches.wgsl"
 
-override HAS_INSIDE: bool;
-
-// The values where no voxel is active.
-struct Inactive {
-  outside: f32,
-  inside: f32,
+fn leafFlags(leaf: u32) -> u32 {
+  return boxFlag(leaf);
 }
 
-var<uniform> inactive: Inactive;
-var<storage, read> summaries: array<Summary>;
-
-fn leafFlags() -> u32 {
-  return 0u;
+// A quad of values that have fewer than 32 bits each.
+fn packedQuad(leaf: u32, quad: u32, bits: u32) -> vec4u {
+  var words = vec4u();
+  for (var at = 0u; at < 128u; at += bits) {
+    words[at >> 5u] |= narrowed(voxelWord(leaf, (128u * quad + at) / bits)) << (at & 31u);
+  }
+  return words;
 }
 
-fn nodeStats(isUpper: bool, node: u32, quad: u32) -> vec4u {
-  return statsQuad(summaries[node + select(starts.firstLower, 0u, isUpper)], quad);
-}
-
-fn inactiveValue(level: u32, node: u32, slot: u32) -> u32 {
-  return bitcast<u32>(select(inactive.outside, inactive.inside, HAS_INSIDE && slotIsInside(level, node, slot)));
-}
-
-fn tileValue(isUpper: bool, node: u32, slot: u32) -> vec4u {
-  let value = inactiveValue(select(LOWER, UPPER, isUpper), node, slot);
-  return vec4u(value, vec2u(select(0u, value, COMPONENTS == 3u)), 0u);
-}
-
-fn leafBody(leaf: u32, quad: u32) -> vec4u {
-  // With their padding, the statistics take one quad for scalars and three for vectors.
-  if (quad < COMPONENTS) { return statsQuad(summaries[starts.firstLeaf + leaf], quad); }
-  let positions = 4u * (quad - COMPONENTS) + vec4u(0u, 1u, 2u, 3u);
-  let slots = positions / COMPONENTS;
-  let components = positions % COMPONENTS;
+fn valueQuad(leaf: u32, quad: u32) -> vec4u {
+  let positions = 4u * quad + vec4u(0u, 1u, 2u, 3u);
+  let voxels = positions / valueWords();
+  let parts = positions % valueWords();
   // The voxels of a quad are always in one word of the mask.
-  let word = gridVoxelWord(leaf, slots.x);
-  let bits = vec4u(1u) << (slots & vec4u(31u));
+  let word = gridVoxelWord(leaf, voxels.x);
+  let bits = vec4u(1u) << (voxels & vec4u(31u));
   let isActive = (vec4u(word.x) & bits) != vec4u();
-  var values = vec4u(bitcast<u32>(inactive.outside));
+  var values = vec4u();
   if (any(isActive)) {
     // Loading for all four at once, active or not, waits for memory only once.
     let ranks = word.y + countOneBits(vec4u(word.x) & (bits - 1u));
-    var found = vec4u(
-      storedAt(ranks.x, components.x),
-      storedAt(ranks.y, components.y),
-      storedAt(ranks.z, components.z),
-      storedAt(ranks.w, components.w),
-    );
+    values = vec4u(storedAt(ranks.x, parts.x), storedAt(ranks.y, parts.y), storedAt(ranks.z, parts.z), storedAt(ranks.w, parts.w));
     if (field.encoding != AS_STORED) {
-      for (var lane = 0u; lane < 4u; lane++) { found[lane] = decode(found[lane], components[lane]); }
+      for (var lane = 0u; lane < 4u; lane++) { values[lane] = decode(values[lane], parts[lane]); }
     }
-    values = select(values, found, isActive);
   }
-  if (HAS_INSIDE) {
-    for (var lane = 0u; lane < 4u; lane++) {
-      if (!isActive[lane]) { values[lane] = inactiveValue(LEAF, leaf, slots[lane]); }
-    }
+  if (!HAS_PLANES && valueWords() == 1u) { return select(vec4u(fills.background[0].x), values, isActive); }
+  for (var lane = 0u; lane < 4u; lane++) {
+    if (!isActive[lane]) { values[lane] = slotWord(LEAF, leaf, voxels[lane], parts[lane]); }
   }
   return values;
+}
+
+fn leafBody(leaf: u32, quad: u32) -> vec4u {
+  if (SCALAR == MASK || (SCALAR == BOOL && quad >= 4u)) { return vec4u(); }
+  if (SCALAR == BOOL) { return packedQuad(leaf, quad, 1u); }
+  let statsQuads = LEAF_QUADS - LEAF_HEAD_QUADS - 4u * scalarBits() * valueWords();
+  if (quad < statsQuads) { return statsQuad(summaries[starts.firstLeaf + leaf], false, quad); }
+  if (scalarBits() < 32u) { return packedQuad(leaf, quad - statsQuads, scalarBits()); }
+  return valueQuad(leaf, quad - statsQuads);
 }

@@ -71,6 +71,5 @@ export function settingsFor(
   target: Target,
   { magic, checksum, codec, encoding, points }: ExportSettings,
 ): ExportSettings {
-  const type = target.settings.format === 'vdb' ? 'density' : 'index';
-  return { ...DEFAULT_OUTPUT, magic, checksum, codec, encoding, points, type, ...target.settings };
+  return { ...DEFAULT_OUTPUT, magic, checksum, codec, encoding, points, ...target.settings };
 }

@@ -85,7 +85,9 @@ export function FileMap() {
   const [isInFile, setIsInFile] = useState(true);
   // Mapping an export prepares it after every change, which only a point grid's blind data is worth unasked.
   const wantsExport = choice ?? writesPointGrid(settings);
-  const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || settings.type !== 'index');
+  const hasValues = useEditor((state) => activeSummaryOf(state)?.result.schemas.some(({ isOwn }) => isOwn));
+  const isIndex = settings.type === 'index' || (settings.type === 'auto' && !hasValues);
+  const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || !isIndex);
   const hasGrid = useEditor((state) => activeSummaryOf(state) !== undefined);
   if (!hasGrid) return null;
   const showsExport = differs && wantsExport;

@@ -6,8 +6,13 @@ const encoder = new TextEncoder();
 /** Appends little-endian fields to a buffer that grows. */
 export class ByteWriter {
   length = 0;
-  #bytes = new Uint8Array(256);
-  view = viewOf(this.#bytes);
+  #bytes: Uint8Array;
+  view: DataView;
+
+  constructor(capacity = 256) {
+    this.#bytes = new Uint8Array(capacity);
+    this.view = viewOf(this.#bytes);
+  }
 
   /** Appends `size` zero bytes and returns where they begin in `view`, which may have been replaced. */
   append(size: number): number {

@@ -1,10 +1,7 @@
-import { getInt64, getUint64, setInt64 } from '../../base/binary';
+import { getInt64, getUint64, setInt64, viewOf } from '../../base/binary';
 import { type Box, vec3, type Vec3 } from '../../base/vec3';
-import { UPPER_SPAN } from './structs';
-import { type Scalar, SCALAR_BYTES, type ValueFormat } from './types';
-
-/** A voxel's value: a number, or one for each component. */
-export type Value = number | readonly number[];
+import { SIZE_PREFIX_BYTES, UPPER_SPAN } from './structs';
+import type { Scalar } from './types';
 
 function halfToFloat(bits: number): number {
   const exponent = (bits >> 10) & 31;
@@ -37,14 +34,11 @@ export const GET_SCALAR: Record<Scalar, (view: DataView, at: number) => number> 
   f64: (view, at) => view.getFloat64(at, true),
 };
 
-/** A single number is stored in every component. */
-export function setValue(view: DataView, at: number, { scalar, components }: ValueFormat, value: Value): void {
-  for (let component = 0; component < components; component++, at += SCALAR_BYTES[scalar]) {
-    const number = typeof value === 'number' ? value : (value[component] ?? 0);
-    if (scalar === 'f32') view.setFloat32(at, number, true);
-    else if (scalar === 'u8') view.setUint8(at, number);
-    else setInt64(view, at, number);
-  }
+/** Each compressed run of a grid follows its own size. */
+export function sizePrefix(size: number): Uint8Array {
+  const prefix = new Uint8Array(SIZE_PREFIX_BYTES);
+  setInt64(viewOf(prefix), 0, size);
+  return prefix;
 }
 
 export function getCoord(view: DataView, at: number): Vec3 {

@@ -3,11 +3,11 @@ import { getInt64, setInt64, viewOf } from '../../base/binary';
 import { alignUp, type ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { measure, Progress, streamOf, type StreamOptions } from '../../base/streams';
-import { setIndexBox } from './binary';
+import { setIndexBox, sizePrefix } from './binary';
 import { headChecksum, tailChecksum } from './checksum';
 import { type ChecksumMode, type GridHeader, NO_CHECKSUM, readGridHeader } from './header';
 import { ALIGNMENT, FILE_HEADER, FILE_METADATA, GRID, SIZE_PREFIX_BYTES } from './structs';
-import { CODECS, isCompatibleVersion, MAGIC, packVersion, VERSION } from './types';
+import { type Codec, CODECS, isCompatibleVersion, MAGIC, packVersion, VERSION } from './types';
 import { windows } from './windows';
 
 /** The bytes of one grid. */
@@ -23,7 +23,7 @@ export interface ContainerOptions extends StreamOptions {
   readonly magic?: 'compatible' | 'current';
   /** `keep` gives each grid the kind of checksum that it already has. */
   readonly checksum?: ChecksumMode | 'keep';
-  readonly codec?: 'none' | 'zip';
+  readonly codec?: Codec;
   /** Numbers every grid 0 of 1. NanoVDB 32.4 reads only such grids, and later releases renumber them as they read. */
   readonly standalone?: boolean;
 }
@@ -183,11 +183,20 @@ async function* containerChunks(grids: readonly GridBytes[], options: ContainerO
       options,
     );
     for (const { size, chunks } of zipped) {
-      const prefix = new Uint8Array(SIZE_PREFIX_BYTES);
-      setInt64(viewOf(prefix), 0, size);
-      yield prefix;
+      yield sizePrefix(size);
       yield* chunks();
     }
+  } else if (options.codec === 'blosc') {
+    const { bloscFrames } = await import('./blosc-frames');
+    const packed = await measure(
+      entries.map((entry) => () => bloscFrames(gridChunks(entry), entry.size, options.signal)),
+    );
+    yield directory(
+      entries,
+      packed.map(({ size }) => size),
+      options,
+    );
+    for (const { chunks } of packed) yield* chunks();
   } else {
     yield directory(
       entries,

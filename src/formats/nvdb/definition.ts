@@ -9,7 +9,7 @@ export const nvdbFormat = defineFormat({
   readGrids: lazy(async () => (await import('./grids')).nvdbGrids),
   outputs: {
     nvdb: {
-      options: ['type', 'preset', 'encoding', 'magic', 'checksum', 'codec'],
+      options: ['type', 'preset', 'encoding', 'quantise', 'magic', 'checksum', 'codec'],
       channels: volumeChannels,
       keeps: volumeKeeps,
       prepare: lazy(async () => (await import('./export')).nvdbFile),

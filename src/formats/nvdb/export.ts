@@ -1,25 +1,45 @@
-import type { Exporter } from '../exported';
+import '../../base/disposable';
+import type { Gpu } from '../../gpu/gpu';
+import { withoutTiles } from '../../tree/tiles/expand';
+import type { ExportedGrid, Exporter } from '../exported';
+import { writesPointGrid } from '../settings';
+import { choicesFor } from '../volume/output';
 import { containerSize, writeContainer } from './container';
-import { type Contents, pointGrids, topologyGrids } from './plain-grids';
+import { indexImage, maskImage } from './image/index-image';
+import { type Contents, pointGrids } from './plain-grids';
+
+/** Index and mask grids hold nothing of Voxleaf's own, so their bytes are those that NanoVDB would write. */
+async function bareImage(gpu: Gpu, { name, grid }: ExportedGrid, isMask: boolean, signal?: AbortSignal) {
+  if (isMask && grid.tiles.length === 0) return maskImage(gpu, grid, { name });
+  if (isMask) return (await import('./value-grids')).tiledMaskImage(gpu, grid, name, signal);
+  using shape = grid.with({ channels: [] });
+  using expanded = await withoutTiles(gpu, shape, { signal });
+  return indexImage(gpu, expanded, { name });
+}
 
 async function nvdbContents(...[gpu, exported, settings, owned]: Parameters<Exporter>): Promise<Contents> {
-  const type = settings.preset === 'none' ? settings.type : undefined;
-  if (type === 'index' || type === 'mask') return topologyGrids(gpu, exported, type, owned);
-  if (type === 'points') return pointGrids(gpu, exported, settings, owned);
-  const { valueGrids } = await import('../volume/value-grids');
-  const { grids, originShift, notices } = await valueGrids(gpu, exported, settings, owned);
-  return { originShift, notices, images: grids.map(({ image }) => image) };
+  if (writesPointGrid(settings)) return pointGrids(gpu, exported, settings, owned);
+  const isMask = settings.preset === 'none' && settings.type === 'mask';
+  if (!isMask && exported.some((item) => choicesFor(settings, item)[0].holds !== 'index'))
+    return (await import('./value-grids')).valueGrids(gpu, exported, settings, owned);
+  const images = [];
+  for (const item of exported) images.push(owned.use(await bareImage(gpu, item, isMask, settings.signal)));
+  return { images };
 }
 
 export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
-  const { magic, checksum, codec } = settings;
+  const { magic, checksum, codec, quantise } = settings;
   const standalone = settings.preset === 'renderer';
-  const contents = await nvdbContents(gpu, grids, settings, owned);
-  const directory = contents.images.map(({ description, size }) => ({ name: description.name, size }));
-  const size = containerSize(directory, { magic });
+  const { images, notices = [], ...contents } = await nvdbContents(gpu, grids, settings, owned);
+  const descriptions = images.map(({ description: { name, type }, size }) => ({ name, type, size }));
+  const size = containerSize(descriptions, { magic });
+  const isIdle = quantise !== 'none' && !images.some(({ description }) => description.leafBytes !== undefined);
   return {
     ...contents,
+    images,
+    gridTypes: descriptions,
+    notices: isIdle ? [...notices, 'Nothing was quantised, because no grid has one float a voxel.'] : notices,
     ...(codec === 'none' ? { size } : { estimateSize: async () => size }),
-    stream: (options) => writeContainer(contents.images, { magic, checksum, codec, standalone, ...options }),
+    stream: (options) => writeContainer(images, { magic, checksum, codec, standalone, ...options }),
   };
 };

@@ -1,9 +1,10 @@
 import { setInt64, viewOf } from '../../base/binary';
 import { alignUp } from '../../base/bytes';
-import { AXES, type Box, type Vec3 } from '../../base/vec3';
-import { setIndexBox, setRootKey, setValue, type Value } from './binary';
+import { AXES, type Axis, type Box, type Vec3 } from '../../base/vec3';
+import { type Affine, inverted } from '../../model/placement';
+import { setIndexBox, setRootKey } from './binary';
 import { fusedMultiplyAdd } from './fma';
-import { type BlindBlock, gridLayout, type GridLayout, nodeLayout, type WritableType } from './layout';
+import { type BlindBlock, gridLayout, type GridLayout, nodeLayout } from './layout';
 import { byOrigin } from './levels';
 import { ALIGNMENT, BLIND, GRID, MAP, NAME_BYTES, ROOT, ROOT_TILE } from './structs';
 import {
@@ -13,42 +14,39 @@ import {
   GRID_CLASSES,
   GRID_FLAGS,
   type GridClass,
+  type GridType,
   MAGIC,
-  TYPE_INFO,
   VERSION,
 } from './types';
-
-/** Statistics of the active values. For vectors, the mean and deviation are those of the squared length. */
-export interface GridStats {
-  readonly min: Value;
-  readonly max: Value;
-  readonly mean?: number;
-  readonly deviation?: number;
-}
 
 /** A root entry with one value for 4096^3 voxels, such as the deep inside of a level set. */
 export interface RootValueTile {
   readonly origin: Vec3;
-  readonly value: Value;
+  /** As stored. */
+  readonly value: Uint8Array;
   readonly active?: boolean;
 }
 
 export interface GridDescription {
   readonly name: string;
-  readonly type: WritableType;
+  readonly type: GridType;
   readonly gridClass: GridClass;
-  readonly voxelSize: Vec3;
-  readonly origin: Vec3;
+  /** From indices to the world. */
+  readonly transform: Affine;
   readonly indexBounds: Box | null;
   readonly voxels: number;
   readonly leaves: number;
+  /** Of all the leaves, where their sizes vary. */
+  readonly leafBytes?: number;
   readonly lowers: number;
   /** In file order: by signed x, then y, then z. */
   readonly upperOrigins: readonly Vec3[];
   readonly blind?: readonly BlindBlock[];
   readonly points?: number;
-  readonly background?: Value;
-  readonly stats?: GridStats;
+  /** As stored. */
+  readonly background?: Uint8Array;
+  /** Sets the flags that promise statistics, which the caller then writes. */
+  readonly hasStats?: boolean;
   /** In any order. */
   readonly rootValueTiles?: readonly RootValueTile[];
   /** How many active tiles the lower and the upper nodes hold. */
@@ -68,33 +66,40 @@ function writeName(bytes: Uint8Array, at: number, name: string): void {
   encoder.encodeInto(name, bytes.subarray(at, at + NAME_BYTES - 1));
 }
 
-function flagsOf({ stats }: GridDescription, longName: boolean): number {
-  return (
-    GRID_FLAGS.bounds |
-    GRID_FLAGS.breadthFirst |
-    (longName ? GRID_FLAGS.longName : 0) |
-    (stats ? GRID_FLAGS.minMax : 0) |
-    (stats?.mean === undefined ? 0 : GRID_FLAGS.mean) |
-    (stats?.deviation === undefined ? 0 : GRID_FLAGS.deviation)
-  );
+function flagsOf({ hasStats }: GridDescription, longName: boolean): number {
+  const { bounds, breadthFirst, minMax, mean, deviation } = GRID_FLAGS;
+  return bounds | breadthFirst | (longName ? GRID_FLAGS.longName : 0) | (hasStats ? minMax | mean | deviation : 0);
 }
 
-function writeTransform(view: DataView, { voxelSize, origin, indexBounds }: GridDescription): void {
+/** One side of the world box as NanoVDB works it out: between voxel centres, from min to max + 1, with fused steps. */
+function worldSide({ matrix, translation }: Affine, { min, max }: Box, row: Axis, isHigh: boolean): number {
+  return AXES.reduceRight<number>((sum, column) => {
+    const scale = matrix[3 * row + column];
+    return scale === 0 ? sum : fusedMultiplyAdd(scale > 0 === isHigh ? max[column] + 1 : min[column], scale, sum);
+  }, translation[row]);
+}
+
+function writeTransform(view: DataView, { transform, indexBounds }: GridDescription): void {
   const setMap = (position: number, value: number) => {
     view.setFloat32(GRID.mapF32 + 4 * position, value, true);
     view.setFloat64(GRID.mapF64 + 8 * position, value, true);
   };
+  const { matrix, translation } = transform;
+  const isUpright = matrix.every((value, at) => at % 4 === 0 || value === 0);
+  const inverse = isUpright ? matrix.map((value) => (value ? 1 / value : 0)) : inverted(transform).matrix;
+  matrix.forEach((value, at) => setMap(MAP.matrix + at, value));
+  inverse.forEach((value, at) => setMap(MAP.inverse + at, value));
   setMap(MAP.taper, 1);
   for (const axis of AXES) {
-    const size = voxelSize[axis];
-    const shift = origin[axis];
-    setMap(MAP.matrix + 4 * axis, size);
-    setMap(MAP.inverse + 4 * axis, 1 / size);
+    const shift = translation[axis];
     setMap(MAP.translation + axis, shift);
-    // NanoVDB measures a voxel by mapping two corners, and its box runs between voxel centres, from min to max + 1.
-    view.setFloat64(GRID.voxelSize + 8 * axis, size + shift - shift, true);
-    const min = indexBounds ? fusedMultiplyAdd(indexBounds.min[axis], size, shift) : Number.MAX_VALUE;
-    const max = indexBounds ? fusedMultiplyAdd(indexBounds.max[axis] + 1, size, shift) : -Number.MAX_VALUE;
+    // NanoVDB measures an upright voxel by mapping two corners.
+    const size = isUpright
+      ? matrix[4 * axis] + shift - shift
+      : Math.hypot(...AXES.map((row) => matrix[3 * row + axis]));
+    view.setFloat64(GRID.voxelSize + 8 * axis, Math.abs(size), true);
+    const min = indexBounds ? worldSide(transform, indexBounds, axis, false) : Number.MAX_VALUE;
+    const max = indexBounds ? worldSide(transform, indexBounds, axis, true) : -Number.MAX_VALUE;
     view.setFloat64(GRID.worldBox + 8 * axis, min, true);
     view.setFloat64(GRID.worldBox + 24 + 8 * axis, max, true);
   }
@@ -126,9 +131,9 @@ function writeTreeData(view: DataView, grid: GridDescription, layout: GridLayout
   setInt64(view, GRID.voxels, grid.voxels);
 }
 
-function writeRoot(view: DataView, grid: GridDescription, { root, upper }: GridLayout): void {
+function writeRoot(bytes: Uint8Array, grid: GridDescription, { root, upper }: GridLayout): void {
   const nodes = nodeLayout(grid.type);
-  const format = TYPE_INFO[grid.type];
+  const view = viewOf(bytes);
   const tiles: (RootValueTile | { origin: Vec3; child: number })[] = grid.upperOrigins.map((origin, index) => ({
     origin,
     child: upper - root + index * nodes.upperBytes,
@@ -138,13 +143,7 @@ function writeRoot(view: DataView, grid: GridDescription, { root, upper }: GridL
 
   setIndexBox(view, root + ROOT.bounds, grid.indexBounds);
   view.setUint32(root + ROOT.tileCount, tiles.length, true);
-  setValue(view, root + nodes.rootBackgroundOffset, format, grid.background ?? 0);
-  if (grid.stats) {
-    setValue(view, root + nodes.rootStats.min, format, grid.stats.min);
-    setValue(view, root + nodes.rootStats.max, format, grid.stats.max);
-    view.setFloat32(root + nodes.rootStats.mean, grid.stats.mean ?? 0, true);
-    view.setFloat32(root + nodes.rootStats.deviation, grid.stats.deviation ?? 0, true);
-  }
+  if (grid.background) bytes.set(grid.background, root + nodes.rootBackgroundOffset);
   tiles.forEach((tile, index) => {
     const at = root + nodes.rootBytes + index * nodes.rootTileBytes;
     setRootKey(view, at + ROOT_TILE.key, tile.origin);
@@ -152,7 +151,7 @@ function writeRoot(view: DataView, grid: GridDescription, { root, upper }: GridL
       setInt64(view, at + ROOT_TILE.child, tile.child);
     } else {
       view.setUint32(at + ROOT_TILE.active, tile.active ? 1 : 0, true);
-      setValue(view, at + nodes.rootTileValueOffset, format, tile.value);
+      bytes.set(tile.value, at + nodes.rootTileValueOffset);
     }
   });
 }
@@ -185,10 +184,10 @@ function longNamePiece(name: string, { blind, blindData }: GridLayout): Piece {
  * current magic, index 0 of 1 and no checksum; `writeContainer` changes those.
  */
 export function describeGrid(description: GridDescription): { layout: GridLayout; pieces: Piece[] } {
-  const { type, name, leaves, lowers, blind } = description;
+  const { type, name, leaves, leafBytes, lowers, blind } = description;
   const uppers = description.upperOrigins.length;
   const rootTiles = uppers + (description.rootValueTiles?.length ?? 0);
-  const layout = gridLayout({ type, rootTiles, uppers, lowers, leaves, name, blind });
+  const layout = gridLayout({ type, rootTiles, uppers, lowers, leaves, leafBytes, name, blind });
   const longName = layout.blind.length > (blind?.length ?? 0);
 
   const bytes = new Uint8Array(layout.upper);
@@ -196,7 +195,7 @@ export function describeGrid(description: GridDescription): { layout: GridLayout
   writeName(bytes, GRID.name, name);
   writeGridData(view, description, layout, longName);
   writeTreeData(view, description, layout);
-  writeRoot(view, description, layout);
+  writeRoot(bytes, description, layout);
 
   const pieces = [{ offset: 0, bytes }];
   if (layout.blind.length) pieces.push(blindMetadataPiece(layout));

@@ -11,8 +11,6 @@ import {
   valueBytes,
 } from './types';
 
-export type WritableType = 'OnIndex' | 'Mask' | 'Point' | 'Float' | 'Vec3f' | 'RGBA8';
-
 /** Where a node keeps the statistics of its active values. */
 export interface StatsOffsets {
   readonly min: number;
@@ -130,6 +128,8 @@ export interface GridShape {
   readonly uppers: number;
   readonly lowers: number;
   readonly leaves: number;
+  /** Of all the leaves, where their sizes vary. */
+  readonly leafBytes?: number;
   readonly name: string;
   readonly blind?: readonly BlindBlock[];
 }
@@ -193,7 +193,7 @@ export function gridLayout(shape: GridShape): GridLayout {
   const root = append(SECTION_NAMES.root, nodes.rootBytes + shape.rootTiles * nodes.rootTileBytes);
   const upper = append(SECTION_NAMES.upper, shape.uppers * nodes.upperBytes);
   const lower = append(SECTION_NAMES.lower, shape.lowers * nodes.lowerBytes);
-  const leaf = append(SECTION_NAMES.leaf, shape.leaves * nodes.leafBytes);
+  const leaf = append(SECTION_NAMES.leaf, shape.leafBytes ?? shape.leaves * nodes.leafBytes);
   const blindMetadata = blind.length ? append(SECTION_NAMES.blindMetadata, blind.length * BLIND.bytes) : end;
   const blindData = blind.map((block) => append(blindSectionName(block), block.valueCount * block.valueSize));
   return { size: end, sections, root, upper, lower, leaf, blindMetadata, blind, blindData };

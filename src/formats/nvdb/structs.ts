@@ -91,6 +91,8 @@ export const FILE_METADATA = {
 
 /** Each compressed run of a grid follows its own size. */
 export const SIZE_PREFIX_BYTES = 8;
+/** How much of a grid each BLOSC frame holds. */
+export const BLOSC_FRAME_BYTES = 2 ** 30;
 
 /** Voxels along the edge of a node. */
 export const LEAF_SPAN = 8;

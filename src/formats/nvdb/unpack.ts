@@ -4,7 +4,7 @@ import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
 import { formatBytes } from '../../base/format';
 import { unpackBlosc } from '../compression/blosc';
-import { SIZE_PREFIX_BYTES } from './structs';
+import { BLOSC_FRAME_BYTES, SIZE_PREFIX_BYTES } from './structs';
 import type { Codec } from './types';
 
 /** A compressed grid cannot be read out of order, so it is unpacked into memory as far as it has been asked for. */
@@ -13,7 +13,6 @@ export const MAX_UNPACKED_BYTES = 8 * 2 ** 30;
 /** The most that deflate can achieve; BLOSC's LZ4 stays below it. */
 const MAX_RATIO = 1032;
 
-const BLOSC_FRAME_BYTES = 2 ** 30;
 const PAGE_BYTES = 2 ** 20;
 
 /** The size of the compressed run at `offset`. */

@@ -11,6 +11,8 @@ export const JOBS = {
   decompressLaz: lazy(async () => (await import('../laz/decode')).decompressBlock),
   decodeLeaves: lazy(async () => (await import('../vdb/read/leaves')).decodeLeaves),
   compressLaz: lazy(async () => (await import('../laz/chunk')).compressChunk),
+  packVdbRecords: lazy(async () => (await import('../vdb/write/pack')).packRecords),
+  packBlosc: lazy(async () => (await import('../compression/blosc')).packBlosc),
 };
 
 export type JobName = keyof typeof JOBS;

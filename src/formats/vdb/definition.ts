@@ -4,11 +4,15 @@ import { defineFormat } from '../definition';
 import type { OutputSettings } from '../settings';
 import { volumeChannels, volumeKeeps } from '../volume/output';
 
-function check({ preset, type }: OutputSettings): void {
+function check({ preset, type, quantise }: OutputSettings): void {
   if (preset !== 'none' && preset !== 'renderer')
     throw new InputError(`The ${preset} preset is an index grid, which only a .nvdb file can hold.`);
-  if (preset === 'none' && ['mask', 'points', 'rgba8'].includes(type))
-    throw new InputError(`A .vdb file holds the type density, color, udf or sdf, not ${type}.`);
+  if (preset === 'none' && ['points', 'rgba8'].includes(type))
+    throw new InputError(`A .vdb file holds the type auto, mask, density, color, udf or sdf, not ${type}.`);
+  if (quantise !== 'none' && quantise !== 'fp16')
+    throw new InputError(
+      `A .vdb file can be quantised only as fp16, which saves half floats. ${quantise} needs a .nvdb file.`,
+    );
 }
 
 export const vdbFormat = defineFormat({
@@ -18,9 +22,9 @@ export const vdbFormat = defineFormat({
   readGrids: lazy(async () => (await import('./grids')).vdbGrids),
   outputs: {
     vdb: {
-      options: ['type', 'preset', 'codec', 'up'],
+      options: ['type', 'preset', 'quantise', 'codec', 'up'],
       check,
-      channels: (settings) => (settings.type === 'index' ? ['count', 'color'] : volumeChannels(settings)),
+      channels: volumeChannels,
       keeps: volumeKeeps,
       prepare: lazy(async () => (await import('./export')).vdbFile),
     },

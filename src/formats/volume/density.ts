@@ -1,10 +1,15 @@
 import type { Gpu } from '../../gpu/gpu';
 import { isCount } from '../../model/channel';
+import { scaleOf } from '../../model/placement';
 import { constantField, type Field, floatField } from '../../tree/channels/field';
 import type { Channel, Grid } from '../../tree/grid';
 import { pointsPerVoxel } from '../../tree/probe/histograms';
-import type { Volume } from '../nvdb/image/value-image';
+import type { Volume } from './nodes/volume';
+import { isOwnDensity } from './output';
 import { distanceKind, scalarValues } from './volumes';
+
+/** The entry of a density's metadata that says how many points make 1. */
+export const FULL_COUNT_KEY = 'density_full_count';
 
 /** A few crowded voxels, as at a scanner's foot, must not make all the others faint. */
 const UNCLIPPED_SHARE = 0.9;
@@ -29,12 +34,12 @@ export async function densityOf(gpu: Gpu, grid: Grid): Promise<Volume> {
   const channel = scalarValues(grid);
   const background = channel?.background[0] ?? 0;
   if (distanceKind(grid) === 'sdf') {
-    const scale = 1 / Math.min(...grid.lattice.voxelSize);
+    const scale = 1 / (Math.min(...grid.lattice.voxelSize) * scaleOf(grid.placement));
     const field: Field = { type: 'f32', components: 1, encoding: 'coverage', channel, scale };
     return { field, gridClass, enclosed: background > 0 ? 1 : undefined };
   }
-  if (channel && (channel.semantic === 'fog' || background === 0))
-    return { field: floatField(channel), gridClass, background };
+  if (channel && isOwnDensity(grid))
+    return { field: floatField(channel), gridClass, background, enclosed: grid.inside && -background };
   const counts = grid.channels.find(isCount);
   return { field: counts ? await pointDensity(gpu, grid, counts) : constantField(1), gridClass };
 }

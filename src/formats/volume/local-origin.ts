@@ -1,6 +1,6 @@
 import { AXES, type Box, extentOf, unionOfBoxes, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { createLattice, shiftToCentre } from '../../model/lattice';
+import { shiftToCentre } from '../../model/lattice';
 import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 
@@ -21,15 +21,8 @@ export function localOrigin(grids: readonly Grid[]): Vec3 {
   return vec3((axis) => Number(`${BigInt(Math.round((min[axis] + max[axis]) / 2 / 10 ** exponent))}e${exponent}`));
 }
 
-/**
- * The grid as seen from `origin`. Consumers hold indices in float32 too, so those move to the data as well, unless the
- * user pinned them.
- */
-export async function movedTo(gpu: Gpu, grid: Grid, origin: Vec3, options: Cancellable = {}): Promise<Grid> {
-  if (!origin.some(Boolean)) return grid.share();
-  const shift = grid.lattice.pinned ? grid.lattice.shift : shiftToCentre(grid.lattice, grid.topology.bounds);
-  using near = await Grid.shifted(gpu, grid, shift, options);
-  const { lattice } = near;
-  const local = vec3((axis) => lattice.origin[axis] - origin[axis]);
-  return new Grid({ ...near, lattice: createLattice(lattice.voxelSize, local) });
+/** Consumers hold indices in float32 too, so around a local origin those move to the data, unless the user pinned them. */
+export function nearItsData(gpu: Gpu, grid: Grid, options: Cancellable = {}): Promise<Grid> {
+  const { lattice } = grid;
+  return Grid.shifted(gpu, grid, lattice.pinned ? lattice.shift : shiftToCentre(lattice, grid.bounds), options);
 }

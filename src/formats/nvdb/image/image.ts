@@ -2,12 +2,13 @@ import { alignUp } from '../../../base/bytes';
 import { dispose } from '../../../base/disposable';
 import { CapacityError } from '../../../base/errors';
 import { formatBytes } from '../../../base/format';
+import type { Box } from '../../../base/vec3';
 import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
 import type { Resources, Shader } from '../../../gpu/shader';
 import type { Grid } from '../../../tree/grid';
-import type { Topology } from '../../../tree/topology';
+import { Tree } from '../../../tree/topology';
 import type { GridBytes } from '../container';
 import { describeGrid, type GridDescription, type Piece } from '../head';
 import { type BlindBlock, type GridLayout, nodeLayout } from '../layout';
@@ -27,7 +28,7 @@ export interface BlindPayload extends BlindBlock {
 
 export interface ImageParts extends Pick<
   GridDescription,
-  'name' | 'type' | 'gridClass' | 'points' | 'background' | 'stats' | 'rootValueTiles'
+  'name' | 'type' | 'gridClass' | 'transform' | 'points' | 'background' | 'rootValueTiles' | 'activeTiles' | 'leafBytes'
 > {
   /** A shader that includes shaders/formats/nvdb/nodes.wgsl, and what it needs besides the tree. */
   readonly nodes: {
@@ -38,20 +39,30 @@ export interface ImageParts extends Pick<
     readonly steps?: number;
   };
   readonly blind?: readonly BlindPayload[];
-  /** The root's statistics as stored, to be written over `stats`. That saves reading them back first. */
+  /** The root's background and statistics as stored. Copying them on the GPU saves reading them back first. */
   readonly rootStats?: OwnedBuffer;
   /** Whatever `nodes` and `blind` use. The image takes these over, and disposes them even if it cannot be made. */
   readonly owns?: readonly Disposable[];
 }
 
-function describe({ topology, lattice }: Pick<Grid, 'topology' | 'lattice'>, parts: ImageParts): GridDescription {
-  const { name, type, gridClass, blind, points, background, stats, rootValueTiles } = parts;
-  const { bounds: indexBounds, voxelCount: voxels, leafCount: leaves, lowerCount: lowers, upperOrigins } = topology;
-  const { voxelSize, origin } = lattice;
+/** The nodes of an image, and the active voxels that they and its tiles hold. */
+export interface ImageTree {
+  readonly tree: Tree;
+  readonly voxels: number;
+  readonly bounds: Box | null;
+}
+
+export function treeOf({ topology }: Pick<Grid, 'topology'>): ImageTree {
+  return { tree: topology, voxels: topology.voxelCount, bounds: topology.bounds };
+}
+
+function describe({ tree, voxels, bounds: indexBounds }: ImageTree, parts: ImageParts): GridDescription {
+  const { name, type, gridClass, transform, blind, points, background, rootValueTiles, activeTiles, leafBytes } = parts;
+  const { leafCount: leaves, lowerCount: lowers, upperOrigins } = tree;
   // prettier-ignore
   return {
-    name, type, gridClass, blind, points, background, stats, rootValueTiles,
-    voxelSize, origin, indexBounds, voxels, leaves, lowers, upperOrigins,
+    name, type, gridClass, transform, blind, points, background, rootValueTiles, activeTiles, leafBytes,
+    hasStats: parts.rootStats !== undefined, indexBounds, voxels, leaves, lowers, upperOrigins,
   };
 }
 
@@ -67,16 +78,16 @@ export class GridImage implements GridBytes, Disposable {
   readonly layout: GridLayout;
   readonly size: number;
   private readonly pieces: readonly Piece[];
-  private readonly topology: Topology;
+  private readonly tree: Tree;
 
   constructor(
     private readonly gpu: Gpu,
-    grid: Pick<Grid, 'topology' | 'lattice'>,
+    nodes: ImageTree,
     private readonly parts: ImageParts,
   ) {
-    this.topology = grid.topology.share();
+    this.tree = new Tree(nodes.tree);
     try {
-      this.description = describe(grid, parts);
+      this.description = describe(nodes, parts);
       const { layout, pieces } = describeGrid(this.description);
       this.layout = layout;
       this.pieces = pieces;
@@ -98,8 +109,9 @@ export class GridImage implements GridBytes, Disposable {
     for (const { offset, bytes } of this.pieces) writeBytes(gpu, whole, offset, bytes);
     const { rootStats, type } = this.parts;
     if (rootStats) {
-      const { min, deviation } = nodeLayout(type).rootStats;
-      overlap(layout.root + min, deviation + 4 - min, (span) =>
+      const { rootBackgroundOffset, rootStats: offsets } = nodeLayout(type);
+      const end = offsets.deviation + (offsets.deviation - offsets.mean);
+      overlap(layout.root + rootBackgroundOffset, end - rootBackgroundOffset, (span) =>
         gpu.copy({ buffer: rootStats, offset: span.start, size: span.length }, window, span.offset),
       );
     }
@@ -145,7 +157,7 @@ export class GridImage implements GridBytes, Disposable {
   }
 
   [Symbol.dispose](): void {
-    dispose(this.topology);
+    dispose(this.tree);
     for (const resource of this.parts.owns ?? []) dispose(resource);
   }
 
@@ -158,7 +170,7 @@ export class GridImage implements GridBytes, Disposable {
   private writeNodes({ window, offset, start, length }: Span): void {
     const { shader, resources, constants, steps = 1 } = this.parts.nodes;
     const { upper, lower, leaf } = this.layout;
-    const { leafBytes, tableEntryBytes } = nodeLayout(this.parts.type);
+    const { leafBytes, tableEntryBytes, lowerStats, lowerTableOffset } = nodeLayout(this.parts.type);
     const span = {
       first: (upper + start) / QUAD,
       count: length / QUAD,
@@ -167,12 +179,18 @@ export class GridImage implements GridBytes, Disposable {
       lowerStart: lower / QUAD,
       leafStart: leaf / QUAD,
     };
-    const sizes = { LEAF_QUADS: leafBytes / QUAD, ENTRIES_PER_QUAD: QUAD / tableEntryBytes, THREAD_QUADS };
+    const sizes = {
+      // Leaves whose total is given tell their own sizes.
+      ...(this.parts.leafBytes === undefined && { LEAF_QUADS: leafBytes / QUAD }),
+      ENTRY_PAIRS: tableEntryBytes / 8,
+      STATS_QUADS: (lowerTableOffset - lowerStats.min) / QUAD,
+      THREAD_QUADS,
+    };
     this.gpu.forEach(
       shader,
       'writeNodes',
       { count: Math.ceil(span.count / THREAD_QUADS), steps: steps * THREAD_QUADS },
-      { ...resources, ...this.topology.bind('grid'), span, window },
+      { ...resources, ...this.tree.bind('grid'), span, window },
       { ...constants, ...sizes },
     );
   }

@@ -1,45 +1,37 @@
-import shader from '../../../../shaders/formats/nvdb/statistics.wgsl';
+import shader, { ROOT_STATS_QUADS } from '../../../../shaders/formats/nvdb/statistics.wgsl';
 import { GROUP } from '../../../../shaders/gpu/dispatch.wgsl';
-import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
-import type { StructValue } from '../../../gpu/shader';
-import type { BoundField } from '../../../tree/channels/field';
-import type { Tree } from '../../../tree/topology';
+import type { VolumeNodes } from '../../volume/nodes/volume-nodes';
 import { LOWER_SLOTS, UPPER_SLOTS } from '../structs';
 
-const ROOT_STATS_BYTES = 32;
+const inQuads = (words: Uint32Array) => [0, 4].map((first) => [0, 1, 2, 3].map((lane) => words[first + lane] ?? 0));
 
-export type Statistics = {
-  readonly summaries: OwnedBuffer;
-  readonly starts: StructValue;
-  /** The root's minimum, maximum, mean and deviation, as NanoVDB stores them. */
-  readonly rootStats: OwnedBuffer;
-};
-
-/** Records the statistics of every node, with nothing read back. The buffers go to `owner`. */
-export function summarise(
-  gpu: Gpu,
-  tree: Tree,
-  field: BoundField,
-  constants: Constants,
-  owner: DisposableStack,
-): Statistics {
+/**
+ * Records the statistics of every node, with nothing read back, and gives all that the kernels on values bind. Among
+ * them is `rootStats`: the root from its background to its deviation, as NanoVDB stores it. The buffers go to `owner`.
+ */
+export function summarise(gpu: Gpu, nodes: VolumeNodes, constants: Constants, owner: DisposableStack) {
+  const { tree, slots, rows, activeTiles } = nodes;
   const { upperCount, lowerCount, leafCount } = tree;
   const firstLeaf = upperCount + lowerCount;
   const starts = { firstLower: upperCount, firstLeaf, end: firstLeaf + leafCount };
   const summaries = owner.use(gpu.allocate(starts.end * shader.structs.Summary.size));
-  const rootStats = owner.use(gpu.allocate(ROOT_STATS_BYTES));
-  const resources = { ...field, ...tree.bind('grid'), starts, summaries, rootStats };
+  const rootStats = owner.use(gpu.allocate(16 * ROOT_STATS_QUADS));
+  const fills = { background: inQuads(nodes.background), inside: inQuads(nodes.inside) };
+  const resources = { ...rows, ...slots, ...tree.bind('grid'), starts, fills, summaries, rootStats };
   gpu.forEach(shader, 'summariseLeaves', { count: leafCount, steps: 64 }, resources, constants);
   const levels = [
-    { nodes: lowerCount, children: leafCount, slots: LOWER_SLOTS },
-    { nodes: upperCount, children: lowerCount, slots: UPPER_SLOTS },
-    { nodes: Math.min(upperCount, 1), children: upperCount, slots: upperCount },
+    { nodes: lowerCount, children: leafCount + activeTiles.lower, slots: LOWER_SLOTS },
+    { nodes: upperCount, children: lowerCount + activeTiles.upper, slots: UPPER_SLOTS },
+    { nodes: 1, children: upperCount + activeTiles.root, slots: upperCount + activeTiles.root },
   ];
+  const rootTiles = [slots.planes.firstRow + nodes.listedRows, activeTiles.root] as const;
   levels.forEach(({ nodes, children, slots }, level) => {
     const work = { count: nodes, steps: slots + GROUP, total: children + nodes * GROUP };
-    gpu.run(shader, 'summariseNodes', work, { ...resources, params: { level, nodes } }, constants);
+    gpu.run(shader, 'summariseNodes', work, { ...resources, params: { level, nodes, rootTiles } }, constants);
   });
-  return { summaries, starts, rootStats };
+  return resources;
 }
+
+export type Summarised = ReturnType<typeof summarise>;

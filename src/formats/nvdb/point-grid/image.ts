@@ -4,7 +4,8 @@ import type { Gpu } from '../../../gpu/gpu';
 import type { PointCloud } from '../../../ops/points/cloud';
 import type { Grid } from '../../../tree/grid';
 import type { Cancellable } from '../../../tree/source';
-import { GridImage } from '../image/image';
+import { transformIn } from '../../volume/frame';
+import { GridImage, treeOf } from '../image/image';
 import { Buckets, type BucketTally } from './buckets';
 import { checkEncoding, losslessEncoding, POINT_BLOCKS, type PointGridEncoding } from './encodings';
 import { PointEntries } from './entries';
@@ -61,8 +62,9 @@ export async function pointGridImage(
   }
 
   const starts = buckets.starts.share();
-  return new GridImage(gpu, grid, {
+  return new GridImage(gpu, treeOf(grid), {
     name,
+    transform: transformIn(grid),
     type: 'Point',
     gridClass: encoding === 'id' ? 'PointIndex' : 'PointData',
     points: tally.points,

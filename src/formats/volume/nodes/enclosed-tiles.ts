@@ -5,7 +5,7 @@ import type { Vec3 } from '../../../base/vec3';
 import type { Gpu } from '../../../gpu/gpu';
 import type { BoundField } from '../../../tree/channels/field';
 import type { Tree } from '../../../tree/topology';
-import { UPPER_SPAN } from '../structs';
+import { UPPER_SPAN } from '../../nvdb/structs';
 
 const MAX_TILES = 2 ** 20;
 
