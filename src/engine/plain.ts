@@ -13,6 +13,7 @@ export { brushCorner, brushWidth, MAX_BRUSH_WIDTH } from '../ops/edit/stamps';
 export * from '../ops/edit/types';
 export type { Parameter } from '../ops/parameters';
 export { formatSize } from '../ops/points/fitting-size';
+export { USUAL_GAP_VOXELS } from '../ops/wrap/gap';
 export type { Bin } from '../tree/probe/histograms';
 export { MAX_PADDING } from '../tree/sets/morphology';
 export type { SourceSummary } from './evaluate/evaluation';

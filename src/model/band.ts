@@ -5,6 +5,9 @@ export const DEFAULT_BAND = 3;
 /** Wider bands would hold distances to a mesh less finely than a thousandth of a voxel. */
 export const MAX_BAND = 30;
 
+/** In voxels. A brush's wider blend is cut to this. */
+export const MAX_BLEND = 48;
+
 export interface BandOptions {
   /** How many voxels the narrow band reaches to each side of the surface, from 1 to 30. The default is 3. */
   readonly band?: number;

@@ -14,6 +14,7 @@ import { endGesture } from '../state/changes';
 import { setDual, setOnActiveGrid, setPadding, setVoxelSize, valuesOf } from '../state/grid-changes';
 import { activeGridOf, activeSummaryOf, useEditor } from '../state/store';
 import { Fields } from './fields';
+import { GapField } from './gap-field';
 import { modesFor, usesPoints } from './offers';
 import { isSizeChosenByBuild, VoxelSize, voxelSizeOf } from './voxel-size';
 
@@ -108,6 +109,7 @@ function Mode() {
           />
         </Row>
       )}
+      {uses.includes('gap') && <GapField />}
       {uses.includes('band') && (
         <Row label="Band" help="Voxels on each side of the surface">
           <NumberField label="Band" positive value={band} onChange={(band) => setOnActiveGrid({ band }, 'Band')} />

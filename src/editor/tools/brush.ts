@@ -1,7 +1,7 @@
-import { Eraser, Paintbrush, Pencil } from 'lucide-react';
+import { Eraser, Paintbrush, Pencil, Waves } from 'lucide-react';
 import { vec3, type Vec3 } from '../../base/vec3';
 import { placedBy, scaleOf } from '../../model/placement';
-import { brushCorner, brushWidth, frameOf, type Stroke } from '../../engine/plain';
+import { brushCorner, brushWidth, frameOf, type Smoothing, type Stroke } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import type { BrushPreview, ScreenPoint } from '../../viewer/types';
 import type { SessionView } from '../../viewer/session-view';
@@ -9,6 +9,7 @@ import { activeGridOf, activeSummaryOf, chooseGrid, summaryOf, useEditor } from 
 import { chooseShownGrid, shownGrid, visibleSide } from './aim';
 import { brushSize } from './brush-size';
 import { hexOf } from './hex';
+import { editsLevelSet, useBlend } from './options/blend-option';
 import { BrushOptions } from './options/brush-options';
 import { recordEdit, showPaint } from './record-edit';
 import { type Space, unplaced, voxelWidths } from './space';
@@ -16,7 +17,8 @@ import { useTools } from './store';
 import { brushAt, brushInAir, reachOf, StrokePath } from './stroke-path';
 import type { Tool, ToolContext, ToolSession } from './tool';
 
-type Kind = Stroke['kind'];
+type Drawn = Stroke | Smoothing;
+type Kind = Drawn['kind'];
 
 interface Aim {
   readonly gridId: string;
@@ -27,7 +29,7 @@ interface Aim {
 const SETTINGS = ['size', 'shape', 'color', 'mirror'] as const;
 
 /** A stroke on this grid with the present settings, and no path yet. */
-function strokeOn(kind: Kind, gridId: string, space: Space): Stroke {
+function strokeOn(kind: Kind, gridId: string, space: Space): Drawn {
   const { shape, color, mirror } = useTools.getState();
   const size = brushSize(summaryOf(gridId));
   const within = visibleSide(space);
@@ -41,11 +43,15 @@ function strokeOn(kind: Kind, gridId: string, space: Space): Stroke {
     ...(kind !== 'add' && within && { within }),
     frame: frameOf(space.lattice),
   };
-  return kind === 'erase' ? { kind, ...sweep } : { kind, color, ...sweep };
+  if (kind === 'smooth') return { kind, ...sweep };
+  if (kind === 'paint') return { kind, color, ...sweep };
+  const voxels = editsLevelSet(useEditor.getState()) ? useBlend.getState() : 0;
+  const blended = voxels > 0 ? { ...sweep, blend: voxels * Math.min(...voxelWidths(space)) } : sweep;
+  return kind === 'erase' ? { kind, ...blended } : { kind, color, ...blended };
 }
 
 /** The brush on the very voxels that it would take. */
-function previewOf(stroke: Stroke, { space, position }: Aim): BrushPreview {
+function previewOf(stroke: Drawn, { space, position }: Aim): BrushPreview {
   const { shape, radius, mirror = {} } = stroke;
   const { placement } = space;
   const frame = frameOf(space.lattice);
@@ -59,7 +65,7 @@ function previewOf(stroke: Stroke, { space, position }: Aim): BrushPreview {
     ),
     turn: placement,
     radius: vec3((axis) => (width[axis] * frame.voxelSize[axis]) / 2),
-    color: stroke.kind === 'erase' ? LAYER_COLORS.removed : hexOf(stroke.color),
+    color: 'color' in stroke ? hexOf(stroke.color) : LAYER_COLORS[stroke.kind === 'erase' ? 'removed' : 'leaves'],
     mirror: [mirror.x ?? null, mirror.y ?? null, mirror.z ?? null],
   };
 }
@@ -83,7 +89,7 @@ function startStroke(
   onMove: (aim: Aim) => void,
 ) {
   const waiting: ScreenPoint[] = [];
-  let drawn: { readonly stroke: Stroke; readonly path: StrokePath; readonly gridId: string } | undefined;
+  let drawn: { readonly stroke: Drawn; readonly path: StrokePath; readonly gridId: string } | undefined;
   let hasEnded = false;
   const soFar = ({ stroke, path: { path, jumps } }: NonNullable<typeof drawn>) => ({ ...stroke, path, jumps });
 
@@ -92,7 +98,7 @@ function startStroke(
     if (aim) chooseGrid(aim.gridId);
     else chooseShownGrid();
     const grid = activeSummaryOf();
-    if (!grid?.isShown) return;
+    if (!grid?.isShown || (kind === 'smooth' && !editsLevelSet(useEditor.getState()))) return;
     const space = grid.result;
     const stroke = strokeOn(kind, grid.id, space);
     if (kind === 'paint') showPaint();
@@ -165,3 +171,9 @@ function brushTool(kind: Kind, tool: Omit<Tool, 'start' | 'Options'>): Tool {
 export const add = brushTool('add', { label: 'Add', icon: Pencil, key: 'b', help: 'Drag to add voxels' });
 export const erase = brushTool('erase', { label: 'Erase', icon: Eraser, key: 'e', help: 'Drag to erase voxels' });
 export const paint = brushTool('paint', { label: 'Paint', icon: Paintbrush, key: 'p', help: 'Drag to colour voxels' });
+export const smooth = brushTool('smooth', {
+  label: 'Smooth',
+  icon: Waves,
+  key: 'u',
+  help: 'Drag to even out a level set',
+});

@@ -7,6 +7,7 @@ export type ToolName =
   | 'navigate'
   | 'add'
   | 'erase'
+  | 'smooth'
   | 'paint'
   | 'eyedropper'
   | 'rectangle'

@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
 import { AXES, type Box, type Vec3 } from '../../base/vec3';
-import type { Stroke } from '../../engine/plain';
+import type { Smoothing, Stroke } from '../../engine/plain';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, sizeOf, unit } from '../../viewer/vectors';
 import type { SessionView } from '../../viewer/session-view';
@@ -12,7 +12,7 @@ const AIM_PIXELS = 8;
 /** A step that goes this many times further in depth than across the screen has left its surface. */
 const STEEPEST = 4;
 
-type Brush = { readonly kind: Stroke['kind']; readonly radius: number };
+type Brush = { readonly kind: (Stroke | Smoothing)['kind']; readonly radius: number };
 
 /** How far from the pointer, in CSS pixels, a brush looks for a surface. */
 export function reachOf(viewport: SessionView, { radius }: Brush): number {

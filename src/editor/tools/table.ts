@@ -1,6 +1,6 @@
 import { MousePointer2 } from 'lucide-react';
 import { box } from './box';
-import { add, erase, paint } from './brush';
+import { add, erase, paint, smooth } from './brush';
 import { connected } from './connected';
 import { crop } from './crop';
 import { eyedropper } from './eyedropper';
@@ -15,6 +15,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   navigate: { label: 'Orbit and inspect', icon: MousePointer2, key: 'v' },
   add,
   erase,
+  smooth,
   paint,
   eyedropper,
   rectangle,
@@ -29,7 +30,7 @@ export const TOOLS: Record<ToolName, Tool> = {
 
 export const TOOL_GROUPS: readonly (readonly ToolName[])[] = [
   ['navigate'],
-  ['add', 'erase', 'paint', 'eyedropper'],
+  ['add', 'erase', 'smooth', 'paint', 'eyedropper'],
   ['rectangle', 'lasso', 'box', 'connected', 'move'],
   ['place', 'crop', 'measure'],
 ];

@@ -4,6 +4,7 @@ import { SHAPE_RANGE } from '../../../shaders/ops/level-set/shapes.wgsl';
 import { CapacityError } from '../../base/errors';
 import { type Box, extentOf, intersectionOfBoxes, unionOfBoxes, vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import { MAX_BLEND } from '../../model/band';
 import type { Grid } from '../../tree/grid';
 import { inNodes, volumeOf } from '../../tree/root-entries';
 import type { Cancellable, VoxelSource } from '../../tree/source';
@@ -17,8 +18,6 @@ import { SMOOTHING_WIDTH } from './offset';
 import { type Solid, stepsOf, uploadSolids } from './shapes';
 import { blur, extend, redistance } from './solve';
 
-/** In voxels. A wider blend is cut to this. */
-export const MAX_BLEND = 48;
 const MAX_NODES = 2 ** 26;
 const MAX_SMOOTHING_PASSES = 12;
 

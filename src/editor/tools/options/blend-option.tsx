@@ -1,10 +1,9 @@
 import { create } from 'zustand';
+import { MAX_BLEND } from '../../../model/band';
 import { isLevelSet } from '../../../model/channel';
 import { NumberField } from '../../controls/number-field';
 import { Slider } from '../../controls/slider';
 import { activeSummaryOf, type EditorState, useEditor } from '../../state/store';
-
-const MAX_BLEND = 48;
 
 /** How many voxels wide the fillet is that Add and Erase leave on a level set. */
 export const useBlend = create<number>(() => 0);

@@ -6,7 +6,9 @@ import { Slider } from '../../controls/slider';
 import { activeSummaryOf, useEditor } from '../../state/store';
 import { BRUSH_SIZES, brushSize } from '../brush-size';
 import { useTools } from '../store';
+import { BlendOption } from './blend-option';
 import { ColorWell } from './color-well';
+import { MakeLevelSet } from './make-level-set';
 import { MakeSolid } from './make-solid';
 import { MirrorOptions } from './mirror-options';
 
@@ -19,7 +21,7 @@ export function BrushOptions() {
   const shape = useTools((state) => state.shape);
   const chosen = useTools((state) => state.size);
   const size = useEditor((state) => brushSize(activeSummaryOf(state), chosen));
-  const usesColor = useTools(({ tool }) => tool !== 'erase');
+  const tool = useTools((state) => state.tool);
   const setSize = (next: number) => useTools.setState({ size: next });
   return (
     <>
@@ -42,9 +44,11 @@ export function BrushOptions() {
         />
         <NumberField label="Brush size" value={size} integer min={1} max={MAX_BRUSH_WIDTH} onChange={setSize} />
       </span>
-      {usesColor && <ColorWell />}
+      {(tool === 'add' || tool === 'erase') && <BlendOption />}
+      {(tool === 'add' || tool === 'paint') && <ColorWell />}
       <MirrorOptions />
-      {!usesColor && <MakeSolid />}
+      {tool === 'erase' && <MakeSolid />}
+      {tool === 'smooth' && <MakeLevelSet />}
     </>
   );
 }
