@@ -3,7 +3,18 @@ import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import draco from 'draco3dgltf';
 import jpeg from 'jpeg-js';
 import { ball } from '../test/mesh/shapes';
-import { choose, chooseExport, coverage, expect, exportChosen, openEditor, openFiles, setField, settled, test } from './support';
+import {
+  choose,
+  chooseExport,
+  coverage,
+  expect,
+  exportChosen,
+  openEditor,
+  openFiles,
+  setField,
+  settled,
+  test,
+} from './support';
 
 async function redBall() {
   const document = new Document();

@@ -1,4 +1,5 @@
 import { dispose } from '../../src/base/disposable';
+import { MESHING } from '../../src/engine/library/meshing';
 import { createStep, definitionOf, STEP_NAMES } from '../../src/engine/steps/step';
 import { indexImage, maskImage } from '../../src/formats/nvdb/image/index-image';
 import { valueImage } from '../../src/formats/nvdb/image/value-image';
@@ -8,6 +9,8 @@ import { actsOnPoints } from '../../src/ops/definition';
 import { applyEdits } from '../../src/ops/edit/apply';
 import { prune } from '../../src/ops/intersection/intersection';
 import { emptyLevelSet } from '../../src/ops/level-set/band';
+import { loadMesh } from '../../src/ops/mesh/load';
+import { voxelizeMesh } from '../../src/ops/mesh/voxelize';
 import { withPointChannels } from '../../src/ops/point-channels/from-points';
 import { defaultVoxelSize } from '../../src/ops/points/default-size';
 import { searchDensity } from '../../src/ops/points/density';
@@ -20,6 +23,8 @@ import { survivingPoints } from '../../src/ops/points/surviving';
 import { voxelize } from '../../src/ops/points/voxelize';
 import { union } from '../../src/ops/union/union';
 import { constantField } from '../../src/tree/channels/field';
+import { box } from '../mesh/shapes';
+import { meshOf } from '../mesh/support';
 import { batchedSource, bytesOf, doubles, onSphere } from '../support/points';
 import { seeded } from '../support/random';
 
@@ -94,6 +99,11 @@ const makingGrids = {
   ...ofLevelSets,
   prune: (gpu, { grid }, options) =>
     prune(gpu, grid, { ...options, keep: new Uint8Array(grid.voxelCount).fill(1, 200) }),
+  async solid(gpu, _, options) {
+    const cube = meshOf(box([0, 0, 0], [3, 3, 12]));
+    using mesh = await loadMesh(gpu, [{ ...cube, colors: new Uint32Array(36) }], options);
+    return await voxelizeMesh(gpu, mesh, lattice, { ...options, mode: 'solid' });
+  },
   channels: (gpu, { grid, cloud }, options) =>
     gpu.confirmed(() => withPointChannels(gpu, grid, cloud, ['count', 'color'], options)),
 };
@@ -122,6 +132,11 @@ export const operations = {
     bytesOf(pointGridImage(gpu, grid, cloud, { ...options, name, encoding: 'voxel8', pagePoints: 400 })),
   'value grid': (gpu, { grid }, options) =>
     bytesOf(valueImage(gpu, grid, { ...options, name, field: constantField(0.5) })),
+  'smooth mesh': async (gpu, { grid }, options) =>
+    Buffer.from((await MESHING.readMesh(gpu, grid, { ...options, mesh: 'smooth' })).triangles.buffer),
+  'cube mesh': async (gpu, { grid }, options) =>
+    Buffer.from((await MESHING.readMesh(gpu, grid, options)).positions.buffer),
+  measures: async (gpu, { grid }, options) => Buffer.from(`${(await MESHING.measure(gpu, grid, options)).area}`),
   'default size': async (gpu, { cloud }) => Buffer.from(`${await defaultVoxelSize(gpu, cloud)}`),
   survivors: (gpu, { grid, cloud }, options) => coordinatesOf(survivingPoints(gpu, [grid], cloud), options),
   async preview(gpu, _, options) {

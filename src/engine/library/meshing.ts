@@ -1,10 +1,11 @@
 import '../../base/disposable';
-import { lazy } from '../../base/lazy';
 import { vec3, type Vec3 } from '../../base/vec3';
 import { localOrigin } from '../../formats/volume/local-origin';
 import type { Gpu } from '../../gpu/gpu';
 import { scaled } from '../../model/placement';
 import type { SurfaceMesh } from '../../ops/to-mesh/arrays';
+import type { SurfaceOptions } from '../../ops/to-mesh/levels';
+import type { Measures } from '../../ops/to-mesh/measure';
 import type { MeshingOptions } from '../../ops/to-mesh/plan';
 import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
@@ -28,7 +29,10 @@ async function readMesh(gpu: Gpu, shared: Grid, options: MeshingOptions & Cancel
   return { ...(await plan.build()), originShift };
 }
 
-export const MESHING = {
-  readMesh,
-  measure: lazy(async () => (await import('../../ops/to-mesh/measure')).measureSurface),
-};
+async function measure(gpu: Gpu, shared: Grid, options?: SurfaceOptions & Cancellable): Promise<Measures> {
+  // The caller may dispose the grid while the code is loading.
+  using grid = shared.share();
+  return await (await import('../../ops/to-mesh/measure')).measureSurface(gpu, grid, options);
+}
+
+export const MESHING = { readMesh, measure };

@@ -1,7 +1,5 @@
 import countTiles from '../../../shaders/ops/mesh/count-tiles.wgsl';
 import { TILE } from '../../../shaders/ops/mesh/footprint.wgsl';
-import { dispose } from '../../base/disposable';
-import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
 import { exclusiveScan } from '../../gpu/scan';
@@ -23,36 +21,44 @@ export interface Cover {
 }
 
 /** The surroundings of triangles, cut into boxes of about equal work for kernels that include shaders/ops/mesh/tile.wgsl. */
-export class Tiling implements Disposable {
+export class Tiling {
   private constructor(
     private readonly gpu: Gpu,
     readonly mesh: PlacedMesh,
     readonly reach: number,
     private readonly resources: Resources,
-    private readonly firstTiles: OwnedBuffer,
     private readonly count: number,
   ) {}
 
-  /** The mesh must outlive the tiling. */
-  static async of(gpu: Gpu, mesh: PlacedMesh, wanted: Cover): Promise<Tiling> {
-    const { reach, alongZ = false, firstTriangle = 0, triangleCount = mesh.triangleCount - firstTriangle } = wanted;
-    const cover = { reach: Math.ceil(reach * POSITION_UNITS), alongZ, firstTriangle, triangleCount };
-    const resources = { ...mesh.resources, cover };
-    using firstTiles = gpu.allocate((triangleCount + 1) * 4);
-    if (triangleCount === 0) return new Tiling(gpu, mesh, reach, resources, firstTiles.share(), 0);
-    gpu.forEach(countTiles, 'countTiles', triangleCount, { ...resources, firstTiles });
-    using total = exclusiveScan(gpu, firstTiles, triangleCount);
-    gpu.copy({ buffer: total }, firstTiles, triangleCount * 4);
-    const [count] = new Uint32Array(await gpu.read(total));
-    return new Tiling(gpu, mesh, reach, resources, firstTiles.share(), count);
+  /** One for each cover that is given, with one wait for all. They last as long as `owned`, which the mesh must outlive. */
+  static async of<const Covers extends readonly (Cover | undefined)[]>(
+    { gpu, placed: mesh }: { readonly gpu: Gpu; readonly placed: PlacedMesh },
+    owned: DisposableStack,
+    covers: Covers,
+  ): Promise<{ -readonly [At in keyof Covers]: Tiling | Extract<Covers[At], undefined> }> {
+    const counted = covers.map((wanted) => {
+      if (!wanted) return undefined;
+      const { reach, alongZ = false, firstTriangle = 0, triangleCount = mesh.triangleCount - firstTriangle } = wanted;
+      const cover = { reach: Math.ceil(reach * POSITION_UNITS), alongZ, firstTriangle, triangleCount };
+      const firstTiles = owned.use(gpu.allocate((triangleCount + 1) * 4));
+      const resources = { ...mesh.resources, cover, firstTiles };
+      gpu.forEach(countTiles, 'countTiles', triangleCount, resources);
+      const total = owned.use(exclusiveScan(gpu, firstTiles, triangleCount));
+      gpu.copy({ buffer: total }, firstTiles, triangleCount * 4);
+      return { reach, resources, total };
+    });
+    const counts = [...new Uint32Array(await gpu.read(...counted.flatMap((each) => each?.total ?? [])))];
+    return counted.map(
+      (each) => each && new Tiling(gpu, mesh, each.reach, each.resources, counts.shift() ?? 0),
+    ) as never;
   }
 
   /** Runs a thread for each tile. */
   run(shader: Shader, entry: string, resources: Resources, constants?: Constants): void {
-    const { gpu, firstTiles, count } = this;
+    const { gpu, count } = this;
     // With no reach, a tile is a rectangle of lines, and each searches for its crossing and records it.
     const steps = TILE * TILE * (this.reach === 0 ? 1 : (2 * this.reach + 1) / VOXELS_PER_STEP);
-    const bound = { ...this.resources, ...resources, firstTiles, tiling: { count } };
+    const bound = { ...this.resources, ...resources, tiling: { count } };
     gpu.forEach(shader, entry, { count, steps }, bound, constants);
   }
 
@@ -66,9 +72,5 @@ export class Tiling implements Disposable {
         this.run(shader, marker, { ...pass.resources, ...resources }, pass.constants);
       },
     };
-  }
-
-  [Symbol.dispose](): void {
-    dispose(this.firstTiles);
   }
 }

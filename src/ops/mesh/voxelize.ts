@@ -72,9 +72,7 @@ function colorChannels(values?: OwnedBuffer): Channel[] {
   return values ? [{ ...COLOR, values }] : [];
 }
 
-function colorTiling({ gpu, placed, hasColor }: Job): Promise<Tiling> | undefined {
-  return hasColor ? Tiling.of(gpu, placed, { reach: COLOR_REACH }) : undefined;
-}
+const colorCover = ({ hasColor }: Job) => (hasColor ? { reach: COLOR_REACH } : undefined);
 
 async function occupancy(job: Job, source: VoxelSource, colored?: Tiling, tiles: Layer[] = []): Promise<Grid> {
   const { gpu, lattice } = job;
@@ -85,22 +83,19 @@ async function occupancy(job: Job, source: VoxelSource, colored?: Tiling, tiles:
 }
 
 async function surfaceGrid(job: Job): Promise<Grid> {
-  using tiling = await Tiling.of(job.gpu, job.placed, { reach: SURFACE_REACH });
-  using colored = await colorTiling(job);
+  using owned = new DisposableStack();
+  const [tiling, colored] = await Tiling.of(job, owned, [{ reach: SURFACE_REACH }, colorCover(job)]);
   return await occupancy(job, tiling.source(surface), colored);
 }
 
-function linesThrough({ gpu, placed }: Job, { closedCount }: Closure): Promise<Tiling> {
-  return Tiling.of(gpu, placed, { reach: 0, alongZ: true, triangleCount: closedCount });
-}
+const linesThrough = ({ closedCount }: Closure) => ({ reach: 0, alongZ: true, triangleCount: closedCount });
 
 /** Sheets have no inside, and are kept as their surface voxels. */
 async function solidGrid(job: Job, closure: Closure, makesTiles: boolean): Promise<Grid> {
-  const { gpu, mesh, placed, signal } = job;
+  const { gpu, mesh, signal } = job;
   using owned = new DisposableStack();
-  const lines = owned.use(await linesThrough(job, closure));
-  const sheets = owned.use(await Tiling.of(gpu, placed, { reach: SURFACE_REACH, firstTriangle: closure.closedCount }));
-  const colored = owned.use(await colorTiling(job));
+  const ofSheets = { reach: SURFACE_REACH, firstTriangle: closure.closedCount };
+  const [lines, sheets, colored] = await Tiling.of(job, owned, [linesThrough(closure), ofSheets, colorCover(job)]);
   const crossed = owned.use(await buildTopology(gpu, lines.source(markCrossings, {}, 'findCrossings'), job));
   const inside = owned.use(new Inside(gpu, lines, crossed));
   const onSheets = sheets.source(surface);
@@ -121,9 +116,9 @@ async function solidGrid(job: Job, closure: Closure, makesTiles: boolean): Promi
 }
 
 async function distanceGrid(job: Job, band: NarrowBand, closure?: Closure): Promise<Grid> {
-  const { gpu, placed, lattice } = job;
-  using tiling = await Tiling.of(gpu, placed, { reach: band.width });
-  using lines = closure && (await linesThrough(job, closure));
+  const { gpu, lattice } = job;
+  using owned = new DisposableStack();
+  const [tiling, lines] = await Tiling.of(job, owned, [{ reach: band.width }, closure && linesThrough(closure)]);
   using topology = await buildTopology(gpu, tiling.source(markBand, { band: fixedBand(band.width) }), job);
   using inside = lines && new Inside(gpu, lines, topology);
   using nearest = new Nearest(gpu, tiling, topology);
@@ -146,8 +141,8 @@ export async function voxelizeMesh(
   using mesh = shared.share();
   const lattice = latticeAround(wanted, mesh.bounds);
   const band = mode === 'udf' || mode === 'sdf' ? narrowBand(lattice, options) : undefined;
-  // Side by side, and while the host closes the mesh. At their first use they would compile one after another.
   const hasColor = color && mesh.hasColor;
+  // Side by side, and while the host closes the mesh. At their first use they would compile one after another.
   const compiled = gpu.compileAhead(meshKernels(mode, { hasColor, hasTextures: mesh.places !== undefined }));
   const closure = mode === 'solid' || mode === 'sdf' ? await closureOf(mesh) : undefined;
   signal?.throwIfAborted();
