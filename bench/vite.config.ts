@@ -11,7 +11,13 @@ export default defineConfig({
     ssr: true,
     minify: false,
     rolldownOptions: {
-      input: { main: 'bench/main.ts', page: 'bench/page/main.ts', readers: 'bench/readers.ts', wide: 'bench/wide.ts' },
+      input: {
+        main: 'bench/main.ts',
+        page: 'bench/page/main.ts',
+        laz: 'bench/laz.ts',
+        readers: 'bench/readers.ts',
+        wide: 'bench/wide.ts',
+      },
     },
   },
   // One folder that runs wherever `webgpu` is installed.

@@ -36,6 +36,8 @@ interface BuildOptions extends ExportOptions {
   readonly radius?: number;
   readonly gap?: number;
   readonly op?: readonly string[];
+  readonly columns?: readonly string[];
+  readonly joinSystems?: boolean;
   readonly batch?: boolean;
   readonly each?: boolean;
   readonly inputFormat?: string;
@@ -116,8 +118,9 @@ function checkBatch(count: number, steps: readonly TargetedStep[], names: readon
 /** The recipe that the options make of these files. */
 async function recipeOf(paths: readonly string[], output: string, options: BuildOptions, signal?: AbortSignal) {
   const { batch, name: names = [], origin = null, band = GRID_DEFAULTS.band, radius = null, gap = null } = options;
+  const { columns, joinSystems = false } = options;
   const start = { ...EMPTY_RECIPE, export: exportSettings(DEFAULT_EXPORT, options) };
-  const settings = { resolution: resolutionOf(options), origin, band, radius, gap };
+  const settings = { resolution: resolutionOf(options), joinSystems, origin, band, radius, gap };
   const steps = (options.op ?? []).map(parseTargetedStep);
   const operandPaths = new Set(steps.flatMap(({ step }) => operandsOf(step)));
   await checkOutput(output, [...paths, ...operandPaths]);
@@ -126,7 +129,7 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
     throw new UsageError('build needs an input, or a solid such as --op sphere:1. See voxleaf build --help.');
   const imported: Imported =
     paths.length > 0
-      ? await importFiles(start, paths, { separate: batch, grids: options.grid, settings, signal })
+      ? await importFiles(start, paths, { separate: batch, grids: options.grid, columns, settings, signal })
       : { recipe: { ...start, grids: [createGrid({ ...settings, inputs: [] })] }, files: new Map(), kinds: new Map() };
   const { grids } = imported.recipe;
   checkBatch(grids.length, steps, names);
@@ -138,12 +141,14 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
   const operandIds = new Map<unknown, string>();
   for (const path of operandPaths) {
     const id = crypto.randomUUID();
-    const operand = await importFiles(recipe, [path], { settings: { ...hidden, id }, signal });
+    const operand = await importFiles(recipe, [path], { settings: { ...hidden, id }, columns, signal });
     const [kind] = operand.kinds.values();
     operand.files.forEach((input, source) => files.set(source, input));
     operandIds.set(path, id);
     recipe = changeGrid(operand.recipe, id, { mode: operandMode(options, kind) });
   }
+  if (columns && !recipe.sources.some((source) => 'columns' in source))
+    throw new UsageError('--columns applies to text files and NumPy tables, and no input is one.');
   const bound = ({ op, params, ...step }: Step): Step => {
     const { parameters } = definitionOf(op);
     const entries = Object.entries(params).map(([key, value]) => [

@@ -107,12 +107,16 @@ async function inspectionOf(opened: OpenedInput, reading: ReadOptions): Promise<
 export async function inspectFiles(
   terminal: Terminal,
   paths: readonly string[],
-  { json, ...options }: { readonly json?: boolean; readonly inputFormat?: string },
+  {
+    json,
+    columns,
+    ...options
+  }: { readonly json?: boolean; readonly columns?: readonly string[]; readonly inputFormat?: string },
 ): Promise<void> {
   using inputs = await withStandardInput(terminal, paths, options);
   for (const [index, path] of inputs.paths.entries()) {
     const onProgress = (fraction: number) => terminal.progress({ task: `Reading ${path}`, fraction });
-    const opened = await openInput(path, { onProgress });
+    const opened = await openInput(path, { onProgress, columns });
     const [file, bytes] = [opened.name, opened.bytes.size];
     const { report, summary, lines } = await inspectionOf(opened, { onProgress });
     if (json) terminal.printJson({ file, bytes, ...report });

@@ -9,6 +9,9 @@ import * as values from './values';
 /** Browsers keep autosaved work by address, so the port is the same every time. */
 const DEFAULT_PORT = 4747;
 
+const COLUMNS = '--columns <names>';
+const COLUMNS_HELP = 'what each column of a table holds, as in _,x,y,z,red,green,blue,class';
+
 const FORMATS = [...EXPORT_CHOICES.format, 'voxleaf'];
 /** The default needs no name, and a mesh's surface is `mesh`. */
 const USES = Object.keys(BUILD_MODES).flatMap((mode) => (mode === 'auto' ? [] : mode === 'surface' ? 'mesh' : mode));
@@ -98,6 +101,8 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
     .option('--radius <length>', 'of the spheres around points (default: two voxels)', values.positive)
     .option('--gap <length>', 'the widest hole that a wrap closes (default: six voxels)', values.positive)
     .option('--op <step>', 'a step from the list below; repeat it for more, in order', values.repeated)
+    .option(COLUMNS, COLUMNS_HELP, values.names)
+    .option('--join-systems', 'join inputs in different coordinate systems or units as they are')
     .option('--batch', 'one grid for each input; 0,2-4@STEP then applies a step to some')
     .option('--name <name>', 'of the grid; repeat it for a batch', values.repeated);
   withExportOptions(withOutput(withInputOptions(build)))
@@ -105,6 +110,7 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
     .action(async (inputs, options) => (await import('./build')).build(terminal, inputs, options));
   const convert = program
     .command('convert')
+    .option(COLUMNS, COLUMNS_HELP, values.names)
     .description('Write a file in another format, with nothing changed')
     .usage('[options] <input> <output>')
     .argument('<file...>', 'the input, or with --each several or a folder, then the output');
@@ -119,6 +125,7 @@ function addFileCommands(program: Command, terminal: Terminal): void {
     .description('Describe files of grids, points or meshes')
     .argument('<file...>')
     .option('--json', 'print a JSON object for each file')
+    .option(COLUMNS, COLUMNS_HELP, values.names)
     .action(async (files, options) => (await import('./inspect')).inspectFiles(terminal, files, options));
   program
     .command('validate')

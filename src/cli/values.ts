@@ -46,6 +46,11 @@ export function byteCount(text: string): number {
   return Number(amount) * 1024 ** ('KMGT'.indexOf(unit.toUpperCase()) + 1);
 }
 
+/** Commas may have become spaces on their way through PowerShell. */
+export function names(text: string): string[] {
+  return text.split(text.includes(',') ? ',' : ' ').map((name) => name.trim());
+}
+
 export function repeated(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
 }

@@ -7,7 +7,7 @@ import { namesColorsOf, stemOf as kindOf } from '../formats/volume/names';
 import type { ReadOptions } from '../model/points';
 import { Companions } from './companions';
 import { gridsIn, holdsGrids } from './grid-files';
-import { openInput } from './open';
+import { openInput, type OpenOptions } from './open';
 import {
   createGrid,
   type FileSource,
@@ -18,7 +18,7 @@ import {
   type SourceKind,
 } from './recipe';
 
-export interface ImportOptions extends ReadOptions {
+export interface ImportOptions extends OpenOptions {
   /**
    * One grid for each file, and for each grid in a file, in place of one for them all. With `volumes`, a file's grids
    * stay together as the fields of one volume, unless it is a batch of several of one kind.
@@ -44,7 +44,10 @@ const justImported = new WeakMap<Source, { readonly input: Input; readonly opene
 export async function openSource(source: Source, input: Input, options: ReadOptions): Promise<OpenedInput> {
   const known = justImported.get(source);
   justImported.delete(source);
-  return known?.input === input ? known.opened : openInput(input, options);
+  if (known?.input === input) return known.opened;
+  const columns = source.kind === 'file' ? source.columns : undefined;
+  // Importing settles any doubt. A project that names no columns was made with the likeliest reading.
+  return openInput(input, { ...options, columns, askColumns: (_, table) => table.columns });
 }
 
 export function stemOf(fileName: string): string {
@@ -92,6 +95,7 @@ export async function importFiles(
     const opened = await openInput(input, reading);
     const own = await companions.of(opened, { ...reading, siblings: inputs });
     if (own.length > 0) sources[index] = { ...source, companions: own };
+    if (opened.columns) sources[index] = { ...sources[index], columns: opened.columns };
     justImported.set(sources[index], { input, opened });
     kinds.set(id, holdsGrids(opened) ? 'grids' : opened.hasFaces ? 'mesh' : 'points');
     if (!holdsGrids(opened)) {

@@ -6,7 +6,7 @@ import { bytesOf, type Input, nameOf } from '../formats/bytes/sources';
 import { unwrapped } from '../formats/bytes/wrapping';
 import type { FormatDefinition, OpenedInput } from '../formats/definition';
 import { type PointFile, pointSource } from '../formats/points/pipeline';
-import type { TableOptions } from '../formats/table/preview';
+import type { TableOptions } from '../model/table';
 import type { ReadOptions } from '../model/points';
 import { FORMATS, INPUT_EXTENSIONS } from './registry/formats';
 

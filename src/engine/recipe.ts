@@ -1,5 +1,6 @@
 import type { Vec3 } from '../base/vec3';
 import type { Input } from '../formats/bytes/sources';
+import type { ColumnNames } from '../model/table';
 import type { ModeSettings } from '../ops/mode';
 import { DEFAULT_EXPORT, type ExportSettings } from './export/settings';
 import type { BuildMode } from './registry/modes';
@@ -14,6 +15,8 @@ export interface FileSource {
   readonly size: number;
   /** The ids of the sources in which a mesh may find its buffers and materials. */
   readonly companions?: readonly string[];
+  /** What each column of a table holds, where the user has said. */
+  readonly columns?: ColumnNames;
 }
 
 export interface SampleSource {
@@ -60,6 +63,8 @@ export interface GridRecipe extends ModeSettings {
   /** The centre of voxel 0,0,0. Null starts from the world's origin, and shifts the indices of distant data. */
   readonly origin: Vec3 | null;
   readonly mode: BuildMode;
+  /** Takes inputs in different coordinate systems or units as they are. So does a project that does not say. */
+  readonly joinSystems?: boolean;
   readonly steps: readonly Step[];
   /** Of a grid with several fields: the one that is drawn and inspected. Without this, the first. */
   readonly shownField?: string;
@@ -87,6 +92,7 @@ export const GRID_DEFAULTS = {
   band: 3,
   radius: null,
   gap: null,
+  joinSystems: false,
   steps: [],
 } as const;
 

@@ -8,7 +8,7 @@ import type { ExportedGrid, Exporter } from './exported';
 import type { MeshReadOptions } from './mesh/siblings';
 import type { PointFile } from './points/pipeline';
 import type { OutputOption, OutputSettings } from './settings';
-import type { ColumnNames, TablePreview } from './table/preview';
+import type { ColumnNames, TablePreview } from '../model/table';
 
 /** A grid of a file that holds grids. */
 export interface FileGrid {

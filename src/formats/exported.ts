@@ -1,5 +1,5 @@
 import type { StreamOptions } from '../base/streams';
-import type { Vec3 } from '../base/vec3';
+import type { Box, Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import type { CoordinateSystem } from '../model/points';
 import type { PointCloud } from '../ops/points/cloud';
@@ -18,6 +18,8 @@ export interface ExportedGrid {
   readonly points?: GridPoints;
   /** Earlier states of the grid. A point outside one of them was removed, whatever voxels came later. */
   readonly sieves?: readonly Grid[];
+  /** The indices that a dense array spans, where the user asked for a size. */
+  readonly box?: Box;
   readonly up?: 'y' | 'z';
   readonly crs?: CoordinateSystem;
   /** It was opened as a volume, so all that it holds is the user's. */

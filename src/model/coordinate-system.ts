@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { InputError } from '../base/errors';
 import type { CoordinateSystem, PointInfo } from './points';
 
@@ -6,14 +7,6 @@ export type SystemOwner = Pick<PointInfo, 'name' | 'crs'>;
 /** Inputs whose coordinates do not mean the same places. Voxleaf does not reproject. */
 export class MixedSystemsError extends InputError {
   override name = 'MixedSystemsError';
-
-  /** @param gridId The recipe's grid that would join them. */
-  constructor(
-    message: string,
-    readonly gridId?: string,
-  ) {
-    super(message);
-  }
 }
 
 export interface JoinOptions {
@@ -50,16 +43,18 @@ function describe({ name, crs = {} }: SystemOwner): string {
 
 /** A sentence that names two of the inputs that are in different coordinate systems or units, if there are such. */
 export function mixedSystems(inputs: readonly SystemOwner[]): string | undefined {
-  const distinct = [...new Map(inputs.toReversed().map((input) => [JSON.stringify(input.crs), input])).values()];
-  distinct.sort((a, b) => inputs.indexOf(a) - inputs.indexOf(b));
-  for (const [index, one] of distinct.entries()) {
-    const other = distinct.slice(index + 1).find(({ crs }) => crs && one.crs && differ(one.crs, crs));
-    if (other) return `${describe(one)} and ${describe(other)} are in different coordinate systems or units.`;
+  const distinct: SystemOwner[] = [];
+  for (const input of inputs) {
+    const { crs } = input;
+    if (!crs || distinct.some((earlier) => dequal(earlier.crs, crs))) continue;
+    const other = distinct.find((earlier) => earlier.crs && differ(earlier.crs, crs));
+    if (other) return `${describe(other)} and ${describe(input)} are in different coordinate systems or units.`;
+    distinct.push(input);
   }
   return undefined;
 }
 
-export function requireOneSystem(inputs: readonly SystemOwner[], { joinSystems }: JoinOptions, gridId?: string): void {
+export function requireOneSystem(inputs: readonly SystemOwner[], { joinSystems }: JoinOptions): void {
   const mixture = joinSystems ? undefined : mixedSystems(inputs);
-  if (mixture) throw new MixedSystemsError(`${mixture} Reproject one, or join them as they are.`, gridId);
+  if (mixture) throw new MixedSystemsError(`${mixture} Reproject one, or join them as they are (--join-systems).`);
 }

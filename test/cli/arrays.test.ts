@@ -59,6 +59,15 @@ print(json.dumps([bool((box < 0).all()), float(dense[tuple(n // 2 for n in dense
     expect(inside).toEqual([true, Math.fround(-0.4), Math.fround(0.4)]);
   });
 
+  test('a resolution gives a cube, whatever the shape', async () => {
+    put({ 'rod.xyz': '0 0 0\n7 1 2\n' });
+    await voxleaf('build rod.xyz --resolution 8 -o o.npy');
+    expect(numpy(`a = np.load('o.npy')\nprint(json.dumps([a.shape, np.argwhere(a)[:, 0].tolist()]))`)).toEqual([
+      [8, 8, 8],
+      [0, 7],
+    ]);
+  });
+
   test('a dense array comes back in its own type, bit for bit', async () => {
     const types = ['u1', 'i2', 'i8', 'f4', 'f8'];
     numpy(`

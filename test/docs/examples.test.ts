@@ -35,6 +35,7 @@ beforeEach(async () => {
     'scan.las': scan,
     'scan.laz': scan,
     'scan.ply': plyOf(blob(4000)),
+    'pegs.csv': '7,10.5,20.5,3.25,2\n4,11.5,21.5,3.75,6\n',
     'part.obj': CUBE_OBJ,
     'part.stl': stlOf(CUBE_OBJ),
     'tiles/a.las': await lasOf(blob(500)),

@@ -78,7 +78,9 @@ function Options({ settings }: { settings: ExportSettings }) {
       )}
       {format === 'vdb' && preset === 'none' && <Choice name="up" label="Up axis" />}
       <MeshOptions settings={settings} />
-      {(format === 'las' || format === 'ply') && !writesMesh(settings) && <Choice name="points" label="Points" />}
+      {(format === 'las' || format === 'laz' || format === 'ply') && !writesMesh(settings) && (
+        <Choice name="points" label="Points" />
+      )}
       {format === 'nvdb' && <Choice name="magic" label="Magic" />}
       {format === 'nvdb' && <Choice name="checksum" label="Checksum" />}
       {isVolume && (

@@ -58,6 +58,21 @@ export const TARGETS: readonly Target[] = [
     help: 'Voxels with a palette of 255 colours, for voxel editors and games.',
     settings: { format: 'vox' },
   },
+  {
+    label: 'NumPy arrays',
+    help: "Each voxel's indices and channels, and each point's voxel, for numpy.load.",
+    settings: { format: 'npz' },
+  },
+  {
+    label: 'Dense NumPy array',
+    help: "The grid's box as one array: its values, or which voxels are active.",
+    settings: { format: 'npy' },
+  },
+  {
+    label: 'CSV',
+    help: 'A row for each voxel, with its centre and channels, for pandas and spreadsheets.',
+    settings: { format: 'csv' },
+  },
 ];
 
 export function targetOf(settings: ExportSettings): Target {

@@ -1,4 +1,16 @@
-import { Box, Boxes, Ellipsis, Eye, EyeOff, FileBox, type LucideIcon, Pencil, Plus, Trash2 } from 'lucide-react';
+import {
+  Box,
+  Boxes,
+  Ellipsis,
+  Eye,
+  EyeOff,
+  FileBox,
+  type LucideIcon,
+  Pencil,
+  Plus,
+  Table2,
+  Trash2,
+} from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { addStep, changeGrid, removeGrid, removeSource, renameSource } from '../../engine/changes';
@@ -20,6 +32,7 @@ import {
   summaryOf,
   useEditor,
 } from '../state/store';
+import { changeColumns } from '../tables/asking';
 import { remove } from './removal';
 
 const COMBINATIONS = STEP_NAMES.filter((op) => definitionOf(op).group === 'combine');
@@ -186,6 +199,7 @@ const SourceItem = memo(function SourceItem({ source: { id, name, kind } }: { so
     return read.kind === 'mesh' ? `${formatCompact(read.triangles)} tris` : `${formatCompact(read.points)} pts`;
   });
   const isUsed = useEditor((state) => activeGridOf(state)?.inputs.some(({ source }) => source === id));
+  const isTable = useEditor(({ summary }) => summary?.sources.some((source) => source.id === id && source.table));
   const addToActive = () => {
     const grid = activeGridOf();
     if (!grid) return;
@@ -205,6 +219,7 @@ const SourceItem = memo(function SourceItem({ source: { id, name, kind } }: { so
             onSelect={() => addGrid({ name, inputs: [{ source: id }] }, 'New grid')}
           />
           <MenuItem icon={Plus} label="Add to the current grid" disabled={isUsed} onSelect={addToActive} />
+          {isTable && <MenuItem icon={Table2} label="Columns…" onSelect={() => changeColumns(id)} />}
         </MenuGroup>
       }
       onChoose={() => !isUsed && chooseGrid(firstUser()?.id ?? '')}

@@ -1,6 +1,7 @@
 import { dequal } from 'dequal/lite';
 import { unionOfBoxes } from '../../base/vec3';
 import { changeGrid } from '../../engine/changes';
+import { splitInputs } from '../../engine/input-changes';
 import { formatSize } from '../../engine/plain';
 import type { Recipe } from '../../engine/recipe';
 import type { BuildFailure } from '../../engine/session/failure';
@@ -142,11 +143,18 @@ export class Builder {
     showMessage({ topic: 'build', kind, text: failure.message, actions });
   }
 
-  private remediesFor({ missing, suggestedSize: voxelSize, grid }: BuildFailure): MessageAction[] {
+  private remediesFor({ missing, suggestedSize: voxelSize, grid, mixesSystems }: BuildFailure): MessageAction[] {
     if (missing) return [{ label: 'Choose file', run: () => chooseFiles(missing) }];
     if (voxelSize && grid) {
       const resize = (recipe: Recipe) => changeGrid(recipe, grid, { resolution: { kind: 'size', voxelSize } });
       return [{ label: `Use ${formatSize(voxelSize)}`, run: () => change(resize, 'Voxel size') }];
+    }
+    if (mixesSystems && grid) {
+      const join = () => change((recipe) => changeGrid(recipe, grid, { joinSystems: true }), 'Join systems');
+      const split = () => change((recipe) => splitInputs(recipe, grid), 'Keep apart');
+      const hasSeveral = recipeOf().grids.some(({ id, inputs }) => id === grid && inputs.length > 1);
+      const refuse = hasSeveral ? { label: 'Keep apart', run: split } : { label: 'Go back', run: undo };
+      return [refuse, { label: 'Join as they are', run: join }];
     }
     const retry = { label: 'Try again', run: () => this.build({ again: true }) };
     return useEditor.getState().history.past.length > 0 ? [{ label: 'Go back', run: undo }, retry] : [retry];

@@ -2,7 +2,7 @@ import { dequal } from 'dequal/lite';
 import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
 import { removeSource } from '../../engine/changes';
-import { type Imported, importFiles } from '../../engine/import';
+import { type Imported, importFiles, type ImportOptions } from '../../engine/import';
 import { EMPTY_RECIPE, type FileSource, type Recipe, sampleRecipe } from '../../engine/recipe';
 import { busyDuring } from '../state/busy';
 import { change, changeProject } from '../state/changes';
@@ -10,6 +10,7 @@ import { useConnection } from '../state/connection';
 import { cancelJobs, runJob } from '../state/jobs';
 import { dismiss, showMessage } from '../state/messages';
 import { addFiles, changeView, chooseGrid, inspect, type Intent, recipeOf, useEditor } from '../state/store';
+import { type ColumnAnswers, columnAsker } from '../tables/asking';
 import type { Builder } from './building';
 
 export const OPENING = 'Opening';
@@ -44,9 +45,9 @@ function offerKeeping(name: string, earlier: Recipe): void {
 }
 
 /** The volumes of a file that is opened alone stay apart, as they were saved. */
-function importAs(intent: Intent, files: readonly File[], signal: AbortSignal): Promise<Imported> {
+function importAs(intent: Intent, files: readonly File[], options: ImportOptions): Promise<Imported> {
   const isAlone = intent === 'open' && files.length === 1;
-  return importFiles(EMPTY_RECIPE, files, { separate: isAlone ? 'volumes' : intent === 'separate', signal });
+  return importFiles(EMPTY_RECIPE, files, { separate: isAlone ? 'volumes' : intent === 'separate', ...options });
 }
 
 /** Brings files into the project. */
@@ -56,7 +57,7 @@ export class Opener {
   constructor(private readonly builder: Builder) {}
 
   /** One set at a time, so that each knows what to go back to. A new project does not wait for what it would replace. */
-  open(files: readonly File[], intent: Intent): Promise<void> {
+  open(files: readonly File[], intent: Intent, answers: ColumnAnswers = new Map()): Promise<void> {
     const count = (more: number) => useEditor.setState(({ openings }) => ({ openings: openings + more }));
     dismiss('general');
     if (intent === 'open') cancelJobs(OPENING);
@@ -65,12 +66,17 @@ export class Opener {
     this.last = runJob(OPENING, async ({ signal }) => {
       await before;
       signal.throwIfAborted();
-      await this.openNow(files, intent, signal);
+      await this.openNow(files, intent, answers, signal);
     });
     return busyDuring(this.last.finally(() => count(-1)));
   }
 
-  private async openNow(files: readonly File[], intent: Intent, signal: AbortSignal): Promise<void> {
+  private async openNow(
+    files: readonly File[],
+    intent: Intent,
+    answers: ColumnAnswers,
+    signal: AbortSignal,
+  ): Promise<void> {
     if (typeof intent === 'object') return this.relink(intent, files[0]);
     const projects = files.filter(({ name }) => /\.voxleaf$/i.test(name));
     if (projects.length > 1) throw new InputError(`Open one project at a time, not ${projects.length}.`);
@@ -80,7 +86,7 @@ export class Opener {
       replaceProject(project.recipe, `Open ${file.name}`);
     }
     const others = await this.relinkByName(files.filter((file) => !projects.includes(file)));
-    if (others.length > 0) await this.addSources(others, projects.length > 0 ? 'add' : intent, signal);
+    if (others.length > 0) await this.addSources(others, projects.length > 0 ? 'add' : intent, answers, signal);
   }
 
   private async relink(source: FileSource, file: File): Promise<void> {
@@ -104,8 +110,14 @@ export class Opener {
     return [...others];
   }
 
-  private async addSources(files: readonly File[], intent: Intent, signal: AbortSignal): Promise<void> {
-    const imported = await importAs(intent, files, signal);
+  private async addSources(
+    files: readonly File[],
+    intent: Intent,
+    answers: ColumnAnswers,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const askColumns = columnAsker(answers, (more) => void this.open(files, intent, more));
+    const imported = await importAs(intent, files, { askColumns, signal });
     signal.throwIfAborted();
     const { sources, grids } = imported.recipe;
     const name = files.length === 1 ? files[0].name : counted(files.length, 'file');
@@ -121,7 +133,11 @@ export class Opener {
     await this.builder.built();
     const { summary, failure } = useEditor.getState();
     const isRead = grids.every((grid) => summary?.grids.some(({ id }) => id === grid.id));
-    const isTheirFault = failure && !failure.suggestedSize && !earlier.grids.some(({ id }) => id === failure.grid);
+    const isTheirFault =
+      failure &&
+      !failure.suggestedSize &&
+      !failure.mixesSystems &&
+      !earlier.grids.some(({ id }) => id === failure.grid);
     if (isRead || !(isTheirFault || signal.aborted)) {
       if (isRead && replaces && hasWork(earlier)) offerKeeping(name, earlier);
       return;

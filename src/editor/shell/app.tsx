@@ -16,6 +16,7 @@ import { StatusBar } from './status-bar';
 const DIALOGS = {
   export: createElement(lazy(() => import('../export/export-dialog'))),
   autosaves: createElement(lazy(() => import('../storage/autosaves-dialog'))),
+  columns: createElement(lazy(() => import('../tables/columns-dialog'))),
   shortcuts: createElement(lazy(() => import('./shortcuts-dialog'))),
 };
 

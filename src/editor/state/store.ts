@@ -4,6 +4,7 @@ import { type History, startHistory } from '../../engine/history';
 import { EMPTY_RECIPE, type FileSource, type GridRecipe, type Recipe, type SourceFiles } from '../../engine/recipe';
 import type { BuildState } from '../../engine/session/session';
 import { buildsAlike, type GridSummary } from '../../engine/session/summary';
+import type { CoordinateSystem } from '../../model/points';
 import { DEFAULT_OPTIONS, type NodeHighlight, type ViewOptions } from '../../viewer/types';
 
 /** The viewport's options that the user sets. The up axis is part of the recipe, and tools set their own. */
@@ -34,7 +35,7 @@ export interface EditorState extends Omit<BuildState, 'busy'> {
   readonly view: ViewSettings;
   readonly inspected: InspectedVoxel | null;
   readonly highlight: NodeHighlight | null;
-  readonly dialog: 'export' | 'shortcuts' | 'autosaves' | null;
+  readonly dialog: 'export' | 'shortcuts' | 'autosaves' | 'columns' | null;
   /** Why there is no GPU to work with. */
   readonly gpuFailure: string | null;
 }
@@ -81,9 +82,14 @@ export function isOutOfDate(state: EditorState, gridId = activeGridOf(state)?.id
   return failure.grid === gridId || !buildsAlike(summary.recipe, recipeOf(state), gridId);
 }
 
-/** Of the coordinates, where the first source says. */
-export function unitOf({ summary }: EditorState): string | undefined {
-  return summary?.sources.at(0)?.crs?.horizontalUnit;
+/** Of the active grid, where one of its sources says. */
+export function systemOf(state: EditorState): CoordinateSystem | undefined {
+  const used = new Set(activeGridOf(state)?.inputs.map(({ source }) => source));
+  return state.summary?.sources.find(({ id, crs }) => crs && used.has(id))?.crs;
+}
+
+export function unitOf(state: EditorState): string | undefined {
+  return systemOf(state)?.horizontalUnit;
 }
 
 export function chooseGrid(chosenGrid: string): void {

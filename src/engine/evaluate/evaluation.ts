@@ -1,4 +1,5 @@
 import type { Box } from '../../base/vec3';
+import type { TablePreview } from '../../model/table';
 import type { CoordinateSystem } from '../../model/points';
 import type { PointCloud } from '../../ops/points/cloud';
 import type { GridPoints } from '../../ops/points/grid-points';
@@ -22,6 +23,8 @@ export interface SourceSummary {
   readonly streamed: boolean;
   readonly up?: 'y' | 'z';
   readonly crs?: CoordinateSystem;
+  /** Of a text file or a NumPy table. */
+  readonly table?: TablePreview;
   readonly notices: readonly string[];
 }
 

@@ -30,6 +30,7 @@ import type { SourceEvents } from './sources';
 import { withSpanResolved } from './span';
 import type { StepPlan, StepPlans } from './step-plan';
 import { stepStages } from './step-stages';
+import { inOneSystem } from './systems';
 
 export interface EvaluateOptions {
   /** The channels to compute from points, besides those that steps need. `cached` takes them only if they are there. */
@@ -128,7 +129,12 @@ export class Run {
     const plan = context.plans.of(recipe);
     const operands = plan.operands.length > 0 ? this.recipe.grids.filter(({ id }) => plan.operands.includes(id)) : [];
     for (const other of operands) await this.build(other);
-    const inputs = owned.use(await unlessAborted(loadInputs(context, recipe, plan.filters), context.signal));
+    const inputs = owned.use(
+      await unlessAborted(
+        inOneSystem(context, this.recipe, recipe, () => loadInputs(context, recipe, plan.filters)),
+        context.signal,
+      ),
+    );
     const sized = withSpanResolved(recipe, inputs);
     const own = fieldsOf(recipe, inputs);
     const fields = [...own, ...this.fieldsBrought(own, plan)];

@@ -58,10 +58,11 @@ export class SourceStore implements AsyncDisposable {
   bind(source: Source, files: SourceFiles): BoundSource {
     if (source.kind === 'sample') return { source, files, version: `sample ${source.seed}` };
     const input = inputOf({ source, files });
-    if (typeof input === 'string') return { source, files, version: `path ${input}` };
+    const reading = source.columns ? JSON.stringify(source.columns) : '';
+    if (typeof input === 'string') return { source, files, version: `path ${input}${reading}` };
     const version = this.versions.get(input) ?? crypto.randomUUID();
     this.versions.set(input, version);
-    return { source, files, version };
+    return { source, files, version: version + reading };
   }
 
   /** Undefined for the sample, which is no file. */
@@ -81,7 +82,17 @@ export class SourceStore implements AsyncDisposable {
           : (opened?.points ?? (await import('../../model/mesh')).meshVertices(await this.mesh(bound)));
       const { format, records = 0, up, crs, notices } = points.info;
       const hasFaces = opened?.hasFaces ?? false;
-      this.describe(source, { kind: 'points', format, hasFaces, points: records, streamed: true, up, crs, notices });
+      this.describe(source, {
+        kind: 'points',
+        format,
+        hasFaces,
+        points: records,
+        streamed: true,
+        table: opened?.table,
+        up,
+        crs,
+        notices,
+      });
       return points;
     });
   }

@@ -1,9 +1,12 @@
 import '../../base/disposable';
+import { dequal } from 'dequal/lite';
 import { InputError } from '../../base/errors';
+import { type Box, toVec3, ZERO } from '../../base/vec3';
 import type { Export, ExportedGrid } from '../../formats/exported';
 import { writesPointGrid } from '../../formats/settings';
+import { requireOneSystem } from '../../model/coordinate-system';
 import type { Cancellable } from '../../tree/source';
-import type { Evaluation } from '../evaluate/evaluation';
+import type { Evaluation, GridResult } from '../evaluate/evaluation';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
 import { OUTPUTS } from '../registry/formats';
@@ -32,6 +35,12 @@ export function pointGridObstacle({ mode, steps }: GridRecipe): string | undefin
     if (obstacle) return `A point grid cannot follow the step ${label}, which ${OBSTACLES[obstacle]}.`;
   }
   return undefined;
+}
+
+/** The cube that a resolution names, for as long as the steps keep the voxels' size. */
+function boxOf({ resolution }: GridRecipe, { base, grid }: GridResult): Box | undefined {
+  const isKept = resolution.kind === 'span' && dequal(base.lattice.voxelSize, grid.lattice.voxelSize);
+  return isKept ? { min: ZERO, max: toVec3(resolution.voxels - 1) } : undefined;
 }
 
 /** The file that a recipe's export settings make of its visible grids. */
@@ -63,8 +72,15 @@ export async function prepareExport(
       isUnchanged: result.steps.length === 0,
       isPainted: painted[index],
     };
-    grids.push({ ...result, ...provenance, up: evaluation.up, crs, sieves });
+    grids.push({ ...result, ...provenance, box: boxOf(visible[index], result), up: evaluation.up, crs, sieves });
   }
+  // A file of points has one coordinate system for all its grids.
+  const joinSystems = !writesSurvivors(settings) || visible.some((grid) => grid.joinSystems ?? true);
+  const used = new Set(visible.flatMap(({ inputs }) => inputs.map(({ source }) => source)));
+  requireOneSystem(
+    evaluation.sources.filter(({ id }) => used.has(id)),
+    { joinSystems },
+  );
   const file = owned.use(await exportGrids(evaluator.device.gpu, grids, { ...settings, signal }));
   const kept = owned.move();
   return { ...file, evaluation, [Symbol.dispose]: () => kept.dispose() };

@@ -24,6 +24,7 @@ const source = z.discriminatedUnion('kind', [
     fileName: z.string(),
     size: natural,
     companions: z.optional(z.array(id)),
+    columns: z.optional(z.array(z.string())),
   }),
   z.strictObject({ kind: z.literal('sample'), id, name: z.string(), seed: z.int() }),
 ]);
@@ -76,6 +77,7 @@ const grid = z.strictObject({
   band: z._default(positive, GRID_DEFAULTS.band),
   radius: z._default(z.nullable(positive), GRID_DEFAULTS.radius),
   gap: z._default(z.nullable(positive), GRID_DEFAULTS.gap),
+  joinSystems: z.optional(z.boolean()),
   steps: z._default(uniquelyNamed(step), []),
   shownField: z.optional(z.string()),
   chosenFields: z.optional(z.array(z.string())),

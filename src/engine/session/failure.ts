@@ -1,6 +1,7 @@
 import { InputError } from '../../base/errors';
 import type { Vec3 } from '../../base/vec3';
 import { DeviceLostError } from '../../gpu/faults';
+import { MixedSystemsError } from '../../model/coordinate-system';
 import { VoxelSizeError } from '../../ops/points/fitting-size';
 import { type Blame, blameOf } from '../evaluate/blame';
 import { MissingSourceError } from '../evaluate/sources';
@@ -15,6 +16,8 @@ export interface BuildFailure extends Blame {
   readonly suggestedSize?: Vec3;
   /** The source whose file is wanted. */
   readonly missing?: FileSource;
+  /** The grid's inputs are in different coordinate systems. */
+  readonly mixesSystems?: true;
 }
 
 /** A lost device is no failure of the recipe. */
@@ -25,6 +28,7 @@ export function failureOf(error: Error | undefined): BuildFailure | null {
     message: error.message,
     stack: error instanceof InputError ? undefined : error.stack,
     suggestedSize: error instanceof VoxelSizeError ? error.suggestedSize : undefined,
+    mixesSystems: error instanceof MixedSystemsError || undefined,
     missing: error instanceof MissingSourceError ? error.source : undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { CapacityError, InputError } from '../../base/errors';
 import { formatBytes } from '../../base/format';
 import { Progress, streamOf, type StreamOptions } from '../../base/streams';
-import { AXES, type Box, vec3 } from '../../base/vec3';
+import { AXES, vec3 } from '../../base/vec3';
 import { worldOf } from '../../model/lattice';
 import { placedBy } from '../../model/placement';
 import { arrayColumns, bytesPerValue } from '../arrays/values';
@@ -14,10 +14,8 @@ const MAX_BYTES = 2 ** 34;
 /** The array is made a layer along x at a time. */
 const MAX_LAYER_ELEMENTS = 2 ** 24;
 
-type BoxedGrid = ExportedGrid & { readonly box?: Box };
-
 /** An array has no place in the world, so the user is told it, unless the user chose the box. */
-function placeNotices({ name, grid, box }: BoxedGrid): string[] {
+function placeNotices({ name, grid, box }: ExportedGrid): string[] {
   const { bounds } = grid;
   if (!bounds) return [];
   if (box) {
@@ -35,7 +33,7 @@ export const npyFile: Exporter = async (gpu, grids, settings) => {
       `A .npy holds one grid, not ${grids.length} (${names.join(', ')}). Choose one, or write .npz.`,
     );
   }
-  const [item]: readonly BoxedGrid[] = grids;
+  const [item] = grids;
   const { grid, box = grid.bounds } = item;
   const channel = denseChannel(item, settings);
   const column = arrayColumns(grid.channels).find((candidate) => candidate.channel === channel);

@@ -9,7 +9,7 @@ import type { FixedField } from '../points/fixed-fields';
 import type { PointFile } from '../points/pipeline';
 import { type NamedColumn, planarJobs, recordJobs, recordsAt, samplePlanes } from '../points/records';
 import { PREVIEW_ROWS, resolveColumns } from '../table/columns';
-import type { ColumnNames } from '../table/preview';
+import type { ColumnNames } from '../../model/table';
 import { numbersIn, readArrayHeader, USUAL_COLUMNS } from './header';
 
 /** A wider array is hardly a list of points. */

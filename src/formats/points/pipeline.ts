@@ -3,7 +3,7 @@ import { withFileName } from '../../base/naming';
 import type { BatchOptions, PointBatch, PointInfo, PointSource, ReadOptions, StoredRecords } from '../../model/points';
 import type { Task } from '../decode/decode';
 import { runInOrder, runnerFor } from '../pool/in-order';
-import type { TablePreview } from '../table/preview';
+import type { TablePreview } from '../../model/table';
 
 export interface Job {
   /** A promise lets the reads of several jobs overlap. */

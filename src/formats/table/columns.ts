@@ -4,7 +4,7 @@ import { quote } from '../../base/naming';
 import { type ByRole, type Role, ROLES } from '../../model/point-batch';
 import { findRoles, namesAxis, plainName } from '../decode/fields';
 import { guessAttributes, guessFirstAxis, type Samples } from './guess';
-import { type ColumnNames, LEFT_OUT, type TablePreview } from './preview';
+import { type ColumnNames, LEFT_OUT, type TablePreview } from '../../model/table';
 
 export const PREVIEW_ROWS = 6;
 const AXES = ['x', 'y', 'z'] as const;

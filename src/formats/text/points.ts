@@ -10,7 +10,7 @@ import { DEGREES_NOTICE, looksLikeDegrees } from '../points/degrees';
 import type { PointFile } from '../points/pipeline';
 import { resolveColumns, type TableColumns, type TableField } from '../table/columns';
 import { sampledColorRange } from '../table/guess';
-import type { ColumnNames } from '../table/preview';
+import type { ColumnNames } from '../../model/table';
 import { type Sample, sampleText, usualWidth } from './dialect';
 import { findTable, type TextTable } from './header';
 import { LineCursor, startOfText } from './lines';

@@ -171,8 +171,10 @@ export function decodeRows({ bytes, firstLine, rows, layout }: RowsTask): PointB
     for (let column = stopped; column < width; column++) {
       const target = targets[column];
       if (!scanner.hasField() && column < required) {
+        const line = scanner.lineText();
+        const hint = line.split('"').length % 2 === 0 ? '. A field in quotes must not go on to the next line' : '';
         throw new InputError(
-          `line ${scanner.line} has ${column} of the ${required} values that a point needs: ${quote(scanner.lineText())}`,
+          `line ${scanner.line} has ${column} of the ${required} values that a point needs: ${quote(line)}${hint}`,
         );
       }
       if (typeof target === 'function') {
