@@ -28,9 +28,10 @@ test('on a tablet the panels make way, every control is in reach, and a finger e
   await expectInReach();
   await tap('Inspector panel');
   await expect(page.getByRole('row', { name: 'Active voxels' })).toBeInViewport();
+  await page.screenshot({ path: test.info().outputPath('inspector.png'), scale: 'css' });
+  expect(await widthOf(canvas)).toBeGreaterThan(450);
   await expectInReach();
-  await page.screenshot({ path: test.info().outputPath('both.png'), scale: 'css' });
-  await tap('Inspector panel');
+  await tap('Recipe panel');
 
   const { x, y, height } = await page.getByRole('separator', { name: /recipe panel/ }).boundingBox();
   const device = await page.context().newCDPSession(page);
@@ -45,7 +46,8 @@ test('on a tablet the panels make way, every control is in reach, and a finger e
   await setField(page, 'Brush size', '1');
   await canvas.tap();
   await settled(page);
-  await page.screenshot({ path: test.info().outputPath('one.png'), scale: 'css' });
+  await page.screenshot({ path: test.info().outputPath('recipe.png'), scale: 'css' });
+  await expectInReach();
   const [{ voxels }] = await gridsOf(await download(page, () => button(page, 'Download .nvdb').tap()));
   const gone = plate.filter((voxel) => !voxels.includes(voxel.join()));
   expect(gone).toHaveLength(1);

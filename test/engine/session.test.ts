@@ -142,6 +142,17 @@ test('an eraser stops at the section plane, at any voxel size', async () => {
   }
 });
 
+test("an eraser leaves a level set's surface at the section plane", async () => {
+  await using project = await open([[20, 20, 20]]);
+  const { recipe, id, build, session } = project;
+  const within = { point: [0, 20.5, 0], normal: [0, -1, 0] };
+  const erase = editStep({ kind: 'erase', shape: 'sphere', radius: 4, path: [[26, 20, 20]], within });
+  await build(changeGrid(recipe, id, { mode: 'spheres', radius: 6, steps: [erase] }));
+  const distanceAt = async (y) => Object.values((await session.probe(id, [24, y, 20])).values)[0][0];
+  expect(await distanceAt(20)).toBeCloseTo(0.5, 1);
+  expect(await distanceAt(21)).toBeCloseTo(-0.5, 1);
+});
+
 test('spheres that are far too large are refused without a trial, and large ones can be cancelled', async () => {
   await using project = await open(blob(3000));
   const { recipe, id, build, session } = project;

@@ -16,10 +16,17 @@ const roomFor = (side: Side) => matchMedia(`(width >= ${SIDES[side].room}px)`);
 const useOpenSides = create(() => ({ recipe: roomFor('recipe').matches, inspector: roomFor('inspector').matches }));
 const setOpen = (side: Side, isOpen: boolean) => useOpenSides.setState({ [side]: isOpen });
 
+/** Where there is no room for both, one takes the place of the other. */
+function toggle(side: Side): void {
+  const opens = !useOpenSides.getState()[side];
+  if (opens && !roomFor('inspector').matches) setOpen(side === 'recipe' ? 'inspector' : 'recipe', false);
+  setOpen(side, opens);
+}
+
 export function SideToggle({ side }: { side: Side }) {
   const isOpen = useOpenSides((sides) => sides[side]);
   const { label, icon } = SIDES[side];
-  return <IconButton {...{ label, icon }} aria-expanded={isOpen} onClick={() => setOpen(side, !isOpen)} />;
+  return <IconButton {...{ label, icon }} aria-expanded={isOpen} onClick={() => toggle(side)} />;
 }
 
 export function SidePanel({ side, children }: { side: Side; children: ReactNode }) {

@@ -2,7 +2,7 @@ import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { type Axis, type Box, extentOf, vec3, type Vec3 } from '../../base/vec3';
 import type { Lattice } from '../../model/lattice';
-import type { Frame } from './types';
+import type { Frame, HalfSpace } from './types';
 
 const MAX_RATIO = 2 ** 16;
 const MAX_SPAN = 2 ** 30;
@@ -28,6 +28,15 @@ export function inFrame({ voxelSize, origin }: Frame, position: Vec3): Vec3 {
 export function centresIn(frame: Frame, box: Box): Box {
   const [min, max] = [inFrame(frame, box.min), inFrame(frame, box.max)];
   return { min: vec3((axis) => Math.ceil(min[axis] - 1e-6)), max: vec3((axis) => Math.floor(max[axis] + 1e-6)) };
+}
+
+/** The side of a plane across an axis. Any other plane bounds nothing. */
+export function boxOfSide({ point, normal }: HalfSpace): Box {
+  const isAcross = normal.filter(Boolean).length === 1;
+  return {
+    min: vec3((axis) => (isAcross && normal[axis] > 0 ? point[axis] : -Infinity)),
+    max: vec3((axis) => (isAcross && normal[axis] < 0 ? point[axis] : Infinity)),
+  };
 }
 
 /** Kernels count from a box's corner in 32 bits. */

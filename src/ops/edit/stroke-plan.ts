@@ -8,9 +8,9 @@ import type { Grid } from '../../tree/grid';
 import { inNodes, volumeOf } from '../../tree/root-entries';
 import { binBoxes } from './bins';
 import { packColor } from './color';
-import { centresIn, checkSpan, FrameMap, frameOf } from './frame';
+import { boxOfSide, centresIn, checkSpan, FrameMap, frameOf } from './frame';
 import { brushWidth, stampsOf } from './stamps';
-import type { HalfSpace, Stroke } from './types';
+import type { Stroke } from './types';
 
 /** `ERASE`, `ADD` and `PAINT` of the shader, and its `ONE`. */
 const ACTIONS = { erase: 1, add: 2, paint: 4 };
@@ -32,15 +32,6 @@ function boxAround(corners: readonly Vec3[], width: Vec3): Box {
   return {
     min: vec3((axis) => corners.reduce((least, corner) => Math.min(least, corner[axis]), Infinity)),
     max: vec3((axis) => corners.reduce((most, corner) => Math.max(most, corner[axis]), -Infinity) + width[axis] - 1),
-  };
-}
-
-/** The side of a plane across an axis. Any other plane bounds nothing. */
-function boxOf({ point, normal }: HalfSpace): Box {
-  const isAcross = normal.filter(Boolean).length === 1;
-  return {
-    min: vec3((axis) => (isAcross && normal[axis] > 0 ? point[axis] : -Infinity)),
-    max: vec3((axis) => (isAcross && normal[axis] < 0 ? point[axis] : Infinity)),
   };
 }
 
@@ -74,7 +65,7 @@ export class StrokePlan {
     const width = brushWidth(radius, frame);
     const weight = shape === 'cube' ? ZERO : vec3((axis) => Math.floor(ONE / (width[axis] * width[axis])));
     const color = kind === 'erase' ? 0 : packColor(stroke.color);
-    const side = stroke.within && centresIn(frame, boxOf(stroke.within));
+    const side = stroke.within && centresIn(frame, boxOfSide(stroke.within));
     for (const stamps of stampsOf(stroke, width, frame)) {
       const whole = boxAround(stamps, width);
       const reached = map.toGrid(whole);

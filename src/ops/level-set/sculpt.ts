@@ -2,7 +2,7 @@ import shader from '../../../shaders/ops/level-set/paint-shapes.wgsl';
 import '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { vec3, type Vec3 } from '../../base/vec3';
+import { intersectionOfBoxes, unionOfBoxes, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { MAX_BLEND } from '../../model/band';
 import { withPlacement } from '../../model/lattice';
@@ -12,16 +12,18 @@ import type { Cancellable } from '../../tree/source';
 import { kept } from '../../tree/tiles/work';
 import { voxelsMoved } from '../edit/actions';
 import { packColor, recolored } from '../edit/color';
+import { boxOfSide } from '../edit/frame';
 import { strokesInLattice } from '../edit/placed';
 import { selectVoxels } from '../edit/select';
 import { MAX_STAMPS } from '../edit/stamps';
 import type { Rgb, SelectionEdit, Smoothing, Stroke, Sweep } from '../edit/types';
+import { grownBox } from '../mesh/fixed-point';
 import { bandOf, distancesOf, fixed } from './band';
 import { combine } from './boolean';
 import { carve } from './carve';
 import { aroundRegion } from './convert';
 import { bare, expanded, solidOf } from './regions';
-import { type Solid, swept, uploadSolids } from './shapes';
+import { box, type Solid, swept, uploadSolids } from './shapes';
 import { inIndices } from './solids';
 
 /** In voxels. A thinner brush could pass between their centres. */
@@ -70,6 +72,16 @@ function painted(gpu: Gpu, grid: Grid, solids: readonly Solid[], color: Rgb, ble
   return recolored(gpu, grid, (colors) => gpu.forEach(shader, 'paintRows', work, { ...resources, colors }));
 }
 
+/** A box around all that the solids may change, on the side of the section plane that is in view. */
+function shownPartOf(solids: readonly Solid[], stroke: Sweep, grid: Grid): Solid[] {
+  const [{ within }] = strokesInLattice(stroke, grid.placement);
+  const reached = unionOfBoxes(solids.map((solid) => solid.box));
+  if (!within || !reached) return [];
+  const side = boxOfSide({ ...within, point: inIndices(grid.lattice, within.point) });
+  const shown = intersectionOfBoxes(grownBox(reached, Math.ceil(bandOf(grid).width) + MAX_BLEND), side);
+  return shown ? [box(shown)] : [];
+}
+
 /** A stroke that changes the surface of a closed band. */
 export async function sculpt(
   gpu: Gpu,
@@ -80,6 +92,11 @@ export async function sculpt(
   const solids = solidsOf(stroke, grid);
   const blend = stroke.kind === 'smooth' ? 0 : (stroke.blend ?? 0) / bandOf(grid).voxelSize;
   using carved = await carve(gpu, grid, solids, { action: ACTIONS[stroke.kind], blend, signal });
+  if (stroke.kind === 'erase' && stroke.within) {
+    // What lies beyond the section plane is put back.
+    using hidden = await carve(gpu, grid, shownPartOf(solids, stroke, grid), { action: 'remove', blend: 0, signal });
+    return await combine(gpu, 'union', carved, hidden, { signal });
+  }
   return stroke.kind === 'add' ? painted(gpu, carved, solids, stroke.color, blend) : carved.share();
 }
 
