@@ -23,6 +23,14 @@ export default defineConfig({
   // Relative addresses let the site run from any sub-path.
   base: './',
   plugins: [wgsl(), disposal(), react(), offline],
+  // three's own bundles reach every node through one object, so that none of them can be left out.
+  resolve: {
+    alias: [
+      { find: /^three$/, replacement: 'three/src/Three.Core.js' },
+      { find: 'three/webgpu', replacement: 'three/src/Three.WebGPU.js' },
+      { find: 'three/tsl', replacement: 'three/src/nodes/TSL.js' },
+    ],
+  },
   // Safari cannot parse `using`.
   oxc: { target: 'es2022' },
   // A dependency that the development server finds late makes it reload the page.

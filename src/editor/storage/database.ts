@@ -1,7 +1,6 @@
 import { dequal } from 'dequal';
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import { InputError } from '../../base/errors';
-import { recipeFromJson, recipeToJson } from '../../engine/file/schema';
 import type { Input } from '../../engine/plain';
 import type { Recipe, SourceFiles } from '../../engine/recipe';
 import { isSamePage, paged, type StepPage, unpaged } from './step-pages';
@@ -27,6 +26,9 @@ interface Schema extends DBSchema {
   files: { key: string; value: Input };
 }
 
+/** A first visit needs none of it before the first picture. */
+const schema = () => import('../../engine/file/schema');
+
 function pagesOf(id: string, first = 0): IDBKeyRange {
   return IDBKeyRange.bound([id, first], [id, Infinity]);
 }
@@ -47,7 +49,7 @@ export class Database {
   /** The id of an autosave that holds this very recipe. */
   async find(recipe: Recipe): Promise<string | undefined> {
     const { pages, rest } = paged(recipe);
-    const wanted = recipeToJson(rest);
+    const wanted = (await schema()).recipeToJson(rest);
     for (const { id, json } of await this.list()) {
       if (json === wanted && dequal(await (await this.open()).getAll('pages', pagesOf(id)), pages)) return id;
     }
@@ -58,6 +60,7 @@ export class Database {
   async write({ id, time }: Pick<Autosave, 'id' | 'time'>, recipe: Recipe, stored?: Recipe): Promise<void> {
     const { sources, grids } = recipe;
     const { pages, rest } = paged(recipe);
+    const json = (await schema()).recipeToJson(rest);
     const storedPages = stored ? paged(stored).pages : [];
     const transaction = (await this.open()).transaction(['saves', 'pages'], 'readwrite');
     const [saveStore, pageStore] = [transaction.objectStore('saves'), transaction.objectStore('pages')];
@@ -69,7 +72,7 @@ export class Database {
         steps: grids.reduce((total, { steps }) => total + steps.length, 0),
         sourceIds: sources.map((source) => source.id),
         sourceBytes: sources.reduce((total, source) => total + (source.kind === 'file' ? source.size : 0), 0),
-        json: recipeToJson(rest),
+        json,
         thumbnail,
       }),
       ...pages.flatMap((page, at) => (isSamePage(page, storedPages.at(at)) ? [] : pageStore.put(page, [id, at]))),
@@ -85,6 +88,7 @@ export class Database {
   }
 
   async read(id: string): Promise<{ time: number; recipe: Recipe; files: SourceFiles }> {
+    const { recipeFromJson, recipeToJson } = await schema();
     // In one transaction, because another tab may be writing it.
     const transaction = (await this.open()).transaction(['saves', 'pages']);
     const [autosave, pages] = await Promise.all([
