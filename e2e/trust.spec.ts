@@ -108,6 +108,10 @@ test('a step that fails stays marked, with the figures as old, and a good file c
   await page.getByRole('alert').filter({ hasText: 'A box cannot' }).getByRole('button', { name: 'Dismiss' }).click();
   await expect(steps(page)).toContainText('A box cannot run from 50');
   await expect(inspector(page)).toContainText('Out of date');
+  await page.screenshot({ path: test.info().outputPath('failed.png') });
+  await shortcut(page, 'e', 'Enter');
+  await expect(page.getByText('Tools work again once it builds')).toBeVisible();
+  await shortcut(page, 'v');
 
   await addFiles(page, 'Add files as one grid', row('row.ply', 7));
   await setField(page, 'Voxel size', '1');

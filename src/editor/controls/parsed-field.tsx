@@ -1,6 +1,7 @@
 import { type ComponentProps, useEffect, useRef, useState } from 'react';
 import { holdBusy } from '../state/busy';
 import { dismiss, reportError } from '../state/messages';
+import { activeGridOf, useEditor } from '../state/store';
 import { onTrial } from '../state/trial';
 
 const TYPING_PAUSE_MILLISECONDS = 350;
@@ -28,7 +29,19 @@ export function ParsedField({ label, text, apply, onKeyDown, ...input }: ParsedF
   const [draft, setDraft] = useState<{ text: string; applied?: boolean; refused?: boolean }>();
   const [isEntered, setIsEntered] = useState(false);
   const entry = useRef<Entry>(undefined);
-  useEffect(() => () => entry.current?.stopWaiting?.(), []);
+  useEffect(() => {
+    // A file may be dropped while a field has the focus, and what was typed is not for its grid.
+    const stop = useEditor.subscribe((state, before) => {
+      if (!entry.current || activeGridOf(state)?.id === activeGridOf(before)?.id) return;
+      entry.current.stopWaiting?.();
+      entry.current = undefined;
+      setDraft(undefined);
+    });
+    return () => {
+      stop();
+      entry.current?.stopWaiting?.();
+    };
+  }, []);
 
   function attempt(current: Entry, typed: string, { quietly = false } = {}) {
     current.takeBack?.();

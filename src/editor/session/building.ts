@@ -60,13 +60,16 @@ export class Builder {
 
   /** Stops loading and building, and puts the controls back to what the picture shows. */
   async cancel(): Promise<void> {
-    const cancelled = recipeOf();
+    const [cancelled, { summary, failure }] = [recipeOf(), useEditor.getState()];
     useConnection.getState().session?.cancel();
+    const isOfThese = summary?.recipe.grids.some(({ id }) => cancelled.grids.some((grid) => grid.id === id));
+    if (summary && isOfThese && !summary.partial && !failure) {
+      const shown = { ...summary.recipe, export: cancelled.export };
+      if (!dequal(shown, cancelled)) change(() => shown, 'Cancel');
+      return;
+    }
     await this.built();
-    const { summary, history } = useEditor.getState();
-    if (recipeOf() !== cancelled || dequal(summary?.recipe, cancelled)) return;
-    const shown = [...history.past, ...history.future].findLast(({ recipe }) => dequal(recipe, summary?.recipe));
-    if (shown?.project === history.present.project) return change(() => shown.recipe, 'Cancel');
+    if (recipeOf() !== cancelled || dequal(useEditor.getState().summary?.recipe, cancelled)) return;
     const actions = [{ label: 'Build', run: () => this.build({ again: true }) }];
     this.fail({ message: 'The build was cancelled.' }, 'warning', actions);
   }

@@ -19,7 +19,7 @@ const projectFile = () => import('../../engine/file/project-file');
 
 /** Undo brings back what was open, and so does its autosave. */
 export function replaceProject(recipe: Recipe, label: string, project: string = crypto.randomUUID()): void {
-  changeView({ section: null });
+  changeView({ section: null, range: null, component: null });
   inspect(null);
   changeProject(recipe, label, project);
 }

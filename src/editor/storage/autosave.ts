@@ -101,7 +101,7 @@ export class Autosaver {
       ({ id, kind }) => kind === 'file' && (this.unkept.has(id) || !files.has(id)),
     );
     const kept = lacksFiles ? 'partly' : this.isStored ? 'saved' : 'untouched';
-    useSaving.setState({ outcome: this.hasFailed ? 'failed' : kept });
+    useSaving.setState({ outcome: this.hasFailed ? 'failed' : this.isSaved() ? kept : 'saving' });
   }
 
   private async writeRecipe(): Promise<void> {

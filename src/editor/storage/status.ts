@@ -13,7 +13,7 @@ type Status = keyof typeof AUTOSAVE_LABELS;
 interface Saving {
   /** How many things that the user has done are still on their way to the recipe or to storage. */
   readonly pending: number;
-  readonly outcome: Exclude<Status, 'saving'>;
+  readonly outcome: Status;
 }
 
 export const useSaving = create<Saving>(() => ({ pending: 0, outcome: 'untouched' }));

@@ -1,6 +1,6 @@
 import type { PointerTool } from '../../viewer/types';
-import { dismiss, showMessage } from '../state/messages';
-import { activeGridOf, useEditor } from '../state/store';
+import { dismiss, type MessageAction, showMessage } from '../state/messages';
+import { activeGridOf, isOutOfDate, useEditor } from '../state/store';
 import { toggleLayer } from '../state/view-changes';
 import { clearSelection } from './selection';
 import { NO_MARKS, useTools } from './store';
@@ -10,12 +10,15 @@ import type { ToolContext, ToolSession } from './tool';
 
 const showsVoxels = () => useEditor.getState().view.layers.voxels;
 
-/** A tool must not act on what cannot be seen. */
+/** A tool must not act on what cannot be seen, nor on a picture that is not what it would change. */
 function mayAct(): boolean {
-  const actions = [{ label: 'Show voxels', run: () => void (showsVoxels() || toggleLayer('voxels')) }];
-  if (!showsVoxels())
-    showMessage({ topic: 'tool', kind: 'note', text: 'Tools work on voxels, which are hidden.', actions });
-  return showsVoxels();
+  const refuse = (text: string, actions?: MessageAction[]) =>
+    showMessage({ topic: 'tool', kind: 'note', text, actions });
+  const show = { label: 'Show voxels', run: () => void (showsVoxels() || toggleLayer('voxels')) };
+  if (!showsVoxels()) refuse('Tools work on voxels, which are hidden.', [show]);
+  else if (isOutOfDate(useEditor.getState())) refuse('This grid is out of date. Tools work again once it builds.');
+  else return true;
+  return false;
 }
 
 /** Gives the viewport's pointer to the chosen tool and shows that tool's marks, until the returned function is called. */
