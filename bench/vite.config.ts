@@ -15,6 +15,7 @@ export default defineConfig({
         main: 'bench/main.ts',
         page: 'bench/page/main.ts',
         laz: 'bench/laz.ts',
+        'read-vdb': 'bench/read-vdb.ts',
         readers: 'bench/readers.ts',
         wide: 'bench/wide.ts',
       },
