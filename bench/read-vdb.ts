@@ -77,7 +77,10 @@ async function timeEach(): Promise<void> {
   for (let index = 0; index < count; index++) {
     // As tall as they are wide, so that each array is a whole cube.
     const vertices = positions.map(([x, y, z]) => [x + index, y, (z * 1.35) / 0.35].map((at) => at.toFixed(6)));
-    writeFileSync(join(meshes, `in/${index}.obj`), vertices.map((vertex) => `v ${vertex.join(' ')}\n`).join('') + faces);
+    writeFileSync(
+      join(meshes, `in/${index}.obj`),
+      vertices.map((vertex) => `v ${vertex.join(' ')}\n`).join('') + faces,
+    );
   }
   for (const use of ['mesh', 'solid']) {
     const words = ['build', join(meshes, 'in'), '--each', '--resolution', '128', '--as', use, '--quiet'];

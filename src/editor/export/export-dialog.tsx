@@ -14,6 +14,7 @@ import { recipeOf, showDialog, useEditor } from '../state/store';
 import { MeshOptions } from './mesh-options';
 import { EXPORT_PREVIEW } from './preview';
 import { exportFile } from './saving';
+import { SourceUp } from './source-up';
 import { settingsFor, targetOf, TARGETS } from './targets';
 
 const WORDS: Partial<Record<string, string>> = {
@@ -78,6 +79,7 @@ function Options({ settings }: { settings: ExportSettings }) {
       )}
       {format === 'vdb' && preset === 'none' && <Choice name="up" label="Up axis" />}
       <MeshOptions settings={settings} />
+      <SourceUp settings={settings} />
       {(format === 'las' || format === 'laz' || format === 'ply') && !writesMesh(settings) && (
         <Choice name="points" label="Points" />
       )}

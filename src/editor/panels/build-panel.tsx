@@ -17,6 +17,7 @@ import { Fields } from './fields';
 import { GapField } from './gap-field';
 import { modesFor, usesPoints } from './offers';
 import { isSizeChosenByBuild, VoxelSize, voxelSizeOf } from './voxel-size';
+import { VoxelsAcross } from './voxels-across';
 
 const SLIDER_PADDING = 8;
 const DEFAULT_POINTS_PER_VOXEL = 16;
@@ -177,6 +178,7 @@ function Lattice() {
         onChange={(on) => setOrigin(on ? (activeSummaryOf()?.base.lattice.origin ?? ZERO) : null)}
       />
       {origin && <VectorField label="Origin" stacked value={origin} onChange={setOrigin} />}
+      <VoxelsAcross />
       <DensitySearch />
     </>
   );
