@@ -35,6 +35,7 @@ interface BuildOptions extends ExportOptions {
   readonly band?: number;
   readonly radius?: number;
   readonly gap?: number;
+  readonly channel?: readonly string[];
   readonly op?: readonly string[];
   readonly columns?: readonly string[];
   readonly joinSystems?: boolean;
@@ -120,7 +121,15 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
   const { batch, name: names = [], origin = null, band = GRID_DEFAULTS.band, radius = null, gap = null } = options;
   const { columns, joinSystems = false } = options;
   const start = { ...EMPTY_RECIPE, export: exportSettings(DEFAULT_EXPORT, options) };
-  const settings = { resolution: resolutionOf(options), joinSystems, origin, band, radius, gap };
+  const settings = {
+    resolution: resolutionOf(options),
+    joinSystems,
+    origin,
+    band,
+    radius,
+    ...(options.channel && { channels: options.channel }),
+    gap,
+  };
   const steps = (options.op ?? []).map(parseTargetedStep);
   const operandPaths = new Set(steps.flatMap(({ step }) => operandsOf(step)));
   await checkOutput(output, [...paths, ...operandPaths]);
@@ -137,7 +146,12 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
   let { recipe } = imported;
 
   // A file that a step names becomes a hidden grid. With a voxel size it lines up, and otherwise the step resamples it.
-  const hidden = { ...settings, ...(!options.voxelSize && { resolution: GRID_DEFAULTS.resolution }), visible: false };
+  const hidden = {
+    ...settings,
+    ...(!options.voxelSize && { resolution: GRID_DEFAULTS.resolution }),
+    visible: false,
+    channels: undefined,
+  };
   const operandIds = new Map<unknown, string>();
   for (const path of operandPaths) {
     const id = crypto.randomUUID();
@@ -145,7 +159,10 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
     const [kind] = operand.kinds.values();
     operand.files.forEach((input, source) => files.set(source, input));
     operandIds.set(path, id);
-    recipe = changeGrid(operand.recipe, id, { mode: operandMode(options, kind) });
+    recipe = changeGrid(operand.recipe, id, {
+      mode: operandMode(options, kind),
+      ...(kind === 'points' && { channels: options.channel }),
+    });
   }
   if (columns && !recipe.sources.some((source) => 'columns' in source))
     throw new UsageError('--columns applies to text files and NumPy tables, and no input is one.');

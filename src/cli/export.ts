@@ -151,6 +151,7 @@ export class RecipeWriter implements AsyncDisposable {
     const shift = file.originShift.some(Boolean)
       ? [`Add ${file.originShift.join(', ')} to get the source's coordinates`]
       : [];
-    return { size, lines: [...fields.map(describe), ...shift], notices: [...notices, ...file.notices] };
+    const points = file.pointCount === undefined ? [] : [`The file has ${counted(file.pointCount, 'point')}`];
+    return { size, lines: [...fields.map(describe), ...points, ...shift], notices: [...notices, ...file.notices] };
   }
 }

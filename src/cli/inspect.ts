@@ -74,6 +74,7 @@ function volumeLines(grid: VolumeReport, index: number): string[] {
 
 function pointLines({ crs, ...report }: PointsReport): string[] {
   const given = (...words: (string | false | undefined)[]) => [...new Set(words)].filter(Boolean).join(', ');
+  const others = (report.attributes ?? []).flatMap(({ name, role, partOf }) => (role ? [] : (partOf ?? name)));
   const classes = Object.entries(report.classes).map(([label, points]) => `${label} (${formatCount(points)})`);
   return [
     ...factLines({
@@ -81,7 +82,7 @@ function pointLines({ crs, ...report }: PointsReport): string[] {
       skipped: report.skipped > 0 && formatCount(report.skipped),
       triangles: report.triangles !== undefined && formatCount(report.triangles),
       bounds: span(report.bounds),
-      attributes: given(report.hasColor && 'colour', report.hasIntensity && 'intensity'),
+      attributes: given(report.hasColor && 'colour', report.hasIntensity && 'intensity', ...others),
       classes: classes.join(', '),
       'up axis': report.up,
       CRS: given(crs?.name, crs?.epsg !== undefined && `EPSG:${crs.epsg}`),

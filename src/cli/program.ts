@@ -100,6 +100,11 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
     .option('--band <voxels>', 'half the width of a distance field (default: 3)', values.positive)
     .option('--radius <length>', 'of the spheres around points (default: two voxels)', values.positive)
     .option('--gap <length>', 'the widest hole that a wrap closes (default: six voxels)', values.positive)
+    .option(
+      '--channel <attribute>',
+      'of the points, to keep for each voxel; add :mean, :min, :max, :sum, :deviation or :mode',
+      values.repeated,
+    )
     .option('--op <step>', 'a step from the list below; repeat it for more, in order', values.repeated)
     .option(COLUMNS, COLUMNS_HELP, values.names)
     .option('--join-systems', 'join inputs in different coordinate systems or units as they are')

@@ -11,13 +11,14 @@ import { toGpuBuffer } from './library/gpu-image';
 import { loadGrids, loadMesh, loadPoints } from './library/loading';
 import { MESHING } from './library/meshing';
 import { type BoundMethods, OPERATION_METHODS, type OperationMethods } from './library/methods';
+import * as ownValues from './library/own-values';
 import { raycast, sample } from './library/queries';
 import { readChannel, readVoxels } from './library/reading';
 import { prepareFile, writerOf } from './library/writing';
 import { OUTPUT_FORMATS, type OutputFormat } from './registry/formats';
 
 /** Each gives something new for the caller to dispose, and its scratch memory is measured. */
-const BUILDS = { ...building, ...given, searchDensity };
+const BUILDS = { ...building, ...given, ...ownValues, searchDensity };
 
 const OTHERS = {
   loadPoints,

@@ -12,6 +12,8 @@ export { frameOf } from '../ops/edit/frame';
 export { brushCorner, brushWidth, MAX_BRUSH_WIDTH } from '../ops/edit/stamps';
 export * from '../ops/edit/types';
 export type { Parameter } from '../ops/parameters';
+export { parseChannel } from '../ops/point-channels/names';
+export { parseCondition } from '../ops/point-filter/condition';
 export { formatSize } from '../ops/points/fitting-size';
 export { USUAL_GAP_VOXELS } from '../ops/wrap/gap';
 export type { Bin } from '../tree/probe/histograms';

@@ -66,6 +66,8 @@ export interface GridRecipe extends ModeSettings {
   /** Takes inputs in different coordinate systems or units as they are. So does a project that does not say. */
   readonly joinSystems?: boolean;
   readonly steps: readonly Step[];
+  /** Channels to make of its points' attributes, such as `normal` or `z:max`, whatever the output needs. */
+  readonly channels?: readonly string[];
   /** Of a grid with several fields: the one that is drawn and inspected. Without this, the first. */
   readonly shownField?: string;
   /** The fields that steps act on when they are added. Without this, all. */

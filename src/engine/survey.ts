@@ -2,9 +2,11 @@ import { InputError } from '../base/errors';
 import { type Box, unionOfBoxes } from '../base/vec3';
 import type { OpenedInput } from '../formats/definition';
 import { readMesh } from '../formats/mesh/read';
-import { Attributes, worldBounds } from '../formats/points/survey';
+import { PACKED_COLUMNS, valuesIn } from '../formats/points/encode';
 import { meshVertices } from '../model/mesh';
 import type { PointInfo, PointSource, ReadOptions } from '../model/points';
+import { boundsOfChunk } from '../ops/points/cloud';
+import { encodingOf } from '../ops/points/load';
 
 /** What a file of points or a mesh holds, as plain data. */
 export interface PointsReport extends Omit<PointInfo, 'name' | 'records'> {
@@ -14,26 +16,31 @@ export interface PointsReport extends Omit<PointInfo, 'name' | 'records'> {
   readonly triangles?: number;
   readonly bounds: Box | null;
   /** How many points each class has. */
-  readonly classes: Readonly<Record<number, number>>;
+  readonly classes: Readonly<Record<string, number>>;
 }
 
 async function countPoints(source: PointSource, options: ReadOptions): Promise<PointsReport> {
   const { name, records, ...info } = source.info;
-  const classes: Record<number, number> = {};
+  const classes = new Map<string | number, number>();
+  // Only its own column has a class that is negative, large or text.
+  const wide = info.attributes?.filter(({ role, type }) => role === 'classification' && type !== 'u8') ?? [];
   let [points, skipped] = [0, 0];
   let bounds: Box | null = null;
-  for await (const batch of source.batches(options)) {
+  for await (const batch of source.batches({ ...options, columns: wide.map((attribute) => attribute.name) })) {
     points += batch.records - batch.skipped;
     skipped += batch.skipped;
-    bounds = unionOfBoxes([bounds, worldBounds(batch)]);
-    if (!info.hasClassification) continue;
-    const attributes = new Attributes(batch);
+    bounds = unionOfBoxes([bounds, boundsOfChunk({ ...batch, ...encodingOf(batch.coordinates) })]);
+    if (!info.hasClassification || !batch.attributes) continue;
+    const { values, labels } = batch.columns?.at(0) ?? {
+      values: valuesIn(batch.attributes, PACKED_COLUMNS.classification),
+    };
     for (let record = 0; record < batch.records; record++) {
-      const label = attributes.classification(record);
-      if (!Number.isNaN(batch.coordinates.xyz[3 * record])) classes[label] = (classes[label] ?? 0) + 1;
+      const label = labels?.[values[record]] ?? values[record];
+      if (!Number.isNaN(values[record] + batch.coordinates.xyz[3 * record]))
+        classes.set(label, (classes.get(label) ?? 0) + 1);
     }
   }
-  return { ...info, points, skipped, bounds, classes };
+  return { ...info, points, skipped, bounds, classes: Object.fromEntries(classes) };
 }
 
 /** Reads the whole file on the host, because headers often misstate their bounds. */

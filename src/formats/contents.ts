@@ -22,10 +22,10 @@ export type Content =
 const BOOKKEEPING =
   /^(creator|class|is_saved_as_half_float|origin_shift|(source_)?up_axis|columns|density_full_count|voxleaf_.*)$/;
 
-/** What a volume came with besides its own values, its colours and their originals. A point grid's counts are ours. */
+/** The chosen channels, or what a volume came with besides its own values, its colours and their originals. A point grid's counts are ours. */
 export function broughtChannels({ grid, isFromFile }: ExportedGrid): Channel[] {
   const { own, colors, metadata } = grid;
-  if (!isFromFile || !(own ?? metadata?.[NOTES.container])) return [];
+  if (!isFromFile || !(own ?? metadata?.[NOTES.container])) return grid.channels.filter(({ isChosen }) => isChosen);
   return grid.channels.filter((channel) => !channel.isOwn && channel !== colors && channel.semantic !== 'exact');
 }
 

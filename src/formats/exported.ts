@@ -2,8 +2,10 @@ import type { StreamOptions } from '../base/streams';
 import type { Box, Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import type { CoordinateSystem } from '../model/points';
+import type { Edit } from '../ops/edit/types';
 import type { PointCloud } from '../ops/points/cloud';
 import type { GridPoints } from '../ops/points/grid-points';
+import type { PointTrail } from '../ops/trail/actions';
 import type { Grid } from '../tree/grid';
 import type { Cancellable } from '../tree/source';
 import type { GridImage } from './nvdb/image/image';
@@ -16,8 +18,10 @@ export interface ExportedGrid {
   readonly cloud?: PointCloud;
   /** Where they can be read again, if they are too many for `cloud`. */
   readonly points?: GridPoints;
-  /** Earlier states of the grid. A point outside one of them was removed, whatever voxels came later. */
-  readonly sieves?: readonly Grid[];
+  /** What a recipe's steps did to those points, and to the points of the grids that it was united with. */
+  readonly trails?: readonly PointTrail[];
+  /** Without a recipe: the edits that were the last to change the grid, which then move and paint the cloud's points. */
+  readonly edits?: readonly Edit[];
   /** The indices that a dense array spans, where the user asked for a size. */
   readonly box?: Box;
   readonly up?: 'y' | 'z';
@@ -36,6 +40,8 @@ export interface Export extends Disposable {
   readonly size?: number;
   /** Where `size` is not known: about how many bytes, before any compression. It may have to count on the GPU. */
   readonly estimateSize?: () => Promise<number>;
+  /** Of a file of points: how many it holds. */
+  readonly pointCount?: number;
   /** Of a point grid that stores positions: the farthest that one moves along an axis, in world units. */
   readonly quantisationError?: number;
   /** What to add to the file's coordinates, along the file's axes, to get those of the source. */

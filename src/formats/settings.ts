@@ -16,8 +16,8 @@ export const OUTPUT_CHOICES = {
   codec: ['none', 'zip', 'blosc'],
   /** The axis that points up in a `.vdb` or a mesh: Z for Blender, Y for Houdini. */
   up: ['keep', 'y', 'z'],
-  /** What LAS and PLY hold: the source's points that lie in a voxel, or one point a voxel. */
-  points: ['surviving', 'centres'],
+  /** What LAS and PLY hold: the source's points that the steps leave, or for each voxel its centre, the mean of its points, or the point nearest to that. */
+  points: ['surviving', 'centres', 'nearest', 'mean'],
   /** `auto` is smooth for a level set or a budget of triangles, and otherwise cubes. It leaves a PLY its points. */
   mesh: ['auto', 'smooth', 'cubes'],
 } as const;

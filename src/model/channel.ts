@@ -45,6 +45,10 @@ export interface ChannelSchema {
   /** These are the grid's own values, as in a `.vdb` grid, and not an array beside it. A grid has at most one such. */
   readonly isOwn?: boolean;
   readonly stored?: StoredType;
+  /** For labels of text, or too large for 32 bits: each value is a position in this list. */
+  readonly labels?: readonly string[];
+  /** The user gave it or asked for it by name, so the default output keeps it. */
+  readonly isChosen?: boolean;
 }
 
 /** Opaque light grey, for a voxel that nothing gave a colour. */
@@ -71,6 +75,8 @@ export function channelSchema(given: Pick<ChannelSchema, 'name' | 'type'> & Part
     background,
     ...(isOwn && { isOwn }),
     ...(stored && { stored }),
+    ...(given.labels && { labels: given.labels }),
+    ...(given.isChosen && { isChosen: true }),
   };
 }
 

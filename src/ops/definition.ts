@@ -51,6 +51,8 @@ export interface PointStep<P extends ParameterTable = ParameterTable, M extends 
   P,
   M
 > {
+  /** The attribute that decides which points it keeps. */
+  reads?(values: ValuesOf<P>): string;
   filterPoints(gpu: Gpu, cloud: PointCloud, values: ValuesOf<P>): Promise<PointCloud>;
 }
 

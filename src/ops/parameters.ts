@@ -23,6 +23,8 @@ export type Parameter =
   | Labelled<'position', Vec3>
   | (Labelled<'choice', string | number> & { readonly options: readonly (string | number)[] })
   | Labelled<'flag', boolean>
+  /** Which values of a point attribute are meant, such as `intensity=100..200`. */
+  | Labelled<'condition', string>
   /** The id of another grid of the recipe. */
   | Labelled<'grid', string>
   /** Made by a tool, not typed into a form. Its text form is JSON. */
@@ -67,6 +69,8 @@ export function unmetDemand(parameter: Parameter, value: unknown): string | unde
       );
     case 'flag':
       return unless(typeof value === 'boolean', 'on or off');
+    case 'condition':
+      return unless(typeof value === 'string', 'text');
     case 'grid':
       return unless(typeof value === 'string' && value !== '', 'another grid');
     case 'data':

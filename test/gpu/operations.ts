@@ -19,7 +19,9 @@ import { loadPoints } from '../../src/ops/points/load';
 import { nearestVoxels } from '../../src/ops/points/nearest';
 import { previewCloud } from '../../src/ops/points/preview';
 import { voxelizeStream } from '../../src/ops/points/stream';
-import { survivingPoints } from '../../src/ops/points/surviving';
+import { exportGrids } from '../../src/engine/export/formats';
+import { DEFAULT_EXPORT } from '../../src/engine/export/settings';
+import { collect } from '../nvdb/support';
 import { voxelize } from '../../src/ops/points/voxelize';
 import { union } from '../../src/ops/union/union';
 import { constantField } from '../../src/tree/channels/field';
@@ -105,15 +107,21 @@ const makingGrids = {
     return await voxelizeMesh(gpu, mesh, lattice, { ...options, mode: 'solid' });
   },
   channels: (gpu, { grid, cloud }, options) =>
-    gpu.confirmed(() => withPointChannels(gpu, grid, cloud, ['count', 'color'], options)),
+    gpu.confirmed(() => withPointChannels(gpu, grid, cloud, ['count', 'color', 'z:deviation'], options)),
 };
 
-async function coordinatesOf(made, options) {
-  using points = made;
-  const parts = [];
-  for await (const { coordinates } of points.batches(options)) parts.push(Buffer.from(coordinates.xyz.buffer));
-  return Buffer.concat(parts);
-}
+const pointFile =
+  (points, edits) =>
+  async (gpu, { grid, cloud }, options) => {
+    using file = await exportGrids(gpu, [{ name, grid, cloud, edits }], {
+      ...DEFAULT_EXPORT,
+      ...options,
+      format: 'ply',
+      points,
+    });
+    return await collect(file.stream(options));
+  };
+const selection = [{ mode: 'add', region: { shape: 'box', min: [0, 0, 0], max: [28, 99, 99] } }];
 
 /** Each gives bytes, and keeps nothing on the GPU. With `discards`, a new grid is not written out. */
 export const operations = {
@@ -138,7 +146,8 @@ export const operations = {
     Buffer.from((await MESHING.readMesh(gpu, grid, options)).positions.buffer),
   measures: async (gpu, { grid }, options) => Buffer.from(`${(await MESHING.measure(gpu, grid, options)).area}`),
   'default size': async (gpu, { cloud }) => Buffer.from(`${await defaultVoxelSize(gpu, cloud)}`),
-  survivors: (gpu, { grid, cloud }, options) => coordinatesOf(survivingPoints(gpu, [grid], cloud), options),
+  survivors: pointFile('surviving', [{ kind: 'move', selection, offset: [1, 0, 0] }]),
+  'nearest points': pointFile('nearest'),
   async preview(gpu, _, options) {
     using preview = await previewCloud(gpu, [source, source], { ...options, maxPoints: 99 });
     return Buffer.from(`${preview.cloud.records}`);

@@ -1,16 +1,11 @@
 import { expect, test } from 'vitest';
 import { NO_COLOR } from '../../src/model/channel';
 import { createLattice } from '../../src/model/lattice';
-import {
-  ChannelAccumulator,
-  POINT_CHANNELS,
-  pointChannelsOf,
-  withPointChannels,
-} from '../../src/ops/point-channels/from-points';
+import { POINT_CHANNELS, pointChannelsOf, withPointChannels } from '../../src/ops/point-channels/from-points';
 import { PointCloud } from '../../src/ops/points/cloud';
 import { voxelize } from '../../src/ops/points/voxelize';
 import { readChannel } from '../../src/tree/channels/channel';
-import { cloudOfRows, combinedRows, mismatches, rowsOf } from '../support/channels';
+import { cloudOfRows, combinedRows, mismatches, rowsOf, sourceOfRows } from '../support/channels';
 import { cloudOf, gridOf, useGpu } from '../support/gpu';
 import { dilate } from '../support/operations';
 import { seeded } from '../support/random';
@@ -41,12 +36,12 @@ async function streamedRows(shards, names = POINT_CHANNELS) {
     gpu,
     shards.flat().map(({ voxel }) => voxel),
   );
-  using accumulator = new ChannelAccumulator(gpu, bare, names);
-  for (const points of shards) {
-    using shard = await cloudOfRows(gpu, points);
-    await accumulator.add(shard);
-  }
-  using grid = accumulator.finish();
+  using grid = await withPointChannels(
+    gpu,
+    bare,
+    { sources: shards.map((rows) => sourceOfRows(rows)), sharding: {} },
+    names,
+  );
   return await rowsOf(gpu, grid);
 }
 

@@ -11,7 +11,9 @@ import { previewCloud } from '../../src/ops/points/preview';
 import { fitsResident } from '../../src/ops/points/residency';
 import { shardsOf } from '../../src/ops/points/shards';
 import { voxelizeStream } from '../../src/ops/points/stream';
-import { survivingPoints, survivingStream } from '../../src/ops/points/surviving';
+import { pointsOfCloud } from '../../src/ops/points/grid-points';
+import { survivingFeed } from '../../src/ops/trail/feed';
+import { survivorsOf } from '../../src/ops/trail/survivors';
 import { voxelPoints } from '../../src/ops/points/voxel-points';
 import { voxelize } from '../../src/ops/points/voxelize';
 import { Grid } from '../../src/tree/grid';
@@ -30,6 +32,18 @@ async function joined(sources) {
   const cloud = PointCloud.join(clouds);
   for (const part of clouds) part[Symbol.dispose]();
   return cloud;
+}
+
+/** The points that lie in a grid, of one source after another. */
+function survivorsIn(grid, points) {
+  const owned = new DisposableStack();
+  const survivors = survivorsOf(context.gpu, { points, actions: [{ kind: 'sift', after: grid }] }, grid, owned);
+  return {
+    async *batches() {
+      for (const each of survivors) yield* survivingFeed(context.gpu, each).batches();
+    },
+    [Symbol.dispose]: () => owned.dispose(),
+  };
 }
 
 async function contentsOf(source) {
@@ -146,7 +160,7 @@ describe('a streamed build', () => {
     using cloud = await joined(sourcesIn(Infinity));
     expect(preview).toMatchObject({ stride: 8, points: 1400, skipped: 200, bounds: cloud.bounds });
     using grid = await voxelize(gpu, preview.cloud, createLattice(4));
-    using shown = survivingPoints(gpu, [grid], preview.cloud);
+    using shown = survivorsIn(grid, pointsOfCloud(preview.cloud));
     const wanted = [first, second].flatMap(worldPoints).filter(([x], record) => record % 8 === 0 && !Number.isNaN(x));
     expect((await contentsOf(shown)).points).toEqual(wanted);
   });
@@ -171,9 +185,9 @@ test('surviving points keep their coordinates, attributes and order, resident or
     offset: [0.5, 0, 0],
   };
   const plain = doubles([[NaN, 0, 0], ...onSphere(random, 200, 5)]);
-  const stored = (record, scale) => [((record & 255) | (7 << 16)) * scale, (255 * scale) | (record << 16), record];
+  const stored = (record) => [(record & 255) | (7 << 16), 255 | (record << 16), record];
   const extra = (start, count) => ({
-    attributes: Uint32Array.from(Array.from({ length: count }, (_, i) => stored(start + i, 1)).flat()),
+    attributes: Uint32Array.from(Array.from({ length: count }, (_, i) => stored(start + i)).flat()),
     mayBeEightBitColor: true,
   });
   const sources = [batchedSource(scaled, 64, { info: { hasColor: true }, extra }), batchedSource(plain)];
@@ -184,10 +198,10 @@ test('surviving points keep their coordinates, attributes and order, resident or
   const records = [...all.keys()].filter((record) => all[record][0] >= -0.5);
   const wanted = {
     points: records.map((record) => all[record]),
-    attributes: records.flatMap((record) => (record < 300 ? stored(record, 257) : [0, 0, 0])),
+    attributes: records.flatMap((record) => (record < 300 ? stored(record) : [])),
   };
-  using resident = survivingPoints(gpu, [half], cloud);
-  using streamed = survivingStream(gpu, [half], sources, { shardRecords: 128 });
+  using resident = survivorsIn(half, pointsOfCloud(cloud));
+  using streamed = survivorsIn(half, { sources, sharding: { shardRecords: 128 } });
   for (const source of [resident, resident, streamed]) expect(await contentsOf(source)).toEqual(wanted);
 });
 
@@ -206,7 +220,7 @@ test('voxel points are the centres by rank, with the channels as attributes', as
     { ...channelSchema({ name: 'class', type: 'u32', semantic: 'label' }), values: classes },
   ];
   using grid = new Grid({ ...bare, channels });
-  using source = voxelPoints(gpu, grid, { name: 'voxels' });
+  const source = voxelPoints(gpu, grid, { name: 'voxels' });
   expect(source.info).toMatchObject({
     records: ranks.length,
     hasColor: true,
@@ -219,6 +233,6 @@ test('voxel points are the centres by rank, with the channels as attributes', as
   });
   using none = await cloudOf(gpu, []);
   using empty = await voxelize(gpu, none, createLattice(1));
-  using nothing = voxelPoints(gpu, empty, { name: '' });
+  const nothing = voxelPoints(gpu, empty, { name: '' });
   expect((await contentsOf(nothing)).points).toEqual([]);
 });

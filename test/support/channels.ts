@@ -49,7 +49,7 @@ export async function gridOfRows(gpu, rows, { lattice, own } = {}) {
 }
 
 /** A point at each row's voxel, with the attributes that the first row has. */
-export function cloudOfRows(gpu, rows, { format = 'f32', ...options } = {}) {
+export function sourceOfRows(rows, format = 'f32') {
   const attributes = new Uint32Array(rows.length * 3);
   const floats = new Float32Array(attributes.buffer);
   rows.forEach(({ color = 0, intensity = 0, class: label = 0 }, index) => {
@@ -61,7 +61,7 @@ export function cloudOfRows(gpu, rows, { format = 'f32', ...options } = {}) {
   const extreme = (pick) =>
     [0, 1, 2].map((axis) => rows.reduce((best, _, row) => pick(best, xyz[row * 3 + axis]), xyz[axis]));
   const [first] = rows;
-  const source = {
+  return {
     info: {
       name: 'rows',
       hasColor: 'color' in first,
@@ -74,8 +74,10 @@ export function cloudOfRows(gpu, rows, { format = 'f32', ...options } = {}) {
       yield { coordinates, attributes, storedBounds, records: rows.length, skipped: 0 };
     },
   };
-  return loadPoints(gpu, source, options);
 }
+
+export const cloudOfRows = (gpu, rows, { format, ...options } = {}) =>
+  loadPoints(gpu, sourceOfRows(rows, format), options);
 
 export async function rowsOf(gpu, grid) {
   const rows = (await voxelsOf(gpu, grid)).map((voxel) => ({ voxel }));

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { Evaluator } from '../../src/engine/evaluate/evaluator';
 import { prepareExport } from '../../src/engine/export/export';
 import { importFiles } from '../../src/engine/import';
@@ -57,9 +57,9 @@ describe('surviving points', () => {
     const { recipe, files } = withSteps(await projectOf(line), ['pad:-1,1', keep(0, 4), 'dilate:6']);
     await using evaluator = new Evaluator(engine);
     (await evaluator.evaluate(recipe, files))[Symbol.dispose]();
-    const reads = spyOnReads();
+    const builds = vi.spyOn(evaluator.cache, 'put');
     using file = await prepareExport(evaluator, { ...recipe, export: { ...recipe.export, format: 'ply' } }, files);
-    expect(reads).not.toHaveBeenCalled();
+    expect(builds).not.toHaveBeenCalled();
     expect((await collect(file.stream())).includes('element vertex 5\n')).toBe(true);
   });
 

@@ -1,4 +1,4 @@
-// The mean of floats, the same in any order. Float32's range is cut into fixed bins of 28 bits, and a voxel sums, as
+// The mean or sum of floats, the same in any order. Their range is cut into fixed bins of 28 bits, and a voxel sums, as
 // integers, the bin of its largest sample and the one below. What a sample adds to a bin depends on nothing else, so a
 // larger sample that comes later only has to drop the bins that fall out of reach.
 #include "tree/channels/output.wgsl"
@@ -8,6 +8,7 @@
 
 // A batch of samples first raises the top bins, and is then added.
 override RAISES = false;
+override DIVIDES = true;
 
 const BIN_BITS = 28u;
 // A voxel's words: its number of samples, its top bin, and signed 64-bit sums for an even and an odd bin.
@@ -81,7 +82,8 @@ fn quotientBits(sum: Float64, count: vec2u) -> u32 {
     let digits = divide64(parts.significand, shiftLeft64(count, zeros - 11u), 27u);
     parts = Unpacked(vec2u(digits.x * 2u + digits.y, 0u), parts.exponent + 52 - 27);
   }
-  return roundToFloat(parts.significand, parts.exponent, 23u, 127).x | (sum.y & SIGN_BIT);
+  // A sum may be too large for any float32 but infinity.
+  return min(roundToFloat(parts.significand, parts.exponent, 23u, 127).x, 0x7f800000u) | (sum.y & SIGN_BIT);
 }
 
 @compute @workgroup_size(GROUP)
@@ -92,7 +94,7 @@ fn writeVoxels(@builtin(global_invocation_id) id: vec3u) {
   var mean = output.fallback;
   if (!isZero64(count)) {
     let top = topBin(voxel);
-    mean = quotientBits(addFloat64(binValue(voxel, top), binValue(voxel, top - 1u)), count);
+    mean = quotientBits(addFloat64(binValue(voxel, top), binValue(voxel, top - 1u)), select(vec2u(1u, 0u), count, DIVIDES));
   }
   writeOutput(voxel, mean);
 }

@@ -1,5 +1,5 @@
 import { Download, Info, TriangleAlert } from 'lucide-react';
-import { formatBytes } from '../../base/format';
+import { formatBytes, formatCount } from '../../base/format';
 import { EXPORT_CHOICES, type ExportSettings } from '../../engine/export/settings';
 import { writesMesh, writesPointGrid } from '../../engine/plain';
 import { Checkbox } from '../controls/checkbox';
@@ -37,6 +37,8 @@ const WORDS: Partial<Record<string, string>> = {
   z: 'Z',
   surviving: 'Source points in a voxel',
   centres: 'One at each voxel centre',
+  nearest: 'The source point nearest each voxel’s mean',
+  mean: 'The mean of each voxel’s points',
 };
 
 function Choice({
@@ -117,6 +119,7 @@ function Outcome({ settings }: { settings: ExportSettings }) {
         ) : (
           <Facts>
             <Fact label="Size">{value ? size : '…'}</Fact>
+            {value?.pointCount !== undefined && <Fact label="Points">{formatCount(value.pointCount)}</Fact>}
             {value && value.grids.length > 0 && (
               <Fact label="Grids">{value.grids.map(({ label }) => label).join(', ')}</Fact>
             )}

@@ -16,6 +16,7 @@ import { activeGridOf, activeSummaryOf, recipeOf, useEditor } from '../state/sto
 import { ClassField } from './class-field';
 import { inUnits } from './clip-units';
 import { LengthSlider } from './length-slider';
+import { ConditionField } from './condition-field';
 
 interface FieldProps<Value = unknown> {
   /** For assistive technology, and for errors. */
@@ -72,6 +73,8 @@ function Field({ parameter, name, value, onChange }: FieldProps & { parameter: P
       );
     case 'integers':
       return <ClassField {...shared} value={value as number[]} />;
+    case 'condition':
+      return <ConditionField {...shared} value={value as string} />;
     case 'choice':
       return (
         <Row label={label}>

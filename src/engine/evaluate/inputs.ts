@@ -1,5 +1,6 @@
 import { dispose } from '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
+import { requireValue } from '../../model/point-values';
 import { type PointSource, prefetchFrom } from '../../model/points';
 import { actsOnPoints } from '../../ops/definition';
 import type { GpuMesh } from '../../ops/mesh/load';
@@ -9,6 +10,7 @@ import type { GridPoints } from '../../ops/points/grid-points';
 import { previewCloud } from '../../ops/points/preview';
 import { fitsResident } from '../../ops/points/residency';
 import { SHARD_RECORDS, type ShardOptions } from '../../ops/points/shards';
+import { ColumnCache } from '../../ops/points/values';
 import { capacityOf, type Device } from '../device';
 import { holdsGrids } from '../grid-files';
 import type { GridRecipe, Source, SourceFiles } from '../recipe';
@@ -38,6 +40,15 @@ export interface InputContext {
   readonly sources: ReadonlyMap<string, Source>;
   readonly files: SourceFiles;
   readonly bins?: boolean;
+}
+
+/** The attributes that these steps filter points by. */
+export function attributesRead(steps: readonly Step[]): Set<string> {
+  const names = steps.flatMap(({ op, params }) => {
+    const definition = definitionOf(op);
+    return (actsOnPoints(definition) && definition.reads?.(params)) || [];
+  });
+  return new Set(names);
 }
 
 function filterOf({ gpu }: Device, steps: readonly Step[]): ShardOptions['filter'] {
@@ -100,7 +111,7 @@ async function binnedIfRoom(device: Device, cloud: PointCloud, signal: AbortSign
 async function loadGridPoints(
   context: InputContext,
   grid: GridRecipe,
-  filter: ShardOptions['filter'],
+  filters: readonly Step[],
   bounds: readonly BoundSource[],
   version: string,
   owned: DisposableStack,
@@ -108,8 +119,9 @@ async function loadGridPoints(
   const { device, store } = context;
   const sources: PointSource[] = [];
   for (const bound of bounds) sources.push(await store.points(bound));
-  if (filter && !sources.some(({ info }) => info.hasClassification))
-    throw new InputError(`The points of "${grid.name}" have no classes to filter by.`);
+  const infos = sources.map(({ info }) => info);
+  for (const attribute of attributesRead(filters)) requireValue(infos, attribute);
+  const filter = filterOf(device, filters);
   const shardRecords = Math.ceil(Math.min(SHARD_RECORDS, capacityOf(device) / BYTES_PER_SHARD_RECORD));
   const sharding = { filter, shardRecords };
   const all = owned.use(await residentCloud(context, bounds));
@@ -121,12 +133,14 @@ async function loadGridPoints(
         const kept = loading.owned.use((await filter?.(shared)) ?? shared.share());
         return {
           kept,
+          columns: loading.owned.use(new ColumnCache()),
           binned: context.bins ? loading.owned.use(await binnedIfRoom(device, kept, loading.signal)) : kept,
         };
       })
       .finally(() => dispose(shared));
     const [cloud, binned] = [owned.use(prepared.kept.share()), owned.use(prepared.binned.share())];
-    return { sources, sharding, cloud, binned, overview: async () => ({ cloud: all.share(), stride: 1 }) };
+    const { columns } = prepared;
+    return { sources, sharding, cloud, binned, columns, overview: async () => ({ cloud: all.share(), stride: 1 }) };
   }
   const overview = async () => {
     const { cloud, stride } = await store.hold('preview', bounds, async (loading, reading) => {
@@ -177,10 +191,7 @@ export async function loadInputs(
       { step: idle.id },
     );
   const version = JSON.stringify(versions);
-  const points =
-    clouds.length > 0
-      ? await loadGridPoints(context, grid, filterOf(context.device, filters), clouds, version, owned)
-      : undefined;
+  const points = clouds.length > 0 ? await loadGridPoints(context, grid, filters, clouds, version, owned) : undefined;
   const mesh = meshes.length > 0 ? owned.use((await store.gpuMesh(meshes)).share()) : undefined;
   const kept = owned.move();
   return { version, points, mesh, grids, [Symbol.dispose]: () => kept.dispose() };

@@ -2,13 +2,12 @@ import { InputError } from '../../base/errors';
 import type { Gpu } from '../../gpu/gpu';
 import { createLattice, type Lattice, roundSizeUp } from '../../model/lattice';
 import type { ReadOptions } from '../../model/points';
-import { ChannelAccumulator, type PointChannel, withPointChannels } from '../../ops/point-channels/from-points';
+import { type PointChannel, withPointChannels } from '../../ops/point-channels/from-points';
 import { defaultVoxelSize } from '../../ops/points/default-size';
 import { INDEX_SPACE, pointsMode, voxelsOf } from '../../ops/points/definition';
 import { searchDensity } from '../../ops/points/density';
 import type { GridPoints } from '../../ops/points/grid-points';
 import { requireResident } from '../../ops/points/residency';
-import { shardsOf } from '../../ops/points/stream';
 import { carryChannels } from '../../tree/channels/carry';
 import { withChannels } from '../../tree/channels/channel';
 import { Grid } from '../../tree/grid';
@@ -60,12 +59,8 @@ export async function buildPoints(build: PointBuild, given?: Lattice): Promise<S
   );
 }
 
-async function accumulate({ gpu, points, reading }: PointBuild, grid: Grid, names: readonly PointChannel[]) {
-  if (points.binned) return withPointChannels(gpu, grid, points.binned, names, reading);
-  using sums = new ChannelAccumulator(gpu, grid, names);
-  const options = { ...reading, ...points.sharding, attributes: true };
-  for await (const shard of shardsOf(gpu, points.sources, options)) await sums.add(shard);
-  return sums.finish();
+function accumulate({ gpu, recipe, points, reading }: PointBuild, grid: Grid, names: readonly PointChannel[]) {
+  return withPointChannels(gpu, grid, points, names, { ...reading, chosen: recipe.channels });
 }
 
 export async function addPointChannels(build: PointBuild, grid: Grid, names: readonly PointChannel[]): Promise<Grid> {

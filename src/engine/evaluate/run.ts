@@ -1,6 +1,7 @@
 import '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
 import type { Vec3 } from '../../base/vec3';
+import { valuesOf } from '../../model/point-values';
 import { actsOnPoints } from '../../ops/definition';
 import type { PointChannel } from '../../ops/point-channels/from-points';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
@@ -25,7 +26,7 @@ import {
   partnerOf,
   takesValues,
 } from './fields';
-import { type InputContext, loadInputs } from './inputs';
+import { attributesRead, type InputContext, loadInputs } from './inputs';
 import type { SourceEvents } from './sources';
 import { withSpanResolved } from './span';
 import type { StepPlan, StepPlans } from './step-plan';
@@ -264,16 +265,21 @@ export class Run {
 
   private channelsFor(build: BaseBuild): PointChannel[] {
     const { cache, channels = [] } = this.context;
-    const available = availableChannels(build.inputs);
+    const { channels: chosen = [] } = build.recipe;
+    if (chosen.length > 0 && !build.inputs.points)
+      throw new InputError(`The channel ${chosen[0]} is made of points, and this grid is built from none.`);
+    const usual = availableChannels(build.inputs);
+    const available = [...usual, ...chosen];
     if (channels === 'all') return available;
     if (channels === 'cached') {
       const root = this.rootOf(build.recipe);
       const node = baseStages(build, available).reduce((parent, { key }) => cache.child(parent, key), root);
       if (cache.has(node)) return available;
     }
-    return available.filter(
+    const needed = usual.filter(
       (name) => this.neededChannels.has(name) || (channels !== 'cached' && channels.includes(name)),
     );
+    return channels === 'cached' ? needed : [...needed, ...chosen];
   }
 }
 
@@ -286,7 +292,14 @@ function resultOf(
   const { reports } = base;
   const isFiltered = points?.sharding.filter !== undefined;
   const wasEmptied = grid.voxelCount === 0 && (base.grid.voxelCount > 0 || isFiltered);
-  const unfiltered = isFiltered ? points.sources.filter(({ info }) => !info.hasClassification) : [];
+  const unfiltered = [...attributesRead(filters)].flatMap((attribute) =>
+    (points?.sources ?? [])
+      .filter(({ info }) => !valuesOf(info).has(attribute))
+      .map(
+        ({ info }) =>
+          `${info.name} has no ${attribute === 'class' ? 'classes' : attribute}, so all its points were kept.`,
+      ),
+  );
   return {
     id: recipe.id,
     name: fields.length > 1 ? inputs.name : recipe.name,
@@ -304,7 +317,7 @@ function resultOf(
     steps: [...filters.map(({ id }) => ({ stepId: id, milliseconds: 0, voxels: base.grid.voxelCount })), ...steps],
     notices: [
       ...reports.flatMap(({ notices }) => notices),
-      ...unfiltered.map(({ info }) => `${info.name} has no classes, so all its points were kept.`),
+      ...unfiltered,
       ...(wasEmptied ? ['The steps left no voxels.'] : []),
     ],
   };

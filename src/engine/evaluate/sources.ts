@@ -115,8 +115,9 @@ export class SourceStore implements AsyncDisposable {
         const bytes = cloudBytes(cloud);
         this.residentBytes += bytes;
         owned.defer(() => (this.residentBytes -= bytes));
-        const { pointCount, skipped, bounds } = cloud;
-        const notices = [...points.info.notices, ...pointNotices(pointCount, skipped)];
+        const { pointCount, hiddenCount, bounds } = cloud;
+        const skipped = cloud.skipped - hiddenCount;
+        const notices = [...points.info.notices, ...pointNotices(pointCount + hiddenCount, skipped)];
         this.describe(source, { points: pointCount, skipped, bounds, streamed: false, notices });
         return cloud;
       } catch (error) {

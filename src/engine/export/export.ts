@@ -15,7 +15,6 @@ import { definitionOf } from '../steps/step';
 import { exportGrids } from './formats';
 import { isPainted } from './provenance';
 import { writesSurvivors } from './settings';
-import { sievesOf } from './sieves';
 
 const OBSTACLES = {
   addsVoxels: 'adds voxels that have no points',
@@ -60,19 +59,19 @@ export async function prepareExport(
   const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels, signal }));
   const volumes = new Set(evaluation.sources.filter(({ kind }) => kind === 'grids').map(({ id }) => id));
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
-  const context = { evaluator, recipe, files, signal };
+  const context = { evaluator, recipe, files, signal, owned };
   const grids: ExportedGrid[] = [];
   for (const result of evaluation.fields) {
     const index = visible.findIndex(({ id }) => id === result.id);
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
-    const needsSieves = writesSurvivors(settings) && result.points;
-    const sieves = needsSieves ? await sievesOf(context, visible[index], owned) : [];
+    const needsTrails = writesSurvivors(settings) && result.points;
+    const trails = needsTrails ? await (await import('./trails')).trailsOf(context, visible[index], result) : undefined;
     const provenance = {
       isFromFile: !result.points && visible[index].inputs.some(({ source }) => volumes.has(source)),
       isUnchanged: result.steps.length === 0,
       isPainted: painted[index],
     };
-    grids.push({ ...result, ...provenance, box: boxOf(visible[index], result), up: evaluation.up, crs, sieves });
+    grids.push({ ...result, ...provenance, box: boxOf(visible[index], result), up: evaluation.up, crs, trails });
   }
   // A file of points has one coordinate system for all its grids.
   const joinSystems = !writesSurvivors(settings) || visible.some((grid) => grid.joinSystems ?? true);

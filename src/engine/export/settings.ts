@@ -19,7 +19,10 @@ export function checkSettings(settings: ExportSettings): void {
   OUTPUTS[settings.format].check?.(settings);
 }
 
+/** Whether the file depends on which points the steps leave. */
 export function writesSurvivors(settings: ExportSettings): boolean {
   const { format, points } = settings;
-  return OUTPUTS[format].options.includes('points') && points === 'surviving' && !writesMesh(settings);
+  return (
+    format === 'npz' || (OUTPUTS[format].options.includes('points') && points !== 'centres' && !writesMesh(settings))
+  );
 }

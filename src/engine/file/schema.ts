@@ -79,6 +79,7 @@ const grid = z.strictObject({
   gap: z._default(z.nullable(positive), GRID_DEFAULTS.gap),
   joinSystems: z.optional(z.boolean()),
   steps: z._default(uniquelyNamed(step), []),
+  channels: z.optional(z.array(z.string())),
   shownField: z.optional(z.string()),
   chosenFields: z.optional(z.array(z.string())),
 });

@@ -6,7 +6,12 @@ import type { ReadOptions } from '../../model/points';
 import type { Conversion } from '../../ops/level-set/convert';
 import { defaultMeshVoxelSize, type GpuMesh } from '../../ops/mesh/load';
 import { voxelizeMesh as meshVoxels } from '../../ops/mesh/voxelize';
-import { type PointChannel, pointChannelsOf, withPointChannels } from '../../ops/point-channels/from-points';
+import {
+  POINT_CHANNELS,
+  type PointChannel,
+  pointChannelsOf,
+  withPointChannels,
+} from '../../ops/point-channels/from-points';
 import type { PointCloud } from '../../ops/points/cloud';
 import { defaultVoxelSize } from '../../ops/points/default-size';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
@@ -94,12 +99,14 @@ export async function wrap(gpu: Gpu, points: PointCloud, options: LatticeOptions
   return await onLattice(size, options, (lattice) => wrapPoints(gpu, cloud, lattice, options));
 }
 
-/** The grid with channels from the points in its voxels. The default is every one that the points can give. */
+/** The grid with channels from the points in its voxels. The default is the count, and any colour, intensity and class. */
 export async function addChannels(
   gpu: Gpu,
   grid: Grid,
   cloud: PointCloud,
   options: Cancellable & { readonly names?: readonly PointChannel[] } = {},
 ): Promise<Grid> {
-  return withPointChannels(gpu, grid, cloud, options.names ?? pointChannelsOf(cloud.sources), options);
+  const { names = pointChannelsOf(cloud.sources) } = options;
+  const chosen = names.filter((name) => !POINT_CHANNELS.some((usual) => usual === name));
+  return withPointChannels(gpu, grid, cloud, names, { ...options, chosen });
 }

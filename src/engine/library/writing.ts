@@ -7,7 +7,7 @@ import { DEFAULT_EXPORT, type ExportSettings } from '../export/settings';
 import { GRID_DEFAULTS } from '../recipe';
 
 /** A grid, or a grid with its name and cloud. The cloud gives `up` and `crs` where they are left out. */
-export type GridToWrite = Grid | (Omit<ExportedGrid, 'name' | 'points' | 'sieves'> & { readonly name?: string });
+export type GridToWrite = Grid | (Omit<ExportedGrid, 'name' | 'points' | 'trails'> & { readonly name?: string });
 
 export interface WriteOptions extends Partial<Omit<ExportSettings, 'format'>>, StreamOptions {}
 

@@ -23,6 +23,7 @@ import {
 } from '../../ops/level-set/definition';
 import { openStep } from '../../ops/open/open';
 import { rotateStep, scaleStep, translateStep } from '../../ops/place/place';
+import { dropPointsStep, keepPointsStep, useHiddenStep } from '../../ops/point-filter/definition';
 import { refineStep } from '../../ops/refine/refine';
 import { resampleStep } from '../../ops/resample/definition';
 import { unionStep } from '../../ops/union/union';
@@ -46,6 +47,9 @@ export const STEPS = {
   resample: resampleStep,
   keepClasses: keepClassesStep,
   dropClasses: dropClassesStep,
+  keepPoints: keepPointsStep,
+  dropPoints: dropPointsStep,
+  useHidden: useHiddenStep,
   leastPoints: leastPointsStep,
   removeIslands: removeIslandsStep,
   clip: clipStep,

@@ -19,7 +19,16 @@ export type FileSink = (stream: ReadableStream<Uint8Array>, losses: readonly str
 export async function previewOf(file: Export): Promise<ExportPreview> {
   const { size, quantisationError, originShift, notices, losses, images = [] } = file;
   const grids = images.map(({ description: { name, type }, layout }) => ({ label: `${name} (${type})`, name, layout }));
-  return { size, estimatedSize: await file.estimateSize?.(), quantisationError, originShift, notices, losses, grids };
+  return {
+    pointCount: file.pointCount,
+    size,
+    estimatedSize: await file.estimateSize?.(),
+    quantisationError,
+    originShift,
+    notices,
+    losses,
+    grids,
+  };
 }
 
 /** Writes the file and reads it back, as `voxleaf validate` would. */

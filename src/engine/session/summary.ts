@@ -3,6 +3,7 @@ import type { Box } from '../../base/vec3';
 import { channelSchema, type ChannelSchema } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import type { Affine } from '../../model/placement';
+import { offersOf, type ValueOffer } from '../../model/point-values';
 import type { Grid } from '../../tree/grid';
 import type { Evaluation, GridResult } from '../evaluate/evaluation';
 import type { GridRecipe, Recipe } from '../recipe';
@@ -33,6 +34,8 @@ export interface GridSummary extends Pick<GridResult, 'id' | 'name' | 'field' | 
   readonly result: TreeSummary;
   /** The points that it was built from, where they are on the GPU. */
   readonly points?: number;
+  /** What those points offer, to make channels of or to filter by. */
+  readonly attributes: readonly ValueOffer[];
 }
 
 /** An evaluation without its GPU resources. */
@@ -70,6 +73,7 @@ function summariseGrid(result: GridResult, isShown: boolean): GridSummary {
     base: summariseTree(result.base),
     result: summariseTree(result.grid),
     points: result.cloud?.pointCount,
+    attributes: offersOf(result.points?.sources.map(({ info }) => info) ?? []),
   };
 }
 

@@ -50,9 +50,9 @@ function parseAs(op: StepName, text: string): Step {
   for (const [name, { kind, required }] of parameters) {
     if (words.length === 0) {
       if (required) throw misuse();
-    } else if (kind === 'grid' || kind === 'data') {
-      // Both may hold commas, so each is a step's only parameter.
-      values[name] = kind === 'grid' ? text : jsonIn(op, text);
+    } else if (kind === 'grid' || kind === 'data' || kind === 'condition') {
+      // They may hold commas, so each is a step's only parameter.
+      values[name] = kind === 'data' ? jsonIn(op, text) : text;
       words.length = 0;
     } else if (kind === 'flag') {
       if (words[0] === kebab(name)) values[name] = Boolean(words.shift());

@@ -1,4 +1,4 @@
 import { pointFile } from '../points/export';
-import { estimateLasSize, writeLas } from './write';
+import { planLas } from './write';
 
-export const lasFile = pointFile({ estimateSize: estimateLasSize, write: writeLas });
+export const lasFile = pointFile(planLas);

@@ -1,9 +1,11 @@
 import type { ByteSource } from '../../base/bytes';
+import type { PointFeed } from '../../model/point-feed';
 import type { StoredRecords } from '../../model/points';
 import { truncated } from '../bytes/read';
 import { attributeTable } from '../decode/attributes';
 import { attributesOf } from '../decode/fields';
 import type { TableLayout } from '../decode/table';
+import type { StoredColumns } from '../points/encode';
 import type { PointFile } from '../points/pipeline';
 import { recordBlocks, recordJobs, recordsAt, surplusNotices } from '../points/records';
 import { coordinateSystemOf, unitNotices } from './crs';
@@ -15,7 +17,10 @@ export interface LasFile {
   readonly format: 'las';
   readonly header: LasHeader;
   readonly source: ByteSource;
+  readonly columns: StoredColumns;
 }
+
+export const lasFileOf = ({ file }: PointFeed) => (file?.format === 'las' ? (file as LasFile) : undefined);
 
 /** The records of a file, compressed or not. */
 export interface LasBody extends Pick<PointFile, 'cost'>, Required<Pick<StoredRecords, 'blocks'>> {
@@ -58,7 +63,9 @@ export async function openLas(source: ByteSource): Promise<PointFile> {
   const body = header.compressed
     ? await (await import('../laz/open')).openLaz(source, header)
     : openPlain(source, header);
-  const file: LasFile = { format: 'las', header, source };
+  const byName = new Map(attributes.map(({ name }) => [name, pick([name])[0]]));
+  const columns = { position: positionColumns(recordBytes, header), attributes: byName };
+  const file: LasFile = { format: 'las', header, source, columns };
   return {
     info: {
       format: `${container} ${header.version}, point format ${header.pointFormat}`,

@@ -1,4 +1,4 @@
 import { pointFile } from '../points/export';
-import { estimatePlySize, writePly } from './write';
+import { planPly } from './write';
 
-export const plyFile = pointFile({ estimateSize: estimatePlySize, write: writePly });
+export const plyFile = pointFile(planPly);

@@ -7,7 +7,7 @@ import type { ScalarType } from '../decode/scalars';
 const MAX_HEADER_BYTES = 2 ** 20;
 const MAX_ELEMENTS = 64;
 const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'] as const;
-const TYPE_NAMES: Record<ScalarType, string[]> = {
+export const TYPE_NAMES: Record<ScalarType, string[]> = {
   i8: ['char', 'int8'],
   u8: ['uchar', 'uint8'],
   i16: ['short', 'int16'],

@@ -1,6 +1,7 @@
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import type { ColorRange } from '../../model/point-batch';
+import type { PointFeed } from '../../model/point-feed';
 import type { StoredRecords } from '../../model/points';
 import { requireRange } from '../bytes/read';
 import { attributeTable } from '../decode/attributes';
@@ -26,6 +27,8 @@ export interface PlyFile {
   /** How the file stores black and full brightness. */
   readonly colorRange?: ColorRange;
 }
+
+export const plyFileOf = ({ file }: PointFeed) => (file?.format === 'ply' ? (file as PlyFile) : undefined);
 
 const isLast = ({ elements }: PlyHeader, element: PlyElement) =>
   elements.slice(elements.indexOf(element) + 1).every(({ count }) => count === 0);

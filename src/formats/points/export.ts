@@ -1,65 +1,60 @@
-import type { StreamOptions } from '../../base/streams';
+import { type StreamOptions, streamOf } from '../../base/streams';
 import type { Gpu } from '../../gpu/gpu';
-import type { PointInfo, PointSource } from '../../model/points';
-import { countSurvivors, joinedInfo, survivingPoints, survivingStream } from '../../ops/points/surviving';
+import type { PointFeed } from '../../model/point-feed';
+import type { PointSource, ReadOptions } from '../../model/points';
+import { feedOf } from '../../ops/points/feed';
 import { voxelPoints } from '../../ops/points/voxel-points';
+import { survivingFeed } from '../../ops/trail/feed';
+import { survivorsOf } from '../../ops/trail/survivors';
+import { meanOffsets, nearestToMeans } from '../../ops/trail/thin';
+import { withoutTiles } from '../../tree/tiles/expand';
 import type { ExportedGrid, Exporter } from '../exported';
 import type { OutputSettings } from '../settings';
+import type { PlannedFile, PointWriter } from './contents';
+import { trailsTo } from './trails';
 
-interface Points {
-  readonly source: PointSource & Disposable;
-  readonly isFloat32: boolean;
-  /** For points that are read again as they are written, how many the sources claim. */
-  count(): Promise<number> | number;
-}
-
-/** The points that lie in the grid's voxels or, on request and where it has no points, the voxels' centres. */
-function pointsOf(gpu: Gpu, exported: ExportedGrid, which: OutputSettings['points']): Points {
-  const { name, grid, cloud, points, sieves = [], up, crs } = exported;
-  const grids = [grid, ...sieves];
-  if (which === 'surviving' && cloud) {
-    const isFloat32 = cloud.chunks.every(({ format }) => format === 'f32');
-    return { source: survivingPoints(gpu, grids, cloud), isFloat32, count: () => countSurvivors(gpu, grids, cloud) };
-  }
-  if (which === 'surviving' && points) {
-    const count = () => points.sources.reduce((sum, { info }) => sum + (info.records ?? grid.voxelCount), 0);
-    return { source: survivingStream(gpu, grids, points.sources, points.sharding), isFloat32: false, count };
-  }
-  return { source: voxelPoints(gpu, grid, { name, up, crs }), isFloat32: false, count: () => grid.voxelCount };
-}
-
-function oneAfterAnother(sources: readonly PointSource[]): PointSource {
-  return {
-    info: joinedInfo(sources.map(({ info }) => info)),
-    async *batches({ signal, onProgress } = {}) {
-      for (const [index, source] of sources.entries()) {
-        yield* source.batches({ signal, onProgress: (share) => onProgress?.((index + share) / sources.length) });
-      }
-    },
-  };
-}
-
-export interface PointWriter {
-  estimateSize(info: PointInfo, count: number, isFloat32: boolean): number;
-  write(source: PointSource, options?: StreamOptions): ReadableStream<Uint8Array>;
+async function feedsOf(
+  gpu: Gpu,
+  item: ExportedGrid,
+  which: OutputSettings['points'],
+  options: ReadOptions,
+  owned: DisposableStack,
+): Promise<PointFeed[]> {
+  const { name, up, crs } = item;
+  const { lattice, placement } = item.grid;
+  const trails = which === 'centres' ? [] : await trailsTo(gpu, item, options, owned);
+  const last = { lattice, placement, withHidden: which === 'surviving' };
+  const survivors = trails.flatMap((trail) => survivorsOf(gpu, trail, last, owned));
+  if (trails.length > 0 && which === 'surviving') return survivors.map((each) => survivingFeed(gpu, each));
+  const grid = owned.use(await withoutTiles(gpu, item.grid, options));
+  if (trails.length > 0 && which === 'nearest')
+    return (await nearestToMeans(gpu, survivors, grid, options, owned)).map((each) => survivingFeed(gpu, each));
+  const means = trails.length > 0 ? owned.use(await meanOffsets(gpu, survivors, grid, options)) : undefined;
+  return [feedOf(voxelPoints(gpu, grid, { name, up, crs }, means))];
 }
 
 export const pointFile =
   (writer: PointWriter): Exporter =>
-  async (gpu, grids, settings, owned) => {
-    const parts = grids.map((grid) => pointsOf(gpu, grid, settings.points));
-    const source = oneAfterAnother(parts.map((part) => owned.use(part.source)));
-    const isFloat32 = parts.every((part) => part.isFloat32);
-
+  async (gpu, grids, { points: which, signal }, owned) => {
+    const feeds: PointFeed[] = [];
+    for (const item of grids) feeds.push(...(await gpu.confirmed(() => feedsOf(gpu, item, which, { signal }, owned))));
+    const { count, size, losses, chunks } = await writer(feeds, { signal });
     return {
-      async estimateSize() {
-        let count = 0;
-        for (const part of parts) count += await part.count();
-        return writer.estimateSize(source.info, count, isFloat32);
-      },
+      size,
+      estimateSize: async () => size,
+      pointCount: count,
+      losses,
       notices: grids
-        .filter(({ cloud, points }) => settings.points === 'surviving' && !cloud && !points)
+        .filter(({ cloud, points, trails }) => which !== 'centres' && !cloud && !points && !trails?.length)
         .map(({ name }) => `${name}: It was not built from points, so the file has the centres of its voxels.`),
-      stream: (options) => writer.write(source, options),
+      stream: (options = {}) => streamOf(chunks(options)),
     };
   };
+
+/** Writes all the points of one source. */
+export function sourceWriter(writer: PointWriter) {
+  async function* chunks(source: PointSource, options: StreamOptions): ReturnType<PlannedFile['chunks']> {
+    yield* (await writer([feedOf(source)], options)).chunks(options);
+  }
+  return (source: PointSource, options: StreamOptions = {}) => streamOf(chunks(source, options));
+}

@@ -1,29 +1,36 @@
-import shader from '../../../shaders/ops/point-channels/locate-points.wgsl';
+import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
 import type { ReadOptions } from '../../model/points';
-import { bindPoints } from '../../ops/points/quantiser';
-import { shardsOf } from '../../ops/points/shards';
+import { survivorsOf } from '../../ops/trail/survivors';
+import { locateSurvivors } from '../../ops/trail/thin';
 import type { ExportedGrid } from '../exported';
+import { trailsTo } from './trails';
 
-/** For each record of the grid's sources, in their order and in pieces: the row of its voxel, or -1. */
+const PIECE_RECORDS = 2 ** 24;
+
+/**
+ * For each record of the grid's own sources, in their order and in pieces: the row of its voxel, or -1 if it was skipped
+ * or removed, or has none. The grid has no tiles.
+ */
 export async function* pointVoxelMap(
   gpu: Gpu,
-  { grid, cloud, points }: Pick<ExportedGrid, 'grid' | 'cloud' | 'points'>,
+  item: Pick<ExportedGrid, 'grid' | 'cloud' | 'points' | 'trails' | 'edits'>,
   options: ReadOptions = {},
 ): AsyncGenerator<Int32Array> {
-  const shards = cloud ? [cloud] : shardsOf(gpu, points?.sources ?? [], { ...options, ...points?.sharding });
-  for await (const { chunks } of shards) {
-    for (const chunk of chunks) {
-      options.signal?.throwIfAborted();
-      const bound = bindPoints(chunk, grid.lattice);
-      if (!bound) {
-        yield new Int32Array(chunk.records).fill(-1);
-        continue;
+  using owned = new DisposableStack();
+  const grid = owned.use(item.grid.share());
+  const [own] = (item.cloud ?? item.points) ? await trailsTo(gpu, item, options, owned) : [];
+  const last = { lattice: grid.lattice, placement: grid.placement, withHidden: false };
+  for (const survivors of own ? survivorsOf(gpu, own, last, owned) : []) {
+    for await (const fate of survivors.fates(options)) {
+      const { records } = fate.chunk;
+      using located = locateSurvivors(gpu, fate, grid);
+      for (let first = 0; first < records; first += PIECE_RECORDS) {
+        options.signal?.throwIfAborted();
+        const count = Math.min(PIECE_RECORDS, records - first);
+        const range = located && { buffer: located.ranks, offset: first * 4, size: count * 4 };
+        yield range ? new Int32Array(await gpu.read(range)) : new Int32Array(count).fill(-1);
       }
-      using ranks = gpu.allocate(chunk.records * 4);
-      const resources = { ...bound.resources, ...grid.topology.bind('grid'), ranks };
-      gpu.forEach(shader, 'locatePoints', chunk.records, resources, bound.constants);
-      yield new Int32Array(await gpu.read(ranks));
     }
   }
 }

@@ -8,6 +8,7 @@ import { decode } from '../decode/decode';
 export const JOBS = {
   formatCsv: lazy(async () => (await import('../csv/rows')).formatRows),
   decodePoints: decode,
+  transcode: lazy(async () => (await import('../decode/transcode')).transcode),
   decompressLaz: lazy(async () => (await import('../laz/decode')).decompressBlock),
   decodeLeaves: lazy(async () => (await import('../vdb/read/leaves')).decodeLeaves),
   compressLaz: lazy(async () => (await import('../laz/chunk')).compressChunk),

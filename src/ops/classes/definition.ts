@@ -2,7 +2,7 @@ import { definePointStep } from '../definition';
 import { countClasses, filterClasses } from './filter';
 
 const CLASSES = {
-  classes: { kind: 'integers', label: 'Classes', default: [2], min: 0, max: 65535, required: true },
+  classes: { kind: 'integers', label: 'Classes', default: [2], min: -(2 ** 31), max: 2 ** 32 - 1, required: true },
 } as const;
 
 export const keepClassesStep = definePointStep({
@@ -10,8 +10,8 @@ export const keepClassesStep = definePointStep({
   help: 'Use only the points of these LAS classes',
   group: 'filter',
   parameters: CLASSES,
+  reads: () => 'class',
   filterPoints: (gpu, cloud, { classes }) => filterClasses(gpu, cloud, { keep: classes }),
-
   methods: { filterClasses, countClasses },
 });
 
@@ -20,5 +20,6 @@ export const dropClassesStep = definePointStep({
   help: 'Leave out the points of these LAS classes',
   group: 'filter',
   parameters: { classes: { ...CLASSES.classes, default: [7, 18] } },
+  reads: () => 'class',
   filterPoints: (gpu, cloud, { classes }) => filterClasses(gpu, cloud, { drop: classes }),
 });

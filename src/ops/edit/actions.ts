@@ -14,7 +14,7 @@ import { selectVoxels } from './select';
 import type { SelectionEdit } from './types';
 
 /** A move in the world, in whole voxels. Halves round away from zero, so that a move and its opposite cancel. */
-export function voxelsMoved({ lattice, placement }: Grid, way: Vec3): Vec3 {
+export function voxelsMoved({ lattice, placement }: Pick<Grid, 'lattice' | 'placement'>, way: Vec3): Vec3 {
   const distance = placement ? turnedBy(inverted(placement), way) : way;
   return vec3((axis) => Math.sign(distance[axis]) * Math.round(Math.abs(distance[axis]) / lattice.voxelSize[axis]));
 }

@@ -1,110 +1,102 @@
-import shader from '../../../shaders/ops/point-channels/locate-points.wgsl';
 import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
-import { channelSchema, type ChannelSchema, COLOR, COUNT } from '../../model/channel';
-import { ATTRIBUTE_WORDS, type PointInfo } from '../../model/points';
+import { isColor } from '../../model/channel';
+import { valuesOf } from '../../model/point-values';
+import type { ReadOptions } from '../../model/points';
 import { allocateChannel, withChannels } from '../../tree/channels/channel';
-import { reducerFor } from '../../tree/channels/reduce/choose';
-import type { Reducer } from '../../tree/channels/reduce/reducer';
-import type { Channel, Grid } from '../../tree/grid';
-import type { Cancellable } from '../../tree/source';
-import type { PointCloud } from '../points/cloud';
-import { bindPoints } from '../points/quantiser';
+import type { Grid } from '../../tree/grid';
+import { PointCloud } from '../points/cloud';
+import { cloudsOf, type PointSet, pointsOfCloud } from '../points/grid-points';
+import { ColumnCache, needsColumn } from '../points/values';
+import { parseChannel, type PointChannel } from './names';
+import { locate, type Passes, runPasses } from './passes';
+import { type ChannelPlan, planChannel } from './plan';
+import { deviation, fromPacked, fromValues, type Loaded, requestsOf, type Target } from './reduce';
 
-export const POINT_CHANNELS = ['count', 'color', 'intensity', 'class'] as const;
-export type PointChannel = (typeof POINT_CHANNELS)[number];
+export { POINT_CHANNELS, type PointChannel, pointChannelsOf } from './names';
 
-/** Each channel's schema, its word among a point's attributes, and whether a source has it. */
-const RULES: Record<PointChannel, { schema: ChannelSchema; offset: number; isIn: (source: PointInfo) => boolean }> = {
-  count: { schema: COUNT, offset: 0, isIn: () => true },
-  color: { schema: COLOR, offset: 0, isIn: (source) => source.hasColor },
-  intensity: {
-    schema: channelSchema({ name: 'intensity', type: 'f32' }),
-    offset: 2,
-    isIn: (source) => source.hasIntensity,
-  },
-  class: {
-    schema: channelSchema({ name: 'class', type: 'u32', semantic: 'label' }),
-    offset: 1,
-    isIn: (source) => source.hasClassification,
-  },
-};
-
-/** The channels that any of the sources can fill. */
-export function pointChannelsOf(sources: readonly PointInfo[]): PointChannel[] {
-  return POINT_CHANNELS.filter((name) => sources.some(RULES[name].isIn));
+function readsColumns(plan: ChannelPlan, { chunks }: PointCloud): boolean {
+  return chunks.some((chunk) => requestsOf(plan, chunk).some((request) => needsColumn(chunk, request)));
 }
 
-/** Makes channels of points that arrive a cloud at a time, in any order. Points outside the grid's voxels are ignored. */
-export class ChannelAccumulator implements Disposable {
-  private readonly owned: DisposableStack;
-  private readonly grid: Grid;
-  private readonly parts: readonly { name: PointChannel; channel: Channel; reducer: Reducer }[];
+/** Whether every class fits its packed 16 bits. Without the cloud, only the types can tell. */
+function packsClasses(plan: ChannelPlan, { cloud, sources }: PointSet): boolean {
+  if (cloud) return !readsColumns(plan, cloud);
+  return sources.every(({ info }) => /^u(8|16)$/.test(valuesOf(info).get('class')?.[0].type ?? 'u8'));
+}
 
-  constructor(
-    private readonly gpu: Gpu,
-    grid: Grid,
-    names: readonly PointChannel[],
-  ) {
-    using stack = new DisposableStack();
-    this.grid = stack.use(grid.share());
-    const { voxelCount } = grid;
-    this.parts = [...new Set(names)].map((name) => {
-      const channel = stack.use(allocateChannel(gpu, RULES[name].schema, voxelCount));
-      const reduction = { channel, component: 0, voxelCount, fromPoints: true };
-      return { name, channel, reducer: stack.use(reducerFor(gpu, reduction)) };
-    });
-    this.owned = stack.move();
-  }
+function passesFor(target: Target, points: PointSet): Passes<Loaded> {
+  const { plan } = target;
+  const { schema, attribute, reduction } = plan;
+  if (attribute === undefined) return fromPacked(target, 0, ({ info }) => !isColor(schema) || info.hasColor);
+  const isUsual = (name: string, has: 'hasIntensity' | 'hasClassification') =>
+    attribute === name && points.sources.every(({ info }) => info[has] || !valuesOf(info).has(name));
+  if (reduction === 'mean' && isUsual('intensity', 'hasIntensity'))
+    return fromPacked(target, 2, ({ info }) => info.hasIntensity);
+  if (reduction === 'mode' && isUsual('class', 'hasClassification') && packsClasses(plan, points))
+    return fromPacked(target, 1, ({ info }) => info.hasClassification);
+  return reduction === 'deviation' ? deviation(target) : fromValues(target);
+}
 
-  /** Wait for one cloud before adding the next. */
-  async add(cloud: PointCloud, { signal }: Cancellable = {}): Promise<void> {
-    const { gpu, grid } = this;
-    using held = cloud.share();
-    using ranks = gpu.allocate(held.chunks.reduce((most, { records }) => Math.max(most, records), 0) * 4);
-    for (const chunk of held.chunks) {
-      signal?.throwIfAborted();
-      const { records: count, colorScale, attributes: values = chunk.positions } = chunk;
-      const parts = this.parts.filter(({ name }) => RULES[name].isIn(chunk.info));
-      const points = parts.length > 0 && bindPoints(chunk, grid.lattice);
-      if (!points) continue;
-      const resources = { ...points.resources, ...grid.topology.bind('grid'), ranks };
-      gpu.forEach(shader, 'locatePoints', count, resources, points.constants);
-      for (const { name, reducer } of parts) {
-        await reducer.add({ count, ranks, values, colorScale, stride: ATTRIBUTE_WORDS, offset: RULES[name].offset });
+/**
+ * The grid with these channels, made of the points in its voxels. The result is the same however the points are
+ * ordered or cut up. Only the sources that have an attribute take part in its channel.
+ */
+export async function withPointChannels(
+  gpu: Gpu,
+  grid: Grid,
+  given: PointCloud | PointSet,
+  names: readonly PointChannel[],
+  options: ReadOptions & { readonly chosen?: readonly PointChannel[] } = {},
+): Promise<Grid> {
+  using stack = new DisposableStack();
+  const points = given instanceof PointCloud ? pointsOfCloud(stack.use(given.share())) : given;
+  const held = stack.use(grid.share());
+  const { voxelCount } = held.topology;
+  const plans: ChannelPlan[] = [];
+  for (const name of new Set(names)) plans.push(await planChannel(points, name, options));
+  const resident = points.cloud && (points.columns ?? stack.use(new ColumnCache()));
+
+  async function* loaded(cloud: PointCloud | undefined): AsyncGenerator<Loaded> {
+    for await (const { chunks } of cloudsOf(gpu, { ...points, cloud }, options)) {
+      for (const chunk of chunks) {
+        options.signal?.throwIfAborted();
+        using owned = new DisposableStack();
+        const located = owned.use(locate(gpu, chunk, held));
+        if (!located) continue;
+        // The columns of all the channels come from one reading of the file.
+        const requests = chunk.origin ? plans.flatMap((plan) => requestsOf(plan, chunk)) : [];
+        const bind = await (resident ?? owned.use(new ColumnCache())).load(gpu, chunk, requests, owned, options);
+        yield { ...located, bind };
       }
     }
   }
 
-  /** The grid with the channels. Call it once, after the last cloud. */
-  finish(): Grid {
-    for (const { reducer } of this.parts) reducer.finish();
-    const channels = this.parts.map(({ channel }) => channel);
-    return withChannels(this.grid, channels);
-  }
-
-  [Symbol.dispose](): void {
-    this.owned.dispose();
-  }
-}
-
-/** The grid with these channels, made of the points in its voxels. */
-export async function withPointChannels(
-  gpu: Gpu,
-  grid: Grid,
-  cloud: PointCloud,
-  names: readonly PointChannel[],
-  options: Cancellable = {},
-): Promise<Grid> {
-  using held = cloud.share();
-  let result = grid.share();
+  const chosen = (options.chosen ?? []).map((text) => parseChannel(text).name);
+  const channels = plans.map(({ schema }) =>
+    stack.use(allocateChannel(gpu, { ...schema, isChosen: chosen.includes(schema.name) }, voxelCount)),
+  );
+  const targets = plans.flatMap((plan, index) =>
+    Array.from({ length: plan.schema.components }, (_, component) => ({
+      gpu,
+      plan,
+      channel: channels[index],
+      component,
+      voxelCount,
+    })),
+  );
+  const { cloud, binned = cloud } = points;
+  if (!cloud)
+    await runPasses(
+      targets.map((target) => passesFor(target, points)),
+      () => loaded(undefined),
+    );
   // One at a time, because the sums behind a channel are several times its size.
-  for (const name of new Set(names)) {
-    using before = result;
-    gpu.flush();
-    using accumulator = new ChannelAccumulator(gpu, before, [name]);
-    await accumulator.add(held, options);
-    result = accumulator.finish();
-  }
-  return result;
+  else
+    for (const target of targets) {
+      gpu.flush();
+      await runPasses([passesFor(target, points)], () => loaded(readsColumns(target.plan, cloud) ? cloud : binned));
+    }
+  if (plans.some((plan) => cloud && readsColumns(plan, cloud))) resident?.dropUnused();
+  return withChannels(held, channels);
 }

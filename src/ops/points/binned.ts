@@ -41,7 +41,7 @@ async function binChunk(gpu: Gpu, chunk: PointChunk, stack: DisposableStack): Pr
     binnedAttributes: attributes ?? total,
   };
   gpu.forEach(shader, 'movePoints', chunk.records, { ...bound.resources, ...targets, bins }, constants);
-  return { ...chunk, positions, attributes };
+  return { ...chunk, positions, attributes, origin: undefined, hidden: undefined };
 }
 
 /**
@@ -62,5 +62,5 @@ export async function binnedCloud(
     chunks.push(chunk.records < minRecords ? chunk : await binChunk(gpu, chunk, stack));
   }
   if (chunks.some((chunk, index) => chunk !== held.chunks[index])) await gpu.idle();
-  return new PointCloud({ ...held, chunks });
+  return new PointCloud({ ...held, chunks, withHidden: undefined });
 }

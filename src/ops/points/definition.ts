@@ -4,7 +4,7 @@ import { createLattice, type Lattice } from '../../model/lattice';
 import { Grid } from '../../tree/grid';
 import type { BuildModeDefinition, PointContext, Voxelised } from '../mode';
 import { nearestVoxels } from './nearest';
-import { pointNotices } from './notices';
+import { hiddenNotices, pointNotices } from './notices';
 import { voxelizeStream } from './stream';
 import { voxelize } from './voxelize';
 
@@ -12,11 +12,14 @@ export const INDEX_SPACE = createLattice(1, ZERO);
 
 export async function voxelsOf(context: PointContext, lattice: Lattice, nearest = false): Promise<Voxelised> {
   const { gpu, points, reading } = context;
-  if (points.binned) return { grid: await (nearest ? nearestVoxels : voxelize)(gpu, points.binned, lattice, reading) };
+  if (points.binned) {
+    const grid = await (nearest ? nearestVoxels : voxelize)(gpu, points.binned, lattice, reading);
+    return { grid, notices: hiddenNotices(points.cloud?.hiddenCount) };
+  }
   const { sources, sharding } = points;
   const { grid, ...counts } = await voxelizeStream(gpu, sources, lattice, { ...reading, ...sharding, nearest });
   const notice = `${formatCount(counts.points)} points do not fit the GPU's memory, so every build reads them again.`;
-  return { grid, notices: [notice, ...pointNotices(counts.points, counts.skipped)] };
+  return { grid, notices: [notice, ...pointNotices(counts.points, counts.skipped), ...hiddenNotices(counts.hidden)] };
 }
 
 export const pointsMode: BuildModeDefinition = {

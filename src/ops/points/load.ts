@@ -6,11 +6,11 @@ import {
   ATTRIBUTE_WORDS,
   type Coordinates,
   type PointBatch,
-  type PointInfo,
   type PointSource,
   type ReadOptions,
 } from '../../model/points';
 import { type PointChunk, PointCloud, type PointEncoding } from './cloud';
+import { withoutHidden } from './without';
 
 export interface LoadOptions extends ReadOptions {
   /** The most records in one GPU buffer. Results do not depend on it. */
@@ -41,8 +41,10 @@ export class CloudLoader implements Disposable {
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly info: PointInfo,
+    private readonly source: PointSource,
     private readonly chunkRecords = CHUNK_RECORDS,
+    /** How many of the source's records come before those that this is given. */
+    private readonly firstInSource = 0,
   ) {}
 
   async append(batch: PointBatch): Promise<void> {
@@ -65,7 +67,14 @@ export class CloudLoader implements Disposable {
         await this.gpu.upload(chunk.attributes, chunk.records * ATTRIBUTE_BYTES, words);
       }
       const storedBounds = unionOfBoxes([chunk.storedBounds, batch.storedBounds]);
-      this.chunks[this.chunks.length - 1] = { ...chunk, records: chunk.records + end - done, storedBounds };
+      const hidden = batch.hidden?.filter((at) => at >= done && at < end).map((at) => at - done + chunk.records);
+      this.chunks[this.chunks.length - 1] = {
+        ...chunk,
+        records: chunk.records + end - done,
+        storedBounds,
+        hidden: hidden?.length ? [...(chunk.hidden ?? []), hidden] : chunk.hidden,
+        hasWideClasses: chunk.hasWideClasses || batch.hasWideClasses,
+      };
       this.room -= end - done;
       this.records += end - done;
       done = end;
@@ -76,7 +85,8 @@ export class CloudLoader implements Disposable {
   snapshot(firstRecord = 0): PointCloud {
     const colorScale = this.eightBitColor ? 257 : 1;
     const chunks = this.chunks.map((chunk) => ({ ...chunk, colorScale }));
-    return new PointCloud({ chunks, sources: [this.info], skipped: this.skipped }, firstRecord);
+    const { source, skipped } = this;
+    return new PointCloud({ chunks, sources: [source.info], origins: [source], skipped }, firstRecord);
   }
 
   [Symbol.dispose](): void {
@@ -84,7 +94,8 @@ export class CloudLoader implements Disposable {
   }
 
   private addChunk(batch: PointBatch, waiting: number): void {
-    const { gpu, info } = this;
+    const { gpu, source } = this;
+    const { info } = source;
     const pointBytes = 3 * batch.coordinates.xyz.BYTES_PER_ELEMENT;
     // Without a count from the header, growing by half wastes little and still gives few chunks.
     const expected = info.records === undefined ? Math.ceil(this.records / 2) : info.records - this.records;
@@ -93,7 +104,8 @@ export class CloudLoader implements Disposable {
     // Kernels load four points at a time.
     using positions = gpu.allocate(alignUp(capacity, 4) * pointBytes);
     const attributes = batch.attributes && gpu.allocate(capacity * ATTRIBUTE_BYTES);
-    const empty = { records: 0, firstRecord: 0, storedBounds: null, colorScale: 1 };
+    const origin = { source, first: this.firstInSource + this.records };
+    const empty = { origin, records: 0, firstRecord: 0, storedBounds: null, colorScale: 1 };
     this.chunks.push({ ...encodingOf(batch.coordinates), ...empty, positions: positions.share(), attributes, info });
     this.room = capacity;
   }
@@ -101,14 +113,15 @@ export class CloudLoader implements Disposable {
 
 export async function loadPoints(gpu: Gpu, source: PointSource, options: LoadOptions = {}): Promise<PointCloud> {
   const { signal, onProgress, onGrow, chunkRecords } = options;
-  using loader = new CloudLoader(gpu, source.info, chunkRecords);
+  using loader = new CloudLoader(gpu, source, chunkRecords);
   using cloud = await gpu.confirmed(async () => {
     for await (const batch of source.batches({ signal, onProgress })) {
       signal?.throwIfAborted();
       await loader.append(batch);
       onGrow?.(() => loader.snapshot());
     }
-    return loader.snapshot();
+    using all = loader.snapshot();
+    return await withoutHidden(gpu, all, options);
   });
   signal?.throwIfAborted();
   return cloud.share();

@@ -6,3 +6,8 @@ export function pointNotices(points: number, skipped: number): string[] {
     ...(points === 0 ? ['There are no points, so the grid is empty.'] : []),
   ];
 }
+
+export function hiddenNotices(hidden = 0): string[] {
+  const what = counted(hidden, 'withheld or invisible point');
+  return hidden > 0 ? [`${what} made no voxels. The step use-hidden includes them.`] : [];
+}

@@ -87,7 +87,7 @@ export async function previewCloud(
   for (const [index, { info }] of sources.entries()) {
     const kept = thinner.kept.filter(({ source }) => source === index).map(({ batch }) => batch);
     const thinned: PointSource = {
-      info: { ...info, records: kept.reduce((total, batch) => total + batch.records, 0) },
+      info: { ...info, attributes: undefined, records: kept.reduce((total, batch) => total + batch.records, 0) },
       async *batches() {
         yield* kept;
       },

@@ -1,32 +1,32 @@
 import { batchOf, coordinatesIn } from '../../model/point-batch';
 import { ATTRIBUTE_WORDS, type PointBatch } from '../../model/points';
 
-function wordsOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint32Array {
-  return new Uint32Array(buffer, byteOffset, byteLength / 4);
-}
-
-function gather(words: Uint32Array, width: number, indices: Uint32Array): Uint32Array {
-  const gathered = new Uint32Array(indices.length * width);
+/** The rows at these indices, of an array with `width` items a row. */
+export function gathered<Items extends Uint32Array | Float64Array>(
+  items: Items,
+  width: number,
+  indices: Uint32Array,
+): Items {
+  const result = new (items.constructor as new (length: number) => Items)(indices.length * width);
   for (let i = 0; i < indices.length; i++) {
-    for (let word = 0; word < width; word++) gathered[i * width + word] = words[indices[i] * width + word];
+    for (let item = 0; item < width; item++) result[i * width + item] = items[indices[i] * width + item];
   }
-  return gathered;
+  return result;
 }
 
 /** A new batch of these records. */
 export function selectRecords(
-  {
-    coordinates,
-    attributes,
-    mayBeEightBitColor,
-  }: Pick<PointBatch, 'coordinates' | 'attributes' | 'mayBeEightBitColor'>,
+  batch: Pick<PointBatch, 'coordinates' | 'attributes' | 'mayBeEightBitColor' | 'columns'>,
   indices: Uint32Array,
 ): PointBatch {
+  const { coordinates, attributes, mayBeEightBitColor, columns } = batch;
   const { xyz } = coordinates;
-  const { buffer } = gather(wordsOf(xyz), (3 * xyz.BYTES_PER_ELEMENT) / 4, indices);
+  const words = new Uint32Array(xyz.buffer, xyz.byteOffset, xyz.byteLength / 4);
+  const { buffer } = gathered(words, (3 * xyz.BYTES_PER_ELEMENT) / 4, indices);
   return {
     ...batchOf(coordinatesIn(buffer, coordinates, indices.length)),
-    attributes: attributes && gather(attributes, ATTRIBUTE_WORDS, indices),
+    attributes: attributes && gathered(attributes, ATTRIBUTE_WORDS, indices),
     mayBeEightBitColor,
+    columns: columns?.map(({ values, labels }) => ({ values: gathered(values, 1, indices), labels })),
   };
 }

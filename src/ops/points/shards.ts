@@ -2,6 +2,7 @@ import type { Gpu } from '../../gpu/gpu';
 import { prefetchFrom, type PointBatch, type PointSource, type ReadOptions } from '../../model/points';
 import type { PointCloud } from './cloud';
 import { CloudLoader } from './load';
+import { withoutHidden } from './without';
 
 export interface ShardOptions extends ReadOptions {
   /** The most records in a shard, unless one batch has more. Results do not depend on it. */
@@ -57,15 +58,17 @@ export async function* shardsOf(
   for (const [index, source] of sources.entries()) {
     prefetchFrom(sources, index);
     const batches = batchesOf(source, readingOneOf(sources, index, options), options);
+    const start = firstRecord;
     try {
       for (let next = await batches.next(); !next.done;) {
-        using loader = new CloudLoader(gpu, source.info, shardRecords);
+        using loader = new CloudLoader(gpu, source, shardRecords, firstRecord - start);
         for (let records = 0; !next.done && (records === 0 || records + next.value.records <= shardRecords);) {
           await loader.append(next.value);
           records += next.value.records;
           next = await batches.next();
         }
-        using shard = loader.snapshot(firstRecord);
+        using all = loader.snapshot(firstRecord);
+        using shard = await withoutHidden(gpu, all, options);
         firstRecord += shard.records;
         using filtered = await filter?.(shard);
         yield filtered ?? shard;

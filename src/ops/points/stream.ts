@@ -17,6 +17,8 @@ export { shardsOf };
 export interface StreamTotals {
   readonly points: number;
   readonly skipped: number;
+  /** Withheld points and invisible splats, which are not among the skipped. */
+  readonly hidden?: number;
   readonly bounds: Box | null;
 }
 
@@ -38,13 +40,13 @@ export async function voxelizeStream(
   options: StreamOptions = {},
 ): Promise<StreamedGrid> {
   const build = options.nearest ? nearestVoxels : voxelize;
-  const totals = { points: 0, skipped: 0, bounds: null as Box | null };
+  const totals = { points: 0, skipped: 0, hidden: 0, bounds: null as Box | null };
   const { filter: wanted } = options;
   // Points that the filter takes out are not faults in the source.
   const filter =
     wanted &&
     ((shard: PointCloud) => {
-      totals.skipped += shard.skipped;
+      totals.skipped += shard.skipped - shard.hiddenCount;
       return wanted(shard);
     });
   const parts: Grid[] = [];
@@ -56,7 +58,8 @@ export async function voxelizeStream(
   try {
     for await (const shard of shardsOf(gpu, sources, { ...options, filter })) {
       totals.points += shard.pointCount;
-      if (!filter) totals.skipped += shard.skipped;
+      totals.hidden += shard.hiddenCount;
+      if (!filter) totals.skipped += shard.skipped - shard.hiddenCount;
       totals.bounds = unionOfBoxes([totals.bounds, shard.bounds]);
       if (shard.bounds) parts.push(await build(gpu, shard, lattice, options));
       // Joining only parts of like size copies each leaf a logarithmic number of times, not once for every shard.

@@ -1,12 +1,16 @@
-import { dispose } from '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
 import type { Lattice } from '../../model/lattice';
+import type { Affine } from '../../model/placement';
+import type { PointAttribute, PointColumn } from '../../model/point-attribute';
 import { batchOf } from '../../model/point-batch';
 import { ATTRIBUTE_WORDS, type PointInfo, type PointSource } from '../../model/points';
+import { type ChannelValues, viewOfChannel } from '../../tree/channels/channel';
 import { downloadLeaves } from '../../tree/download';
 import type { Channel, Grid } from '../../tree/grid';
+import { STEPS_PER_VOXEL } from '../trail/thin';
 
 const BATCH_VOXELS = 2 ** 20;
+const ROLES: Partial<Record<string, PointAttribute['role']>> = { class: 'classification', intensity: 'intensity' };
 
 /** The centres of the voxels by rank, in arrays of up to `BATCH_VOXELS`. */
 function* centresOf({ voxelSize, origin }: Lattice, origins: Int32Array, masks: Uint32Array, voxels: number) {
@@ -28,55 +32,110 @@ function* centresOf({ voxelSize, origin }: Lattice, origins: Int32Array, masks: 
   }
 }
 
-function scalarChannel(grid: Grid, name: string, type: Channel['type']): Channel | undefined {
-  const channel = grid.channel(name);
-  return channel?.type === type && channel.components === 1 ? channel : undefined;
+/** A voxel without points becomes a skipped record. */
+function moveToMeans(xyz: Float64Array, steps: ChannelValues, { voxelSize }: Lattice): void {
+  for (let at = 0; at < xyz.length; at++)
+    xyz[at] += steps[at] < 0 ? NaN : (steps[at] / STEPS_PER_VOXEL - 0.5) * voxelSize[at % 3];
 }
 
-async function readAttributes(gpu: Gpu, channels: readonly (Channel | undefined)[], first: number, count: number) {
-  const [colors, classes, intensities] = await Promise.all(
-    channels.map(async (channel) =>
-      channel
-        ? new Uint32Array(await gpu.read({ buffer: channel.values, offset: first * 4, size: count * 4 }))
-        : new Uint32Array(count),
-    ),
-  );
-  const attributes = new Uint32Array(count * ATTRIBUTE_WORDS);
-  for (let i = 0; i < count; i++) {
-    const color = colors[i];
-    attributes[i * ATTRIBUTE_WORDS] = ((color & 0xff) | ((color & 0xff00) << 8)) * 257;
-    attributes[i * ATTRIBUTE_WORDS + 1] = (((color >>> 16) & 0xff) * 257) | (classes[i] << 16);
-    attributes[i * ATTRIBUTE_WORDS + 2] = intensities[i];
+function place(xyz: Float64Array, { matrix, translation }: Affine): void {
+  for (let at = 0; at < xyz.length; at += 3) {
+    const x = xyz[at];
+    const y = xyz[at + 1];
+    const z = xyz[at + 2];
+    for (let axis = 0; axis < 3; axis++)
+      xyz[at + axis] = matrix[3 * axis] * x + matrix[3 * axis + 1] * y + matrix[3 * axis + 2] * z + translation[axis];
   }
-  return attributes;
 }
 
-/** A point at the centre of each voxel, by rank, with the grid's `color`, `class` and `intensity`. */
+interface Part {
+  readonly attribute: PointAttribute;
+  readonly channel: Channel;
+  readonly component: number;
+}
+
+function partsOf(channel: Channel): Part[] {
+  const { name, components, semantic, reduction, labels } = channel;
+  const type = labels ? 'text' : channel.type === 'rgba8' ? 'u32' : channel.type;
+  return Array.from({ length: components }, (_, component) => {
+    const naming = components > 1 ? { name: `${name}_${component}`, partOf: name } : { name, role: ROLES[name] };
+    return { attribute: { ...naming, type, semantic, reduction }, channel, component };
+  });
+}
+
+function columnOf({ channel: { components, labels }, component }: Part, words: ChannelValues): PointColumn {
+  const values = new Float64Array(words.length / components);
+  for (let i = 0; i < values.length; i++) {
+    const value = words[i * components + component];
+    values[i] = labels && !(value in labels) ? NaN : value;
+  }
+  return { values, labels };
+}
+
+/** Returns whether the classes fit. */
+function pack(attributes: Uint32Array, [colors, classes, intensities]: (ChannelValues | undefined)[]): boolean {
+  const floats = new Float32Array(attributes.buffer);
+  for (let i = 0, at = 0; at < attributes.length; i++, at += ATTRIBUTE_WORDS) {
+    const color = colors?.[i] ?? 0;
+    attributes[at] = ((color & 0xff) | ((color & 0xff00) << 8)) * 257;
+    attributes[at + 1] = (((color >>> 16) & 0xff) * 257) | ((classes?.[i] ?? 0) << 16);
+    floats[at + 2] = intensities?.[i] ?? 0;
+  }
+  return classes?.every((label) => (label & 0xffff) === label) ?? true;
+}
+
+/**
+ * A point for each voxel of a grid without tiles, by rank, with every channel as an attribute. The caller keeps the grid
+ * alive. @param means What `meanOffsets` gives. Without it, the points are the voxels' centres.
+ */
 export function voxelPoints(
   gpu: Gpu,
-  source: Grid,
-  { name, up, crs }: Pick<PointInfo, 'name' | 'up' | 'crs'>,
-): PointSource & Disposable {
-  const grid = source.share();
-  const records = grid.voxelCount;
-  const channels = [grid.colors, scalarChannel(grid, 'class', 'u32'), scalarChannel(grid, 'intensity', 'f32')];
-  const [hasColor, hasClassification, hasIntensity] = channels.map(Boolean);
+  grid: Grid,
+  given: Pick<PointInfo, 'name' | 'up' | 'crs'>,
+  means?: Channel,
+): PointSource {
+  const { lattice, placement, colors, voxelCount: records } = grid;
+  const parts = grid.channels.filter((channel) => channel !== colors && channel.semantic !== 'exact').flatMap(partsOf);
+  const [classes, intensities] = Object.values(ROLES).map(
+    (role) => parts.find(({ attribute }) => attribute.role === role)?.channel,
+  );
+  const packed = [colors, classes, intensities];
+  const [hasColor, hasClassification, hasIntensity] = packed.map(Boolean);
+  const attributes = parts.map(({ attribute }) => attribute);
   return {
-    info: { name, format: 'Voxel centres', records, hasColor, hasIntensity, hasClassification, up, crs, notices: [] },
-    async *batches({ signal, onProgress } = {}) {
+    info: { ...given, format: 'Voxels', records, hasColor, hasIntensity, hasClassification, attributes, notices: [] },
+    async *batches({ signal, onProgress, columns: names = [] } = {}) {
       const { origins, masks } = await downloadLeaves(gpu, grid.topology);
+      const wanted = names.flatMap((name) => parts.find(({ attribute }) => attribute.name === name) ?? []);
       let done = 0;
-      for (const xyz of centresOf(grid.lattice, origins, masks, records)) {
+      for (const xyz of centresOf(lattice, origins, masks, records)) {
         signal?.throwIfAborted();
-        const batch = batchOf({ format: 'f64', xyz });
-        const attributes = channels.some(Boolean)
-          ? await readAttributes(gpu, channels, done, batch.records)
-          : undefined;
-        yield { ...batch, attributes };
-        done += batch.records;
+        const count = xyz.length / 3;
+        const rows = new Map<Channel | undefined, ChannelValues>();
+        for (const channel of new Set([means, ...packed, ...wanted.map((part) => part.channel)])) {
+          if (!channel) continue;
+          const size = channel.components * 4;
+          rows.set(
+            channel,
+            viewOfChannel(channel, await gpu.read({ buffer: channel.values, offset: done * size, size: count * size })),
+          );
+        }
+        const steps = rows.get(means);
+        if (steps) moveToMeans(xyz, steps, lattice);
+        if (placement) place(xyz, placement);
+        const words = packed.some(Boolean) ? new Uint32Array(count * ATTRIBUTE_WORDS) : undefined;
+        const hasWideClasses =
+          words &&
+          (!pack(
+            words,
+            packed.map((channel) => rows.get(channel)),
+          ) ||
+            !!classes?.labels);
+        const columns = wanted.map((part) => columnOf(part, rows.get(part.channel) ?? new Uint32Array()));
+        yield { ...batchOf({ format: 'f64', xyz }), attributes: words, hasWideClasses, columns };
+        done += count;
         onProgress?.(done / records);
       }
     },
-    [Symbol.dispose]: () => dispose(grid),
   };
 }

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { InputError } from '../../base/errors';
 import { type ChannelSchema, isLevelSet } from '../../model/channel';
 import { Grid } from '../grid';
@@ -11,12 +12,18 @@ export function schemasOf(grids: readonly Pick<Grid, 'channels'>[]): ChannelSche
   const schemas = new Map<string, ChannelSchema>();
   for (const channel of grids.flatMap((grid) => grid.channels)) {
     const first = schemas.get(channel.name) ?? channel;
-    if (describe(first) !== describe(channel)) {
+    if (!dequal(first.labels, channel.labels)) {
+      const advice = 'Build their points as one grid, so that they are numbered together.';
+      throw new InputError(`The ${channel.name} channel has other labels in one grid than in another. ${advice}`);
+    }
+    // Classes are signed only where one of them is negative.
+    const areClasses = [first, channel].every(({ semantic, type }) => semantic === 'label' && /^[iu]32/.test(type));
+    if (areClasses ? first.components !== channel.components : describe(first) !== describe(channel)) {
       throw new InputError(
         `The ${channel.name} channel is ${describe(first)} in one grid and ${describe(channel)} in another.`,
       );
     }
-    schemas.set(channel.name, first);
+    schemas.set(channel.name, areClasses && channel.type === 'i32' ? { ...first, type: 'i32' } : first);
   }
   return [...schemas.values()];
 }

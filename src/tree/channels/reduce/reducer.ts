@@ -1,3 +1,4 @@
+import { FLOAT_WORDS, SIGNED_WORDS, UNSIGNED_WORDS } from '../../../../shaders/tree/channels/ordered.wgsl';
 import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
@@ -20,7 +21,7 @@ export interface ReducedColumn {
   readonly channel: Channel;
   readonly component: number;
   readonly voxelCount: number;
-  /** The values are the attributes of points. */
+  /** The values are the packed attributes of points. */
   readonly fromPoints: boolean;
 }
 
@@ -33,6 +34,11 @@ export interface Reducer extends Disposable {
 export interface RankRange {
   readonly firstRank: number;
   readonly rankCount: number;
+}
+
+/** For a shader that includes shaders/tree/channels/ordered.wgsl. */
+export function wordOrder({ type }: Channel): Constants {
+  return { WORDS: type === 'f32' ? FLOAT_WORDS : type === 'i32' ? SIGNED_WORDS : UNSIGNED_WORDS };
 }
 
 const SAMPLES_PER_THREAD = 4;

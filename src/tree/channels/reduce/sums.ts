@@ -1,4 +1,4 @@
-import greatestShader from '../../../../shaders/tree/channels/greatest.wgsl';
+import extremeShader from '../../../../shaders/tree/channels/extreme.wgsl';
 import colorShader from '../../../../shaders/tree/channels/mean-color.wgsl';
 import floatShader from '../../../../shaders/tree/channels/mean-float.wgsl';
 import '../../../base/disposable';
@@ -6,7 +6,7 @@ import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
 import type { Shader } from '../../../gpu/shader';
 import { backgroundBits, maxWords } from '../channel';
-import { addSamples, type ReducedColumn, type Reducer } from './reducer';
+import { addSamples, type ReducedColumn, type Reducer, wordOrder } from './reducer';
 
 /** A colour's sums carry once in 2^22 samples at most, so this lasts for 2^38 of them. */
 const CARRY_LIST_BYTES = 2 ** 18;
@@ -59,10 +59,18 @@ export function meanColor(gpu: Gpu, reduction: ReducedColumn): Reducer {
   return summing(gpu, reduction, colorShader, reduction.fromPoints ? 4 : 5, [{}]);
 }
 
-export function meanFloat(gpu: Gpu, reduction: ReducedColumn): Reducer {
-  return summing(gpu, reduction, floatShader, 6, [{ RAISES: 1 }, { RAISES: 0 }]);
+/** Their sum, or for any other reduction their mean. */
+export function floatSum(gpu: Gpu, reduction: ReducedColumn): Reducer {
+  const DIVIDES = Number(reduction.channel.reduction !== 'sum');
+  return summing(gpu, reduction, floatShader, 6, [
+    { RAISES: 1, DIVIDES },
+    { RAISES: 0, DIVIDES },
+  ]);
 }
 
-export function greatest(gpu: Gpu, reduction: ReducedColumn): Reducer {
-  return summing(gpu, reduction, greatestShader, 2, [{ SIGNED: Number(reduction.channel.type === 'i32') }]);
+export function extreme(gpu: Gpu, reduction: ReducedColumn): Reducer {
+  const { channel } = reduction;
+  return summing(gpu, reduction, extremeShader, 2, [
+    { ...wordOrder(channel), LEAST: Number(channel.reduction === 'min') },
+  ]);
 }

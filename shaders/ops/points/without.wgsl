@@ -1,5 +1,6 @@
-// Finds what a filter leaves of a chunk, and marks the rest as skipped in a copy of its positions.
-#include "tree/channels/point-class.wgsl"
+// Finds what is left of a chunk without some records, and marks those as skipped in a copy of its positions.
+#include "ops/points/points.wgsl"
+#include "ops/points/record-bits.wgsl" as removed
 #include "gpu/dispatch.wgsl"
 
 // Float64 bounds take a second pass for the low words, once the high ones are known.
@@ -21,14 +22,8 @@ struct Survey {
 }
 
 var<uniform> params: Params;
-var<storage, read> keptClasses: array<u32>;
 var<storage, read_write> survey: Survey;
 var<storage, read_write> filtered: array<u32>;
-
-fn isWanted(index: u32) -> bool {
-  let label = classOf(index);
-  return ((keptClasses[label >> 5u] >> (label & 31u)) & 1u) != 0u;
-}
 
 fn orderedKey(point: StoredPoint) -> StoredPoint {
   let flip = select(vec3u(vec3i(point.high) >> vec3u(31u)), vec3u(), FORMAT == INT32_POINTS);
@@ -59,7 +54,7 @@ fn surveyPoints(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   for (var index = first + lane; index < min(first + GROUP * POINTS_PER_THREAD, chunk.count); index += GROUP) {
     let point = loadPoint(index);
     if (isSkipped(point)) { continue; }
-    if (!isWanted(index)) {
+    if (removedHas(index)) {
       dropped++;
       continue;
     }
@@ -81,6 +76,6 @@ fn surveyPoints(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
 @compute @workgroup_size(GROUP)
 fn markDropped(@builtin(global_invocation_id) id: vec3u) {
   let index = threadIndex(id);
-  if (index >= chunk.count || isWanted(index)) { return; }
+  if (index >= chunk.count || !removedHas(index)) { return; }
   filtered[select(index * 3u, index * 6u + 1u, FORMAT == FLOAT64_POINTS)] = params.mark;
 }

@@ -1,0 +1,27 @@
+// One number of each record of a chunk, as a float64. `bindValue` supplies the resources.
+#include "ops/points/points.wgsl"
+
+// The kinds below these are the axes of the position.
+const PACKED_INTENSITY = 3u;
+const PACKED_CLASS = 4u;
+const COLUMN = 5u;
+
+struct ValueOrigin {
+  kind: u32,
+}
+
+var<uniform> valueOrigin: ValueOrigin;
+var<storage, read> stored: array<u32>;
+
+fn recordValue(index: u32) -> Float64 {
+  switch (valueOrigin.kind) {
+    case COLUMN: { return Float64(stored[index * 2u], stored[index * 2u + 1u]); }
+    case PACKED_CLASS: { return float64FromInt(i32(stored[index * 3u + 1u] >> 16u)); }
+    case PACKED_INTENSITY: { return float64FromFloat32Bits(stored[index * 3u + 2u]); }
+    default: { return worldCoordinate(loadPoint(index), valueOrigin.kind); }
+  }
+}
+
+fn isNotANumber(value: Float64) -> bool {
+  return less64(Float64(0u, 0x7ff00000u), value & Float64(~0u, ~SIGN_BIT));
+}
