@@ -1,5 +1,6 @@
 import { dispose } from '../base/disposable';
 import type { Gpu } from '../gpu/gpu';
+import { maxWords } from '../tree/channels/channel';
 import type { Grid } from '../tree/grid';
 import { withoutTiles } from '../tree/tiles/expand';
 import type { Shot } from './frame';
@@ -37,8 +38,10 @@ export class ComparableScenes implements Disposable {
   async of({ scene: source, options }: Shot): Promise<HeldScene> {
     if (source === this.last?.source) return new HeldScene(this.last.scene);
     this[Symbol.dispose]();
+    const hasRoom = ({ voxelCount, channels }: Grid) =>
+      channels.every(({ components }) => voxelCount * components <= maxWords(this.gpu));
     const needsExpanding = (entry: SceneGrid) =>
-      wantsComparing(entry, { options }) && tileVoxels(entry) > 0 && tileVoxels(entry) <= MAX_TILE_VOXELS;
+      wantsComparing(entry, { options }) && tileVoxels(entry) > 0 && tileVoxels(entry) <= MAX_TILE_VOXELS && [entry.grid, entry.reference].every(hasRoom);
     return source.grids.some(needsExpanding) ? this.expand(source, needsExpanding) : new HeldScene(source);
   }
 

@@ -56,7 +56,7 @@ async function install(folder, what) {
     folder,
     'npm install --no-audit --no-fund --prefer-offline',
     what,
-    ...['three', '@types/three', '@webgpu/types'].map(asWeUse),
+    ...['three', '@types/three'].map(asWeUse),
   );
   cpSync(join(folder, 'node_modules/voxleaf/examples'), join(folder, 'examples'), { recursive: true });
 }
@@ -96,7 +96,7 @@ describe.concurrent.each([
   test("the library runs under Node, with types that accept the manual's examples", async () => {
     const examples = PAGES.filter(programOf).map((page) => [`${page.replaceAll('/', '-')}.ts`, programOf(page)]);
     for (const [name, code] of examples) writeFileSync(join(folder, name), code);
-    const flags = '--strict --module nodenext --target es2022 --lib esnext,dom --types node,@webgpu/types --outDir out';
+    const flags = '--strict --module nodenext --target es2022 --lib esnext,dom --types node --outDir out webgpu.d.ts';
     const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '--typeRoots', join(ROOT, 'node_modules/@types')];
     await run(
       folder,

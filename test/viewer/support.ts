@@ -21,7 +21,7 @@ export function shotOf(scene, camera, changes = {}) {
   return { scene: held, options, lens, [Symbol.dispose]: () => held[Symbol.dispose]() };
 }
 
-async function readTexture(gpu, texture) {
+export async function readTexture(gpu, texture) {
   using buffer = gpu.allocate(WIDTH * HEIGHT * 4);
   const target = { buffer: gpu.commands.use(buffer), bytesPerRow: WIDTH * 4 };
   gpu.commands.transfers().copyTextureToBuffer({ texture }, target, [WIDTH, HEIGHT]);
