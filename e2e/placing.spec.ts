@@ -1,4 +1,15 @@
-import { button, CUBE, expect, openFiles, press, settled, sharedTest as test, shortcut, download } from './support';
+import {
+  button,
+  setField,
+  textFile,
+  expect,
+  openFiles,
+  press,
+  settled,
+  sharedTest as test,
+  shortcut,
+  download,
+} from './support';
 import { GRID } from '../src/formats/nvdb/structs';
 import { openBytes } from '../test/nvdb/support';
 
@@ -32,7 +43,9 @@ async function worldBox(page) {
 }
 
 test('the gizmo moves, turns and scales the grid as steps, and Escape takes a drag back', async ({ page }) => {
-  await openFiles(page, CUBE);
+  const corners = [2, 10].flatMap((x) => [2, 10].flatMap((y) => [2, 10].map((z) => `${x} ${y} ${z}`)));
+  await openFiles(page, textFile('corners.xyz', corners));
+  await setField(page, 'Voxel size', '0.5');
   await press(page, 'Place grid');
   const before = await worldBox(page);
   const width = ({ min, max }) => max[0] - min[0];
@@ -49,7 +62,6 @@ test('the gizmo moves, turns and scales the grid as steps, and Escape takes a dr
   expect(moved.min[2]).toBeGreaterThan(before.min[2] + 0.5);
 
   await dragTo(page, await pointOn(page, 'rotate 2', 0.875), await pointOn(page, 'rotate 2', 1));
-  await page.screenshot({ path: test.info().outputPath('gizmo.png') });
   await lift(page);
   expect(width(await worldBox(page)) / width(before)).toBeCloseTo(Math.SQRT2, 2);
 

@@ -5,7 +5,8 @@ const SHADER = /* wgsl */ `
 @compute @workgroup_size(256)
 fn swirl(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= arrayLength(&particles)) { return; }
-  let spread = vec3f(id.x * vec3u(0xd1b54a32u, 0xabc98388u, 0x8cb92ba7u)) / 4294967296.0;
+  let mixed = id.x * vec3u(0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u);
+  let spread = vec3f((mixed ^ (mixed >> vec3u(15u))) * 0x2c1b3c6du) / 4294967296.0;
   let around = spread.x * 6.2832;
   let twist = spread.y * 6.2832;
   let thickness = sqrt(spread.z) * (0.3 + 0.12 * sin(3.0 * around + 2.0 * time));

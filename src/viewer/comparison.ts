@@ -41,7 +41,10 @@ export class ComparableScenes implements Disposable {
     const hasRoom = ({ voxelCount, channels }: Grid) =>
       channels.every(({ components }) => voxelCount * components <= maxWords(this.gpu));
     const needsExpanding = (entry: SceneGrid) =>
-      wantsComparing(entry, { options }) && tileVoxels(entry) > 0 && tileVoxels(entry) <= MAX_TILE_VOXELS && [entry.grid, entry.reference].every(hasRoom);
+      wantsComparing(entry, { options }) &&
+      tileVoxels(entry) > 0 &&
+      tileVoxels(entry) <= MAX_TILE_VOXELS &&
+      [entry.grid, entry.reference].every(hasRoom);
     return source.grids.some(needsExpanding) ? this.expand(source, needsExpanding) : new HeldScene(source);
   }
 

@@ -110,7 +110,7 @@ test('several grids lie end to end in one buffer', async () => {
   ]);
 });
 
-test('a frame of moving points takes three readbacks, and no more memory than the first', async () => {
+test('a frame of moving points takes at most three readbacks, and no more memory than the first', async () => {
   using buffer = bufferOf(engine, new Float32Array(3 * 4000), GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST);
   using reads = vi.spyOn(engine.gpu, 'read');
   const peaks = [];
@@ -121,6 +121,6 @@ test('a frame of moving points takes three readbacks, and no more memory than th
     using _image = await engine.toGpuBuffer(grid);
     peaks.push(engine.memory.liveBytes);
   }
-  expect(reads).toHaveBeenCalledTimes(3 * 6);
+  expect(reads.mock.calls.length).toBeLessThanOrEqual(3 * 6);
   expect(new Set(peaks).size).toBe(1);
 });

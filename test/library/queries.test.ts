@@ -10,7 +10,10 @@ const FAR = [515_000, 4_918_000, 2300];
 
 function fieldOf(voxels, valueOf, schema, options) {
   const values = (schema.type === 'i32' ? Int32Array : Float32Array).from(voxels.flatMap(valueOf));
-  return engine.fromVoxels(Int32Array.from(voxels.flat()), { ...options, channels: [{ name: 'v', isOwn: true, ...schema, values }] });
+  return engine.fromVoxels(Int32Array.from(voxels.flat()), {
+    ...options,
+    channels: [{ name: 'v', isOwn: true, ...schema, values }],
+  });
 }
 
 function ball(options) {
@@ -20,11 +23,19 @@ function ball(options) {
 }
 
 test('a linear field is sampled exactly, turned and at survey coordinates', async () => {
-  using plain = await fieldOf(block([-9, -9, -9], [9, 9, 9]), ([i, j, k]) => [i + 2 * j, k], { components: 2 }, { voxelSize: 0.01, origin: FAR });
+  using plain = await fieldOf(
+    block([-9, -9, -9], [9, 9, 9]),
+    ([i, j, k]) => [i + 2 * j, k],
+    { components: 2 },
+    { voxelSize: 0.01, origin: FAR },
+  );
   using grid = await engine.rotate(plain, { axis: 'z', degrees: 90, centre: FAR });
   const random = seeded(1);
   const offsets = Array.from({ length: 200 }, () => [0, 1, 2].map(() => random() * 16 - 8));
-  const values = await engine.sample(grid, offsets.flatMap((offset) => offset.map((part, axis) => FAR[axis] + part / 100)));
+  const values = await engine.sample(
+    grid,
+    offsets.flatMap((offset) => offset.map((part, axis) => FAR[axis] + part / 100)),
+  );
   offsets.flatMap(([x, y, z]) => [y - 2 * x, z]).forEach((value, at) => expect(values[at]).toBeCloseTo(value, 4));
 });
 
@@ -43,7 +54,10 @@ test('samples blend leaves, tiles and the background, and integers are the neare
 
 test('a level set is negative all through its inside, and rays meet its surface', async () => {
   using grid = await ball({ voxelSize: 0.5, origin: FAR });
-  const inside = await engine.sample(grid, [0, 7, 30].flatMap((x) => [FAR[0] + x, FAR[1], FAR[2]]));
+  const inside = await engine.sample(
+    grid,
+    [0, 7, 30].flatMap((x) => [FAR[0] + x, FAR[1], FAR[2]]),
+  );
   expect([...inside]).toEqual([-1.5, 0, 1.5]);
 
   const random = seeded(2);
@@ -57,7 +71,9 @@ test('a level set is negative all through its inside, and rays meet its surface'
   expect(Math.max(...distances.map((distance) => Math.abs(distance - (1e5 - 7))))).toBeLessThan(0.015);
   outwards.flat().forEach((part, at) => expect(normals[at]).toBeCloseTo(part, 1));
   expect((await engine.raycast(grid, { origins: FAR, directions: [0, 0, 1] })).distances[0]).toBeCloseTo(7, 3);
-  expect((await engine.raycast(grid, { origins: FAR, directions: [0, 0, 1] }, { maxDistance: 6.9 })).distances[0]).toBe(Infinity);
+  expect((await engine.raycast(grid, { origins: FAR, directions: [0, 0, 1] }, { maxDistance: 6.9 })).distances[0]).toBe(
+    Infinity,
+  );
 });
 
 test('rays meet the voxels and tiles that a CPU ray cast does, in a sheared grid', async () => {
@@ -72,9 +88,14 @@ test('rays meet the voxels and tiles that a CPU ray cast does, in a sheared grid
     const way = origin.map((part) => random() * 20 - 10 - part);
     return { origin, direction: way.map((part) => part / Math.hypot(...way)) };
   });
-  const hits = await engine.raycast(grid, { origins: rays.flatMap(({ origin }) => origin), directions: rays.flatMap(({ direction }) => direction) });
+  const hits = await engine.raycast(grid, {
+    origins: rays.flatMap(({ origin }) => origin),
+    directions: rays.flatMap(({ direction }) => direction),
+  });
   const all = [...voxels, ...block([8, 0, 0], [15, 7, 7])];
-  const expected = rays.map((ray) => castRay({ ray: () => ray, forward: ray.direction }, undefined, all, { ...grid.lattice, placement }));
+  const expected = rays.map((ray) =>
+    castRay({ ray: () => ray, forward: ray.direction }, undefined, all, { ...grid.lattice, placement }),
+  );
   expect([...hits.distances]).toEqual(expected.map(({ depth }) => expect.closeTo(depth, 3)));
   expect(triplesOf(hits.voxels)).toEqual(expected.map(({ ijk = [0, 0, 0] }) => ijk));
   expect(expected.filter(({ ijk }) => ijk?.[0] >= 8).length).toBeGreaterThan(5);

@@ -30,8 +30,11 @@ test.each([
   const depths = new Float32Array(await readTexture(context.gpu, object.last.picture.depth));
   const places = [...depths].flatMap((depth, index) => {
     const clip = [(((index % WIDTH) + 0.5) / WIDTH) * 2 - 1, 1 - ((Math.floor(index / WIDTH) + 0.5) / HEIGHT) * 2];
-    return depth > 1e29 ? [] : object.worldToLocal(new Vector3(...clip, (depth * x + y) / (depth * z + w)).unproject(camera));
+    return depth > 1e29
+      ? []
+      : object.worldToLocal(new Vector3(...clip, (depth * x + y) / (depth * z + w)).unproject(camera));
   });
   expect(places.length).toBeGreaterThan(300);
-  for (const { x, y, z } of places) expect(Math.max(Math.abs(x) - 4.5, Math.abs(y) - 4.5, Math.abs(z) - 0.5)).toBeCloseTo(0, 2);
+  for (const { x, y, z } of places)
+    expect(Math.max(Math.abs(x) - 4.5, Math.abs(y) - 4.5, Math.abs(z) - 0.5)).toBeCloseTo(0, 2);
 });
