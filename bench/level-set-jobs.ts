@@ -11,6 +11,7 @@ import { resample } from '../src/ops/resample/resample';
 import { union } from '../src/ops/union/union';
 import type { Grid } from '../src/tree/grid';
 import type { Jobs } from './jobs';
+import { toMeshJob } from './to-mesh-job';
 import { RING, torus, TUBE } from './torus';
 
 const BRUSH_VOXELS = 16;
@@ -24,6 +25,7 @@ async function torusOn(gpu: Gpu, size: number, place: (position: number[]) => nu
 /** Operations on the level set of a torus, each from a grid on the GPU to another. Edits are one move of a drag. */
 export async function* levelSetJobs(gpu: Gpu, size: number): Jobs {
   using grid = await torusOn(gpu, size, (position) => position);
+  yield [`to-mesh@${size}`, toMeshJob(gpu, grid)];
   using other = await torusOn(gpu, size, ([x, y, z]) => [x + 0.6, z, -y]);
   const radius = BRUSH_VOXELS * size;
   const move = {

@@ -71,7 +71,7 @@ const ofLevelSets = {
 };
 
 /** These make hundreds of calls, most of them the builder's, so only every so many is made to fail. */
-export const strideOf = (label) => (SURFACE_STEPS.includes(label) ? 7 : label in ofLevelSets ? 23 : 1);
+export const strideOf = (label) => ([...SURFACE_STEPS, 'solid'].includes(label) ? 7 : label in ofLevelSets ? 23 : 1);
 
 /** Every step of the registry, on a grid with a channel. */
 const steps = Object.fromEntries(
