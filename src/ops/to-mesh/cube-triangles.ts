@@ -14,7 +14,7 @@ class Corners {
     private readonly faces: Int32Array,
     capacity: number,
   ) {
-    this.rows = new Int32Array(4 * capacity);
+    this.rows = new Int32Array(4 * (capacity + 1));
     this.table = new PointTable(this.rows);
   }
 
@@ -31,10 +31,12 @@ class Corners {
     return this.table.find(this.along(0, u, v), this.along(1, u, v), this.along(2, u, v));
   }
 
-  add(u: number, v: number): void {
-    if (this.find(u, v) >= 0) return;
+  /** The corner at such a place, which is made if it is new. */
+  add(u: number, v: number): number {
     for (let axis = 0; axis < 3; axis++) this.rows[4 * this.count + axis] = this.along(axis, u, v);
-    this.table.add(this.count++);
+    const corner = this.table.add(this.count);
+    if (corner === this.count) this.count++;
+    return corner;
   }
 
   private along(axis: number, u: number, v: number): number {
@@ -48,11 +50,14 @@ class Way {
   readonly distances: number[] = [];
   last = 0;
 
-  walk(all: Corners, width: number, height: number, isAcrossFirst: boolean): void {
+  /** @param own The rectangle's own four corners. */
+  walk(all: Corners, own: Uint32Array, width: number, height: number, isAcrossFirst: boolean): void {
     this.last = -1;
     for (let distance = 0; distance <= width + height; distance++) {
       const u = isAcrossFirst ? Math.min(distance, width) : Math.max(distance - height, 0);
-      const corner = all.find(u, distance - u);
+      const v = distance - u;
+      const isOwn = (u === 0 || u === width) && (v === 0 || v === height);
+      const corner = isOwn ? own[(u > 0 ? 1 : 0) + (v > 0 ? 2 : 0)] : all.find(u, v);
       if (corner < 0) continue;
       this.corners[++this.last] = corner;
       this.distances[this.last] = distance;
@@ -65,16 +70,18 @@ class Way {
  * the middle of another. Chords run from one way round to the other, so none lies along a side.
  */
 export function cubeTriangles(faces: Int32Array, rectangles: Uint32Array, isMirrored: boolean) {
-  // A lone voxel has the most corners for its faces, and a rectangle no more triangles than two for each.
+  // A lone voxel has the most corners for its faces.
   const corners = new Corners(faces, Math.min((4 * rectangles.length) / 3, Math.ceil(faces.length / 3)));
+  const owned = new Uint32Array((4 * rectangles.length) / 3);
   let most = 0;
   for (let at = 0; at < rectangles.length; at += 3) {
     corners.startAt(rectangles[at]);
-    for (let n = 0; n < 4; n++) corners.add((n & 1) * rectangles[at + 1], (n >> 1) * rectangles[at + 2]);
+    for (let n = 0; n < 4; n++)
+      owned[(4 * at) / 3 + n] = corners.add((n & 1) * rectangles[at + 1], (n >> 1) * rectangles[at + 2]);
     most += 2 * (rectangles[at + 1] + rectangles[at + 2] - 1);
   }
   const [triangles, colors] = [new Uint32Array(3 * most), new Uint32Array(most)];
-  const [right, left] = [new Way(), new Way()];
+  const [right, left, own] = [new Way(), new Way(), new Uint32Array(4)];
   let count = 0;
   function add(face: number, a: number, b: number, c: number): void {
     const flip = Number(((faces[4 * face] & 1) === 1) === isMirrored);
@@ -86,8 +93,9 @@ export function cubeTriangles(faces: Int32Array, rectangles: Uint32Array, isMirr
   for (let at = 0; at < rectangles.length; at += 3) {
     const face = rectangles[at];
     corners.startAt(face);
-    right.walk(corners, rectangles[at + 1], rectangles[at + 2], true);
-    left.walk(corners, rectangles[at + 1], rectangles[at + 2], false);
+    for (let n = 0; n < 4; n++) own[n] = owned[(4 * at) / 3 + n];
+    right.walk(corners, own, rectangles[at + 1], rectangles[at + 2], true);
+    left.walk(corners, own, rectangles[at + 1], rectangles[at + 2], false);
     let r = 1;
     let l = 1;
     add(face, right.corners[0], right.corners[1], left.corners[1]);

@@ -23,11 +23,14 @@ export function rectanglesOf(faces: Int32Array): Uint32Array {
     const at = 3 * ((faces[4 * first] & 7) >> 1);
     let u = 0;
     for (; u < width; u++) {
-      const face = table.find(
-        faces[4 * first] + u * STEPS[at] + v * STEPS[at + 3],
-        faces[4 * first + 1] + u * STEPS[at + 1] + v * STEPS[at + 4],
-        faces[4 * first + 2] + u * STEPS[at + 2] + v * STEPS[at + 5],
-      );
+      const face =
+        u + v === 0
+          ? first
+          : table.find(
+              faces[4 * first] + u * STEPS[at] + v * STEPS[at + 3],
+              faces[4 * first + 1] + u * STEPS[at + 1] + v * STEPS[at + 4],
+              faces[4 * first + 2] + u * STEPS[at + 2] + v * STEPS[at + 5],
+            );
       if (face < 0 || isTaken[face] || faces[4 * face + 3] !== faces[4 * first + 3]) break;
       row[u] = face;
     }
