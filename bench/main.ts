@@ -22,6 +22,7 @@ import { movingJobs } from './moving-jobs';
 import { pointJobs } from './point-jobs';
 import { profile } from './profile';
 import { formatRow, HEADING, type Row, summary } from './report';
+import { VDB_WORKLOADS, vdbJobs } from './vdb-jobs';
 import { viewJobs } from './view-jobs';
 import { WORKLOADS } from './workloads';
 
@@ -63,15 +64,20 @@ async function* cloudJobs(workload: string): Jobs {
   if (workload === BATCHED && new RegExp(flags.ops).test(BATCH_ROW)) yield* batchJobs(gpu);
 }
 
+function jobsOf(input: string): Jobs {
+  if (VDB_WORKLOADS.includes(input)) return vdbJobs(gpu, input, seed);
+  return input === 'torus-1m' ? meshJobs(gpu) : cloudJobs(input);
+}
+
 async function runAll(): Promise<Row[]> {
   const wake = await clockRaiser(gpu);
   const bandwidth = await copyBandwidth(gpu);
   console.log(`${adapter}, ${(bandwidth / 1e6).toFixed(0)} GB/s by a copy kernel, seed ${seed}\n${HEADING}`);
   const rows: Row[] = [];
-  const generated = [...Object.keys(WORKLOADS), 'torus-1m'].filter((name) => wanted.test(name));
+  const generated = [...Object.keys(WORKLOADS), 'torus-1m', ...VDB_WORKLOADS].filter((name) => wanted.test(name));
   for (const input of files.length > 0 ? files : generated) {
     const workload = basename(input);
-    for await (const [op, job] of input === 'torus-1m' ? meshJobs(gpu) : cloudJobs(input)) {
+    for await (const [op, job] of jobsOf(input)) {
       if (!new RegExp(flags.ops).test(op)) continue;
       const peer = op === BATCH_ROW ? batchPeer() : peerRow(workload, op === 'rebuild' ? 'index' : op);
       // The peer quantises in float32 for point and float grids, and its distance band has voxels to spare.

@@ -10,7 +10,7 @@ import { torus, TORUS_AREA } from './torus';
 const [AROUND, ACROSS] = [1024, 512];
 const BAND = 3;
 
-function torusMesh() {
+export function torusMesh() {
   const { positions, triangles } = torus(AROUND, ACROSS);
   return meshFromArrays(Float32Array.from(positions.flat()), triangles.flat());
 }
