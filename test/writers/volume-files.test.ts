@@ -107,6 +107,21 @@ test('BLOSC joins the pieces of a large grid, even those that do not shrink', as
   expect((await collect(writeContainer((await openBytes(packed)).grids))).equals(plain)).toBe(true);
 });
 
+test('densities that were exported tile by tile join to those of one build', async () => {
+  const tile = (name, xs, each) => ({ name, bytes: plyOf(xs.flatMap((x) => Array(each).fill([x, 0, 0]))) });
+  const tiles = [tile('sparse.ply', [0, 1, 2], 1), tile('dense.ply', [2, 3, 4, 5], 10)];
+  const vdbOf = async (inputs) => {
+    const project = await importFiles(EMPTY_RECIPE, inputs, { settings: { resolution: sized(1) } });
+    return { name: `${inputs[0].name}.vdb`, bytes: (await exported(project, { format: 'vdb' })).bytes };
+  };
+  using joined = await engine.loadGrids(await vdbOf([await vdbOf([tiles[0]]), await vdbOf([tiles[1]])]));
+  using whole = await engine.loadGrids(await vdbOf(tiles));
+  const values = await engine.readChannel(joined[0].grid, 'value');
+  expect([...values]).toEqual([1, 1, 11, 10, 10, 10].map((count) => expect.closeTo(count / 15, 6)));
+  expect(values).toEqual(await engine.readChannel(whole[0].grid, 'value'));
+  expect(joined[0].grid.metadata.density_full_count).toBe(15);
+});
+
 describe('the default type', () => {
   const paint = createStep('edit', {
     edit: { kind: 'paint', shape: 'cube', radius: 99, path: [[0, 0, 0]], color: [255, 0, 0] },

@@ -7,7 +7,6 @@ import type { ReadOptions } from '../../model/points';
 import type { GpuMesh } from '../../ops/mesh/load';
 import { linesUp } from '../../ops/operand';
 import { type PointChannel, pointChannelsOf } from '../../ops/point-channels/from-points';
-import { union } from '../../ops/union/union';
 import { Grid } from '../../tree/grid';
 import { Topology } from '../../tree/topology';
 import type { GridRecipe } from '../recipe';
@@ -93,7 +92,9 @@ async function joinOthers(build: BaseBuild, ofPoints: Grid | undefined): Promise
       notices.add(`A grid with voxel size ${voxelSize.join(',')} and origin ${origin.join(',')} was resampled.`);
   }
   if (parts.length === 0) return { grid: await emptyGrid(build) };
-  return { grid: parts.length === 1 ? parts[0].share() : await union(gpu, parts, reading), notices: [...notices] };
+  if (parts.length === 1) return { grid: parts[0].share(), notices: [...notices] };
+  const { joinVolumes } = await import('../../formats/volume/join');
+  return { grid: await joinVolumes(gpu, parts, reading), notices: [...notices] };
 }
 
 export function availableChannels({ points }: FieldInputs): PointChannel[] {

@@ -14,7 +14,7 @@ export const FULL_COUNT_KEY = 'density_full_count';
 /** A few crowded voxels, as at a scanner's foot, must not make all the others faint. */
 const UNCLIPPED_SHARE = 0.9;
 
-async function pointDensity(gpu: Gpu, grid: Grid, channel: Channel): Promise<Field> {
+export async function pointDensity(gpu: Gpu, grid: Grid, channel: Channel): Promise<Field> {
   const bins = (await pointsPerVoxel(gpu, grid)).filter(({ from, count }) => from > 0 && count > 0);
   const total = bins.reduce((sum, { count }) => sum + count, 0);
   const binAt = (share: number) => {
