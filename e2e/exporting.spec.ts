@@ -59,7 +59,7 @@ test('the other formats start as they should, and a zipped .vdb is that of the c
   }
   const voxels = await activeVoxels(page);
   await chooseExport(page, 'Blender');
-  await page.getByRole('checkbox', { name: 'ZIP compression' }).check();
+  await choose(page, 'Compression', 'BLOSC');
   const buffer = await exportChosen(page);
   const project = { name: 'scan.voxleaf', buffer: await download(page, () => menu(page, 'Project', 'Save project')) };
   expect(buffer.equals(await cli('run', project, 'run.vdb'))).toBe(true);
@@ -67,8 +67,14 @@ test('the other formats start as they should, and a zipped .vdb is that of the c
   expect(await activeVoxels(page)).toBe(voxels);
   await expect(page.getByRole('list', { name: 'Grids' }).getByRole('listitem')).toHaveCount(1);
   expect(await coverage(page, ([red, green, blue]) => red > 2 * Math.max(green, blue))).toBeGreaterThan(0.1);
-  await download(page);
-  await expect(page.getByText('This file leaves out its values')).toBeVisible();
+  await chooseExport(page, 'Plain grid');
+  await expect(fact(page, 'Grids')).toHaveText('density (Float), color (Vec3f)');
+  await choose(page, 'Quantise', '8 bits');
+  await expect(fact(page, 'Grids')).toHaveText('density (Fp8), color (Vec3f)');
+  await choose(page, 'Type', 'Index (OnIndex)');
+  await expect(page.getByText('density: This file leaves out its values')).toBeVisible();
+  const [saved] = await Promise.all([page.waitForEvent('download'), press(page, 'Export .nvdb')]);
+  expect(saved.suggestedFilename()).toBe('scan.nvdb');
 });
 
 test("a point grid shows its encoding's error and its padding, or the step that rules it out", async ({ page }) => {

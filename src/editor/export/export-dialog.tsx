@@ -2,7 +2,6 @@ import { Download, Info, TriangleAlert } from 'lucide-react';
 import { formatBytes, formatCount } from '../../base/format';
 import { EXPORT_CHOICES, type ExportSettings } from '../../engine/export/settings';
 import { writesMesh, writesPointGrid } from '../../engine/plain';
-import { Checkbox } from '../controls/checkbox';
 import { Dialog } from '../controls/dialog';
 import { Row } from '../controls/layout';
 import { Select } from '../controls/select';
@@ -25,7 +24,12 @@ const WORDS: Partial<Record<string, string>> = {
   rgba8: 'Colour (RGBA8)',
   udf: 'Unsigned distance',
   sdf: 'Level set',
-  auto: 'Lossless',
+  zip: 'ZIP',
+  blosc: 'BLOSC',
+  fp4: '4 bits',
+  fp8: '8 bits',
+  fp16: '16 bits',
+  fpn: 'As few bits as each leaf needs',
   id: 'id: record numbers',
   compatible: 'Compatible: every NanoVDB',
   current: 'Current: 32.6 and later',
@@ -41,6 +45,9 @@ const WORDS: Partial<Record<string, string>> = {
   mean: 'The mean of each voxel’s points',
 };
 
+/** `auto` means something else for each setting. */
+const AUTOMATIC: Partial<Record<string, string>> = { type: 'Automatic', encoding: 'Lossless' };
+
 function Choice({
   name,
   label,
@@ -53,8 +60,8 @@ function Choice({
   const value = useEditor((state) => recipeOf(state).export[name]);
   const choices: readonly string[] = EXPORT_CHOICES[name];
   const options = choices
-    .filter((choice) => !without.includes(choice))
-    .map((choice) => ({ value: choice, label: WORDS[choice] ?? choice }));
+    .filter((choice) => choice === value || !without.includes(choice))
+    .map((choice) => ({ value: choice, label: (choice === 'auto' ? AUTOMATIC[name] : WORDS[choice]) ?? choice }));
   return (
     <Row label={label}>
       <Select {...{ label, value, options }} onChange={(choice) => changeExport({ [name]: choice })} />
@@ -63,8 +70,9 @@ function Choice({
 }
 
 function Options({ settings }: { settings: ExportSettings }) {
-  const { format, preset, codec } = settings;
+  const { format, preset, type } = settings;
   const isVolume = format === 'nvdb' || format === 'vdb';
+  const mayHoldFloats = preset === 'renderer' || (preset === 'none' && !['index', 'mask', 'points', 'rgba8'].includes(type));
   return (
     <>
       {writesPointGrid(settings) ? (
@@ -75,7 +83,7 @@ function Options({ settings }: { settings: ExportSettings }) {
           <Choice
             name="type"
             label="Type"
-            without={format === 'vdb' ? ['index', 'mask', 'points', 'rgba8'] : ['points']}
+            without={format === 'vdb' ? ['index', 'points', 'rgba8'] : ['points']}
           />
         )
       )}
@@ -87,20 +95,17 @@ function Options({ settings }: { settings: ExportSettings }) {
       )}
       {format === 'nvdb' && <Choice name="magic" label="Magic" />}
       {format === 'nvdb' && <Choice name="checksum" label="Checksum" />}
-      {isVolume && (
-        <Checkbox
-          label="ZIP compression"
-          checked={codec === 'zip'}
-          onChange={(on) => changeExport({ codec: on ? 'zip' : 'none' })}
-        />
+      {isVolume && (mayHoldFloats || settings.quantise !== 'none') && (
+        <Choice name="quantise" label="Quantise" without={format === 'vdb' ? ['fp4', 'fp8', 'fpn'] : []} />
       )}
+      {isVolume && <Choice name="codec" label="Compression" />}
     </>
   );
 }
 
 function Outcome({ settings }: { settings: ExportSettings }) {
   const { value, failure, pending } = useQuery(EXPORT_PREVIEW);
-  const estimate = `${settings.codec === 'zip' && value?.grids.length ? 'under' : 'about'} ${formatBytes(value?.estimatedSize ?? 0)}`;
+  const estimate = `${settings.codec !== 'none' && value?.gridTypes ? 'under' : 'about'} ${formatBytes(value?.estimatedSize ?? 0)}`;
   const size = value?.size === undefined ? estimate : formatBytes(value.size);
 
   function save() {
@@ -120,8 +125,8 @@ function Outcome({ settings }: { settings: ExportSettings }) {
           <Facts>
             <Fact label="Size">{value ? size : '…'}</Fact>
             {value?.pointCount !== undefined && <Fact label="Points">{formatCount(value.pointCount)}</Fact>}
-            {value && value.grids.length > 0 && (
-              <Fact label="Grids">{value.grids.map(({ label }) => label).join(', ')}</Fact>
+            {value?.gridTypes && (
+              <Fact label="Grids">{value.gridTypes.map(({ name, type }) => `${name} (${type})`).join(', ')}</Fact>
             )}
             <Fact label="Origin shift" help="Add this to the file's coordinates to get those of the source">
               {value?.originShift.some(Boolean) ? formatVector(value.originShift) : value ? 'none' : '…'}

@@ -1,4 +1,5 @@
 import type { ExportSettings } from '../../engine/export/settings';
+import { stemOf } from '../../engine/import';
 import type { Recipe } from '../../engine/recipe';
 import type { FileSink } from '../../engine/session/exporting';
 import { unitSymbol } from '../format';
@@ -8,9 +9,11 @@ import { dismiss, showMessage } from '../state/messages';
 import { recipeOf, unitOf, useEditor } from '../state/store';
 import { saveBlob, saveStream } from './download';
 
-/** The browser makes it safe for the file system. */
-function fileName({ grids }: Recipe, extension: string): string {
-  return `${grids.find(({ visible }) => visible)?.name || 'voxleaf'}.${extension}`;
+/** After the file that the first visible grid came from, or else that grid. The browser makes it safe for the disk. */
+function fileName({ grids, sources }: Recipe, extension: string): string {
+  const grid = grids.find(({ visible }) => visible);
+  const source = sources.find(({ id }) => id === grid?.inputs[0].source);
+  return `${(source?.kind === 'file' ? stemOf(source.fileName) : grid?.name) || 'voxleaf'}.${extension}`;
 }
 
 export function exportFile(settings: ExportSettings): Promise<void> {
