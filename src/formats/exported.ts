@@ -28,6 +28,8 @@ export interface ExportedGrid {
   readonly crs?: CoordinateSystem;
   /** It was opened as a volume, so all that it holds is the user's. */
   readonly isFromFile?: boolean;
+  /** It is one of several fields of a volume, which programs tell apart by their names. */
+  readonly isOneOfSeveral?: boolean;
   /** No step has acted on it. */
   readonly isUnchanged?: boolean;
   /** The user gave voxels their colours, which the default output therefore keeps. */

@@ -68,6 +68,7 @@ export async function prepareExport(
     const trails = needsTrails ? await (await import('./trails')).trailsOf(context, visible[index], result) : undefined;
     const provenance = {
       isFromFile: !result.points && visible[index].inputs.some(({ source }) => volumes.has(source)),
+      isOneOfSeveral: evaluation.fields.some((other) => other !== result && other.id === result.id),
       isUnchanged: result.steps.length === 0,
       isPainted: painted[index],
     };
