@@ -48,9 +48,10 @@ function withExportOptions(command: Command): Command {
     .addOption(
       new Option('--format <extension>', 'in place of that of the output (default for -: nvdb)').choices(FORMATS),
     )
-    .addOption(choice('type', 'what a grid holds (default: index, and in a .vdb the volume that suits)'))
+    .addOption(choice('type', 'what a grid holds (default: auto, which keeps volumes, distances and paint)'))
     .addOption(choice('preset', 'the grids that a consumer needs, around a local origin').conflicts('type'))
     .addOption(choice('encoding', 'of the points in a point grid (default: auto, which loses nothing)'))
+    .addOption(choice('quantise', 'store floats in fewer bits; a .vdb has only fp16 (default: none)'))
     .addOption(choice('up', 'turn a .vdb or a mesh so that this axis points up'))
     .addOption(
       new Option('--source-up <axis>', 'the axis that points up in the input (default: as it says, else z)').choices([

@@ -122,13 +122,25 @@ test('densities that were exported tile by tile join to those of one build', asy
   expect(joined[0].grid.metadata.density_full_count).toBe(15);
 });
 
-test.each([{}, { preset: 'renderer' }])("with %j, a simulation's fields keep their names, and old readers find each", async (settings) => {
-  const field = (name, type, value) => sourceOf(buildGrid({ name, type, entries: [{ ijk: [0, 0, 0], value }] }));
-  const fields = [field('temperature', 'Float', 1500), field('density', 'Float', 0.5), field('vel', 'Vec3f', [1, 2, 3])];
-  const { bytes, losses } = await exported(await opened('smoke.nvdb', await collect(writeContainer(fields))), settings);
-  const found = (await headersOf(bytes)).map(({ name, type, index, count }) => `${name} ${type} ${index} of ${count}`);
-  expect([found, losses]).toEqual([['temperature Float 0 of 1', 'density Float 0 of 1', 'vel Vec3f 0 of 1'], []]);
-});
+test.each([{}, { preset: 'renderer' }])(
+  "with %j, a simulation's fields keep their names, and old readers find each",
+  async (settings) => {
+    const field = (name, type, value) => sourceOf(buildGrid({ name, type, entries: [{ ijk: [0, 0, 0], value }] }));
+    const fields = [
+      field('temperature', 'Float', 1500),
+      field('density', 'Float', 0.5),
+      field('vel', 'Vec3f', [1, 2, 3]),
+    ];
+    const { bytes, losses } = await exported(
+      await opened('smoke.nvdb', await collect(writeContainer(fields))),
+      settings,
+    );
+    const found = (await headersOf(bytes)).map(
+      ({ name, type, index, count }) => `${name} ${type} ${index} of ${count}`,
+    );
+    expect([found, losses]).toEqual([['temperature Float 0 of 1', 'density Float 0 of 1', 'vel Vec3f 0 of 1'], []]);
+  },
+);
 
 describe('the default type', () => {
   const paint = createStep('edit', {

@@ -72,7 +72,8 @@ function Choice({
 function Options({ settings }: { settings: ExportSettings }) {
   const { format, preset, type } = settings;
   const isVolume = format === 'nvdb' || format === 'vdb';
-  const mayHoldFloats = preset === 'renderer' || (preset === 'none' && !['index', 'mask', 'points', 'rgba8'].includes(type));
+  const mayHoldFloats =
+    preset === 'renderer' || (preset === 'none' && !['index', 'mask', 'points', 'rgba8'].includes(type));
   return (
     <>
       {writesPointGrid(settings) ? (
@@ -80,11 +81,7 @@ function Options({ settings }: { settings: ExportSettings }) {
       ) : (
         isVolume &&
         preset === 'none' && (
-          <Choice
-            name="type"
-            label="Type"
-            without={format === 'vdb' ? ['index', 'points', 'rgba8'] : ['points']}
-          />
+          <Choice name="type" label="Type" without={format === 'vdb' ? ['index', 'points', 'rgba8'] : ['points']} />
         )
       )}
       {format === 'vdb' && preset === 'none' && <Choice name="up" label="Up axis" />}

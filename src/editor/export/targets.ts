@@ -31,7 +31,11 @@ export const TARGETS: readonly Target[] = [
     help: "The points themselves, sorted into their voxels, as NanoVDB's PointsToGrid writes them.",
     settings: { ...PLAIN, type: 'points' },
   },
-  { label: 'Plain grid', help: 'Volumes as they are, with distances and paint, and otherwise an index grid. Or choose a type.', settings: PLAIN },
+  {
+    label: 'Plain grid',
+    help: 'Volumes as they are, with distances and paint, and otherwise an index grid. Or choose a type.',
+    settings: PLAIN,
+  },
   {
     label: 'Blender',
     help: 'An OpenVDB volume with Z up. Add it with Add, Volume, Import OpenVDB.',
@@ -42,7 +46,11 @@ export const TARGETS: readonly Target[] = [
     help: 'An OpenVDB volume with Y up, for a File node.',
     settings: { format: 'vdb', preset: 'renderer', up: 'y' },
   },
-  { label: 'OpenVDB grid', help: 'Volumes as they are, with distances and paint, and otherwise density and colour. Or choose a type.', settings: { format: 'vdb' } },
+  {
+    label: 'OpenVDB grid',
+    help: 'Volumes as they are, with distances and paint, and otherwise density and colour. Or choose a type.',
+    settings: { format: 'vdb' },
+  },
   { label: 'LAS', help: 'Points, with their coordinate system, for lidar tools.', settings: { format: 'las' } },
   { label: 'LAZ', help: 'LAS, compressed without loss to about a fifth.', settings: { format: 'laz' } },
   { label: 'PLY', help: 'Points or a mesh, for CloudCompare, MeshLab and Open3D.', settings: { format: 'ply' } },

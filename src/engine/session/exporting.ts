@@ -21,6 +21,7 @@ export async function previewOf(file: Export): Promise<ExportPreview> {
   const grids = images.map(({ description: { name, type }, layout }) => ({ label: `${name} (${type})`, name, layout }));
   return {
     pointCount: file.pointCount,
+    gridTypes: file.gridTypes,
     size,
     estimatedSize: await file.estimateSize?.(),
     quantisationError,

@@ -32,7 +32,8 @@ export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
   const { images, notices = [], ...contents } = await nvdbContents(gpu, grids, settings, owned);
   // Renderers have old releases of NanoVDB, which read any grid but the first only if it is numbered as if alone.
   const holdsVolumes = settings.type === 'auto' && images.some(({ description }) => description.type !== 'OnIndex');
-  const standalone = settings.preset === 'renderer' || (settings.preset === 'none' && holdsVolumes && magic === 'compatible');
+  const standalone =
+    settings.preset === 'renderer' || (settings.preset === 'none' && holdsVolumes && magic === 'compatible');
   const descriptions = images.map(({ description: { name, type }, size }) => ({ name, type, size }));
   const size = containerSize(descriptions, { magic });
   const isIdle = quantise !== 'none' && !images.some(({ description }) => description.leafBytes !== undefined);

@@ -46,9 +46,16 @@ export async function joinVolumes(gpu: Gpu, grids: readonly Grid[], options: Can
   const { fullCount = densities[0].full } = await pointDensity(gpu, joined, counts);
   const params = paramsOf(joined, fullCount);
   using density = allocateChannel(gpu, densities[0].own, params.voxels);
-  gpu.forEach(shader, 'toDensities', params.voxels, { params, given: points.values, values: density.values, counts: counts.values });
+  gpu.forEach(shader, 'toDensities', params.voxels, {
+    params,
+    given: points.values,
+    values: density.values,
+    counts: counts.values,
+  });
   return joined.with({
-    channels: joined.channels.filter((channel) => channel !== counts).map((channel) => (channel.isOwn ? density : channel)),
+    channels: joined.channels
+      .filter((channel) => channel !== counts)
+      .map((channel) => (channel.isOwn ? density : channel)),
     metadata: { ...joined.metadata, [FULL_COUNT_KEY]: fullCount },
   });
 }

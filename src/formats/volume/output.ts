@@ -62,7 +62,8 @@ function automatic(format: string, item: ExportedGrid, index: number): Choice[] 
 export function choicesFor({ format, preset, type }: OutputSettings, item: ExportedGrid, index = 0): Choice[] {
   const { name, grid } = item;
   // A renderer looks for a simulation's temperature or velocity by that name.
-  if (preset === 'renderer') return item.isOneOfSeveral && grid.own ? automatic(format, item, index) : rendered(item, index, false);
+  if (preset === 'renderer')
+    return item.isOneOfSeveral && grid.own ? automatic(format, item, index) : rendered(item, index, false);
   if (preset !== 'none') {
     const channels = grid.channels.filter(({ semantic }) => semantic !== 'exact');
     return [{ name, holds: preset === 'fvdb' ? 'tensor' : 'channels', channels }];
