@@ -7,7 +7,7 @@ import { changesLegend } from './comparison';
 import { bindValues, layerField, pointField, pointSchemas, type ShownField } from './fields';
 import type { Shot } from './frame';
 import { chooseDensity, chooseLook, type Look, type Source, styleOf, titleOf } from './looks';
-import { describeClass, LAYER_COLORS, RAMPS, rgbOf } from './palette';
+import { describeClass, describeLabel, LAYER_COLORS, RAMPS, rgbOf } from './palette';
 import { filledLayers } from './scene';
 import { joinSurveys, type Survey, type Surveys } from './surveys';
 import type { Legend, SceneGrid } from './types';
@@ -86,7 +86,7 @@ export class Coloring {
       if (look.mode === 'height' || look.mode === 'ramp') return [{ kind: 'ramp', title, ...this.rampOf(look) }];
       const labels = look.mode === 'label' && this.surveys.get(title)?.labels.toSorted((a, b) => a - b);
       if (!labels) return [];
-      const entries = labels.slice(0, MAX_LISTED_LABELS).map(describeClass);
+      const entries = labels.slice(0, MAX_LISTED_LABELS).map((value) => describeLabel(look.source?.schema, value));
       if (labels.length > entries.length) entries.push({ label: 'and more', color: 'transparent' });
       return [{ kind: 'swatches', title, entries }];
     });

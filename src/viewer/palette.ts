@@ -1,5 +1,6 @@
 import { LABEL_HASH, PALETTE_COLORS } from '../../shaders/viewer/color.wgsl';
 import type { Vec3 } from '../base/vec3';
+import type { ChannelSchema } from '../model/channel';
 
 /** What each layer is drawn in, for the swatches beside their switches. */
 export const LAYER_COLORS = {
@@ -72,6 +73,13 @@ export function describeClass(value: number): { label: string; color: string } {
   const spare = [...RAMPS.terrain, ...RAMPS.sunset];
   const [name, color = spare[(value * 5) % spare.length]] = LAS_CLASSES.at(value) ?? [];
   return { label: name ? `${value} ${name}` : `${value}`, color };
+}
+
+/** A label by its own text, or as a class of LAS where the channel could hold those. */
+export function describeLabel(schema: ChannelSchema | undefined, value: number): { label: string; color: string } {
+  const { label, color } = describeClass(value);
+  const mayBeLas = schema?.type === 'u32' && !schema.labels && !schema.isOwn && !schema.isChosen;
+  return { color, label: mayBeLas ? label : (schema?.labels?.[value] ?? `${value}`) };
 }
 
 /** sRGB from 0 to 1. */

@@ -124,3 +124,10 @@ test('a frame of moving points takes at most three readbacks, and no more memory
   expect(reads.mock.calls.length).toBeLessThanOrEqual(3 * 6);
   expect(new Set(peaks).size).toBe(1);
 });
+
+test('the default file keeps the channels that the caller gave', async () => {
+  const channels = [{ name: 'heat', values: Float32Array.of(0.1, -7) }];
+  using grid = await engine.fromVoxels(Int32Array.of(0, 0, 0, 9, 0, 0), { channels });
+  using loaded = await engine.loadGrids({ name: 'given.nvdb', bytes: await collect(engine.writeNvdb(grid)) });
+  expect(await engine.readChannel(loaded[0].grid, 'heat')).toEqual(channels[0].values);
+});

@@ -114,3 +114,10 @@ test('points show on a section and through the voxels that they are in', async (
     expect(colorAt([3, 0, 3])[0]).toBeGreaterThan(colorAt([-3, 0, -3])[0] + 40);
   }
 });
+
+test('labels of text are listed by that text', async () => {
+  const schema = { name: 'kind', type: 'u32', semantic: 'label', labels: ['wall', 'door', 'lamp'] };
+  using grid = await gridWith(context.gpu, WALL, schema, ([x]) => (x < 0 ? 0 : 2));
+  const { legends } = await draw(grid, { colorBy: 'channel:kind' });
+  expect(legends[0].entries.map(({ label }) => label)).toEqual(['wall', 'lamp']);
+});

@@ -27,7 +27,7 @@ function schemaOf({ values, type = 'f32', ...given }: GivenChannel): ChannelSche
   if (typeof given.name !== 'string' || !given.name) throw new InputError('A channel needs a name.');
   if (!['f32', 'u32', 'i32', 'rgba8'].includes(type)) throw refuse(`must be f32, u32, i32 or rgba8, not ${type}`);
   if (!Number.isInteger(components) || components < 1) throw refuse(`cannot have ${components} components`);
-  const schema = channelSchema({ ...given, type });
+  const schema = channelSchema({ isChosen: true, ...given, type });
   if (!SEMANTICS.includes(schema.semantic)) throw refuse(`cannot have the semantic ${schema.semantic}`);
   if (schema.background.length !== components) throw refuse('needs one background for each component');
   const { constructor } = viewOfChannel(schema, new ArrayBuffer(0));
