@@ -44,6 +44,6 @@ export { createStep, type Step } from './engine/steps/step';
 export { parseStep } from './engine/steps/text';
 
 export type { BufferRows, CountedRows } from './gpu/borrowed';
-export type { GivenChannel } from './engine/library/given';
+export type { GivenChannel } from './engine/library/given-channel';
 export type { GpuImage } from './engine/library/gpu-image';
 export type { RayHits, Rays } from './engine/library/queries';

@@ -6,7 +6,7 @@ import { Grid } from '../tree/grid';
 import { probeVoxel } from '../tree/probe/voxel';
 import { type Device, openDevice } from './device';
 import * as building from './library/building';
-import * as given from './library/given';
+import * as fromIndices from './library/from-indices';
 import { toGpuBuffer } from './library/gpu-image';
 import { loadGrids, loadMesh, loadPoints } from './library/loading';
 import { MESHING } from './library/meshing';
@@ -18,7 +18,7 @@ import { prepareFile, writerOf } from './library/writing';
 import { OUTPUT_FORMATS, type OutputFormat } from './registry/formats';
 
 /** Each gives something new for the caller to dispose, and its scratch memory is measured. */
-const BUILDS = { ...building, ...given, ...ownValues, searchDensity };
+const BUILDS = { ...building, ...fromIndices, ...ownValues, searchDensity };
 
 const OTHERS = {
   loadPoints,

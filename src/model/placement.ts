@@ -36,11 +36,6 @@ export function composed(outer: Affine | undefined, inner: Affine): Affine {
   return { matrix, translation: placedBy(outer, inner.translation) };
 }
 
-/** From a grid's indices to the world. */
-export function indexToWorld({ lattice, placement }: { lattice: Lattice; placement?: Affine }): Affine {
-  return composed(placement, scaled(lattice.voxelSize, lattice.origin));
-}
-
 function cofactor({ matrix }: Affine, row: number, column: number): number {
   const at = (down: number, across: number) => matrix[3 * ((row + down) % 3) + ((column + across) % 3)];
   return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);

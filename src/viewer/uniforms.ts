@@ -1,7 +1,7 @@
 import { dequal } from 'dequal/lite';
 import { AXES, type Box, vec3, type Vec3, ZERO } from '../base/vec3';
 import { offsetBetween } from '../model/lattice';
-import { type Affine, composed, indexToWorld, inverted, turnedBy } from '../model/placement';
+import { type Affine, composed, indicesToWorld, inverted, turnedBy } from '../model/placement';
 import type { Grid } from '../tree/grid';
 import type { Lens } from './lens';
 import { rgbOf, THEMES } from './palette';
@@ -47,7 +47,7 @@ function columnsOf(affine: Affine, factor = 1): Vec3[] {
 
 /** The world length of each edge of a voxel. */
 export function voxelWidths(grid: Placed): Vec3 {
-  const columns = columnsOf(indexToWorld(grid));
+  const columns = columnsOf(indicesToWorld(grid));
   return vec3((axis) => Math.hypot(...columns[axis]));
 }
 
@@ -83,7 +83,7 @@ function betweenVoxels(section: Section, toWorld: Affine, lens: Lens): Section {
 
 /** `Placement` of shaders/viewer/placement.wgsl, short of what differs between the layers of a grid. */
 export function placementUniform(grid: Placed, lens: Lens, section: Section | null) {
-  const toWorld = indexToWorld(grid);
+  const toWorld = indicesToWorld(grid);
   const { distance } = lens.camera;
   return {
     ...splitEye(eyeIn(toWorld, lens)),
@@ -102,8 +102,8 @@ export function coincidingOffset(from: Placed, to: Placed): Vec3 | null {
 /** `Comparison` of shaders/viewer/surface.wgsl. */
 export function comparisonUniform(own: Placed, other: Placed, lens: Lens, glass: readonly number[]) {
   const offset = coincidingOffset(own, other);
-  const toOther = columnsOf(composed(inverted(indexToWorld(other)), indexToWorld(own)));
-  const eye = splitEye(eyeIn(indexToWorld(other), lens));
+  const toOther = columnsOf(composed(inverted(indicesToWorld(other)), indicesToWorld(own)));
+  const eye = splitEye(eyeIn(indicesToWorld(other), lens));
   return { ...eye, offset: offset ?? ZERO, coincides: offset !== null, toOther, glass };
 }
 

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { indexToWorld, placedBy } from '../../src/model/placement';
+import { indicesToWorld, placedBy } from '../../src/model/placement';
 import { useFolder } from '../cli/support';
 import { useEngine } from '../engine/support';
 import { hasPeers, peer } from '../support/peers';
@@ -45,7 +45,7 @@ function positionsAround(grid, count) {
   const random = seeded(4);
   const { min, max } = grid.bounds;
   const index = () => min.map((low, axis) => random.int(8 * low - 24, 8 * max[axis] + 24) / 8);
-  return Array.from({ length: count }, () => placedBy(indexToWorld(grid), index()));
+  return Array.from({ length: count }, () => placedBy(indicesToWorld(grid), index()));
 }
 
 async function expectLikeEngine(path) {

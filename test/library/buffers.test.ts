@@ -65,14 +65,12 @@ test.each(['buffers', 'arrays'])('voxels in %s bring their channels, and the las
   expect([...(await engine.readChannel(grid, 'flow'))]).toEqual([3, 4, 5, 6, 7, 8]);
   expect([...(await engine.readChannel(grid, 'part'))]).toEqual([-2, -3, -4]);
 
-  using changed = await engine.setChannels(grid, [{ name: 'flow', values: given(Float32Array.of(10, 20, 30)) }]);
+  using changed = await engine.setChannel(grid, 'flow', given(Float32Array.of(10, 20, 30)));
   expect([...(await engine.readChannel(changed, 'flow'))]).toEqual([10, 20, 30]);
   expect(changed.channels.map(({ name }) => name).sort()).toEqual(['flow', 'part']);
-  await expect(engine.setChannels(grid, [{ name: 'few', values: given(Float32Array.of(1)) }])).rejects.toThrow(
-    /3 rows/,
-  );
-  await expect(engine.setChannels(grid, [{ name: 'ints', values: Int32Array.of(1, 2, 3) }])).rejects.toThrow(
-    /Float32Array/,
+  await expect(engine.setChannel(grid, 'few', given(Float32Array.of(1)))).rejects.toThrow(/3 (rows|voxels)/);
+  await expect(engine.setChannel(grid, 'ints', Int32Array.of(1, 2, 3), { type: 'f32' })).rejects.toThrow(
+    /are i32, not f32/,
   );
 });
 

@@ -5,7 +5,7 @@ import type { Gpu } from '../../gpu/gpu';
 import { wordViews } from '../../gpu/shader';
 import { isLevelSet } from '../../model/channel';
 import { createLattice } from '../../model/lattice';
-import { type Affine, indexToWorld, inverted } from '../../model/placement';
+import { type Affine, indicesToWorld, inverted } from '../../model/placement';
 import { type ChannelValues, requireChannel } from '../../tree/channels/channel';
 import type { Grid } from '../../tree/grid';
 import { sampleChannel } from '../../tree/probe/sample';
@@ -75,13 +75,13 @@ export async function sample(
     const choices = isFloat ? 'linear or nearest' : 'nearest';
     throw new InputError(`The interpolation of the ${name} channel must be ${choices}, not ${interpolation}.`);
   }
-  const indices = transformed('positions', positions, inverted(indexToWorld(grid)));
+  const indices = transformed('positions', positions, inverted(indicesToWorld(grid)));
   return await sampleChannel(gpu, grid, channel, indices, { interpolates: interpolation === 'linear', signal });
 }
 
 /** Rays in index space. One unit along a direction is `1 / speeds` in the world. */
 function indexRays(grid: Grid, rays: Rays) {
-  const toIndex = inverted(indexToWorld(grid));
+  const toIndex = inverted(indicesToWorld(grid));
   const origins = transformed('origins', rays.origins, toIndex);
   const directions = transformed('directions', rays.directions, { ...toIndex, translation: ZERO });
   if (origins.length !== directions.length)
