@@ -1,3 +1,4 @@
+import { concatBytes, viewOf } from '../../base/binary';
 import { InputError } from '../../base/errors';
 import { BIT_PRECISION, type BitModel, SYMBOL_PRECISION, type SymbolModel } from './models';
 
@@ -22,12 +23,17 @@ export function codeRaw(coder: Coder, bits: number, value: number): number {
 }
 
 // The interval's numbers are unsigned, but are held as int32 so that they stay integers in the engine.
-const needsByte = (length: number) => length >>> 24 === 0;
+const shiftFor = (length: number) => Math.clz32(length) & 24;
+
+/** Four bytes are moved at every step, however few count, because a branch on their number cannot be predicted. */
+const SPARE_BYTES = 8;
 
 export class Writer implements Coder {
   readonly isReading = false;
-  #bytes = new Uint8Array(4096);
-  #at = 0;
+  #view: DataView = new DataView(new ArrayBuffer(4096));
+  #room = 4096 - SPARE_BYTES;
+  /** The byte before the first takes the carries of zero. */
+  #at = 1;
   #low = 0;
   #length = -1;
 
@@ -60,46 +66,55 @@ export class Writer implements Coder {
     const isWide = this.#length >>> 0 > 2 ** 25;
     const end = this.#at + 4;
     this.#narrow(isWide ? 1 << 24 : 1 << 23, isWide ? 1 << 23 : 1 << 15);
-    return this.#bytes.subarray(0, end);
+    return new Uint8Array(this.#view.buffer, 0, end).fill(0, this.#at).subarray(1);
   }
 
   #narrow(start: number, length: number): void {
-    let low = (this.#low + start) | 0;
-    if (low >>> 0 < start >>> 0) this.#carry();
-    for (; needsByte(length); length <<= 8, low <<= 8) {
-      if (this.#at + 8 > this.#bytes.length) this.#grow();
-      this.#bytes[this.#at++] = low >>> 24;
-    }
-    this.#low = low;
-    this.#length = length;
+    const view = this.#view;
+    const at = this.#at;
+    const low = (this.#low + start) | 0;
+    const carried = view.getUint8(at - 1) + +(low >>> 0 < start >>> 0);
+    view.setUint8(at - 1, carried);
+    if (carried > 255) this.#carry(at - 2);
+    view.setInt32(at, low);
+    const shift = shiftFor(length);
+    this.#low = low << shift;
+    this.#length = length << shift;
+    if ((this.#at = at + (shift >> 3)) > this.#room) this.#grow();
   }
 
-  #carry(): void {
-    let at = this.#at - 1;
-    while (this.#bytes[at]++ === 255) at--;
+  #carry(at: number): void {
+    const bytes = new Uint8Array(this.#view.buffer);
+    while (bytes[at]++ === 255) at--;
   }
 
   #grow(): void {
-    const larger = new Uint8Array(4 * this.#bytes.length);
-    larger.set(this.#bytes);
-    this.#bytes = larger;
+    const larger = new Uint8Array(4 * this.#view.byteLength);
+    larger.set(new Uint8Array(this.#view.buffer));
+    this.#view = viewOf(larger);
+    this.#room = larger.length - SPARE_BYTES;
   }
 }
 
 export class Reader implements Coder {
   readonly isReading = true;
-  #at = 0;
+  readonly #view: DataView;
+  #end = 0;
+  #at = 4;
   /** From the low end of the interval. */
   #value = 0;
   #length = -1;
 
-  constructor(private readonly bytes: Uint8Array) {
-    while (this.#at < 4) this.#value = (this.#value << 8) | this.#nextByte();
+  constructor(bytes: Uint8Array) {
+    if (bytes.length < this.#at) throw damagedPoints();
+    this.#view = viewOf(concatBytes([bytes, new Uint8Array(SPARE_BYTES)]));
+    this.#end = bytes.length | 0;
+    this.#value = this.#view.getInt32(0);
   }
 
   /** A sound stream ends with its last value. After a wrong bit, a reader all but never arrives just there. */
   get isAtEnd(): boolean {
-    return this.#at === this.bytes.length;
+    return this.#at === this.#end;
   }
 
   bit(model: BitModel): number {
@@ -132,14 +147,9 @@ export class Reader implements Coder {
   }
 
   #narrow(start: number, length: number): void {
-    let value = (this.#value - start) | 0;
-    for (; needsByte(length); length <<= 8) value = (value << 8) | this.#nextByte();
-    this.#value = value;
-    this.#length = length;
-  }
-
-  #nextByte(): number {
-    if (this.#at >= this.bytes.length) throw damagedPoints();
-    return this.bytes[this.#at++];
+    const shift = shiftFor(length);
+    this.#value = ((this.#value - start) << shift) | ((this.#view.getInt32(this.#at) >>> 8) >> (24 - shift));
+    this.#length = length << shift;
+    if ((this.#at += shift >> 3) > this.#end) throw damagedPoints();
   }
 }

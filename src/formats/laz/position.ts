@@ -5,18 +5,25 @@ const MEDIAN_WORDS = 8;
 /** After the five values of a median: whether the next one takes the place of the lowest, or else the highest. */
 const DROPS_LOWEST = 5;
 
+/** Without a branch, which noisy data would make the processor guess wrong. */
+const lesser = (a: number, b: number) => a ^ ((a ^ b) & (0 - +(b < a)));
+const greater = (a: number, b: number) => a ^ ((a ^ b) & (0 - +(b > a)));
+
 /** LAZ's running estimate of a median: five values in order, of which each new one pushes out an outer one. */
 function addToMedian(values: Int32Array, start: number, value: number): void {
+  const dropsLowest = values[start + DROPS_LOWEST];
   const middle = values[start + 2];
-  let at: number;
-  if (values[start + DROPS_LOWEST] === 0) {
-    for (at = start + 4; at > start && value < values[at - 1]; at--) values[at] = values[at - 1];
-    values[start + DROPS_LOWEST] = value < middle ? 0 : 1;
-  } else {
-    for (at = start; at < start + 4 && value > values[at + 1]; at++) values[at] = values[at + 1];
-    values[start + DROPS_LOWEST] = value > middle ? 1 : 0;
-  }
-  values[at] = value;
+  const kept = start + dropsLowest;
+  const first = values[kept];
+  const second = values[kept + 1];
+  const third = values[kept + 2];
+  const fourth = values[kept + 3];
+  values[start] = lesser(first, value);
+  values[start + 1] = greater(first, lesser(second, value));
+  values[start + 2] = greater(second, lesser(third, value));
+  values[start + 3] = greater(third, lesser(fourth, value));
+  values[start + 4] = greater(fourth, value);
+  values[start + DROPS_LOWEST] = +(value > middle) | (+(value === middle) & ~dropsLowest);
 }
 
 /** x and y follow the median of recent steps among like returns. z follows the last return of the same depth. */
