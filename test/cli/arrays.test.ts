@@ -46,6 +46,20 @@ print(json.dumps(sorted(z.files)))`);
     expect(names).toEqual(['class', 'color', 'count', 'ijk', 'origin', 'point_voxel', 'voxel_size']);
   });
 
+  test('labels of text, negative and large labels stay distinct', async () => {
+    const build = async (...labels) => {
+      put({ 'a.csv': `x,y,z,class\n${labels.map((label, i) => `${i},0,0,${label}\n`).join('')}` });
+      for (const format of ['npz', 'csv']) await voxleaf(`build a.csv --voxel-size 1 -o o.${format}`);
+      expect(readFileSync('o.csv', 'utf8').trim().split('\n').slice(1).map((row) => row.split(',').at(-1))).toEqual(labels.map(String));
+      const script = `z = np.load('o.npz')
+print(json.dumps((z['class_labels'][z['class']] if 'class_labels' in z else z['class']).tolist()))`;
+      expect(numpy(script)).toEqual(labels);
+    };
+    await build('tree', 'Straße 🌳', 'tree');
+    await build(-1, 0, 1);
+    await build(2 ** 40, 2 ** 40 + 1, 3);
+  });
+
   test('a dense level set is negative throughout its inside', async () => {
     put({ 'cube.obj': CUBE_OBJ });
     for (const format of ['npy', 'npz'])

@@ -1,8 +1,11 @@
 import { describe, expect, test, vi } from 'vitest';
+import { InputError } from '../../src/base/errors';
 import { openInput } from '../../src/engine/open';
+import { pointSource } from '../../src/formats/points/pipeline';
 import { WorkerPool } from '../../src/formats/pool/pool';
 import { startThread } from '../../src/formats/pool/thread.node';
-import { expectRefusal, file } from './support';
+import { prefetchFrom } from '../../src/model/points';
+import { collect, expectRefusal, file } from './support';
 import { e57, join, npy, pcd, ply } from './write';
 
 /** Reads a source whose record `i` has the x of `i`, and gives how many are in their place. */
@@ -72,6 +75,26 @@ describe('files of several blocks, in real workers', () => {
     expect(onProgress).toHaveBeenCalledOnce();
     expect(await countInOrder(file('a.xyz', TEXT))).toBe(ROWS);
   });
+});
+
+test('the next few files are under way while one is read, and each still gives its own points and faults', async () => {
+  const reads = Array(20).fill(0);
+  const sources = reads.map((_, index) => {
+    const layout = { storage: { format: 'f32' }, columns: { x: { type: 'u8', offset: 0, stride: 1 } } };
+    function* jobs() {
+      reads[index]++;
+      if (index === 2) throw new InputError('is bad');
+      yield { task: { decoder: 'table', bytes: Uint8Array.of(index), records: 1, layout }, progress: 1 };
+    }
+    return pointSource(`${index}`, { info: { records: 1 }, jobs }, 1);
+  });
+  prefetchFrom(sources, 0);
+  expect((await collect(sources[0])).points).toEqual([[0, 0, 0]]);
+  expect(reads).toEqual([...Array(17).fill(1), 0, 0, 0]);
+  expect((await collect(sources[1])).points).toEqual([[1, 0, 0]]);
+  await expect(collect(sources[2])).rejects.toThrow('2: is bad');
+  expect((await collect(sources[1])).points).toEqual([[1, 0, 0]]);
+  expect(reads.slice(0, 3)).toEqual([1, 2, 1]);
 });
 
 describe('the pool', () => {

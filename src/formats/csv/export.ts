@@ -25,8 +25,8 @@ function headingsOf({ channel: { name, type, semantic }, width }: ArrayColumn): 
 
 function cellsOf(grid: Grid): Map<string, Cell> {
   const columns = arrayColumns(grid.channels);
-  const cells = columns.flatMap(({ width }, array) =>
-    Array.from({ length: width }, (_, offset) => ({ array, offset, width })),
+  const cells = columns.flatMap(({ width, channel }, array) =>
+    Array.from({ length: width }, (_, offset) => ({ array, offset, width, labels: channel.labels?.map(csvText) })),
   );
   return new Map(
     distinctNames(columns.flatMap(headingsOf), [...PLACE, GRID]).map((heading, at) => [heading, cells[at]]),

@@ -9,7 +9,7 @@ export interface Cell {
   readonly offset: number;
   readonly width: number;
   /** The text of each value, ready to write. */
-  readonly labels?: Readonly<Record<number, string>>;
+  readonly labels?: readonly string[];
 }
 
 export interface CsvTask {

@@ -31,13 +31,23 @@ function doubles(name: string, values: readonly number[], shape = [values.length
   return { name, type: '<f8', shape, bytes: 8 * values.length, values: () => [Float64Array.from(values)] };
 }
 
+/** NumPy's strings have one length, in code points of four bytes. Labels that are all whole numbers stay numbers. */
+function labelArray(name: string, labels: readonly string[]): NamedArray {
+  const shape = [labels.length];
+  if (labels.every((label) => /^-?\d{1,18}$/.test(label) && `${BigInt(label)}` === label))
+    return { name, type: '<i8', shape, bytes: 8 * labels.length, values: () => [BigInt64Array.from(labels, BigInt)] };
+  const texts = labels.map((label) => Array.from(label, (character) => character.codePointAt(0) ?? 0));
+  const length = texts.reduce((longest, text) => Math.max(longest, text.length), 1);
+  const words = new Uint32Array(length * labels.length);
+  texts.forEach((text, index) => words.set(text, index * length));
+  return { name, type: `<U${length}`, shape, bytes: words.byteLength, values: () => [words.slice()] };
+}
+
 function arraysOf(gpu: Gpu, { grid }: ExportedGrid, signal?: AbortSignal): NamedArray[] {
   const { topology, lattice, placement, voxelCount } = grid;
   const columns = arrayColumns(grid.channels);
-  const names = distinctNames(
-    columns.map(({ channel }) => channel.name),
-    RESERVED,
-  );
+  const labelled = grid.channels.flatMap(({ name, labels }) => (labels ? [labelArray(`${name}_labels`, labels)] : []));
+  const names = distinctNames([...columns.map(({ channel }) => channel), ...labelled].map(({ name }) => name), RESERVED);
   const byColumns = placement && homogeneous(placement);
   const matrix = byColumns && [...AXES, 3].flatMap((row) => [...AXES, 3].map((column) => byColumns[4 * column + row]));
   return [
@@ -61,6 +71,7 @@ function arraysOf(gpu: Gpu, { grid }: ExportedGrid, signal?: AbortSignal): Named
       values: () =>
         readAhead(runsOf(voxelCount, ROWS_AT_ONCE), ({ first, count }) => readRows(gpu, column, first, count), signal),
     })),
+    ...labelled.map((array, index) => ({ ...array, name: names[columns.length + index] })),
   ];
 }
 
