@@ -75,7 +75,8 @@ export async function prepareExport(
     grids.push({ ...result, ...provenance, box: boxOf(visible[index], result), up: evaluation.up, crs, trails });
   }
   // A file of points has one coordinate system for all its grids.
-  const joinSystems = !writesSurvivors(settings) || visible.some((grid) => grid.joinSystems ?? true);
+  const holdsPoints = OUTPUTS[settings.format].options.includes('points');
+  const joinSystems = !holdsPoints || visible.some((grid) => grid.joinSystems ?? true);
   const used = new Set(visible.flatMap(({ inputs }) => inputs.map(({ source }) => source)));
   requireOneSystem(
     evaluation.sources.filter(({ id }) => used.has(id)),
