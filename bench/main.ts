@@ -15,6 +15,7 @@ import { editJobs } from './edit-jobs';
 import { gridJobs } from './grid-jobs';
 import { clockRaiser, copyBandwidth } from './hardware';
 import type { Jobs } from './jobs';
+import { LAS_ROWS, lasJobs } from './las-jobs';
 import { measure } from './measure';
 import { meshJobs } from './mesh-jobs';
 import { cpuPeerTime, peerRow } from './peer';
@@ -42,6 +43,8 @@ const { values: flags, positionals: files } = parseArgs({
 /** The JavaScript engine takes a few thousand builds to finish compiling the host's side. */
 const FIRST_WARM_UP_MS = 3000;
 const WARM_UP_MS = 400;
+/** The workloads that are also timed as LAS and LAZ files. */
+const FILED = ['shell-100k', 'terrain-30m'];
 
 // Dawn rounds timestamps to 65 microseconds unless told not to.
 if (flags.profile) process.env.VOXLEAF_DAWN_FLAGS ??= 'disable-dawn-features=timestamp_quantization';
@@ -54,6 +57,8 @@ const wanted = new RegExp(flags.workloads ?? (isSoftware(gpu.device) ? '100k' : 
 async function* cloudJobs(workload: string): Jobs {
   const { source, xyz, voxelSize } = await cloudNamed(workload, seed);
   const known = (seed === 1 && peerRow(workload, 'index')) || countOnCpu(xyz, voxelSize);
+  if (FILED.includes(workload) && LAS_ROWS.some((op) => new RegExp(flags.ops).test(op)))
+    yield* lasJobs(gpu, xyz, voxelSize);
   using cloud = await loadPoints(gpu, source);
   yield* pointJobs(gpu, cloud, voxelSize, known);
   yield* movingJobs(gpu, xyz, voxelSize, known);

@@ -40,6 +40,8 @@ function withInputFormat(command: Command): Command {
 function withInputOptions(command: Command): Command {
   return withInputFormat(command.optionsGroup('Input:'))
     .option('--each', "one output for each input, such as 'out/{name}.nvdb'")
+    .option(COLUMNS, COLUMNS_HELP, values.names)
+    .option('--join-systems', 'join inputs in different coordinate systems or units as they are')
     .option('--grid <name>', 'take only this grid, by name or number, from .nvdb and .vdb inputs', values.repeated);
 }
 
@@ -107,8 +109,6 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
       values.repeated,
     )
     .option('--op <step>', 'a step from the list below; repeat it for more, in order', values.repeated)
-    .option(COLUMNS, COLUMNS_HELP, values.names)
-    .option('--join-systems', 'join inputs in different coordinate systems or units as they are')
     .option('--batch', 'one grid for each input; 0,2-4@STEP then applies a step to some')
     .option('--name <name>', 'of the grid; repeat it for a batch', values.repeated);
   withExportOptions(withOutput(withInputOptions(build)))
@@ -116,7 +116,6 @@ function addBuild(program: Command, terminal: Terminal, stepHelp: string): void 
     .action(async (inputs, options) => (await import('./build')).build(terminal, inputs, options));
   const convert = program
     .command('convert')
-    .option(COLUMNS, COLUMNS_HELP, values.names)
     .description('Write a file in another format, with nothing changed')
     .usage('[options] <input> <output>')
     .argument('<file...>', 'the input, or with --each several or a folder, then the output');

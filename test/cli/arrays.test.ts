@@ -50,7 +50,13 @@ print(json.dumps(sorted(z.files)))`);
     const build = async (...labels) => {
       put({ 'a.csv': `x,y,z,class\n${labels.map((label, i) => `${i},0,0,${label}\n`).join('')}` });
       for (const format of ['npz', 'csv']) await voxleaf(`build a.csv --voxel-size 1 -o o.${format}`);
-      expect(readFileSync('o.csv', 'utf8').trim().split('\n').slice(1).map((row) => row.split(',').at(-1))).toEqual(labels.map(String));
+      expect(
+        readFileSync('o.csv', 'utf8')
+          .trim()
+          .split('\n')
+          .slice(1)
+          .map((row) => row.split(',').at(-1)),
+      ).toEqual(labels.map(String));
       const script = `z = np.load('o.npz')
 print(json.dumps((z['class_labels'][z['class']] if 'class_labels' in z else z['class']).tolist()))`;
       expect(numpy(script)).toEqual(labels);

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import '../../src/base/disposable';
+import { projectionOf } from '../../src/formats/las/projection';
 import { mixedSystems } from '../../src/model/coordinate-system';
 import { useEngine } from '../engine/support';
-import { pack } from '../readers/support';
+import { file, pack, read } from '../readers/support';
 import { las } from '../readers/write';
 import { commandLine, put, useFolder } from './support';
 
@@ -77,6 +78,20 @@ describe('coordinate systems', () => {
     await expect(engine.loadPoints(['a.las', 'b.las'])).rejects.toThrow(BOTH);
     using cloud = await engine.loadPoints(['a.las', 'b.las'], { joinSystems: true });
     expect(cloud.pointCount).toBe(2);
+  });
+
+  test.each([
+    [{ epsg: 4547, horizontalUnit: 'metre' }, 3, [1024, 1, 3072, 4547, 3076, 9001]],
+    [{ epsg: 6318, horizontalUnit: 'degree' }, 3, [1024, 2, 2048, 6318]],
+    [{ epsg: 4547, horizontalUnit: 'metre' }, 7, [1024, 1, 3072, 4547, 3076, 9001]],
+  ])('%j in point format %i of LAS is projected or not by its unit', async (crs, format, keys) => {
+    const { usesWkt, records } = projectionOf(crs, format);
+    const stored = records.map(({ id, payload }) => ['LASF_Projection', id, payload]);
+    const bytes = las([], { minor: 4, format, encoding: usesWkt ? 16 : 0, records: stored });
+    const found = (await read(file('a.las', bytes))).info.crs;
+    expect(found).toMatchObject(crs);
+    expect(found.geoKeys.directory.filter((_, at) => at > 3 && [0, 3].includes(at % 4))).toEqual(keys);
+    expect([usesWkt, 'wkt' in found]).toEqual([format > 5, format > 5]);
   });
 
   const zone = (meridian) => ({ wkt: `PROJCS["a",PARAMETER["central_meridian",${meridian}],PARAMETER["k",0.9996]]` });

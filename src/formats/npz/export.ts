@@ -47,7 +47,10 @@ function arraysOf(gpu: Gpu, { grid }: ExportedGrid, signal?: AbortSignal): Named
   const { topology, lattice, placement, voxelCount } = grid;
   const columns = arrayColumns(grid.channels);
   const labelled = grid.channels.flatMap(({ name, labels }) => (labels ? [labelArray(`${name}_labels`, labels)] : []));
-  const names = distinctNames([...columns.map(({ channel }) => channel), ...labelled].map(({ name }) => name), RESERVED);
+  const names = distinctNames(
+    [...columns.map(({ channel }) => channel), ...labelled].map(({ name }) => name),
+    RESERVED,
+  );
   const byColumns = placement && homogeneous(placement);
   const matrix = byColumns && [...AXES, 3].flatMap((row) => [...AXES, 3].map((column) => byColumns[4 * column + row]));
   return [
