@@ -25,5 +25,7 @@ export function peerRow(workload: string, op: string): PeerRow | undefined {
 
 /** The milliseconds that OpenVDB or laspy takes on 16 cores. */
 export function cpuPeerTime(workload: string, op: string): number | undefined {
-  return Number(rowIn(cpu, workload, op)?.[2]) || undefined;
+  // The table has a voxel size after the workload, where a job has it after the operation.
+  const [name, size] = op.split('@');
+  return Number(rowIn(cpu, size ? `${workload}@${size}` : workload, name)?.[2]) || undefined;
 }

@@ -1,5 +1,18 @@
 import type { Page } from '@playwright/test';
-import { activeVoxels, choose, expect, fact, field, menu, openFiles, press, setField, settled, sharedTest as test, sphere } from './support';
+import {
+  activeVoxels,
+  choose,
+  expect,
+  fact,
+  field,
+  menu,
+  openFiles,
+  press,
+  setField,
+  settled,
+  sharedTest as test,
+  sphere,
+} from './support';
 
 const volume = async (page: Page) => parseFloat((await fact(page, 'Volume').innerText()).replaceAll(',', ''));
 const ballVolume = (radius: number) => (4 / 3) * Math.PI * radius ** 3;
