@@ -8,7 +8,7 @@
 struct Params {
   // From the voxels of the lattice that `chunk` was bound to, to view space.
   offset: vec3f,
-  scale: f32,
+  toView: mat3x3f,
   // Points with dot(position, section.xyz) above section.w are hidden.
   section: vec4f,
   // Brings points out in front of their own voxels.
@@ -28,7 +28,7 @@ var<storage, read_write> splats: array<atomic<u32>>;
 
 fn splatPoint(point: StoredPoint, index: u32) {
   if (index >= chunk.count || isSkipped(point)) { return; }
-  let position = (approximatePosition(point) + vec3f(chunk.centreVoxel)) * params.scale + params.offset;
+  let position = params.toView * (approximatePosition(point) + vec3f(chunk.centreVoxel)) + params.offset;
   let depth = dot(position, view.forward);
   if (dot(position, params.section.xyz) > params.section.w || (view.orthographic == 0u && depth < 1e-6)) { return; }
   let centre = view.centre + vec2f(dot(position, view.right), -dot(position, view.up)) / footprint(depth);

@@ -58,7 +58,7 @@ export class Coloring {
           this.need(titleOf(density), field);
       }
     }
-    for (const chunk of options.layers.points ? scene.clouds.flatMap(({ chunks }) => chunks) : []) {
+    for (const chunk of options.layers.points ? scene.clouds.flatMap(({ cloud }) => cloud.chunks) : []) {
       const { look, field } = this.ofPoints(chunk);
       if (chunk.records > 0) this.note(look, field);
     }

@@ -1,15 +1,18 @@
 import { dequal } from 'dequal/lite';
 import { dispose } from '../base/disposable';
 import { type Box, unionOfBoxes } from '../base/vec3';
+import { IDENTITY, worldBox } from '../model/placement';
 import type { PointCloud } from '../ops/points/cloud';
 import type { Grid } from '../tree/grid';
 import type { Channel, Layer } from '../tree/layer';
-import type { Scene, SceneGrid } from './types';
+import type { PlacedCloud, Scene, SceneGrid } from './types';
 
 /** The leaf voxels and the active tiles, where there are any. */
 export function filledLayers(grid: Grid): Layer[] {
   return grid.layers.filter(({ topology }) => topology.voxelCount > 0);
 }
+
+const placedCloud = (given: PointCloud | PlacedCloud): PlacedCloud => ('cloud' in given ? given : { cloud: given });
 
 function sameChannel(a: Channel, b: Channel): boolean {
   return a.name === b.name && a.semantic === b.semantic && a.values.allocation === b.values.allocation;
@@ -33,7 +36,7 @@ function samePairs<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T) => bo
 /** A scene with handles of its own, so that it outlives whatever the caller does with theirs. */
 export class HeldScene implements Scene, Disposable {
   readonly grids: readonly SceneGrid[];
-  readonly clouds: readonly PointCloud[];
+  readonly clouds: readonly PlacedCloud[];
   readonly bounds: Box | null;
 
   constructor({ grids = [], clouds = [] }: Scene) {
@@ -43,24 +46,24 @@ export class HeldScene implements Scene, Disposable {
       reference: reference?.share(),
       selection: selection?.share(),
     }));
-    this.clouds = clouds.map((cloud) => cloud.share());
+    this.clouds = clouds.map(placedCloud).map(({ cloud, placement }) => ({ cloud: cloud.share(), placement }));
     const ofGrids = grids.flatMap(({ grid, reference }) => [grid.worldBounds, reference?.worldBounds ?? null]);
     // Points that were cleaned away, far from the rest, should not decide the framing or the ground.
-    this.bounds = unionOfBoxes(ofGrids) ?? unionOfBoxes(clouds.map((cloud) => cloud.bounds));
+    this.bounds = unionOfBoxes(ofGrids) ?? unionOfBoxes(this.clouds.map(({ cloud: { bounds }, placement }) => bounds && worldBox(placement ?? IDENTITY, bounds)));
   }
 
   /** Whether `scene` has the same data, through whichever handles. */
   shows({ grids = [], clouds = [] }: Scene): boolean {
     const parts = ['grid', 'reference', 'selection'] as const;
-    const [held, given] = [this.clouds, clouds].map((list) => list.flatMap((cloud) => cloud.chunks));
+    const [held, given] = [this.clouds, clouds.map(placedCloud)].map((list) => list.flatMap(({ cloud, placement }) => cloud.chunks.map((chunk) => ({ ...chunk, placement }))));
     return (
       samePairs(this.grids, grids, (a, b) => a.id === b.id && parts.every((part) => sameGrid(a[part], b[part]))) &&
-      samePairs(held, given, (a, b) => a.positions.allocation === b.positions.allocation && a.records === b.records)
+      samePairs(held, given, (a, b) => a.positions.allocation === b.positions.allocation && a.records === b.records && a.placement === b.placement)
     );
   }
 
   [Symbol.dispose](): void {
     for (const { grid, reference, selection } of this.grids) [grid, reference, selection].forEach(dispose);
-    this.clouds.forEach(dispose);
+    for (const { cloud } of this.clouds) dispose(cloud);
   }
 }

@@ -3,10 +3,11 @@ import { vec3 } from '../base/vec3';
 import { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 import { createLattice } from '../model/lattice';
+import { IDENTITY, placedBy } from '../model/placement';
 import { bindPoints } from '../ops/points/quantiser';
 import type { Coloring } from './coloring';
 import type { Frame, Shot } from './frame';
-import { sectionPlane, viewUniform, voxelWidths } from './uniforms';
+import { columnsOf, sectionPlane, viewUniform, voxelWidths } from './uniforms';
 import { centreOf, sizeOf } from './vectors';
 
 /** The longest diagonal of a voxel that is drawn, in view space. */
@@ -34,13 +35,15 @@ export function* splatPoints(
   const batch = Math.ceil((quality.batchPixels * 32) / Math.max(common.width ** 2, 4));
   let unsubmitted = 0;
   for (const colors of [false, true]) {
-    for (const { chunks, bounds } of scene.clouds) {
+    for (const { cloud, placement = IDENTITY } of scene.clouds) {
+      const { chunks, bounds } = cloud;
       if (!bounds) continue;
       // Any lattice will do that is coarse enough for the kernel's float32 estimate of a position.
       const centre = centreOf(bounds);
       const cell = Math.max(Math.hypot(...sizeOf(bounds)) / 1024, Math.hypot(...centre) * 2 ** -36) || 1;
       const lattice = createLattice(Math.min(Math.max(cell, 1e-30), 1e30), centre);
-      const corner = lens.toView(vec3((axis) => centre[axis] - cell / 2));
+      const corner = lens.toView(placedBy(placement, vec3((axis) => centre[axis] - cell / 2)));
+      const toView = columnsOf(placement, cell / distance);
       for (const chunk of chunks) {
         const points = bindPoints(chunk, lattice);
         if (!points) continue;
@@ -48,7 +51,7 @@ export function* splatPoints(
         const total = Math.ceil(chunk.records / 4 / stride);
         for (let firstGroup = 0; firstGroup < total; firstGroup += batch) {
           const groups = Math.min(batch, total - firstGroup);
-          const params = { ...common, offset: corner, scale: cell / distance, firstGroup, groups, colors };
+          const params = { ...common, offset: corner, toView, firstGroup, groups, colors };
           gpu.forEach(shader, 'splat', groups, { ...resources, params }, points.constants);
           unsubmitted += groups;
           if (unsubmitted < batch) continue;
@@ -62,5 +65,5 @@ export function* splatPoints(
 
 /** How many records the frame would draw with no budget. */
 export function pointCount({ scene, options }: Pick<Frame, 'scene' | 'options'>): number {
-  return options.layers.points ? scene.clouds.reduce((total, cloud) => total + cloud.records, 0) : 0;
+  return options.layers.points ? scene.clouds.reduce((total, { cloud }) => total + cloud.records, 0) : 0;
 }

@@ -14,9 +14,15 @@ export interface SceneGrid {
   readonly selection?: Grid;
 }
 
+/** Points that have been moved with their grid. */
+export interface PlacedCloud {
+  readonly cloud: PointCloud;
+  readonly placement?: Affine;
+}
+
 export interface Scene {
   readonly grids?: readonly SceneGrid[];
-  readonly clouds?: readonly PointCloud[];
+  readonly clouds?: readonly (PointCloud | PlacedCloud)[];
 }
 
 export interface Layers {

@@ -41,7 +41,7 @@ export function viewUniform(lens: Lens, width: number, height: number, sample: n
 type Placed = Pick<Grid, 'lattice' | 'placement'>;
 
 /** A matrix as WGSL takes it. */
-function columnsOf(affine: Affine, factor = 1): Vec3[] {
+export function columnsOf(affine: Affine, factor = 1): Vec3[] {
   return AXES.map((axis) => turnedBy(affine, unit(axis, factor)));
 }
 

@@ -3,7 +3,7 @@ import { createLattice, worldOf } from '../../src/model/lattice';
 import { placedBy } from '../../src/model/placement';
 import { Grid } from '../../src/tree/grid';
 import { pickVoxel } from '../../src/viewer/pick';
-import { gridOf, useGpu } from '../support/gpu';
+import { cloudOf, gridOf, useGpu } from '../support/gpu';
 import { seeded } from '../support/random';
 import { block, castRay, gridWith, HEIGHT, render, shotOf, strongest, WIDTH } from './support';
 
@@ -142,4 +142,12 @@ test('voxels that a tile of the reference holds are not added, and the rest of t
   const { colorAt, depthAt } = await render(context.gpu, sceneOf(grid, { reference }), camera, { orthographic: true });
   expect(strongest(colorAt([-6, 0, 4]))).toBe('red');
   expect([-6, -2].map((x) => depthAt([x, 0, 4]))).toEqual([Infinity, expect.closeTo(31.5)]);
+});
+
+test('points follow the placement of their grid', async () => {
+  const placement = PLACEMENTS.turned;
+  using cloud = await cloudOf(context.gpu, [[6, 0, 1], [0, 0, -3]]);
+  const camera = { target: placement.translation, distance: 40 };
+  const { depthAt } = await render(context.gpu, { clouds: [{ cloud, placement }] }, camera, { layers: { points: true } });
+  expect(depthAt(placedBy(placement, [6, 0, 1]))).toBeCloseTo(40 + 6 * SIN, 3);
 });
