@@ -26,6 +26,18 @@ import { centreOf, dot, minus, scaled, sizeOf } from './vectors';
 
 type Kind = 'edges' | 'segment' | 'dot' | 'sphere' | 'cube';
 
+/** A box is thin where the model hides it. A segment mostly runs inside the model, so it is never hidden, and has a rim. */
+const LINES = {
+  edges: [
+    { linewidth: 0.75, depthTest: false, isRim: false },
+    { linewidth: 2, depthTest: true, isRim: false },
+  ],
+  segment: [
+    { linewidth: 4.5, depthTest: false, isRim: true },
+    { linewidth: 2.5, depthTest: false, isRim: false },
+  ],
+};
+
 interface Part {
   readonly object: Object3D;
   readonly tint: Color;
@@ -126,13 +138,10 @@ export class Gizmos implements Disposable {
   private shapesOf(kind: Kind, tint: Color): Object3D[] {
     const colorNode = uniform(tint);
     if (kind === 'edges' || kind === 'segment') {
-      // A box is thin where the model hides it. A segment mostly joins the centres of voxels, so it is never hidden.
-      const hidden = { linewidth: kind === 'edges' ? 0.75 : 2.5, depthTest: false };
-      return (kind === 'edges' ? [hidden, { linewidth: 2, depthTest: true }] : [hidden]).map((line) => {
-        const material = this.own(new Line2NodeMaterial(line));
-        material.color = tint;
-        material.depthWrite = false;
-        return new LineSegments2(this[kind], material);
+      return LINES[kind].map(({ isRim, ...line }, renderOrder) => {
+        const material = this.own(new Line2NodeMaterial({ ...line, depthWrite: false }));
+        material.color = isRim ? new Color(0) : tint;
+        return Object.assign(new LineSegments2(this[kind], material), { renderOrder });
       });
     }
     const rim = normalView.z.abs().oneMinus();

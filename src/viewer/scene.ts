@@ -49,16 +49,27 @@ export class HeldScene implements Scene, Disposable {
     this.clouds = clouds.map(placedCloud).map(({ cloud, placement }) => ({ cloud: cloud.share(), placement }));
     const ofGrids = grids.flatMap(({ grid, reference }) => [grid.worldBounds, reference?.worldBounds ?? null]);
     // Points that were cleaned away, far from the rest, should not decide the framing or the ground.
-    this.bounds = unionOfBoxes(ofGrids) ?? unionOfBoxes(this.clouds.map(({ cloud: { bounds }, placement }) => bounds && worldBox(placement ?? IDENTITY, bounds)));
+    this.bounds =
+      unionOfBoxes(ofGrids) ??
+      unionOfBoxes(
+        this.clouds.map(({ cloud: { bounds }, placement }) => bounds && worldBox(placement ?? IDENTITY, bounds)),
+      );
   }
 
   /** Whether `scene` has the same data, through whichever handles. */
   shows({ grids = [], clouds = [] }: Scene): boolean {
     const parts = ['grid', 'reference', 'selection'] as const;
-    const [held, given] = [this.clouds, clouds.map(placedCloud)].map((list) => list.flatMap(({ cloud, placement }) => cloud.chunks.map((chunk) => ({ ...chunk, placement }))));
+    const [held, given] = [this.clouds, clouds.map(placedCloud)].map((list) =>
+      list.flatMap(({ cloud, placement }) => cloud.chunks.map((chunk) => ({ ...chunk, placement }))),
+    );
     return (
       samePairs(this.grids, grids, (a, b) => a.id === b.id && parts.every((part) => sameGrid(a[part], b[part]))) &&
-      samePairs(held, given, (a, b) => a.positions.allocation === b.positions.allocation && a.records === b.records && a.placement === b.placement)
+      samePairs(
+        held,
+        given,
+        (a, b) =>
+          a.positions.allocation === b.positions.allocation && a.records === b.records && a.placement === b.placement,
+      )
     );
   }
 

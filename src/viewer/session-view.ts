@@ -33,7 +33,10 @@ function sceneOf({ shown, draft, tint }: LocalSession): Required<Scene> {
     const isCompared = !drafted && !selection;
     return { id, grid: drafted ?? grid, reference: isCompared ? reference : undefined, selection };
   });
-  return { grids, clouds: shown.flatMap(({ result: { cloud, grid } }) => (cloud ? { cloud, placement: grid.placement } : [])) };
+  return {
+    grids,
+    clouds: shown.flatMap(({ result: { cloud, grid } }) => (cloud ? { cloud, placement: grid.placement } : [])),
+  };
 }
 
 function follow(session: LocalSession, viewport: Viewport, { onScene }: SessionViewInit): SessionView {

@@ -42,7 +42,12 @@ export function* splatPoints(
       const centre = centreOf(bounds);
       const cell = Math.max(Math.hypot(...sizeOf(bounds)) / 1024, Math.hypot(...centre) * 2 ** -36) || 1;
       const lattice = createLattice(Math.min(Math.max(cell, 1e-30), 1e30), centre);
-      const corner = lens.toView(placedBy(placement, vec3((axis) => centre[axis] - cell / 2)));
+      const corner = lens.toView(
+        placedBy(
+          placement,
+          vec3((axis) => centre[axis] - cell / 2),
+        ),
+      );
       const toView = columnsOf(placement, cell / distance);
       for (const chunk of chunks) {
         const points = bindPoints(chunk, lattice);

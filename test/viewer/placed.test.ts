@@ -146,8 +146,13 @@ test('voxels that a tile of the reference holds are not added, and the rest of t
 
 test('points follow the placement of their grid', async () => {
   const placement = PLACEMENTS.turned;
-  using cloud = await cloudOf(context.gpu, [[6, 0, 1], [0, 0, -3]]);
+  using cloud = await cloudOf(context.gpu, [
+    [6, 0, 1],
+    [0, 0, -3],
+  ]);
   const camera = { target: placement.translation, distance: 40 };
-  const { depthAt } = await render(context.gpu, { clouds: [{ cloud, placement }] }, camera, { layers: { points: true } });
+  const { depthAt } = await render(context.gpu, { clouds: [{ cloud, placement }] }, camera, {
+    layers: { points: true },
+  });
   expect(depthAt(placedBy(placement, [6, 0, 1]))).toBeCloseTo(40 + 6 * SIN, 3);
 });
