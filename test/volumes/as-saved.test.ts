@@ -75,6 +75,19 @@ describe.skipIf(!hasPeers)('OpenVDB reads the same from the output as from', () 
   });
 });
 
+test('float colours colour a file that holds only bytes', async () => {
+  const entries = [
+    { ijk: [0, 0, 0], value: [0.21586, 7, -1] },
+    { ijk: [8, 0, 0], span: 8, value: [0.001, 0, 1] },
+  ];
+  put({ 'in.nvdb': buildGrid({ name: 'Cd', type: 'Vec3f', entries }) });
+  await voxleaf('convert in.nvdb out.nvdb --type rgba8');
+  expect(voxelsOf(await readNvdb('out.nvdb'))).toMatchObject({
+    '0,0,0': [128, 255, 0, 255],
+    '15,7,7': [3, 0, 255, 255],
+  });
+});
+
 describe('a dense array', () => {
   function npy(descr, shape, values, fortran = 'False') {
     const header = `{'descr': '${descr}', 'fortran_order': ${fortran}, 'shape': (${shape.join(', ')}), }`.padEnd(117);
