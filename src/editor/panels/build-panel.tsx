@@ -198,6 +198,7 @@ export function BuildPanel() {
         <Mode />
         <Disclosure label="Axes, origin and density" open={showsLattice} onToggle={setShowsLattice} />
         {showsLattice && <Lattice />}
+        <Channels />
       </fieldset>
     </Section>
   );
