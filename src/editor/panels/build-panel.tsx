@@ -13,6 +13,7 @@ import { VectorField } from '../controls/vector-field';
 import { endGesture } from '../state/changes';
 import { setDual, setOnActiveGrid, setPadding, setVoxelSize, valuesOf } from '../state/grid-changes';
 import { activeGridOf, activeSummaryOf, useEditor } from '../state/store';
+import { Channels } from './channels';
 import { Fields } from './fields';
 import { GapField } from './gap-field';
 import { modesFor, usesPoints } from './offers';
