@@ -142,7 +142,7 @@ test('bad requests are refused by name', async () => {
   const { gpu } = context;
   using cloud = await cloudOf(gpu, [[0, 0, 0]]);
   using grid = await gridOf(gpu, [[0, 0, 0]]);
-  await expect(filterClasses(gpu, cloud, { keep: [0.5] })).rejects.toThrow(/whole number, not 0.5/);
+  await expect(filterClasses(gpu, cloud, { keep: [0.5] })).rejects.toThrow(/class is a whole number/);
   await expect(keepLeastPoints(gpu, grid, { minPoints: 2 })).rejects.toThrow(/not built from points/);
   await expect(keepLeastPoints(gpu, grid, { minPoints: 0.5 })).rejects.toThrow(/whole number/);
   await expect(removeIslands(gpu, grid, { minVoxels: NaN })).rejects.toThrow(/whole number/);
