@@ -1,4 +1,17 @@
-import { choose, chooseExport, expect, exportChosen, fact, menu, openFiles, press, setField, settled, sharedTest as test, textFile } from './support';
+import {
+  choose,
+  chooseExport,
+  expect,
+  exportChosen,
+  fact,
+  menu,
+  openFiles,
+  press,
+  setField,
+  settled,
+  sharedTest as test,
+  textFile,
+} from './support';
 
 const TABLE = textFile('trees.csv', [
   'x,y,z,kind,girth',
@@ -16,7 +29,6 @@ test('an attribute becomes a channel, filters the points and goes into the file'
   await condition.fill('kind=pine');
   await condition.press('Enter');
   await settled(page);
-  await page.screenshot({ path: '/tmp/point-fields/page.png' });
 
   await chooseExport(page, 'PLY');
   await expect(fact(page, 'Points').last()).toHaveText('8');

@@ -1,4 +1,5 @@
 import type { Box } from '../base/vec3';
+import type { Affine } from './placement';
 import type { BatchOptions, PointBatch, PointSource, ReadOptions } from './points';
 
 /** What a writer must know before it writes the first record. */
@@ -31,8 +32,8 @@ export interface PointFeed extends Pick<PointSource, 'info'> {
   /** What the source's reader tells a writer of its format. */
   readonly file?: NonNullable<PointSource['stored']>['file'];
   readonly isPainted: boolean;
-  /** Present if points have been moved: how many times as large the world has become. */
-  readonly scaledBy?: number;
+  /** Present if points have been moved: the map that all of them have followed, besides any edits. */
+  readonly placedBy?: Affine;
   tally(options: ReadOptions): Promise<Tally>;
   /** Their coordinates are the moved ones. */
   batches(options?: BatchOptions): AsyncIterable<PointBatch & Pick<Changes, 'paint'>>;

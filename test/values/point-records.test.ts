@@ -186,6 +186,20 @@ describe('edits and placement', () => {
     ]);
   });
 
+  test.each(['las', 'ply'])('normals turn with their points in a .%s', async (format) => {
+    put({
+      'a.ply': plyWith({ ...XYZ, nx: 'float', ny: 'float', nz: 'float' }, [
+        { x: 1, nx: 1 },
+        { x: 2, nz: 1 },
+      ]),
+    });
+    await build(`a.ply --op rotate:z,90 --op scale:2 -o o.${format}`);
+    expect(await written(`o.${format}`)).toMatchObject([
+      { x: 0, y: 2, nx: 0, ny: 1, nz: 0 },
+      { x: 0, y: 4, nx: 0, ny: 0, nz: 1 },
+    ]);
+  });
+
   test('the library applies the edits that it is given, and writes a caller’s attributes', async () => {
     using plain = await engine.loadPoints({ name: 'a.las', bytes: lasWith(line(3)) });
     using cloud = await engine.addAttributes(plain, { score: Float32Array.of(0.5, 1.5, 2.5) });
@@ -204,7 +218,7 @@ describe('edits and placement', () => {
   });
 });
 
-test('thinning keeps the point nearest to each voxel’s mean, or the mean, resident or streamed', async () => {
+test('thinning keeps the point nearest to each voxel’s mean, or the mean', async () => {
   const random = seeded(9);
   const cents = (most) => random.int(0, most) / 100;
   put({

@@ -1,4 +1,5 @@
 import { AXES, type Box, unionOfBoxes, vec3, type Vec3, ZERO } from '../../base/vec3';
+import { scaleOf } from '../../model/placement';
 import type { Tallied } from '../points/contents';
 import { lasFileOf } from './points';
 
@@ -23,7 +24,7 @@ function fitted(bounds: Box): Quantisation {
 /** How a source's own coordinates are stored, if as integers. Points that have been made smaller need finer steps. */
 function ownOf({ feed, tally: { storage } }: Tallied): Quantisation | undefined {
   const own = lasFileOf(feed)?.header ?? (storage?.format === 'i32' ? storage : undefined);
-  const decimals = Math.max(0, Math.ceil(-Math.log10(feed.scaledBy ?? 1) - 1e-9));
+  const decimals = Math.max(0, Math.ceil(-Math.log10(scaleOf(feed.placedBy)) - 1e-9));
   return own && { scale: vec3((axis) => own.scale[axis] / 10 ** decimals), offset: vec3((axis) => own.offset[axis]) };
 }
 

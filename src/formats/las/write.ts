@@ -3,6 +3,7 @@ import type { ByteSource } from '../../base/bytes';
 import { CapacityError } from '../../base/errors';
 import { measure } from '../../base/streams';
 import { AXES } from '../../base/vec3';
+import type { PointFeed } from '../../model/point-feed';
 import type { ReadOptions } from '../../model/points';
 import { ByteWriter } from '../bytes/byte-writer';
 import { windows } from '../nvdb/windows';
@@ -177,6 +178,14 @@ function headOf(
 
 const lengthOf = (entries: readonly LasEntry[]) => entries.reduce((sum, { start, end }) => sum + end - start, 0);
 
+function timeLosses(feeds: readonly PointFeed[]): string[] {
+  const timed = feeds.filter((feed) => lasFileOf(feed)?.columns.attributes.has('gps_time'));
+  const [first] = feeds.flatMap((feed) => lasFileOf(feed) ?? []);
+  return timed
+    .filter((feed) => lasFileOf(feed)?.header.hasStandardTime !== first.header.hasStandardTime)
+    .map(({ info }) => `${info.name}: Its GPS times count from another start than this file's header says.`);
+}
+
 /** Points that all came from like LAS files go out as their own records, under the first file's header. */
 export const planLas: PointWriter = async (feeds, options) => {
   const parts = await tallied(feeds, options);
@@ -194,7 +203,11 @@ export const planLas: PointWriter = async (feeds, options) => {
   return {
     count,
     size: headBytes + count * layout.shape.recordBytes + lengthOf(trailers),
-    losses: [...layout.losses, ...withWaveforms.map(({ info }) => `${info.name}: This file leaves out its waveforms.`)],
+    losses: [
+      ...layout.losses,
+      ...timeLosses(feeds),
+      ...withWaveforms.map(({ info }) => `${info.name}: This file leaves out its waveforms.`),
+    ],
     async *chunks(reading) {
       const { returns, chunks } = await withReturns(parts, layout, reading);
       yield headOf(frame, parts, layout, quantisation, returns);

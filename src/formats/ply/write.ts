@@ -17,6 +17,7 @@ import {
   hasColor,
   holds,
   namer,
+  normalColumns,
   type PointWriter,
   rangesIn,
   type Tallied,
@@ -99,7 +100,7 @@ async function usualLayout(parts: readonly Tallied[], options: ReadOptions): Pro
 async function ownLayout(parts: readonly Tallied[], own: PlyFile, options: ReadOptions): Promise<Layout> {
   const scalars = own.properties.filter(({ lengthType }) => !lengthType);
   const found = findRoles(scalars);
-  const isMoved = parts.some(({ feed }) => feed.scaledBy !== undefined);
+  const isMoved = parts.some(({ feed }) => feed.placedBy !== undefined);
   const fields = await fieldsOf(parts, options, true);
   const properties = scalars.map((scalar): Property => {
     const isAxis = AXIS_NAMES.some((axis) => found[axis] === scalar);
@@ -143,16 +144,20 @@ function encodingOf(part: Tallied, { properties, roles, own }: Layout): Encoding
   );
   const hasOwnColors = roles.red?.field !== undefined;
   const paint = colors.map((column) => (hasOwnColors ? paintColumn(column, part) : colorColumn(column, 255)));
+  const normal = normalColumns(
+    feed,
+    Array.from(columns, ([property, column]) => [property?.field, column] as const),
+  );
   const typesOf = (list: readonly Pick<Property, 'type'>[]) => list.map(({ type }) => type);
   if (own && feed.blocks && dequal(typesOf(own.properties), typesOf(properties))) {
     const stored = { position, attributes: new Map() };
-    return { recordBytes, position, paint, transfers: [], passesRecords: true, keepsPositions: true, stored };
+    return { recordBytes, position, paint, normal, transfers: [], passesRecords: true, keepsPositions: true, stored };
   }
   const transfers = [
     ...(hasOwnColors ? [] : colorTransfers(part, colors)),
     ...[...columns].flatMap(([property, column]) => (property?.field ? transferOf(feed, property.field, column) : [])),
   ];
-  return { recordBytes, position, paint, transfers, stored: lasFileOf(feed)?.columns };
+  return { recordBytes, position, paint, normal, transfers, stored: lasFileOf(feed)?.columns };
 }
 
 function lossesOf({ feed, tally }: Tallied, { own }: Layout): string[] {

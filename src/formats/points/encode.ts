@@ -1,6 +1,7 @@
 import { viewOf } from '../../base/binary';
 import { InputError } from '../../base/errors';
 import { AXES } from '../../base/vec3';
+import { type Affine, IDENTITY, scaleOf } from '../../model/placement';
 import type { PackedRole } from '../../model/point-attribute';
 import type { PointFeed } from '../../model/point-feed';
 import { numberedLabels } from '../../model/point-labels';
@@ -41,6 +42,8 @@ export interface Encoding {
   readonly transfers: readonly Transfer[];
   /** They take red, green and blue from 0 to 255. */
   readonly paint: readonly Column[];
+  /** Where the source's normals go, which turn with the points. */
+  readonly normal: readonly Column[];
   /** With these, the source's stored records are converted by the workers. */
   readonly stored?: StoredColumns;
 }
@@ -74,6 +77,25 @@ function applyPaint(bytes: Uint8Array, paint: Uint32Array, columns: readonly Col
   }
 }
 
+/** The names of the three attributes that are the points' normals, if they have such. */
+export function normalOf({ info }: PointFeed): string[] {
+  const names = (info.attributes ?? []).filter(({ partOf }) => partOf === 'normal').map(({ name }) => name);
+  return names.length === AXES.length ? names : [];
+}
+
+/** Placement steps scale all axes alike, so normals follow the same turn as the points. */
+function turnNormals(bytes: Uint8Array, columns: readonly Column[], placement: Affine): void {
+  const turn = placement.matrix.map((entry) => entry / scaleOf(placement));
+  if (turn.every((entry, at) => Math.abs(entry - IDENTITY.matrix[at]) < 1e-12)) return;
+  const [x, y, z] = columns.map((column) => valuesIn(bytes, column));
+  columns.forEach((column, row) => {
+    const turned = new Float64Array(x.length);
+    for (let i = 0; i < x.length; i++)
+      turned[i] = turn[3 * row] * x[i] + turn[3 * row + 1] * y[i] + turn[3 * row + 2] * z[i];
+    writeColumn(viewOf(bytes), column, 0, x.length, turned);
+  });
+}
+
 /** Any byte will do, since it is multiplied by nothing. */
 const constantColumn = (value: number): Column => ({
   type: 'u8',
@@ -105,7 +127,7 @@ async function* fromBlocks(
   options: ReadOptions,
 ) {
   const { recordBytes, position, passesRecords, keepsPositions } = encoding;
-  const isPlaced = keepsPositions || feed.scaledBy !== undefined;
+  const isPlaced = keepsPositions || feed.placedBy !== undefined;
   const copies = [
     ...(isPlaced ? [] : AXES.map((axis) => ({ from: stored.position[axis], to: position[axis] }))),
     ...fields,
@@ -178,6 +200,7 @@ export async function* encodedRecords(
     for await (const bytes of copies
       ? fromBlocks(feed, encoding, stored, copies, options)
       : fromBatches(feed, encoding, options)) {
+      if (feed.placedBy) turnNormals(bytes, encoding.normal, feed.placedBy);
       left -= bytes.length;
       yield bytes;
     }

@@ -14,6 +14,8 @@ interface Cursor<Content> {
   /** The number of the first record of `piece`. */
   start: number;
   piece?: Piece<Content>;
+  /** The records before this one have been given out, and may have been changed. */
+  given: number;
 }
 
 /** Where each reading of a source has got to, so that its chunks, taken in turn, cost one pass over the file. */
@@ -37,9 +39,10 @@ async function* reread<Content>(
   cursors.set(origin.source, waiting);
   const known: Cursor<Content> | undefined = waiting.get(key);
   waiting.delete(key);
-  if (known && known.start > origin.first) await known.pieces.return?.();
+  if (known && known.given > origin.first) await known.pieces.return?.();
   const cursor: Cursor<Content> =
-    known && known.start <= origin.first ? known : { pieces: open(origin.source), start: 0 };
+    known && known.given <= origin.first ? known : { pieces: open(origin.source), start: 0, given: 0 };
+  cursor.given = origin.first + records;
   const advance = async () => {
     cursor.start += cursor.piece?.records ?? 0;
     cursor.piece = (await cursor.pieces.next()).value;

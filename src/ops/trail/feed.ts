@@ -1,6 +1,6 @@
 import { lowestBit } from '../../base/bits';
 import type { Gpu } from '../../gpu/gpu';
-import { scaleOf } from '../../model/placement';
+import { composed, IDENTITY, inverted } from '../../model/placement';
 import type { PointColumn } from '../../model/point-attribute';
 import { batchOf, ColumnBuilder, coordinatesIn } from '../../model/point-batch';
 import type { Changes, PointFeed } from '../../model/point-feed';
@@ -123,8 +123,10 @@ async function* blocksIn(gpu: Gpu, window: Window, isMoved: boolean): AsyncGener
 /** The GPU says which records survive, and the source gives them again with all their fields. */
 export function survivingFeed(gpu: Gpu, survivors: Survivors): PointFeed {
   const { source, trail, isMoved } = survivors;
-  const factors = trail.actions.map((action) =>
-    action.kind === 'place' ? scaleOf(action.to) / scaleOf(action.from) : 1,
+  const placedBy = trail.actions.reduce(
+    (map, action) =>
+      action.kind === 'place' ? composed(action.to, composed(action.from && inverted(action.from), map)) : map,
+    IDENTITY,
   );
   async function* blocks(options: ReadOptions) {
     for await (const window of windowsOf(gpu, survivors, options))
@@ -134,7 +136,7 @@ export function survivingFeed(gpu: Gpu, survivors: Survivors): PointFeed {
     info: source.info,
     file: source.stored?.file,
     isPainted: trail.isPainted,
-    scaledBy: isMoved ? factors.reduce((product, factor) => product * factor, 1) : undefined,
+    placedBy: isMoved ? placedBy : undefined,
     tally: tallying(async function* (options) {
       for await (const { world, removed } of survivors.fates(options))
         yield { ...world, ...(await surveyChunk(gpu, world, removed)), hasEightBitColor: world.colorScale !== 1 };
