@@ -9,6 +9,7 @@ import { ByteWriter } from '../src/formats/bytes/byte-writer';
 import { compressLas } from '../src/formats/laz/write';
 import type { Gpu } from '../src/gpu/gpu';
 import { createLattice } from '../src/model/lattice';
+import { removeIslands } from '../src/ops/islands/islands';
 import { voxelize } from '../src/ops/points/voxelize';
 import { exactly, type Jobs } from './jobs';
 
@@ -16,12 +17,22 @@ const TILES = 100;
 const [HEADER_BYTES, POINT_FORMAT, RECORD_BYTES] = [375, 7, 36];
 
 /** As cpu-peers.tsv names them, and the same points cut into many files. */
-export const LAS_ROWS = ['read-las', 'read-laz', `read-laz:${TILES}-files`, 'write-las', 'write-laz'];
+export const LAS_ROWS = [
+  'read-las',
+  'read-laz',
+  `read-laz:${TILES}-files`,
+  'write-las',
+  'write-laz',
+  'write-ply',
+  'write-las:cleaned',
+];
 
 /** Millimetres, with a steady time and a colour that follows the height. */
 function lasOf(xyz: ArrayLike<number>, first: number, count: number): Uint8Array {
   const out = new ByteWriter().text('LASF', 24).bytes([1, 4]).text('', 68).uint16(HEADER_BYTES).int32(HEADER_BYTES, 0);
   out.bytes([POINT_FORMAT]).uint16(RECORD_BYTES).text('', 24).float64(0.001, 0.001, 0.001).text('', 92).int64(count);
+  // Every point is a first return.
+  out.int64(count);
   out.append(HEADER_BYTES - out.length + count * RECORD_BYTES);
   const { view } = out;
   for (let point = first, at = HEADER_BYTES; point < first + count; point++, at += RECORD_BYTES) {
@@ -63,13 +74,25 @@ export async function* lasJobs(gpu: Gpu, xyz: ArrayLike<number>, voxelSize: numb
   }
   const cloud = owned.use(await loadPoints(gpu, las));
   const grid = owned.use(await voxelize(gpu, cloud, createLattice(voxelSize)));
-  for (const format of ['las', 'laz'] as const) {
+  const cleaned = owned.use(await removeIslands(gpu, grid, { minVoxels: 2 }));
+  const jobs = [
+    ['las', grid],
+    ['laz', grid],
+    ['ply', grid],
+    ['las', cleaned],
+  ] as const;
+  for (const [format, voxels] of jobs) {
     const path = join(folder, `out.${format}`);
     const run = async () => {
-      using file = await prepareFile(gpu, { grid, cloud }, { format });
+      using file = await prepareFile(gpu, { grid: voxels, cloud }, { format });
       await pipeline(file.stream(), createWriteStream(path));
       return { voxels: (await openInput(path)).points?.info.records ?? 0, leaves: 0, bytes: statSync(path).size };
     };
-    yield [`write-${format}`, { ...common, prepare: async () => rmSync(path, { force: true }), run }];
+    const isWhole = voxels === grid;
+    const expected = isWhole ? common : { ...common, voxels: [cleaned.voxelCount, points] as const };
+    yield [
+      `write-${format}${isWhole ? '' : ':cleaned'}`,
+      { ...expected, prepare: async () => rmSync(path, { force: true }), run },
+    ];
   }
 }
