@@ -7,6 +7,7 @@ import { ATTRIBUTE_WORDS, type PointInfo, type PointSource } from '../../model/p
 import { type ChannelValues, viewOfChannel } from '../../tree/channels/channel';
 import { downloadLeaves } from '../../tree/download';
 import type { Channel, Grid } from '../../tree/grid';
+import { voxelIndices } from '../../tree/voxel-indices';
 import { STEPS_PER_VOXEL } from '../trail/thin';
 
 const BATCH_VOXELS = 2 ** 20;
@@ -14,21 +15,10 @@ const ROLES: Partial<Record<string, PointAttribute['role']>> = { class: 'classif
 
 /** The centres of the voxels by rank, in arrays of up to `BATCH_VOXELS`. */
 function* centresOf({ voxelSize, origin }: Lattice, origins: Int32Array, masks: Uint32Array, voxels: number) {
-  let xyz = new Float64Array(Math.min(voxels, BATCH_VOXELS) * 3);
-  let at = 0;
-  for (let word = 0; word < masks.length; word++) {
-    const leaf = (word >>> 4) * 3;
-    for (let bits = masks[word]; bits !== 0; bits &= bits - 1) {
-      const slot = (word & 15) * 32 + 31 - Math.clz32(bits & -bits);
-      xyz[at++] = origin[0] + (origins[leaf] + (slot >> 6)) * voxelSize[0];
-      xyz[at++] = origin[1] + (origins[leaf + 1] + ((slot >> 3) & 7)) * voxelSize[1];
-      xyz[at++] = origin[2] + (origins[leaf + 2] + (slot & 7)) * voxelSize[2];
-      if (at < xyz.length) continue;
-      voxels -= at / 3;
-      yield xyz;
-      xyz = new Float64Array(Math.min(voxels, BATCH_VOXELS) * 3);
-      at = 0;
-    }
+  for (const ijk of voxelIndices({ origins, masks }, voxels, BATCH_VOXELS)) {
+    const xyz = new Float64Array(ijk.length);
+    for (let at = 0; at < ijk.length; at++) xyz[at] = origin[at % 3] + ijk[at] * voxelSize[at % 3];
+    yield xyz;
   }
 }
 
