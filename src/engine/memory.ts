@@ -1,13 +1,29 @@
 import type { BudgetAllocator } from '../gpu/allocators';
+import { guessedCapacity, hasFreeMemory } from '../gpu/capacity';
 
 /** Bytes of GPU memory in the engine's buffers. */
 export class MemoryMeter {
   /** What the last build took at its peak, beyond what it kept. */
   scratchBytes = 0;
+  /** What the engine plans to use at most: the budget if there is one, and else what the GPU is known or taken to hold. */
+  capacityBytes: number;
   private earlierPeak = 0;
   private running = 0;
 
-  constructor(private readonly allocator: BudgetAllocator) {}
+  constructor(
+    private readonly allocator: BudgetAllocator,
+    private readonly device: GPUDevice,
+  ) {
+    this.capacityBytes = Number.isFinite(allocator.budgetBytes) ? allocator.budgetBytes : guessedCapacity(device);
+  }
+
+  /** Whether the engine may use this much in all. Without a budget, it asks the GPU for more than was guessed. */
+  async allows(bytes: number): Promise<boolean> {
+    if (bytes <= this.capacityBytes) return true;
+    if (Number.isFinite(this.budgetBytes) || !(await hasFreeMemory(this.device, bytes - this.liveBytes))) return false;
+    this.capacityBytes = Math.max(this.capacityBytes, bytes);
+    return true;
+  }
 
   get liveBytes(): number {
     return this.allocator.liveBytes;

@@ -59,8 +59,11 @@ function follow(session: LocalSession, viewport: Viewport, { onScene }: SessionV
 }
 
 /** Opens the GPU. The session can build while its view is still being made. */
-export async function openSession(onChange: (state: BuildState) => void): Promise<ViewableSession> {
-  const [device, { Viewport }] = await Promise.all([openDevice(), import('./viewport')]);
+export async function openSession(
+  onChange: (state: BuildState) => void,
+  memoryBudget?: number,
+): Promise<ViewableSession> {
+  const [device, { Viewport }] = await Promise.all([openDevice({ memoryBudget }), import('./viewport')]);
   const session = new LocalSession(device);
   session.events.on('state', onChange);
   return {

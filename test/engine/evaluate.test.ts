@@ -194,6 +194,17 @@ describe('a memory budget', () => {
     expect(evaluation.sources[0].streamed).toBe(true);
   });
 
+  test('previews such a cloud from a sample, and never exports that', async () => {
+    const { recipe, files } = await projectOf(many, { resolution: sized(0.25) });
+    await using small = await openDevice({ device: engine.gpu.device, memoryBudget: 10 * 2 ** 20 });
+    await using evaluator = new Evaluator(small);
+    using preview = await evaluator.evaluate(recipe, files, { previews: true });
+    using exact = await evaluator.evaluate(recipe, files);
+    expect([preview, exact].map(({ grids }) => grids[0].isPreview)).toEqual([true, undefined]);
+    expect(exact.grids[0].grid.voxelCount).toBe(cellsOf(many, 0.25).length);
+    expect(preview.grids[0].grid.voxelCount).toBeLessThan(exact.grids[0].grid.voxelCount);
+  });
+
   test('names a voxel size that fits it, steps included', async () => {
     const { recipe, files, id } = await projectOf(rows, { resolution: sized(0.001), steps: [parseStep('refine:16')] });
     await using small = await openDevice({ device: engine.gpu.device, memoryBudget: 2 ** 20 });

@@ -160,16 +160,16 @@ test('a drag leaves no results behind, and its last is kept', async () => {
   expect(voxelize).not.toHaveBeenCalled();
 });
 
-test('only the channels that are shown or needed follow the steps of a large grid', async () => {
-  const side = 162;
+test('only the channels that are asked for or needed follow the steps', async () => {
+  const side = 5;
   const xyz = new Uint8Array(side ** 3 * 3).map((_, at) => Math.floor(at / 3 / side ** (at % 3)) % side);
   const properties = ['x', 'y', 'z'].map((axis) => `property uchar ${axis}\n`).join('');
   const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${side ** 3}\n${properties}end_header\n`;
   const input = { name: 'block.ply', bytes: Buffer.concat([Buffer.from(header), xyz]) };
   const { recipe, files } = await importFiles(EMPTY_RECIPE, [input], { settings: { resolution: sized(1) } });
   await using live = new LiveProject(engine, () => undefined);
-  const channelsAfter = async (op, shown) => {
-    live.request(addStep(recipe, recipe.grids[0].id, createStep(op)), files, { shown });
+  const channelsAfter = async (op, carried) => {
+    live.request(addStep(recipe, recipe.grids[0].id, createStep(op)), files, { carried });
     const [{ base, grid }] = (await live.settled()).evaluation.grids;
     return [base, grid].map(({ channels }) => channels.map(({ name }) => name).join());
   };

@@ -5,17 +5,17 @@ import { channelSchema, COLOR } from '../../src/model/channel';
 import { createLattice, worldOf } from '../../src/model/lattice';
 import { PointCloud } from '../../src/ops/points/cloud';
 import { gridFromVoxels } from '../../src/ops/points/from-voxels';
+import { pointsOfCloud } from '../../src/ops/points/grid-points';
 import { loadPoints } from '../../src/ops/points/load';
 import { nearestVoxels } from '../../src/ops/points/nearest';
 import { previewCloud } from '../../src/ops/points/preview';
-import { fitsResident } from '../../src/ops/points/residency';
+import { roomFor } from '../../src/ops/points/residency';
 import { shardsOf } from '../../src/ops/points/shards';
 import { voxelizeStream } from '../../src/ops/points/stream';
-import { pointsOfCloud } from '../../src/ops/points/grid-points';
-import { survivingFeed } from '../../src/ops/trail/feed';
-import { survivorsOf } from '../../src/ops/trail/survivors';
 import { voxelPoints } from '../../src/ops/points/voxel-points';
 import { voxelize } from '../../src/ops/points/voxelize';
+import { survivingFeed } from '../../src/ops/trail/feed';
+import { survivorsOf } from '../../src/ops/trail/survivors';
 import { Grid } from '../../src/tree/grid';
 import { cloudOf, gridOf, useGpu, voxelsOf } from '../support/gpu';
 import { clip } from '../support/operations';
@@ -167,12 +167,8 @@ describe('a streamed build', () => {
 
   test('is chosen when the points would take over half the budget', () => {
     const las = { info: { format: 'LAS 1.4', records: 1e8, hasIntensity: true }, bytes: 3e9 };
-    expect([fitsResident([las], 5e9), fitsResident([las], 4e9), fitsResident([las, las], 5e9)]).toEqual([
-      true,
-      false,
-      false,
-    ]);
-    expect(fitsResident([{ info: { format: 'XYZ' }, bytes: 1e10 }], 4e9)).toBe(false);
+    expect([roomFor([las]), roomFor([las, las]), roomFor([las], 1e9)]).toEqual([4.8e9, 9.6e9, 6.8e9]);
+    expect(roomFor([{ info: { format: 'XYZ' }, bytes: 1e10 }])).toBe(3e10);
   });
 });
 

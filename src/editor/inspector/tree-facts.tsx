@@ -23,7 +23,7 @@ function buildMilliseconds({ buildMilliseconds, steps }: GridSummary): number {
 export function Headline() {
   const grid = useEditor(activeSummaryOf);
   const figures = {
-    voxels: grid && formatCompact(grid.result.voxels),
+    [grid?.isPreview ? 'in preview' : 'voxels']: grid && formatCompact(grid.result.voxels),
     leaves: grid && formatCompact(grid.result.leaves),
     'to build': grid && formatMilliseconds(buildMilliseconds(grid)),
   };

@@ -6,7 +6,7 @@ import { NumberField } from '../controls/number-field';
 import { Slider } from '../controls/slider';
 import { formatNumber, unitSymbol } from '../format';
 import { endGesture } from '../state/changes';
-import { setOnActiveGrid, setVoxelSize } from '../state/grid-changes';
+import { setOnActiveGrid, setVoxelSize, SIZE_GESTURE } from '../state/grid-changes';
 import { activeGridOf, activeSummaryOf, type EditorState, unitOf, useEditor } from '../state/store';
 
 /** The slider runs from about this many voxels across the data to `SLIDER_DECADES` powers of ten more. */
@@ -40,7 +40,7 @@ export function VoxelSize() {
   function set(x: number) {
     const shape = size ?? toVec3(1);
     const scaled = vec3((axis) => (shape[axis] === shape[0] ? x : Number(formatNumber((x * shape[axis]) / shape[0]))));
-    setVoxelSize(scaled, 'voxel size');
+    setVoxelSize(scaled, SIZE_GESTURE);
   }
 
   return (

@@ -11,12 +11,16 @@ import { channelOf, type ViewOptions } from '../../viewer/types';
 import { holdBusy } from '../state/busy';
 import { change, undo } from '../state/changes';
 import { useConnection } from '../state/connection';
+import { SIZE_GESTURE } from '../state/grid-changes';
 import { dismiss, type MessageAction, showMessage } from '../state/messages';
 import { activeGridOf, recipeOf, summaryOf, useEditor } from '../state/store';
 import { chooseFiles } from './file-chooser';
 
 /** Channels that are shown, and cost less than this with their steps, follow a drag, so that the picture keeps its colours. */
 const CHEAP_CHANNEL_MILLISECONDS = 30;
+
+/** Carrying a channel through a step costs many times the step itself, which shows beyond this many voxels. */
+const LARGE_GRID = 2 ** 22;
 
 const BUILDING = { task: 'Building', fraction: 0 };
 
@@ -110,8 +114,11 @@ export class Builder {
     const shown = channelsShown(view);
     const isColored = summary?.grids.some(({ base }) => shown.some((name) => base.channels.includes(name)));
     const channels = !passing || (this.channelsAreCheap && isColored === true);
+    const isLarge = summary?.grids.some(({ base, steps }) => base.voxels > LARGE_GRID && steps.length > 0);
+    const previews = history.gesture === SIZE_GESTURE;
+    const carried = isLarge ? (channels ? shown : []) : undefined;
     const measured = active?.visible === false ? active.id : undefined;
-    const options = { channels, passing, shown: channels ? shown : [], compares: view.layers.changes, measured };
+    const options = { channels, passing, carried, previews, compares: view.layers.changes, measured };
     const isAnswered = requested?.recipe === recipe && (passing || dequal(requested.options, options));
     if (!session || isAnswered) return;
     this.requested = { recipe, options };

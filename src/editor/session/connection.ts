@@ -3,6 +3,7 @@ import { openSession, type SessionView } from '../../viewer/session-view';
 import type { CameraState, OptionChanges, ToolPointer } from '../../viewer/types';
 import { busyDuring } from '../state/busy';
 import { useConnection, useHasChanges } from '../state/connection';
+import { useMemoryBudget } from '../state/memory-budget';
 import { messageOf, reportError, showMessage } from '../state/messages';
 import { activeGridOf, type EditorState, inspect, recipeOf, useEditor } from '../state/store';
 import { useTools } from '../tools/store';
@@ -42,7 +43,7 @@ async function inspectAt(viewport: SessionView, pointer: ToolPointer): Promise<v
   inspect(pick && { grid: pick.grid, ijk: pick.ijk });
 }
 
-/** Opens a session that draws on the canvas, and another whenever the GPU is lost. */
+/** Opens a session that draws on the canvas, and another whenever the GPU is lost or its budget changes. */
 export class Connector {
   private losses: number[] = [];
   private camera?: CameraState;
@@ -50,7 +51,9 @@ export class Connector {
   constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly builder: Builder,
-  ) {}
+  ) {
+    useMemoryBudget.subscribe(() => void busyDuring(this.close().then(() => this.connect())));
+  }
 
   connect(): Promise<void> {
     return busyDuring(this.open().catch((error: unknown) => useEditor.setState({ gpuFailure: messageOf(error) })));
@@ -58,7 +61,10 @@ export class Connector {
 
   private async open(): Promise<void> {
     const { canvas, builder, camera } = this;
-    const { session, attachView } = await openSession((state) => builder.follow(state));
+    const { session, attachView } = await openSession(
+      (state) => builder.follow(state),
+      useMemoryBudget.getState().bytes,
+    );
     useConnection.setState({ session });
     builder.build({ again: true });
     const viewport = await attachView(canvas, {
@@ -75,15 +81,22 @@ export class Connector {
     useConnection.setState({ viewport });
     builder.frameNewSources();
     holdBusyUntilDrawn();
-    void session.lost.then(() => busyDuring(this.recover()));
+    void session.lost.then(async () => {
+      // Closing a session loses its device too.
+      if (useConnection.getState().session === session) await busyDuring(this.recover());
+    });
   }
 
-  private async recover(): Promise<void> {
+  private async close(): Promise<void> {
     const { viewport, session } = useConnection.getState();
     this.camera = viewport?.camera;
     useConnection.setState({}, true);
     dispose(viewport);
     await session?.[Symbol.asyncDispose]();
+  }
+
+  private async recover(): Promise<void> {
+    await this.close();
     this.losses = [...this.losses.filter((time) => time > performance.now() - 60_000), performance.now()];
     if (this.losses.length <= MAX_LOSSES_A_MINUTE) {
       showMessage({ topic: 'device', kind: 'note', text: 'The GPU was reset. Your work is being rebuilt.' });

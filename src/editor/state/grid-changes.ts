@@ -18,6 +18,8 @@ export function setOnActiveGrid(settings: Partial<GridRecipe>, label: string, ge
   changeActiveGrid((recipe, { id }) => changeGrid(recipe, id, settings), label, gesture);
 }
 
+export const SIZE_GESTURE = 'voxel size';
+
 export function setVoxelSize(voxelSize: Vec3, gesture?: string): void {
   setOnActiveGrid({ resolution: { kind: 'size', voxelSize } }, 'Voxel size', gesture);
 }

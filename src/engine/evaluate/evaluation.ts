@@ -42,6 +42,8 @@ export interface GridResult {
   /** What steps call this field, and all of the grid's. */
   readonly field: string;
   readonly fields: readonly string[];
+  /** It was built from a sample of the points, for a drag. */
+  readonly isPreview?: boolean;
   /** Before any step. Its lattice tells which voxel size `auto` or a density search chose. */
   readonly base: Grid;
   readonly grid: Grid;

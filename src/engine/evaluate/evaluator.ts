@@ -1,5 +1,5 @@
 import '../../base/disposable';
-import { capacityOf, type Device } from '../device';
+import type { Device } from '../device';
 import type { Recipe, SourceFiles } from '../recipe';
 import { ResultCache } from './cache';
 import type { Evaluation, GridResult } from './evaluation';
@@ -27,7 +27,7 @@ export class Evaluator implements AsyncDisposable {
     private readonly options: EvaluatorOptions = {},
   ) {
     this.store = new SourceStore(device, options);
-    this.cache = new ResultCache(options.cacheBytes ?? capacityOf(device) * CACHE_SHARE);
+    this.cache = new ResultCache(options.cacheBytes ?? device.memory.capacityBytes * CACHE_SHARE);
   }
 
   async evaluate(recipe: Recipe, files: SourceFiles, options: EvaluateOptions = {}): Promise<Evaluation> {

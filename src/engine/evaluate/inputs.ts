@@ -8,16 +8,16 @@ import { binnedCloud } from '../../ops/points/binned';
 import { PointCloud } from '../../ops/points/cloud';
 import type { GridPoints } from '../../ops/points/grid-points';
 import { previewCloud } from '../../ops/points/preview';
-import { fitsResident } from '../../ops/points/residency';
+import { roomFor } from '../../ops/points/residency';
 import { SHARD_RECORDS, type ShardOptions } from '../../ops/points/shards';
 import { ColumnCache } from '../../ops/points/values';
-import { capacityOf, type Device } from '../device';
+import type { Device } from '../device';
 import { holdsGrids } from '../grid-files';
 import type { GridRecipe, Source, SourceFiles } from '../recipe';
 import { modeOf } from '../registry/modes';
 import { definitionOf, type Step } from '../steps/step';
-import type { StoredGrid } from './fields';
 import { blamed } from './blame';
+import type { StoredGrid } from './fields';
 import { type BoundSource, cloudBytes, type SourceStore } from './sources';
 
 /** A second copy of the points is made only if GPU memory is then no fuller than this. */
@@ -40,6 +40,7 @@ export interface InputContext {
   readonly sources: ReadonlyMap<string, Source>;
   readonly files: SourceFiles;
   readonly bins?: boolean;
+  readonly previews?: boolean;
 }
 
 /** The attributes that these steps filter points by. */
@@ -72,8 +73,7 @@ async function loadAllOrNone({ device, store }: InputContext, bounds: readonly B
     using loaded = store.pointsSoFar(bound.source.id);
     if (!loaded) waiting.push({ bound, points, info: points.info, bytes: opened?.bytes.size });
   }
-  // Points may take half of what they are offered, so those already loaded count twice.
-  if (waiting.length > 0 && !fitsResident(waiting, capacityOf(device) - 2 * store.residentBytes)) return false;
+  if (waiting.length > 0 && !(await device.memory.allows(roomFor(waiting, store.residentBytes)))) return false;
   const sources = waiting.map(({ points }) => points);
   for (const [index, { bound }] of waiting.entries()) {
     prefetchFrom(sources, index);
@@ -99,7 +99,7 @@ async function residentCloud(context: InputContext, bounds: readonly BoundSource
 }
 
 async function binnedIfRoom(device: Device, cloud: PointCloud, signal: AbortSignal): Promise<PointCloud> {
-  if (device.memory.liveBytes + cloudBytes(cloud) > capacityOf(device) * BINNED_SHARE) return cloud.share();
+  if (device.memory.liveBytes + cloudBytes(cloud) > device.memory.capacityBytes * BINNED_SHARE) return cloud.share();
   try {
     return await binnedCloud(device.gpu, cloud, { signal });
   } catch (error) {
@@ -122,7 +122,7 @@ async function loadGridPoints(
   const infos = sources.map(({ info }) => info);
   for (const attribute of attributesRead(filters)) requireValue(infos, attribute);
   const filter = filterOf(device, filters);
-  const shardRecords = Math.ceil(Math.min(SHARD_RECORDS, capacityOf(device) / BYTES_PER_SHARD_RECORD));
+  const shardRecords = Math.ceil(Math.min(SHARD_RECORDS, device.memory.capacityBytes / BYTES_PER_SHARD_RECORD));
   const sharding = { filter, shardRecords };
   const all = owned.use(await residentCloud(context, bounds));
   if (all) {
@@ -149,7 +149,10 @@ async function loadGridPoints(
     });
     return { cloud: cloud.share(), stride };
   };
-  return { sources, sharding, overview };
+  // Filters may need attributes that a sample does not have.
+  if (!context.previews || filter) return { sources, sharding, overview };
+  const sample = owned.use((await overview()).cloud);
+  return { sources, sharding, overview, binned: sample, isSample: true };
 }
 
 /** @param filters The steps that act on points. */
@@ -194,5 +197,11 @@ export async function loadInputs(
   const points = clouds.length > 0 ? await loadGridPoints(context, grid, filters, clouds, version, owned) : undefined;
   const mesh = meshes.length > 0 ? owned.use((await store.gpuMesh(meshes)).share()) : undefined;
   const kept = owned.move();
-  return { version, points, mesh, grids, [Symbol.dispose]: () => kept.dispose() };
+  return {
+    version: points?.isSample ? `${version} sample` : version,
+    points,
+    mesh,
+    grids,
+    [Symbol.dispose]: () => kept.dispose(),
+  };
 }

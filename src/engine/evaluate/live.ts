@@ -23,7 +23,7 @@ export interface LiveState {
   readonly error?: Error;
 }
 
-export interface LiveOptions extends Pick<EvaluateOptions, 'shown' | 'compares'> {
+export interface LiveOptions extends Pick<EvaluateOptions, 'carried' | 'previews' | 'compares'> {
   /** If false, channels are computed only for steps that need them, which keeps a drag quick. */
   readonly channels?: boolean;
   /** The recipe is one of a drag's many, and its results are not worth keeping. */
@@ -95,7 +95,7 @@ export class LiveProject implements AsyncDisposable {
 
   private async work(): Promise<void> {
     for (let request; (request = this.waiting);) {
-      const { recipe, files, channels = true, shown, compares, passing = false } = request;
+      const { recipe, files, channels = true, carried, previews, compares, passing = false } = request;
       const controller = new AbortController();
       clearTimeout(this.deadline);
       this.deadline = this.waiting = undefined;
@@ -104,7 +104,13 @@ export class LiveProject implements AsyncDisposable {
       const { gpu } = this.evaluator.device;
       gpu.isPassing = passing;
       const { signal } = controller;
-      const options = { channels: channels ? ('all' as const) : ('cached' as const), shown, compares, signal };
+      const options = {
+        channels: channels ? ('all' as const) : ('cached' as const),
+        carried,
+        compares,
+        previews,
+        signal,
+      };
       const evaluate = (variant: Recipe) => this.evaluator.evaluate(variant, files, options);
       const { evaluation, error } = await evaluateWhatWorks(evaluate, recipe, this.good?.recipe, signal);
       gpu.isPassing = false;

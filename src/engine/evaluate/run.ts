@@ -1,21 +1,19 @@
+import { unlessAborted } from '../../base/abort';
 import '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
 import type { Vec3 } from '../../base/vec3';
-import { valuesOf } from '../../model/point-values';
 import { actsOnPoints } from '../../ops/definition';
 import type { PointChannel } from '../../ops/point-channels/from-points';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
-import { type Channel, Grid } from '../../tree/grid';
+import { Grid } from '../../tree/grid';
 import { labelOf } from '../labels';
 import type { GridRecipe, Recipe } from '../recipe';
-import { modeOf } from '../registry/modes';
 import { changesShape } from '../steps/shape';
 import { definitionOf, operandsOf, type Step } from '../steps/step';
 import { availableChannels, type BaseBuild, baseStages } from './base-stages';
 import { blamed } from './blame';
 import type { CacheNode } from './cache';
 import { type ChainContext, type ChainResult, runChain, type Stage } from './chain';
-import type { GridResult, StepReport } from './evaluation';
 import {
   actsOn,
   type BuiltField,
@@ -26,7 +24,8 @@ import {
   partnerOf,
   takesValues,
 } from './fields';
-import { attributesRead, type InputContext, loadInputs } from './inputs';
+import { type InputContext, loadInputs } from './inputs';
+import { type Chains, type Job, resultOf } from './result';
 import type { SourceEvents } from './sources';
 import { withSpanResolved } from './span';
 import type { StepPlan, StepPlans } from './step-plan';
@@ -36,51 +35,19 @@ import { inOneSystem } from './systems';
 export interface EvaluateOptions {
   /** The channels to compute from points, besides those that steps need. `cached` takes them only if they are there. */
   readonly channels?: 'all' | 'cached' | readonly PointChannel[];
-  /** If given, only these point channels, and those that steps need, follow the steps of a large grid. */
-  readonly shown?: readonly string[];
+  /** Of the point channels, those to carry through the steps, besides those that steps need. The default is all. */
+  readonly carried?: readonly string[];
+  /** Builds clouds that are too large for the GPU from a sample, at once, and marks the result as a preview. */
+  readonly previews?: boolean;
   /** Gives a `reference` to each grid whose steps grow or shrink it. */
   readonly compares?: boolean;
   readonly signal?: AbortSignal;
 }
 
-/** Carrying a channel through a step costs many times the step itself, which shows beyond this many voxels. */
-const LARGE_GRID = 2 ** 22;
-
 type RunContext = EvaluateOptions &
   ChainContext &
   Omit<InputContext, 'sources'> &
   Pick<SourceEvents, 'onProgress'> & { readonly plans: StepPlans };
-
-interface Chains extends Disposable {
-  readonly base: ChainResult;
-  readonly chain: ChainResult;
-  readonly reference?: ChainResult;
-  readonly steps: readonly StepReport[];
-}
-
-/** One field to build, and its grid. */
-interface Job {
-  readonly recipe: GridRecipe;
-  readonly plan: StepPlan;
-  readonly inputs: FieldInputs;
-  readonly fields: readonly FieldInputs[];
-}
-
-/** Gives up waiting when `signal` aborts, and then disposes the result. */
-function unlessAborted<Value extends Disposable>(work: Promise<Value>, signal?: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason);
-    signal?.addEventListener('abort', abort);
-    work
-      .then((value) => {
-        if (signal?.aborted) value[Symbol.dispose]();
-        signal?.throwIfAborted();
-        resolve(value);
-      })
-      .catch(reject)
-      .finally(() => signal?.removeEventListener('abort', abort));
-  });
-}
 
 /** One evaluation under way. It builds each grid once, after those that its steps use. */
 export class Run {
@@ -97,6 +64,8 @@ export class Run {
   ) {
     this.context = { ...context, sources: new Map(recipe.sources.map((source) => [source.id, source])) };
     this.neededChannels = new Set(recipe.grids.flatMap((grid) => this.planOf(grid).channels));
+    // A sample's counts would not be the cloud's.
+    if (this.neededChannels.size > 0) this.context = { ...this.context, previews: false };
   }
 
   /** An error tells by `blameOf` which grid and step it came from. */
@@ -190,14 +159,14 @@ export class Run {
   }
 
   private async runChains(job: Job): Promise<Chains> {
-    const { recipe, inputs, plan } = job;
+    const { recipe, inputs } = job;
     const { context } = this;
     const onProgress = (fraction: number) => context.onProgress?.({ task: `Building ${recipe.name}`, fraction });
     const build = { gpu: context.device.gpu, recipe, inputs, reading: { signal: context.signal, onProgress } };
     using stack = new DisposableStack();
     const start = { node: this.rootOf(recipe), grid: undefined };
     const base = stack.use(await runChain(context, start, baseStages(build, this.channelsFor(build))));
-    const carried = stack.use(await runChain(context, base, this.shedding(base.grid, inputs, plan)));
+    const carried = stack.use(await runChain(context, base, this.carrying(base.grid, inputs)));
     const { chain, steps } = await this.runSteps(carried, job);
     stack.use(chain);
     const reference = stack.use(await this.runReference(carried, job));
@@ -205,15 +174,16 @@ export class Run {
     return { base, chain, reference, steps, [Symbol.dispose]: () => kept.dispose() };
   }
 
-  private shedding({ voxelCount, channels }: Grid, inputs: FieldInputs, plan: StepPlan): Stage[] {
-    const { shown } = this.context;
-    if (!shown || voxelCount <= LARGE_GRID || !plan.steps.some(({ enabled }) => enabled)) return [];
-    const unused = new Set<string>(availableChannels(inputs));
-    for (const name of [...shown, ...this.neededChannels]) unused.delete(name);
-    const isKept = ({ name }: Channel) => !unused.has(name);
-    if (channels.every(isKept)) return [];
-    const run = async (grid: Grid) => ({ grid: new Grid({ ...grid, channels: grid.channels.filter(isKept) }) });
-    return [{ key: `without ${[...unused].join()}`, run }];
+  private carrying({ channels }: Grid, inputs: FieldInputs): Stage[] {
+    const available = availableChannels(inputs);
+    const { carried = available } = this.context;
+    const isLeft = (name: string) =>
+      available.includes(name) && !carried.includes(name) && !this.neededChannels.has(name);
+    const left = channels.map(({ name }) => name).filter(isLeft);
+    const run = async (grid: Grid) => ({
+      grid: grid.with({ channels: grid.channels.filter(({ name }) => !isLeft(name)) }),
+    });
+    return left.length > 0 ? [{ key: `without ${left.join()}`, run }] : [];
   }
 
   /** Goes on from where the plan got to before, if that result still applies and is cached. */
@@ -268,6 +238,7 @@ export class Run {
     const { channels: chosen = [] } = build.recipe;
     if (chosen.length > 0 && !build.inputs.points)
       throw new InputError(`The channel ${chosen[0]} is made of points, and this grid is built from none.`);
+    if (build.inputs.points?.isSample) return [];
     const usual = availableChannels(build.inputs);
     const available = [...usual, ...chosen];
     if (channels === 'all') return available;
@@ -281,44 +252,4 @@ export class Run {
     );
     return channels === 'cached' ? needed : [...needed, ...chosen];
   }
-}
-
-function resultOf(
-  { recipe, inputs, fields, plan: { filters } }: Job,
-  { base, chain, reference, steps }: Chains,
-): GridResult {
-  const { points } = inputs;
-  const { grid } = chain;
-  const { reports } = base;
-  const isFiltered = points?.sharding.filter !== undefined;
-  const wasEmptied = grid.voxelCount === 0 && (base.grid.voxelCount > 0 || isFiltered);
-  const unfiltered = [...attributesRead(filters)].flatMap((attribute) =>
-    (points?.sources ?? [])
-      .filter(({ info }) => !valuesOf(info).has(attribute))
-      .map(
-        ({ info }) =>
-          `${info.name} has no ${attribute === 'class' ? 'classes' : attribute}, so all its points were kept.`,
-      ),
-  );
-  return {
-    id: recipe.id,
-    name: fields.length > 1 ? inputs.name : recipe.name,
-    field: inputs.key,
-    fields: fields.map(({ key }) => key),
-    base: base.grid,
-    grid,
-    reference: reference?.grid,
-    // Voxel coordinates are not places in the world.
-    ...(!modeOf(recipe).takesIndices && { points, cloud: points?.cloud }),
-    mostPointsInVoxel: reports[0].mostPointsInVoxel,
-    buildMilliseconds: reports[0].milliseconds,
-    channelMilliseconds: reports.slice(1).reduce((total, { milliseconds }) => total + milliseconds, 0),
-    scratchBytes: reports[0].scratchBytes,
-    steps: [...filters.map(({ id }) => ({ stepId: id, milliseconds: 0, voxels: base.grid.voxelCount })), ...steps],
-    notices: [
-      ...reports.flatMap(({ notices }) => notices),
-      ...unfiltered,
-      ...(wasEmptied ? ['The steps left no voxels.'] : []),
-    ],
-  };
 }

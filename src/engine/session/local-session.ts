@@ -70,8 +70,8 @@ export class LocalSession implements Session {
   }
 
   async memory(): Promise<MemoryUse> {
-    const { liveBytes, liveBuffers, peakBytes } = this.device.memory;
-    return { liveBytes, liveBuffers, peakBytes };
+    const { liveBytes, liveBuffers, peakBytes, capacityBytes } = this.device.memory;
+    return { liveBytes, liveBuffers, peakBytes, capacityBytes };
   }
 
   probe(gridId: string, ijk: Vec3) {

@@ -29,6 +29,7 @@ export interface MemoryUse {
   readonly liveBytes: number;
   readonly liveBuffers: number;
   readonly peakBytes: number;
+  readonly capacityBytes: number;
 }
 
 /** What has become of a selection since its voxels were found. */

@@ -27,7 +27,10 @@ export interface TreeSummary {
 
 type Measure = 'mostPointsInVoxel' | 'buildMilliseconds' | 'channelMilliseconds' | 'scratchBytes';
 
-export interface GridSummary extends Pick<GridResult, 'id' | 'name' | 'field' | 'fields' | 'steps' | Measure> {
+export interface GridSummary extends Pick<
+  GridResult,
+  'id' | 'name' | 'field' | 'fields' | 'isPreview' | 'steps' | Measure
+> {
   /** It is in the picture. */
   readonly isShown: boolean;
   readonly base: TreeSummary;
@@ -68,6 +71,7 @@ function summariseGrid(result: GridResult, isShown: boolean): GridSummary {
   const { id, name, steps, mostPointsInVoxel, buildMilliseconds, channelMilliseconds, scratchBytes } = result;
   return {
     ...{ id, name, steps, mostPointsInVoxel, buildMilliseconds, channelMilliseconds, scratchBytes, isShown },
+    isPreview: result.isPreview,
     field: result.field,
     fields: result.fields,
     base: summariseTree(result.base),

@@ -19,6 +19,8 @@ export interface PointSet {
 
 /** The points that a grid is built from. */
 export interface GridPoints extends PointSet {
+  /** `binned` is only a sample of points that are too many for the GPU. */
+  readonly isSample?: boolean;
   /** All the points, or a sample of them and how many each stands for. The cloud is the caller's to dispose. */
   overview(): Promise<{ readonly cloud: PointCloud; readonly stride: number }>;
 }

@@ -20,9 +20,9 @@ function residentBytes({ info, bytes = 0 }: SizedSource): number {
   return records * ((isNarrow ? 12 : 24) + (hasAttributes ? ATTRIBUTE_WORDS * 4 : 0));
 }
 
-/** Whether to load these sources onto the GPU, and not to stream them for each build. */
-export function fitsResident(sources: readonly SizedSource[], budgetBytes: number): boolean {
-  return sources.reduce((total, source) => total + residentBytes(source), 0) <= budgetBytes * POINT_SHARE;
+/** The memory that the GPU should have for these sources to be loaded onto it, and not streamed for each build. */
+export function roomFor(sources: readonly SizedSource[], loadedBytes = 0): number {
+  return sources.reduce((total, source) => total + residentBytes(source), loadedBytes) / POINT_SHARE;
 }
 
 /** Refuses what cannot be done shard by shard. `what` begins the sentence, as in "A point grid". */
