@@ -1,13 +1,15 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { GRID } from '../../src/formats/nvdb/structs';
+import { DATA_TYPES } from '../../src/formats/nvdb/types';
 import { indicesToWorld, placedBy } from '../../src/model/placement';
 import { useFolder } from '../cli/support';
 import { useEngine } from '../engine/support';
 import { hasPeers, peer } from '../support/peers';
 import { seeded } from '../support/random';
 import { hasShared, sharedPath } from '../support/shared';
-import { bufferOf, firstGridOf, runAccessor, triplesOf } from './support';
+import { bufferOf, bytesIn, firstGridOf, runAccessor, triplesOf } from './support';
 
 const engine = useEngine();
 const hasConverter = !spawnSync('nanovdb_convert', ['--version']).error;
@@ -155,4 +157,25 @@ test('an index grid gives the row of each voxel, and its channels their values',
   expect((await samples(image.buffer, positions, 1)).map(([value]) => value)).toEqual(
     [...expected].map((value) => expect.closeTo(value, 5)),
   );
+});
+
+test.each([
+  ['Double', { stored: 'double' }, Float32Array.of(-1.25, 3e-20), [-1.25, Math.fround(3e-20)]],
+  ['Int16', { stored: 'int16' }, Int32Array.of(-300, 7), [-300, 7]],
+  ['Int32', {}, Int32Array.of(-70_000, 7), [-70_000, 7]],
+  ['Int64', { stored: 'int64' }, Int32Array.of(-3, 70_000), [-3, 70_000]],
+  ['Boolean', { stored: 'bool' }, Uint32Array.of(0, 1), [0, 1]],
+  ['RGBA8', { semantic: 'color' }, Uint32Array.of(0xff0000ff, 0xff00ff00), [1, 0]],
+])('a grid of %s is read as floats', async (type, schema, values, expected) => {
+  const voxels = [
+    [1, 2, 3],
+    [1, 2, 4],
+  ];
+  const channels = [{ name: 'value', isOwn: true, ...schema, values }];
+  using grid = await engine.fromVoxels(Int32Array.from(voxels.flat()), { channels });
+  using image = await engine.toGpuBuffer({ grid, isFromFile: true });
+  expect(DATA_TYPES[new DataView(await bytesIn(engine, image.buffer, GRID.bytes)).getUint32(GRID.type, true)]).toBe(
+    type,
+  );
+  expect((await samples(image.buffer, voxels)).map(([value]) => value)).toEqual(expected);
 });
