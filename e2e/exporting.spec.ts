@@ -51,10 +51,10 @@ test('each preset tells its size, grids and shift before it is written', async (
   }
 });
 
-test('the other formats start as they should, and a zipped .vdb is that of the command line', async ({ page }) => {
+test('the other formats start as they should, and a BLOSC .vdb is that of the command line', async ({ page }) => {
   for (const [target, start] of Object.entries({ LAS: 'LASF', PLY: 'ply\n', GLB: 'glTF' })) {
     await chooseExport(page, target);
-    await expect(fact(page, 'Size')).toHaveText(/^about [\d.]+ KiB$/);
+    await expect(fact(page, 'Size')).toHaveText(target === 'GLB' ? /^about [\d.]+ KiB$/ : /^[\d.]+ KiB$/);
     expect((await exportChosen(page)).toString('latin1', 0, 4)).toBe(start);
   }
   const voxels = await activeVoxels(page);

@@ -4,6 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { validateFile } from '../../src/formats/nvdb/validate';
 import { GET_SCALAR } from '../../src/formats/nvdb/binary';
 import { halfOf } from '../../src/formats/vdb/write/records';
+import { packedLeaves } from '../../src/formats/vdb/write/packed-leaves';
+import { vdbTypeOf } from '../../src/formats/vdb/write/types';
+import { volumeNodes } from '../../src/formats/volume/nodes/volume-nodes';
+import { valuesOf } from '../../src/formats/volume/volumes';
 import { indexToWorld } from '../../src/formats/volume/placed-lattice';
 import { channelSchema, exactSchema, ownSchema } from '../../src/model/channel';
 import { homogeneous } from '../../src/model/placement';
@@ -112,6 +116,24 @@ describe.each(Object.keys(TYPES))('a %s grid with tiles and inactive values', (n
     expect(status, stderr).toBe(0);
     expect(await reopened(readFileSync(`${file.path}.${other}`), other)).toEqual(content);
   });
+});
+
+test.each(['float', 'vec3d'])('the GPU packs the leaves of a %s grid, from any byte on', async (name) => {
+  const { schemas, make } = TYPES[name][2];
+  const voxels = offsetsIn([-9, 0, 0], [20, 9, 2]).filter(() => random() < 0.3);
+  const entries = voxels.map((ijk) => ({ ...entry('active', 1, ...ijk), values: make() }));
+  const inside = name === 'float' ? [entry('inside', 1, voxels[0][0], voxels[0][1], 7)] : [];
+  using grid = await gridOfEntries(engine.gpu, [...entries, ...inside], schemas, { metadata: {} });
+  const { bytes } = await written(grid, { format: 'vdb' });
+  expect(await reopened(bytes, 'vdb')).toEqual(await contentOf(engine.gpu, grid));
+
+  const volume = valuesOf(grid, grid.own);
+  const type = vdbTypeOf(volume);
+  using nodes = await volumeNodes(engine.gpu, grid, volume, type.scalar);
+  const leaves = packedLeaves(engine.gpu, { nodes, type });
+  const pieces = [];
+  for (let at = 0; at < leaves.size; at += 333) pieces.push(await leaves.read(at, Math.min(333, leaves.size - at)));
+  expect(Buffer.concat(pieces).equals(bytes.subarray(-leaves.size))).toBe(true);
 });
 
 test('statistics weigh each active tile by its voxels, and leave out what is inactive', async () => {

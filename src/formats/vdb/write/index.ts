@@ -1,3 +1,4 @@
+import type { ByteSource } from '../../../base/bytes';
 import { measure, Progress, streamOf, type StreamOptions } from '../../../base/streams';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Metadata } from '../../../model/metadata';
@@ -6,8 +7,10 @@ import { ByteWriter } from '../../bytes/byte-writer';
 import { crc32 } from '../../nvdb/crc32';
 import { LEAF_VOXELS, LOWER_SLOTS, UPPER_SLOTS } from '../../nvdb/structs';
 import type { Codec } from '../../nvdb/types';
+import { windows } from '../../nvdb/windows';
 import { runInOrder, runnerFor } from '../../pool/in-order';
 import { COMPRESSION, NAME_SEPARATOR, VDB_MAGIC } from '../read/format';
+import { packedLeaves } from './packed-leaves';
 import { statisticsMetadata, writeMetadata, writeTransform } from './properties';
 import type { Records } from './records';
 import { encodeTree, type VdbTree } from './tree';
@@ -82,6 +85,13 @@ async function* vdbChunks(gpu: Gpu, grids: readonly VdbGrid[], options: VdbOptio
     for await (const { result } of runInOrder(runner, 'packVdbRecords', tasks(), signal)) yield result;
   }
 
+  async function* streamed({ nodes }: VdbGrid, leaves: ByteSource): AsyncGenerator<Uint8Array> {
+    for await (const bytes of windows(leaves, 0, leaves.size, signal)) {
+      yield bytes;
+      progress.add((nodes.tree.leafCount * bytes.length) / leaves.size);
+    }
+  }
+
   const hasGridOffsets = 1;
   const versions = grids.some(({ type }) => type.value === 'half') ? VERSIONS.withHalves : VERSIONS.usual;
   const out = new ByteWriter()
@@ -102,11 +112,9 @@ async function* vdbChunks(gpu: Gpu, grids: readonly VdbGrid[], options: VdbOptio
         tree.leaves((count) => progress.add(count)),
       );
     // A grid begins with where it ends. Only sizes that cannot be foreseen make its leaves wait in memory.
-    const size = codec === 'none' ? tree.leafBytes : undefined;
-    const [topology, leaves = { size: size ?? 0, chunks: leafChunks }] = await measure([
-      () => packed(grid, tree.topology()),
-      ...(size === undefined ? [leafChunks] : []),
-    ]);
+    const ready = codec === 'none' ? packedLeaves(gpu, grid) : undefined;
+    const [topology, measured] = await measure([() => packed(grid, tree.topology()), ...(ready ? [] : [leafChunks])]);
+    const leaves = ready ? { size: ready.size, chunks: () => streamed(grid, ready) } : measured;
     const properties = new ByteWriter().int32(COMPRESSION.activeMask | (codec === 'none' ? 0 : COMPRESSION[codec]));
     writeMetadata(properties, { ...metadata, name, ...statisticsMetadata(tree.voxels, nodes.bounds) });
     writeTransform(properties, transform);

@@ -17,7 +17,7 @@ export interface HostSlots {
   readonly listedValues: Uint32Array;
 }
 
-export function hasAny(mask: Uint32Array | undefined, first: number, count: number): boolean {
+function hasAny(mask: Uint32Array | undefined, first: number, count: number): boolean {
   if (mask) for (let word = first; word < first + count; word++) if (mask[word] !== 0) return true;
   return false;
 }

@@ -12,7 +12,7 @@ import { readRows } from '../../volume/nodes/rows';
 import { childMasks, type Plane } from '../../volume/nodes/slots';
 import type { VolumeNodes } from '../../volume/nodes/volume-nodes';
 import { LEAF_MASK_BYTES } from '../read/format';
-import { bitsIn, hasAny, type HostSlots, NodeValues } from './node-values';
+import { bitsIn, type HostSlots, NodeValues } from './node-values';
 import { type Records, RecordWriter } from './records';
 import { type VdbType, wordBytesOf } from './types';
 
@@ -30,8 +30,6 @@ export interface VdbTree {
 export interface EncodedTree {
   /** How many are active. */
   readonly voxels: number;
-  /** Of the leaves without a codec, where that is known without encoding them. */
-  readonly leafBytes?: number;
   topology(): Iterable<Records>;
   /** @param onLeaves Told how many more are done. */
   leaves(onLeaves: (count: number) => void): AsyncIterable<Records>;
@@ -71,22 +69,16 @@ function childOrigins(children: Uint32Array, first: number, level: BranchLevel, 
   return origins;
 }
 
-/** The masks come to the host once, a ninth of a byte for each voxel of a leaf. The values follow batch by batch. */
+/** The masks come to the host once, a bit for each slot. The values follow batch by batch. */
 export async function encodeTree(gpu: Gpu, source: VdbTree, signal?: AbortSignal): Promise<EncodedTree> {
   const { nodes, type, fillsInside } = source;
   const { leafCount, upperOrigins } = nodes.tree;
   const { firstLower, firstLeaf } = nodes.slots.planes;
   const slots = await readSlots(gpu, source);
-  const { children, active, inside, others } = slots;
+  const { children, active, inside } = slots;
   const encoder = new NodeValues(nodes, slots);
   const leafAt = (leaf: number) => firstLeaf + leaf * LEAF_WORDS;
 
-  const ranks = new Uint32Array(leafCount + 1);
-  let signedLeaves = 0;
-  for (let leaf = 0; leaf < leafCount; leaf++) {
-    ranks[leaf + 1] = ranks[leaf] + bitsIn(active, leafAt(leaf), LEAF_WORDS);
-    if (hasAny(inside, leafAt(leaf), LEAF_WORDS)) signedLeaves++;
-  }
   let { voxels } = nodes;
   if (fillsInside && inside) {
     for (let word = 0; word < active.length; word++) active[word] |= inside[word];
@@ -133,7 +125,17 @@ export async function encodeTree(gpu: Gpu, source: VdbTree, signal?: AbortSignal
     ? childOrigins(children, firstLower, LOWER, childOrigins(children, 0, UPPER, upperOrigins))
     : [];
 
-  function* batches(): Generator<readonly [number, number]> {
+  /** For each leaf, the rank of its first voxel. */
+  function ranksOfLeaves(): Uint32Array {
+    const ranks = new Uint32Array(leafCount + 1);
+    for (let leaf = 0; leaf < leafCount; leaf++) {
+      const filled = fillsInside && inside ? bitsIn(inside, leafAt(leaf), LEAF_WORDS) : 0;
+      ranks[leaf + 1] = ranks[leaf] + bitsIn(active, leafAt(leaf), LEAF_WORDS) - filled;
+    }
+    return ranks;
+  }
+
+  function* batches(ranks: Uint32Array): Generator<readonly [number, number]> {
     for (let first = 0, end = 0; first < leafCount; first = end) {
       while (end < leafCount && end - first < BATCH_LEAVES && (ranks[end] - ranks[first]) * nodes.words < BATCH_WORDS)
         end++;
@@ -141,7 +143,7 @@ export async function encodeTree(gpu: Gpu, source: VdbTree, signal?: AbortSignal
     }
   }
 
-  async function encodeLeaves([first, end]: readonly [number, number]) {
+  async function encodeLeaves(ranks: Uint32Array, [first, end]: readonly [number, number]) {
     const rows = ranks[end] - ranks[first];
     const values =
       type.scalar === 'mask' ? undefined : await readRows(gpu, nodes.rows, nodes.words, ranks[first], rows);
@@ -155,14 +157,12 @@ export async function encodeTree(gpu: Gpu, source: VdbTree, signal?: AbortSignal
     return { records: out.finish(), count: end - first };
   }
 
-  const isRegular = !holdsBits && !others && !(fillsInside && inside);
-  const regularBytes = (leafCount + signedLeaves) * LEAF_MASK_BYTES + leafCount + ranks[leafCount] * valueBytes;
   return {
     voxels,
-    leafBytes: isRegular ? regularBytes : undefined,
     topology,
     async *leaves(onLeaves) {
-      for await (const { records, count } of readAhead(batches(), encodeLeaves, signal)) {
+      const ranks = ranksOfLeaves();
+      for await (const { records, count } of readAhead(batches(ranks), encodeLeaves.bind(null, ranks), signal)) {
         yield records;
         onLeaves(count);
       }

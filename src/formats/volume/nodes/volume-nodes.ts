@@ -25,6 +25,8 @@ export interface RootTile {
 /** A grid's layers as the one 5-4-3 tree that OpenVDB and NanoVDB store, with its values in the file's type. */
 export interface VolumeNodes extends Disposable {
   readonly tree: Tree;
+  /** Some leaves hold only what is inactive, and have no rank. */
+  readonly hasEmptyLeaves: boolean;
   readonly slots: BoundSlots;
   readonly scalar: FileScalar;
   /** In each row, and in each of the fills and root tiles. */
@@ -115,7 +117,8 @@ export async function volumeNodes(
 
   const tilesOf = (width: number) => entriesOf(grid.tiles.filter(({ span }) => span === width));
   const activeTiles = { lower: tilesOf(LEAF_SPAN), upper: tilesOf(LOWER_SPAN), root: tilesOf(UPPER_SPAN) };
-  const counts = { listedRows, activeTiles, voxels: grid.voxelCount, bounds: grid.bounds };
+  const hasEmptyLeaves = tree.leafCount > topology.leafCount;
+  const counts = { hasEmptyLeaves, listedRows, activeTiles, voxels: grid.voxelCount, bounds: grid.bounds };
   const kept = owned.move();
   return {
     tree,
