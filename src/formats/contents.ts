@@ -25,12 +25,12 @@ const BOOKKEEPING =
 /** The chosen channels, or what a volume came with besides its own values, its colours and their originals. A point grid's counts are ours. */
 export function broughtChannels({ grid, isFromFile }: ExportedGrid): Channel[] {
   const { own, colors, metadata } = grid;
-  if (!isFromFile || !(own ?? metadata?.[NOTES.container])) return grid.channels.filter(({ isChosen }) => isChosen);
-  return grid.channels.filter((channel) => !channel.isOwn && channel !== colors && channel.semantic !== 'exact');
+  const others = grid.channels.filter((channel) => !channel.isOwn && channel !== colors && channel.semantic !== 'exact');
+  return isFromFile && (own ?? metadata?.[NOTES.container]) ? others : others.filter(({ isChosen }) => isChosen);
 }
 
 export function hasPaint({ grid, isPainted, isFromFile }: ExportedGrid): boolean {
-  return Boolean(isPainted || (isFromFile && grid.colors && !grid.colors.isOwn));
+  return Boolean(isPainted || (grid.colors && !grid.colors.isOwn && (isFromFile || grid.colors.isChosen)));
 }
 
 /** Words for each content that the grid has. */

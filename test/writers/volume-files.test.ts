@@ -161,6 +161,14 @@ describe('the default type', () => {
     expect((await exported(await opened('painted.nvdb', bytes), {})).bytes.equals(bytes)).toBe(true);
   });
 
+  test('keeps what the library painted', async () => {
+    using cloud = await engine.loadPoints({ name: 'scan.ply', bytes: plyOf(blob(50)) });
+    using grid = await engine.voxelize(cloud, { voxelSize: 1 });
+    using painted = await engine.edit(grid, [paint.params.edit]);
+    const [{ blind }] = await headersOf(await collect(engine.writeNvdb(painted)));
+    expect(blind.map(({ name }) => name)).toEqual(['color', 'voxleaf_metadata']);
+  });
+
   test('is a level set for distances', async () => {
     const cube = await opened('cube.obj', Buffer.from(CUBE_OBJ), { resolution: sized(1), mode: 'sdf' });
     expect(await headersOf((await exported(cube, {})).bytes)).toMatchObject([{ name: 'cube', gridClass: 'LevelSet' }]);

@@ -13,7 +13,10 @@ const select = lazy(async () => (await import('./select')).selectVoxels);
 
 /** Applies brush strokes and actions on selections, in order. */
 async function edit(gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cancellable = {}): Promise<Grid> {
-  return applyEdits(gpu, grid, edits.map(checkEdit), options);
+  using edited = await applyEdits(gpu, grid, edits.map(checkEdit), options);
+  // A recipe's steps tell a writer that a grid was painted. A bare grid has to say so itself.
+  const paint = edits.some((each) => 'color' in each) ? edited.colors : undefined;
+  return edited.with({ channels: edited.channels.map((channel) => (channel === paint ? { ...paint, isChosen: true } : channel)) });
 }
 
 export const editStep = defineStep({
