@@ -25,7 +25,9 @@ const BOOKKEEPING =
 /** The chosen channels, or what a volume came with besides its own values, its colours and their originals. A point grid's counts are ours. */
 export function broughtChannels({ grid, isFromFile }: ExportedGrid): Channel[] {
   const { own, colors, metadata } = grid;
-  const others = grid.channels.filter((channel) => !channel.isOwn && channel !== colors && channel.semantic !== 'exact');
+  const others = grid.channels.filter(
+    (channel) => !channel.isOwn && channel !== colors && channel.semantic !== 'exact',
+  );
   return isFromFile && (own ?? metadata?.[NOTES.container]) ? others : others.filter(({ isChosen }) => isChosen);
 }
 

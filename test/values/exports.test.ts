@@ -187,7 +187,6 @@ describe('presets', () => {
     ['sdf', [], { type: 'color' }, '"cube" has no colours'],
     ['surface', [], { type: 'udf' }, '"cube" holds no distances'],
     ['udf', [], { type: 'sdf' }, '"cube" is not a level set'],
-    ['sdf', ['dilate:6'], { type: 'sdf' }, 'holds no distances'],
     ['surface', [], { format: 'vdb', preset: 'fvdb' }, 'only a .nvdb file'],
     ['surface', [], { format: 'vdb', type: 'rgba8' }, 'density, color, udf or sdf'],
   ])('a mesh as %s with steps %j is refused as %j', async (mode, steps, settings, cause) => {
@@ -196,21 +195,28 @@ describe('presets', () => {
 });
 
 describe('sizes beforehand', () => {
-  test.each(['las', 'ply', 'glb'])('a .%s file is counted only when its size is asked for', async (format) => {
+  test('a mesh is counted only when its size is asked for', async () => {
     using cloud = await engine.loadPoints({ name: 'scan.ply', bytes: plyOf(blob(20)) });
     using grid = await engine.voxelize(cloud, { voxelSize: 1 });
     const reads = spyOnReads();
-    using file = await engine.prepareFile({ grid, cloud }, { format });
+    using file = await engine.prepareFile({ grid, cloud }, { format: 'glb' });
     expect(reads).not.toHaveBeenCalled();
     await file.estimateSize();
     expect(reads).toHaveBeenCalled();
   });
 
   test.each([
-    [{ format: 'las' }, 0],
-    [{ format: 'ply' }, 0],
-    [{ format: 'las', points: 'centres' }, 0],
-    [{ format: 'ply', points: 'centres' }, 0],
+    { format: 'las' },
+    { format: 'ply' },
+    { format: 'las', points: 'centres' },
+    { format: 'ply', points: 'centres' },
+  ])('%j has its exact size', async (settings) => {
+    const project = withSteps(await survey(), ['drop-classes:6', 'remove-islands:3,6']);
+    const { bytes, size } = await exported(project, settings);
+    expect(size).toBe(bytes.length);
+  });
+
+  test.each([
     [{ format: 'glb' }, 500],
     [{ format: 'vdb' }, 1000],
   ])('%j is within %d bytes', async (settings, slack) => {

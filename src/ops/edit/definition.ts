@@ -16,7 +16,9 @@ async function edit(gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cance
   using edited = await applyEdits(gpu, grid, edits.map(checkEdit), options);
   // A recipe's steps tell a writer that a grid was painted. A bare grid has to say so itself.
   const paint = edits.some((each) => 'color' in each) ? edited.colors : undefined;
-  return edited.with({ channels: edited.channels.map((channel) => (channel === paint ? { ...paint, isChosen: true } : channel)) });
+  return edited.with({
+    channels: edited.channels.map((channel) => (channel === paint ? { ...paint, isChosen: true } : channel)),
+  });
 }
 
 export const editStep = defineStep({
