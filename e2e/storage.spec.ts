@@ -13,6 +13,7 @@ import {
   press,
   setField,
   settled,
+  sharedTest,
   sphere,
   test,
   textFile,
@@ -167,8 +168,11 @@ test('autosave survives a reload without a network, a second tab and full storag
   await test.step('work comes back, and a second tab keeps its own', () => workComesBack(page));
   await test.step('a source that did not fit is asked for', () => fullStorageIsReported(page));
   await test.step('many strokes come back, and a change leaves them be', () => earlierStepsAreNotWrittenAgain(page));
-  await test.step('a project is saved from the copy of a file that has changed', () => projectOutlastsItsFile(page));
-  await test.step('a stroke, and removing the last grid, are saved', () => leavingAsksUntilAStrokeIsSaved(page));
+});
+
+sharedTest('a project outlasts its file, and a stroke and removing the last grid are saved', async ({ page }) => {
+  await projectOutlastsItsFile(page);
+  await leavingAsksUntilAStrokeIsSaved(page);
 });
 
 /** The first version of the database has a recipe in one piece, and the second its steps in pages of 64. */

@@ -112,8 +112,10 @@ export class Database {
 
   /** Gives the copy, which stays readable whatever becomes of the original. */
   async storeFile(sourceId: string, file: Input): Promise<Input> {
-    await (await this.open()).put('files', file, sourceId);
-    return (await (await this.open()).get('files', sourceId)) ?? file;
+    // Of a file on disk, a browser may store only the path.
+    const copy = file instanceof File ? new File([await new Response(file.stream()).blob()], file.name) : file;
+    await (await this.open()).put('files', copy, sourceId);
+    return (await (await this.open()).get('files', sourceId)) ?? copy;
   }
 
   /** Also deletes the files that no other autosave needs. */
