@@ -1,6 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openInput } from '../../src/engine/open';
+import { exportGrids } from '../../src/engine/export/formats';
+import { DEFAULT_EXPORT } from '../../src/engine/export/settings';
+import { loadPoints } from '../../src/ops/points/load';
 import { commandLine, put, ROOT, useFolder } from '../cli/support';
 import { useEngine } from '../engine/support';
 import { collect } from '../nvdb/support';
@@ -252,4 +256,27 @@ test('thinning keeps the point nearest to each voxel’s mean, or the mean', asy
   expect(means).toHaveLength(groups.length);
   const counts = groups.map((group) => means.find((row) => distance(row, meanOf(group)) < 2e-6)?.count);
   expect(counts).toEqual(groups.map(({ length }) => length));
+});
+
+test.each(['surviving', 'nearest'])('%s points are the same bytes from many chunks, and streamed', async (which) => {
+  const rows = line(300, 0.07).map((row, at) => ({ ...row, withheld: at % 50 === 7 }));
+  const { points: source } = await openInput({ name: 'a.las', bytes: lasWith(rows) });
+  using whole = await loadPoints(engine.gpu, source);
+  using chunked = await loadPoints(engine.gpu, source, { chunkRecords: 64 });
+  using all = await engine.voxelize(whole, { voxelSize: 1 });
+  using grid = await engine.clip(all, { min: [6, -1, -1], max: [12, 1, 1] });
+  for (const format of ['las', 'ply']) {
+    const files = [];
+    for (const cloud of [whole, chunked, undefined]) {
+      const trails = [{ points: { sources: [source], cloud, sharding: {} }, actions: [{ kind: 'sift', after: grid }] }];
+      using file = await exportGrids(engine.gpu, [{ name: 'a', grid, trails }], {
+        ...DEFAULT_EXPORT,
+        format,
+        points: which,
+      });
+      files.push(await collect(file.stream()), await collect(file.stream()));
+    }
+    expect(await rowsIn(files[0])).toHaveLength(which === 'nearest' ? 7 : 100);
+    expect(files.filter((bytes) => !bytes.equals(files[0]))).toEqual([]);
+  }
 });

@@ -101,9 +101,9 @@ export function ownLayout(parts: readonly Tallied[], file: LasFile, quantisation
 const standardOf = (pointFormat: number) =>
   fieldsOfRecord({ version: '1.4', pointFormat, recordBytes: RECORD_BYTES[pointFormat] }).standard;
 
-/** CloudCompare's `scalar_GpsTime` is `gps_time`. */
+/** CloudCompare's `scalar_GpsTime` is `gps_time`, and PDAL's `ScanAngleRank` is `scan_angle`. */
 function placeOf(standard: readonly LasField[], { name, role }: Field): LasField | undefined {
-  const plain = role ?? plainName(name).replace(/^scalar/, '');
+  const plain = role ?? plainName(name).replace(/^scalar|(?<=scanangle)rank$/g, '');
   return standard.find((field) => !COLORS.some((color) => color === field.name) && plainName(field.name) === plain);
 }
 
