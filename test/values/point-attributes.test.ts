@@ -202,6 +202,16 @@ describe('the command line', () => {
     expect((await attempt('build a.las --op keep-points:speed -o o.ply')).stderr).toContain('is no condition such as');
   });
 
+  test.each(['nvdb', 'vdb'])('a .%s keeps the names of its labels', async (format) => {
+    put({ 'a.csv': 'x,y,z,kind\n0,0,0,tree\n3,0,0,car\n' });
+    await voxleaf(`build a.csv --voxel-size 1 --channel kind -o o.${format}`);
+    using grids = await engine.loadGrids(`o.${format}`);
+    const { grid } = grids.at(-1);
+    const [{ name, labels }] = grid.channels;
+    expect(labels).toEqual(['car', 'tree']);
+    expect([...(await engine.readChannel(grid, name))]).toEqual([1, 0]);
+  });
+
   test('invisible splats count for nothing, under any of their names', async () => {
     for (const prefix of ['', 'scalar_scal_']) {
       const names = ['f_dc_0', 'f_dc_1', 'f_dc_2', 'opacity'].map((name) => prefix + name);

@@ -61,7 +61,9 @@ export function withSchema({ metadata, schema, volume }: VolumePart, scalar: Fil
   if (!schema) return metadata;
   const isRetyped = schema.type === 'rgba8' ? scalar !== 'rgba8' : scalar !== scalarOf(volume);
   const isUnsaid = schema.semantic === 'unsignedDistance' || ['int8', 'uint16', 'uint64'].includes(schema.stored ?? '');
-  return isRetyped || isUnsaid ? { ...metadata, ...schemaMetadata([{ ...schema, isOwn: true }]) } : metadata;
+  return isRetyped || isUnsaid || schema.labels
+    ? { ...metadata, ...schemaMetadata([{ ...schema, isOwn: true }]) }
+    : metadata;
 }
 
 /** A file that Voxleaf shifted or turned is written back as it was. Otherwise only files for renderers are shifted. */

@@ -12,6 +12,7 @@ const RECORD = z.array(
     reduction: z.enum(REDUCTIONS),
     stored: z.optional(z.enum(STORED_TYPES)),
     isOwn: z.optional(z.boolean()),
+    labels: z.optional(z.readonly(z.array(z.string()))),
   }),
 );
 
