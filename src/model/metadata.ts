@@ -25,7 +25,7 @@ export type Metadata = Readonly<Record<string, MetadataValue>>;
 
 /** What a reader notes for the writers about how a grid was stored. */
 export const NOTES = {
-  /** For a grid without own values: `mask` or `index`. For one whose own values were an fVDB tensor: `tensor`. */
+  /** `mask`, `index` for an index grid with any channel arrays, or `tensor` for one with an fVDB tensor. */
   container: 'voxleaf_container',
   /** The lengths of an fVDB tensor's axes after the first, joined by commas. */
   tensorShape: 'voxleaf_tensor_shape',

@@ -20,7 +20,9 @@ print(json.dumps([grid.activeVoxelCount(), sum(item.count for item in grid.citer
 function expectSphere(grid, radius, counts, tolerance) {
   const inside = activeVoxels({ masks: [], tiles: grid.inside });
   expect([grid.volumeClass, activeVoxels(grid), inside, grid.inactive]).toEqual(['levelSet', ...counts, []]);
-  const errors = entriesOf(grid).map((ijk, row) => Math.abs(Math.hypot(...ijk) - radius - grid.channels[0].values[row]));
+  const errors = entriesOf(grid).map((ijk, row) =>
+    Math.abs(Math.hypot(...ijk) - radius - grid.channels[0].values[row]),
+  );
   expect(errors.reduce((a, b) => Math.max(a, b))).toBeLessThan(tolerance);
 }
 

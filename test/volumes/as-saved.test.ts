@@ -75,6 +75,24 @@ describe.skipIf(!hasPeers)('OpenVDB reads the same from the output as from', () 
   });
 });
 
+test('an index grid with a channel of distances stays one', async () => {
+  const data = new Uint8Array(Float32Array.of(3, -0.5, 0.5).buffer);
+  const channel = {
+    name: 'value',
+    data,
+    valueCount: 3,
+    valueSize: 4,
+    semantic: 'LevelSet',
+    dataClass: 'ChannelArray',
+    dataType: 'Float',
+  };
+  const entries = [{ ijk: [0, 0, 0] }, { ijk: [0, 0, 1] }];
+  put({ 'in.nvdb': buildGrid({ type: 'OnIndex', gridClass: 'IndexGrid', entries, blind: [channel] }) });
+  expect((await voxleaf('convert in.nvdb out.nvdb')).stderr).toBe('');
+  expect(await readNvdb('out.nvdb')).toMatchObject(await readNvdb('in.nvdb'));
+  expect(await gridsOf('out.nvdb')).toMatchObject([{ type: 'OnIndex' }]);
+});
+
 test('float colours colour a file that holds only bytes', async () => {
   const entries = [
     { ijk: [0, 0, 0], value: [0.21586, 7, -1] },

@@ -81,7 +81,8 @@ async function decodeIndexed(
   const content = { origins, masks, tiles, channels, notices };
 
   const own = tables.findIndex(({ name }) => name === OWN);
-  if (own < 0) return { content, metadata: { [NOTES.container]: 'index', ...metadata } };
+  const indexed = { content, metadata: { [NOTES.container]: 'index', ...metadata } };
+  if (own < 0) return indexed;
   const { shape } = tables[own];
   if (shape) {
     const others = Object.fromEntries(Object.entries(metadata).filter(([key]) => key !== 'columns'));
@@ -94,7 +95,7 @@ async function decodeIndexed(
         }
       : { content, metadata: { ...metadata, ...notes } };
   }
-  if (words.rest.length === indices.rest.length) return { content, metadata };
+  if (words.rest.length === indices.rest.length) return indexed;
   const { channel, ...layers } = await lookedUp(grid, header, tables[own], options);
   return { content: { ...content, ...layers, channels: channels.with(own, channel) }, metadata };
 }

@@ -51,7 +51,7 @@ function automatic(format: string, item: ExportedGrid, index: number): Choice[] 
   }
   const channels = grid.channels.filter((channel) => [own, ...paint, ...others].includes(channel));
   if (container === 'tensor' && channels.length > 0) return [{ name, holds: 'tensor', channels }];
-  if (others.length === 0 && own && [1, 3, 4].includes(own.components))
+  if (others.length === 0 && own && container !== 'index' && [1, 3, 4].includes(own.components))
     return [{ name, holds: 'values', channel: own }, ...painted];
   if (others.length === 0 && !own && container === 'mask') return [{ name, holds: 'mask' }, ...painted];
   const isBare = channels.length === 0 && Object.keys(ownEntries(grid.metadata)).length === 0;
