@@ -3,17 +3,20 @@ import { Gpu } from '../../gpu/gpu';
 import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { defineStep } from '../definition';
-import { checkEdit } from './check';
 import { type Edit, onlyRemovesVoxels } from './types';
 
 const NO_EDIT: Edit = { kind: 'delete', selection: [] };
 
-const applyEdits = lazy(async () => (await import('./apply')).applyEdits);
+const applyEdits = lazy(async () => {
+  const [{ applyEdits }, { checkEdit }] = await Promise.all([import('./apply'), import('./check')]);
+  return (gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cancellable) =>
+    applyEdits(gpu, grid, edits.map(checkEdit), options);
+});
 const select = lazy(async () => (await import('./select')).selectVoxels);
 
 /** Applies brush strokes and actions on selections, in order. */
 async function edit(gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cancellable = {}): Promise<Grid> {
-  using edited = await applyEdits(gpu, grid, edits.map(checkEdit), options);
+  using edited = await applyEdits(gpu, grid, edits, options);
   // A recipe's steps tell a writer that a grid was painted. A bare grid has to say so itself.
   const paint = edits.some((each) => 'color' in each) ? edited.colors : undefined;
   return edited.with({
@@ -27,7 +30,6 @@ export const editStep = defineStep({
   group: 'edit',
   parameters: { edit: { kind: 'data', label: 'Edit', default: NO_EDIT as Edit, required: true } },
   joins: true,
-  check: ({ edit }) => void checkEdit(edit),
   effect({ edit }) {
     if (onlyRemovesVoxels(edit)) return undefined;
     return edit.kind === 'add'
