@@ -5,8 +5,6 @@ import type { Affine } from './placement';
 
 export type VolumeClass = 'unknown' | 'levelSet' | 'fog';
 
-export type { Metadata };
-
 export type LeafValues = Float32Array | Int32Array | Uint32Array;
 
 /** All of a channel's rows. */

@@ -3,7 +3,7 @@ import { AXES, type Box, unionOfBoxes, vec3, type Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import { isColor } from '../model/channel';
 import { type Lattice, shiftFor, withPlacement, worldBounds } from '../model/lattice';
-import type { Metadata } from '../model/leaf-grid';
+import type { Metadata } from '../model/metadata';
 import { type Affine, worldBox } from '../model/placement';
 import { boundsOf, type Channel, disposeLayer, type Layer, shareChannels, shareLayers, voxelCountOf } from './layer';
 import type { Cancellable } from './source';

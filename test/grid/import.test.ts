@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { downloadGrid } from '../../src/formats/volume/download';
+import { downloadGrid } from '../support/download';
 import { importGrid } from '../../src/formats/volume/upload';
 import { createLattice } from '../../src/model/lattice';
 import { resample } from '../../src/ops/resample/resample';

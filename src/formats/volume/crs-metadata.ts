@@ -1,4 +1,4 @@
-import type { Metadata } from '../../model/leaf-grid';
+import type { Metadata } from '../../model/metadata';
 import type { CoordinateSystem, PointInfo } from '../../model/points';
 import { placementOf } from './recorded-frame';
 

@@ -1,5 +1,5 @@
 import { isVec3, vec3, type Vec3, ZERO } from '../../base/vec3';
-import type { Metadata } from '../../model/leaf-grid';
+import type { Metadata } from '../../model/metadata';
 import type { Affine } from '../../model/placement';
 import { turnedUp, type UpAxis, type UpConversion } from './up-axis';
 

@@ -1,7 +1,7 @@
 import shader from '../../../../shaders/formats/nvdb/columns.wgsl';
 import { asBytes } from '../../../base/binary';
 import type { Gpu } from '../../../gpu/gpu';
-import type { Metadata } from '../../../model/leaf-grid';
+import type { Metadata } from '../../../model/metadata';
 import { bindField, type Field } from '../../../tree/channels/field';
 import type { BlindBlock } from '../layout';
 import { encodeMetadata, METADATA_BLOCK } from '../metadata';

@@ -1,9 +1,9 @@
-import type { Gpu } from '../../gpu/gpu';
-import { type LeafChannel, type LeafGrid, mapRows } from '../../model/leaf-grid';
-import { backgroundBits, readChannel, viewOfChannel } from '../../tree/channels/channel';
-import { downloadLeaves } from '../../tree/download';
-import type { Channel, Grid } from '../../tree/grid';
-import { volumeClassOf } from './conventions';
+import type { Gpu } from '../../src/gpu/gpu';
+import { type LeafChannel, type LeafGrid, mapRows } from '../../src/model/leaf-grid';
+import { backgroundBits, readChannel, viewOfChannel } from '../../src/tree/channels/channel';
+import { downloadLeaves } from '../../src/tree/download';
+import type { Channel, Grid } from '../../src/tree/grid';
+import { volumeClassOf } from '../../src/formats/volume/conventions';
 
 async function downloadChannel(gpu: Gpu, channel: Channel): Promise<LeafChannel> {
   const { name, type, components } = channel;
