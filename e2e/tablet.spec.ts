@@ -1,5 +1,17 @@
 import { offsetsIn } from '../test/support/reference';
-import { button, download, expect, gridsOf, openEditor, plyOf, setField, settled, test } from './support';
+import {
+  button,
+  download,
+  expect,
+  fact,
+  gridsOf,
+  openEditor,
+  plyOf,
+  setField,
+  settled,
+  shortcut,
+  test,
+} from './support';
 
 test.use({ viewport: { width: 768, height: 1024 }, deviceScaleFactor: 2, hasTouch: true });
 
@@ -42,6 +54,8 @@ test('on a tablet the panels make way, every control is in reach, and a finger e
   await expect.poll(() => widthOf(recipe)).toBeGreaterThan(x + 100);
 
   await tap('Frame all');
+  await shortcut(page, 'Enter');
+  const inMiddle = await fact(page, 'ijk').textContent();
   await tap('Erase');
   await setField(page, 'Brush size', '1');
   await canvas.tap();
@@ -50,7 +64,5 @@ test('on a tablet the panels make way, every control is in reach, and a finger e
   await expectInReach();
   const [{ voxels }] = await gridsOf(await download(page, () => button(page, 'Download .nvdb').tap()));
   const gone = plate.filter((voxel) => !voxels.includes(voxel.join()));
-  expect(gone).toHaveLength(1);
-  // The ray to the middle meets the top of the plate up to a voxel before it.
-  expect(Math.max(...gone[0].slice(0, 2).map((index) => Math.abs(index - 4)))).toBeLessThanOrEqual(1);
+  expect(gone.map((voxel) => voxel.join(', '))).toEqual([inMiddle]);
 });
