@@ -11,6 +11,8 @@ import { peerRow, type PeerRow } from './peer';
 import { WORKLOADS } from './workloads';
 
 const CLOUDS = 256;
+/** More than this need more buffers than the pool keeps. */
+const AT_ONCE = 8;
 export const BATCHED = 'shell-100k';
 export const BATCH_ROW = `batch-${CLOUDS}`;
 
@@ -33,9 +35,10 @@ export async function* batchJobs(gpu: Gpu): Jobs {
     clouds.push(stack.use(await loadPoints(gpu, pointsFromArray(xyz))));
   }
   async function run(): Promise<Outcome> {
-    const outcomes = await Promise.all(
-      clouds.map((cloud) => asIndexGrid(gpu, () => voxelize(gpu, cloud, createLattice(voxelSize)))()),
-    );
+    const outcomes: Outcome[] = [];
+    const build = (cloud: PointCloud) => asIndexGrid(gpu, () => voxelize(gpu, cloud, createLattice(voxelSize)))();
+    for (let first = 0; first < CLOUDS; first += AT_ONCE)
+      outcomes.push(...(await Promise.all(clouds.slice(first, first + AT_ONCE).map(build))));
     const sum = (key: keyof Outcome) => outcomes.reduce((total, outcome) => total + outcome[key], 0);
     return { voxels: sum('voxels'), leaves: sum('leaves'), bytes: sum('bytes') };
   }

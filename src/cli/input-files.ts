@@ -2,7 +2,9 @@ import { readdir, realpath } from 'node:fs/promises';
 import { basename, extname, join, relative, resolve } from 'node:path';
 import { InputError } from '../base/errors';
 import { counted } from '../base/format';
+import { holdsGrids } from '../engine/grid-files';
 import { bytesOfNamed } from '../engine/import';
+import { openInput } from '../engine/open';
 import { INPUT_EXTENSIONS } from '../engine/registry/formats';
 import { byteText, readUpTo } from '../formats/bytes/read';
 import { failure, statIfAny } from './output';
@@ -40,10 +42,14 @@ async function filesIn(folder: string, visited = new Set<string>()): Promise<str
   return files.flat();
 }
 
+/** The writer's name, or the columns of Voxleaf's table of voxels. */
+const SIGNS = /Voxleaf|^x,y,z,i,j,k\b/;
+
 /** A grid file has no room for its writer's name, and beside points or meshes is what was built from them. */
 async function looksWritten(path: string): Promise<boolean> {
-  if (/\.n?vdb$/i.test(path)) return true;
-  return byteText(await readUpTo(await bytesOfNamed(path), 0, SIGNED_BYTES)).includes('Voxleaf');
+  if (/\.(n?vdb|vox)$/i.test(path)) return true;
+  if (/\.npy$/i.test(path)) return openInput(path).then(holdsGrids, () => false);
+  return SIGNS.test(byteText(await readUpTo(await bytesOfNamed(path), 0, SIGNED_BYTES)));
 }
 
 /** Those that earlier builds left among their sources. A folder of nothing else, such as one of tiles, has none. */

@@ -8,7 +8,7 @@ import { VALUE_FORMATS } from '../formats/vdb/read/properties';
 import { activeVoxels, entryCount } from '../formats/volume/file-grid';
 import type { LeafChannel, LeafGrid, VolumeClass } from '../model/leaf-grid';
 import { isTyped, type MetadataValue, ownEntries } from '../model/metadata';
-import { composed, scaled } from '../model/placement';
+import { indicesToWorld } from '../model/placement';
 import type { ReadOptions } from '../model/points';
 import { gridsIn } from './grid-files';
 
@@ -50,7 +50,7 @@ function typeOf(own: LeafChannel | undefined): string {
 function volumeReport(grid: LeafGrid): VolumeReport {
   const { name, volumeClass, voxelSize, origin, placement, tiles = [] } = grid;
   const own = grid.channels.at(0);
-  const { matrix, translation } = composed(placement, scaled(voxelSize, origin));
+  const { matrix, translation } = indicesToWorld({ lattice: { voxelSize, origin }, placement });
   const entries = Object.entries(ownEntries(grid.metadata));
   return {
     name,

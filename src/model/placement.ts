@@ -84,7 +84,7 @@ export function indicesToWorld({
   lattice,
   placement,
 }: {
-  readonly lattice: Lattice;
+  readonly lattice: Pick<Lattice, 'voxelSize' | 'origin'>;
   readonly placement?: Affine;
 }): Affine {
   return composed(placement, scaled(lattice.voxelSize, lattice.origin));

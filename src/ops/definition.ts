@@ -13,6 +13,12 @@ export interface StepContext {
 /** What a step may do besides removing voxels. */
 export type Effect = 'addsVoxels' | 'addsPaintedVoxels' | 'changesLattice' | 'places' | 'paints';
 
+/**
+ * How a step bears on the source's points: it brings another grid's, or keeps a voxel for where it lies, or for what
+ * other voxels the grid has.
+ */
+export type PointBearing = 'joins' | 'byPlace' | 'byNeighbours';
+
 /** Functions for the library, which binds their first parameter. */
 export type Methods = Readonly<Record<string, (gpu: Gpu, ...rest: never[]) => Promise<unknown>>>;
 
@@ -26,6 +32,8 @@ interface Described<P extends ParameterTable, M extends Methods> {
   /** A second name in text, tried when the step that has that name does not take the values. */
   readonly alias?: string;
   effect?(values: ValuesOf<P>): Effect | undefined;
+  /** The default is `byNeighbours` for a step with no `effect`, and otherwise none. */
+  bearing?(values: ValuesOf<P>): PointBearing | undefined;
   /** Throws an `InputError` for values that the parameters' kinds and limits let through. */
   check?(values: ValuesOf<P>): void;
   /** The channels that decide which voxels it keeps. */

@@ -51,13 +51,13 @@ describe('a folder', () => {
   test('does not take in what earlier builds left in it', async () => {
     folderOf({ 'in/a.ply': plyOf(left) });
     await voxleaf('build in --voxel-size 1 -o first.nvdb');
-    for (const output of ['wide.nvdb', 'wide.las', 'wide.ply'])
+    for (const output of ['wide.nvdb', 'wide.las', 'wide.ply', 'wide.csv', 'wide.npy', 'wide.vox'])
       await voxleaf(
-        `build in --voxel-size 1 --op dilate ${output.endsWith('nvdb') ? '' : '--points centres'} -o in/${output}`,
+        `build in --voxel-size 1 --op dilate ${/las|ply/.test(output) ? '--points centres' : ''} -o in/${output}`,
       );
     const { stderr } = await voxleaf('build in --voxel-size 1 -o second.nvdb');
     expect([stderr, sameBytes('first.nvdb', 'second.nvdb')]).toEqual([
-      expect.stringContaining('3 earlier outputs'),
+      expect.stringContaining('6 earlier outputs'),
       true,
     ]);
   });

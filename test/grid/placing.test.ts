@@ -87,3 +87,11 @@ test('dual:interior is the corners that have all eight voxels', async () => {
   using corner = await engine.dual(cube, { interior: true });
   expect(corner.worldBounds).toEqual({ min: [0, 0, 0], max: [1, 1, 1] });
 });
+
+test('Add gives a fog full voxels, and leaves its background', async () => {
+  using grid = await gridOfRows(engine.gpu, [{ voxel: [0, 0, 0], value: 0.5 }], FOG);
+  using added = await engine.edit(grid, [
+    { kind: 'add', shape: 'cube', radius: 0.5, path: [[3, 0, 0]], color: [9, 9, 9] },
+  ]);
+  expect([[...(await engine.readChannel(added, 'value'))], added.own.background]).toEqual([[0.5, 1], [0]]);
+});

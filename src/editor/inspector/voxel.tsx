@@ -4,7 +4,7 @@ import { nodeLayout } from '../../engine/plain';
 import type { VoxelReport } from '../../engine/session/questions';
 import type { GridSummary } from '../../engine/session/summary';
 import type { ChannelSchema } from '../../model/channel';
-import { describeClass } from '../../viewer/palette';
+import { describeLabel } from '../../viewer/palette';
 import { formatNumber, formatPosition } from '../format';
 import { inspect, type InspectedVoxel, summaryOf, useEditor } from '../state/store';
 import { centreOfVoxel } from '../tools/space';
@@ -30,9 +30,9 @@ const PROBE: Query<Probe> = {
   },
 };
 
-function ChannelValue({ semantic, values }: { semantic?: ChannelSchema['semantic']; values: readonly number[] }) {
-  if (semantic === 'label') return describeClass(values[0]).label;
-  if (semantic !== 'color')
+function ChannelValue({ schema, values }: { schema?: ChannelSchema; values: readonly number[] }) {
+  if (schema?.semantic === 'label') return describeLabel(schema, values[0]).label;
+  if (schema?.type !== 'rgba8')
     return values.map((value) => formatNumber(value, Number.isInteger(value) ? 10 : 7)).join(', ');
   const rgb = values.slice(0, 3).join(', ');
   return (
@@ -131,7 +131,7 @@ export function VoxelDetails() {
         </Fact>
         {Object.entries(values).map(([name, channel]) => (
           <Fact key={name} label={name}>
-            <ChannelValue semantic={schemas.find((schema) => schema.name === name)?.semantic} values={channel} />
+            <ChannelValue schema={schemas.find((schema) => schema.name === name)} values={channel} />
           </Fact>
         ))}
         {inside && <Fact label="Points inside">{formatCount(inside.count)}</Fact>}

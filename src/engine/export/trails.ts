@@ -1,7 +1,8 @@
+import '../../base/disposable';
 import { vec3 } from '../../base/vec3';
 import { isLevelSet } from '../../model/channel';
 import { offsetBetween } from '../../model/lattice';
-import { actsOnPoints } from '../../ops/definition';
+import { actsOnPoints, type PointBearing } from '../../ops/definition';
 import { selectVoxels } from '../../ops/edit/select';
 import type { Edit } from '../../ops/edit/types';
 import type { PointAction, PointTrail } from '../../ops/trail/actions';
@@ -20,7 +21,7 @@ import { withoutTiles } from '../../tree/tiles/expand';
 import type { GridResult } from '../evaluate/evaluation';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
-import { definitionOf, operandsOf, type Step, type StepName, type StepValues } from '../steps/step';
+import { definitionOf, operandsOf, type Step, type StepValues } from '../steps/step';
 
 export interface TrailContext extends Cancellable {
   readonly evaluator: Evaluator;
@@ -32,15 +33,7 @@ export interface TrailContext extends Cancellable {
 
 const editOf = ({ op, params }: Step) => (op === 'edit' ? (params as StepValues<'edit'>).edit : undefined);
 
-type Bearing = 'edit' | 'place' | 'joins' | 'byPlace' | 'byNeighbours';
-
-/** A step `byPlace` keeps a voxel for where it lies, whatever other voxels the grid has. */
-const BEARINGS: Partial<Record<StepName, Bearing>> = {
-  union: 'joins',
-  clip: 'byPlace',
-  intersection: 'byPlace',
-  difference: 'byPlace',
-};
+type Bearing = 'edit' | 'place' | PointBearing;
 
 /** How a step bears on points. Those that only add voxels, or only change their size, do not. */
 function bearingOf(step: Step): Bearing | undefined {
@@ -48,8 +41,7 @@ function bearingOf(step: Step): Bearing | undefined {
   if (editOf(step)) return 'edit';
   const effect = definition.effect?.(step.params);
   if (effect === 'places') return 'place';
-  const erodes = step.op === 'dual' && Object.values(step.params).includes(true);
-  return BEARINGS[step.op] ?? (!effect || erodes ? 'byNeighbours' : undefined);
+  return definition.bearing?.(step.params) ?? (effect ? undefined : 'byNeighbours');
 }
 
 /** Works out what a grid's steps do to its points. The evaluator's cache keeps each state from being built twice. */

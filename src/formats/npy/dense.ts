@@ -1,7 +1,7 @@
 import shader from '../../../shaders/formats/npy/dense-band.wgsl';
 import { asBytes } from '../../base/binary';
-import type { Box, Vec3 } from '../../base/vec3';
-import { vec3 } from '../../base/vec3';
+import { readAhead } from '../../base/read-ahead';
+import { type Box, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { isLevelSet } from '../../model/channel';
 import { backgroundBits } from '../../tree/channels/channel';
@@ -10,7 +10,6 @@ import { downloadLeaves } from '../../tree/download';
 import type { Grid } from '../../tree/grid';
 import type { Layer } from '../../tree/layer';
 import { type ArrayColumn, arrayColumns, arrayValues, readRows } from '../arrays/values';
-import { readAhead } from '../nvdb/windows';
 
 const SLAB_ELEMENTS = 2 ** 22;
 

@@ -1,6 +1,7 @@
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { quote, withFileName } from '../../base/naming';
+import { readAhead } from '../../base/read-ahead';
 import type { Vec3 } from '../../base/vec3';
 import type { LeafGrid } from '../../model/leaf-grid';
 import { NOTES } from '../../model/metadata';
@@ -10,7 +11,6 @@ import { requireRange } from '../bytes/read';
 import type { FileGrid, OpenedInput } from '../definition';
 import { LEAF_SPAN, LEAF_VOXELS, LEAF_WORDS } from '../nvdb/structs';
 import { type Scalar, SCALAR_BYTES } from '../nvdb/types';
-import { readAhead } from '../nvdb/windows';
 import { fileGrid, OWN } from '../volume/file-grid';
 import { LeafCollector } from '../volume/leaf-collector';
 import { channelOf, isFloat, wordsOf, wordsPerValue } from '../volume/words';

@@ -1,4 +1,5 @@
 import { asBytes } from '../../base/binary';
+import { readAhead } from '../../base/read-ahead';
 import { measure, Progress, streamOf, type StreamOptions } from '../../base/streams';
 import { AXES } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
@@ -10,7 +11,6 @@ import { arrayColumns, bytesPerValue, distinctNames, readRows } from '../arrays/
 import { type ZipEntry, zipped } from '../compression/zip';
 import type { ExportedGrid, Exporter } from '../exported';
 import { npyHeader } from '../npy/write-header';
-import { readAhead } from '../nvdb/windows';
 import { runsOf } from '../points/records';
 import { pointVoxelMap } from '../points/voxel-map';
 

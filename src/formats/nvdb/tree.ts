@@ -1,6 +1,7 @@
 import { getInt64, viewOf } from '../../base/binary';
 import { forEachBit, hasBit } from '../../base/bits';
 import type { ByteSource } from '../../base/bytes';
+import { readAhead } from '../../base/read-ahead';
 import { Progress, type StreamOptions } from '../../base/streams';
 import type { Vec3 } from '../../base/vec3';
 import { getRootKey } from './binary';
@@ -8,7 +9,7 @@ import { GridError, type GridHeader } from './header';
 import { nodeLayout } from './layout';
 import { type BranchLevel, byOrigin, LOWER, slotOrigin, UPPER } from './levels';
 import { ALIGNMENT, INTERNAL, LEAF, LEAF_VOXELS, ROOT_TILE, UPPER_SPAN } from './structs';
-import { readAhead, WINDOW_BYTES } from './windows';
+import { WINDOW_BYTES } from './windows';
 
 /** A place in bytes that have been read. */
 export interface Stored {

@@ -1,13 +1,13 @@
 import { concatBytes, viewOf } from '../../base/binary';
 import type { ByteSource } from '../../base/bytes';
 import { formatCount } from '../../base/format';
+import { readAhead } from '../../base/read-ahead';
 import type { ByRole } from '../../model/point-batch';
 import type { ReadOptions } from '../../model/points';
 import { requireRange } from '../bytes/read';
 import { mapRoles, shapeOf, type TypedField } from '../decode/fields';
 import { type Column, readColumn, SCALAR_BYTES } from '../decode/scalars';
 import type { TableLayout, TableTask } from '../decode/table';
-import { readAhead } from '../nvdb/windows';
 import type { Job } from './pipeline';
 
 /** Large enough to hide the cost of a read and two messages, small enough to stay in the cache between them. */

@@ -2,7 +2,7 @@ import { asBytes } from '../../base/binary';
 import { InputError } from '../../base/errors';
 import { AXES, vec3, type Vec3, ZERO } from '../../base/vec3';
 import { isTyped, type Metadata, NOTES } from '../../model/metadata';
-import { type Affine, composed, determinantOf, homogeneous, scaled } from '../../model/placement';
+import { type Affine, determinantOf, homogeneous, indicesToWorld } from '../../model/placement';
 import type { Grid } from '../../tree/grid';
 import { restored } from './recorded-frame';
 
@@ -45,7 +45,7 @@ export function transformNote(transform: Affine): Metadata {
 
 type Placed = Pick<Grid, 'lattice' | 'placement' | 'metadata'>;
 
-const joined = ({ voxelSize, origin, placement }: PlacedLattice) => composed(placement, scaled(voxelSize, origin));
+const joined = (lattice: PlacedLattice) => indicesToWorld({ ...lattice, lattice });
 
 /** From the grid's indices to the world, to within rounding. */
 export function indexToWorld({ lattice, placement }: Placed): Affine {

@@ -5,7 +5,7 @@ import { formatCount } from '../../base/format';
 import { Progress, streamOf, type StreamOptions } from '../../base/streams';
 import { AXES, type Box, extentOf, moveBox, unionOfBoxes, vec3, ZERO } from '../../base/vec3';
 import { NO_COLOR } from '../../model/channel';
-import { type Affine, composed, IDENTITY, inverted, scaled, worldBox } from '../../model/placement';
+import { type Affine, composed, IDENTITY, indicesToWorld, inverted, worldBox } from '../../model/placement';
 import { readChannel } from '../../tree/channels/channel';
 import { downloadLeaves } from '../../tree/download';
 import type { Grid } from '../../tree/grid';
@@ -118,7 +118,7 @@ export const voxFile: Exporter = async (gpu, items, { signal }) => {
       models: [{ corner: ZERO, size: vec3(() => 1), voxels: new Uint32Array(), count: 0 }],
     });
 
-  const toWorld = composed(composed(placement, scaled(lattice.voxelSize, lattice.origin)), inverted(toScene));
+  const toWorld = composed(indicesToWorld({ lattice, placement }), inverted(toScene));
   const body = [
     ...parts
       .flatMap(({ models }) => models)

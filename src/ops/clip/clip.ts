@@ -69,6 +69,7 @@ export const clipStep = defineStep({
     max: { kind: 'position', label: 'Max', default: [1, 1, 1], required: true },
     space: { kind: 'choice', label: 'Units', default: 'world', options: ['world', 'index'] },
   },
+  bearing: () => 'byPlace',
   apply: ({ gpu, signal }, grid, values) => clip(gpu, grid, { ...values, signal }),
   methods: { clip },
 });

@@ -12,6 +12,7 @@ export const differenceStep = defineStep({
   help: 'Remove the voxels of another grid',
   group: 'combine',
   parameters: OTHER,
+  bearing: () => 'byPlace',
   apply: ({ gpu, signal, operand }, grid, { other }) => difference(gpu, grid, operand(other), { signal }),
   methods: { difference },
 });

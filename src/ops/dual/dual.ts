@@ -47,6 +47,7 @@ export const dualStep = defineStep({
     excludeBorder: { kind: 'flag', label: 'Exclude border, as fVDB', default: false },
   },
   check: checkBorder,
+  bearing: ({ interior, excludeBorder }) => (interior || excludeBorder ? 'byNeighbours' : undefined),
   effect: () => 'changesLattice',
   apply: ({ gpu, signal }, grid, values) => dual(gpu, grid, { ...values, signal }),
   methods: { dual },

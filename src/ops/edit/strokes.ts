@@ -9,6 +9,7 @@ import { unionOfBoxes } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { buildTopology } from '../../tree/build';
 import type { Grid } from '../../tree/grid';
+import type { Channel } from '../../tree/layer';
 import { leafListSource } from '../../tree/leaf-list';
 import { inNodes, volumeOf } from '../../tree/root-entries';
 import { filterTopology } from '../../tree/sets/filter';
@@ -58,6 +59,17 @@ function addedTo(gpu: Gpu, source: Topology, runs: readonly Run[], strokes: Uplo
   };
 }
 
+/** New voxels of a fog are full, since with its background they would be nothing. */
+function withAdded(gpu: Gpu, grid: Grid, topology: Topology): Grid {
+  const full = (channel: Channel) =>
+    channel.semantic === 'fog' ? { ...channel, background: channel.background.map(() => 1) } : channel;
+  using filling = grid.with({ channels: grid.channels.map(full) });
+  using grown = reshaped(gpu, filling, topology);
+  return grown.with({
+    channels: grown.channels.map((channel, at) => ({ ...channel, background: grid.channels[at].background })),
+  });
+}
+
 /**
  * Any number of strokes in three passes: take away all that is ever erased, which also forgets those voxels' values;
  * put in what is added last; then colour.
@@ -79,7 +91,7 @@ export async function applyStrokes(gpu: Gpu, grid: Grid, plan: StrokePlan, optio
   }
   if (has('add')) {
     const grown = buildTopology(gpu, addedTo(gpu, current.topology, runs, strokes), options);
-    current = stack.use(reshaped(gpu, current, stack.use(await grown)));
+    current = stack.use(withAdded(gpu, current, stack.use(await grown)));
   }
   if (!plan.colors) return current.share();
   const { topology } = current;

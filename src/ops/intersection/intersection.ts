@@ -28,6 +28,7 @@ export const intersectionStep = defineStep({
   group: 'combine',
   alias: 'prune',
   parameters: OTHER,
+  bearing: () => 'byPlace',
   apply: ({ gpu, signal, operand }, grid, { other }) => intersection(gpu, grid, operand(other), { signal }),
   methods: { intersection, prune },
 });

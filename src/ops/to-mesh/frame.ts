@@ -1,6 +1,14 @@
 import { CapacityError } from '../../base/errors';
 import { AXES, vec3, ZERO } from '../../base/vec3';
-import { type Affine, composed, determinantOf, inverted, placedBy, scaled, worldBox } from '../../model/placement';
+import {
+  type Affine,
+  composed,
+  determinantOf,
+  indicesToWorld,
+  inverted,
+  placedBy,
+  worldBox,
+} from '../../model/placement';
 import type { Grid } from '../../tree/grid';
 
 /** In voxels. Nobody sees it, and readers that merge vertices by a tolerance of their own leave it. */
@@ -13,7 +21,7 @@ const columnsOf = (matrix: readonly number[]) => AXES.map((column) => AXES.map((
 export function frameOf(grid: Grid, view?: Affine) {
   const { min, max } = grid.bounds ?? { min: ZERO, max: ZERO };
   const base = vec3((axis) => Math.floor((min[axis] + max[axis]) / 2));
-  const ofIndices = composed(view, composed(grid.placement, scaled(grid.lattice.voxelSize, grid.lattice.origin)));
+  const ofIndices = composed(view, indicesToWorld(grid));
   const affine: Affine = { matrix: ofIndices.matrix, translation: placedBy(ofIndices, base) };
   const determinant = determinantOf(affine);
   const inverse = inverted(affine).matrix;

@@ -77,6 +77,7 @@ export const unionStep = defineStep({
   group: 'combine',
   parameters: OTHER,
   effect: () => 'addsVoxels',
+  bearing: () => 'joins',
   apply: ({ gpu, signal, operand }, grid, { other }) => union(gpu, [grid, operand(other)], { signal }),
   methods: { union },
 });

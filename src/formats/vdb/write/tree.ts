@@ -1,5 +1,6 @@
 import { viewOf } from '../../../base/binary';
 import { forEachBit } from '../../../base/bits';
+import { readAhead } from '../../../base/read-ahead';
 import type { Vec3 } from '../../../base/vec3';
 import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
@@ -7,7 +8,6 @@ import { channelSchema } from '../../../model/channel';
 import { readChannel } from '../../../tree/channels/channel';
 import { type BranchLevel, byOrigin, LOWER, slotOrigin, UPPER } from '../../nvdb/levels';
 import { LEAF_SPAN, LEAF_WORDS, LOWER_SPAN, UPPER_SPAN } from '../../nvdb/structs';
-import { readAhead } from '../../nvdb/windows';
 import { readRows } from '../../volume/nodes/rows';
 import { childMasks, type Plane } from '../../volume/nodes/slots';
 import type { VolumeNodes } from '../../volume/nodes/volume-nodes';
