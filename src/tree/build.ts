@@ -84,6 +84,7 @@ export async function buildTopology(gpu: Gpu, source: VoxelSource, options: Canc
     else await source.mark(markPass('voxels', tree.leaves, tree.root, { lowers: tree.lowers }));
     using tally = measureTree(gpu, tree);
     const [measured, linked] = await Tally.read(tally, ...(isExact ? [] : [marked.tally]));
+    signal?.throwIfAborted();
     if (linked) room = marked.countsIn(linked);
     if (room.leafCount === 0 || room.leafCount > tree.leafCount) continue;
     using nodes = trimmed(gpu, tree, room);

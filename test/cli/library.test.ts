@@ -2,9 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import '../../src/base/disposable';
-import { STEP_NAMES } from '../../src/engine/steps/step';
+import { definitionOf, STEP_NAMES } from '../../src/engine/steps/step';
 import { parseStep } from '../../src/engine/steps/text';
 import { inspect, merge, openNvdb, split, validate } from '../../src/index';
+import { actsOnPoints } from '../../src/ops/definition';
 import { blob, CUBE_OBJ, plyOf, useEngine } from '../engine/support';
 import { collect } from '../nvdb/support';
 import { offsetsIn } from '../support/reference';
@@ -77,14 +78,31 @@ const STEPS = [
   [`edit:${JSON.stringify(DAB)}`, 217 - 27, (grid) => engine.edit(grid, [DAB])],
 ];
 
+/** These have the method that every step has, which takes the step's own values. */
+const CHAINS = [
+  ['keep-points:z>2', 'drop-points:x>3', 'use-hidden', 'translate:1,2,3', 'rotate:z,30', 'scale:2'],
+  ['level-set', 'sphere:3', 'box:2,2,9', 'cylinder:2,9', 'torus:4,1.5', 'offset:1', 'smooth', 'fog'],
+];
+
 describe('steps', () => {
   test('are all here', () => {
-    expect(new Set(STEPS.map(([text]) => parseStep(text).op))).toEqual(new Set(STEP_NAMES));
+    expect(new Set([...STEPS.map(([text]) => text), ...CHAINS.flat()].map((text) => parseStep(text).op))).toEqual(new Set(STEP_NAMES));
   });
 
   test.each(STEPS)('%s leaves %d voxels', async (text, voxels, apply) => {
     const grid = await keep(apply(await cellsOf('block.ply')));
     expect(await expectSameFile(`block.ply --voxel-size 1 --op ${text}`, grid)).toMatchObject([{ voxels }]);
+  });
+
+  test.each(CHAINS)('%s and the steps after it give the same file through the library', async (...texts) => {
+    let subject = await cloudOf('block.ply');
+    for (const { op, params } of texts.map(parseStep)) {
+      if (!subject.topology && !actsOnPoints(definitionOf(op))) subject = await keep(engine.voxelize(subject, UNIT));
+      subject = await keep(engine[op](subject, params));
+    }
+    const words = `block.ply --voxel-size 1 --type mask --op ${texts.join(' --op ')}`;
+    const [{ voxels }] = await expectSameFile(words, subject, { type: 'mask' });
+    expect(voxels).toBeGreaterThan(0);
   });
 
   test('use the file that they name as the inputs are used', async () => {

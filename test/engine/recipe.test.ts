@@ -86,8 +86,10 @@ describe('history', () => {
 });
 
 describe('the project file', () => {
-  test('format 1 reads and writes as this text', () => {
-    expect(recipeToJson(recipeFromJson(VERSION_1))).toBe(VERSION_1.replaceAll('\n', ''));
+  test('format 1 opens with all that it says, and is saved as format 2', () => {
+    const saved = recipeToJson(recipeFromJson(VERSION_1));
+    expect(JSON.parse(saved)).toMatchObject({ ...JSON.parse(VERSION_1), version: 2 });
+    expect(recipeFromJson(saved)).toEqual(recipeFromJson(VERSION_1));
   });
 
   test('holds the sources that fit, and names the others', async () => {
@@ -114,7 +116,7 @@ describe('the project file', () => {
   });
 
   test.each([
-    ['"version":1', '"version":2,"new":true', 'work.voxleaf: was saved by a newer Voxleaf, in format 2'],
+    ['"version":1', '"version":3,"new":true', 'work.voxleaf: was saved by a newer Voxleaf, in format 3'],
     ['"min":-1', '"min":4', 'work.voxleaf: is damaged at grids[0].steps[0]: pad: min must be'],
     ['"radius":2', '"radius":"2"', 'is damaged at grids[0].steps[3]'],
     ['[0.5,0.5,1]', '[0.5,0,1]', 'is damaged at grids[0].resolution.voxelSize[1]: Too small'],

@@ -73,9 +73,9 @@ const ofLevelSets = {
 /** These make hundreds of calls, most of them the builder's, so only every so many is made to fail. */
 export const strideOf = (label) => ([...SURFACE_STEPS, 'solid'].includes(label) ? 7 : label in ofLevelSets ? 23 : 1);
 
-/** Every step of the registry, on a grid with a channel. */
+/** Every step of the registry that uses the GPU, on a grid with a channel. */
 const steps = Object.fromEntries(
-  STEP_NAMES.filter((op) => !actsOnPoints(definitionOf(op))).map((op) => [
+  STEP_NAMES.filter((op) => !actsOnPoints(definitionOf(op)) && definitionOf(op).group !== 'place').map((op) => [
     op,
     async (gpu, inputs, { signal }) => {
       // As the engine holds them while a step's code loads.
@@ -99,6 +99,7 @@ const makingGrids = {
     searchDensity(gpu, cloud, { ...options, pointsPerVoxel: 300, maxIterations: 2 }),
   ...steps,
   ...ofLevelSets,
+  scale: (gpu, { ball }, { signal }) => gpu.confirmed(() => definitionOf('scale').apply({ gpu, signal }, ball, createStep('scale').params)),
   prune: (gpu, { grid }, options) =>
     prune(gpu, grid, { ...options, keep: new Uint8Array(grid.voxelCount).fill(1, 200) }),
   async solid(gpu, _, options) {
@@ -112,7 +113,10 @@ const makingGrids = {
 
 const pointFile =
   (points, edits) =>
-  async (gpu, { grid, cloud }, options) => {
+  async (gpu, inputs, options) => {
+    // A file's grids must outlive it.
+ using grid = inputs.grid.share();
+ using cloud = inputs.cloud.share();
     using file = await exportGrids(gpu, [{ name, grid, cloud, edits }], {
       ...DEFAULT_EXPORT,
       ...options,

@@ -73,7 +73,7 @@ describe.each(Object.entries(operations))('%s', (label, operation) => {
       () => operation(gpu, inputs, { discards: true, signal: (controller = new AbortController()).signal }),
       stride,
     );
-    expect(cancelled > 0).toBe(!['index', 'mask', 'value grid', 'default size', 'channels'].includes(label));
+    expect(cancelled > 0).toBe(!['index', 'mask', 'value grid', 'default size', 'channels', 'scale'].includes(label));
   });
 });
 

@@ -206,5 +206,6 @@ test('an empty result keeps its channels, and what cannot be combined is refused
   await expect(ops.union(gpu, [scalar, vector])).rejects.toThrow(
     /value channel is f32 in one grid and 3 x f32 in another/,
   );
-  await expect(ops.coarsen(gpu, scalar, { factor: 2 })).rejects.toThrow(/Classes must be below 33,554,432/);
+  using large = await ops.coarsen(gpu, scalar, { factor: 2 });
+ expect((await rowsOf(gpu, large))[0].class).toBe(2 ** 30);
 });

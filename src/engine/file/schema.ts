@@ -9,7 +9,8 @@ import { checkWrittenStep } from '../steps/written';
 import { placeOfValue, syntaxFault } from './json-place';
 
 const FORMAT = 'voxleaf';
-const VERSION = 1;
+/** Format 1 has none of the later fields, whose defaults give its results. */
+const VERSION = 2;
 
 const id = z.string().check(z.minLength(1));
 const vec3 = (component: z.ZodMiniNumber<number>) => z.readonly(z.tuple([component, component, component]));
