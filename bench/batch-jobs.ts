@@ -1,9 +1,9 @@
 import { voxelize } from '../src/ops/points/voxelize';
 import { loadPoints } from '../src/ops/points/load';
-import { Gpu } from '../src/gpu/gpu';
+import type { Gpu } from '../src/gpu/gpu';
 import { createLattice } from '../src/model/lattice';
 import { pointsFromArray } from '../src/model/point-array';
-import { PointCloud } from '../src/ops/points/cloud';
+import type { PointCloud } from '../src/ops/points/cloud';
 import { countOnCpu } from './count';
 import { asIndexGrid, exactly, type Jobs } from './jobs';
 import type { Outcome } from './measure';

@@ -5,7 +5,7 @@ import { alignUp } from '../base/bytes';
 import { dispose } from '../base/disposable';
 import { CapacityError } from '../base/errors';
 import { formatBytes } from '../base/format';
-import { BudgetAllocator, largestBinding } from './allocators';
+import { type BudgetAllocator, largestBinding } from './allocators';
 import { type Allocation, OwnedBuffer } from './buffer';
 import { CommandStream } from './commands';
 import { Faults } from './faults';

@@ -1,4 +1,4 @@
-import { OwnedBuffer } from './buffer.ts';
+import type { OwnedBuffer } from './buffer.ts';
 
 export interface StructField {
   readonly name: string;

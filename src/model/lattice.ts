@@ -18,7 +18,7 @@ export interface Lattice {
   readonly pinned: boolean;
 }
 
-export function withPlacement(lattice: Omit<Lattice, 'origin'>, change: Partial<Omit<Lattice, 'origin'>>): Lattice {
+export function changedLattice(lattice: Omit<Lattice, 'origin'>, change: Partial<Omit<Lattice, 'origin'>>): Lattice {
   const { voxelSize, anchor, shift, pinned } = { ...lattice, ...change };
   const origin = vec3((axis) => (shift[axis] === 0 ? anchor[axis] : anchor[axis] + shift[axis] * voxelSize[axis]));
   return { voxelSize, origin, anchor, shift, pinned };
@@ -34,7 +34,7 @@ export function createLattice(size: number | Vec3, origin?: Vec3): Lattice {
     throw new InputError(`The voxel size must be a positive number from 1e-30 to 1e30, not ${bad}.`);
   if (origin && !(origin.length === 3 && origin.every(Number.isFinite)))
     throw new InputError(`The origin must be three finite numbers, not ${origin.join(', ')}.`);
-  return withPlacement({ voxelSize, anchor: origin ?? ZERO, shift: ZERO, pinned: origin !== undefined }, {});
+  return changedLattice({ voxelSize, anchor: origin ?? ZERO, shift: ZERO, pinned: origin !== undefined }, {});
 }
 
 /** The shift that brings the middle of these indices nearest to zero. */
@@ -56,13 +56,13 @@ export function shiftFor(lattice: Lattice, bounds: Box | null): Vec3 {
 export function latticeOfExport(voxelSize: Vec3, origin: Vec3): Lattice {
   const [given, unshifted] = [createLattice(voxelSize, origin), createLattice(voxelSize)];
   const shift = offsetBetween(given, unshifted);
-  return shift?.every((steps) => steps % SHIFT_STEP === 0) ? withPlacement(unshifted, { shift }) : given;
+  return shift?.every((steps) => steps % SHIFT_STEP === 0) ? changedLattice(unshifted, { shift }) : given;
 }
 
 /** The lattice of a grid from a file. One that Voxleaf shifted is recognised, so that tiles join as one build would. */
 export function latticeOfFile(voxelSize: Vec3, origin: Vec3, bounds: Box | null): Lattice {
   const shift = vec3((axis) => Math.floor(origin[axis] / voxelSize[axis] / SHIFT_STEP + 0.5) * SHIFT_STEP);
-  const shifted = withPlacement(createLattice(voxelSize), { shift });
+  const shifted = changedLattice(createLattice(voxelSize), { shift });
   const suited = shiftFor(shifted, bounds);
   const matches = AXES.every((axis) => shifted.origin[axis] === origin[axis] && suited[axis] === shift[axis]);
   return matches ? shifted : createLattice(voxelSize, origin);

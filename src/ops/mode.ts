@@ -1,8 +1,8 @@
-import { Gpu } from '../gpu/gpu';
+import type { Gpu } from '../gpu/gpu';
 import type { Lattice } from '../model/lattice';
 import type { ReadOptions } from '../model/points';
-import { Grid } from '../tree/grid';
-import { GpuMesh } from './mesh/load';
+import type { Grid } from '../tree/grid';
+import type { GpuMesh } from './mesh/load';
 import type { GridPoints } from './points/grid-points';
 
 /** What a grid's recipe says about how it is built, besides its lattice. */

@@ -1,17 +1,17 @@
 import { dequal } from 'dequal/lite';
 import '../base/disposable';
-import { Gpu } from '../gpu/gpu';
+import type { Gpu } from '../gpu/gpu';
 import { type Lattice, offsetBetween } from '../model/lattice';
 import { offsetInto } from '../tree/channels/carry';
 import { subset } from '../tree/channels/follow';
-import { Grid, partsOf } from '../tree/grid';
-import { type Placed, subtractTopology } from '../tree/sets/boolean';
+import { type Grid, partsOf } from '../tree/grid';
+import type { Placed, subtractTopology } from '../tree/sets/boolean';
 import type { Cancellable } from '../tree/source';
-import { subtractLayers } from '../tree/tiles/layers';
+import type { subtractLayers } from '../tree/tiles/layers';
 import { renumbered } from '../tree/tiles/renumber';
 import { expandingTiles } from '../tree/tiles/rules';
 import { kept } from '../tree/tiles/work';
-import { Topology } from '../tree/topology';
+import type { Topology } from '../tree/topology';
 
 export const OTHER = { other: { kind: 'grid', label: 'Other grid', default: '', required: true } } as const;
 

@@ -1,9 +1,9 @@
 import { CapacityError } from '../base/errors';
 import { formatCount } from '../base/format';
 import type { Box } from '../base/vec3';
-import { OwnedBuffer } from '../gpu/buffer';
+import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
-import { Candidates, findCandidates } from './candidates';
+import { type Candidates, findCandidates } from './candidates';
 import { leafListSource } from './leaf-list';
 import { MarkedLeaves, type NodeCounts } from './link';
 import { measuredTopology, measureTree } from './measure';

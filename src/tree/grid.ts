@@ -2,7 +2,7 @@ import '../base/disposable';
 import { AXES, type Box, unionOfBoxes, vec3, type Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import { isColor } from '../model/channel';
-import { type Lattice, shiftFor, withPlacement, worldBounds } from '../model/lattice';
+import { changedLattice, type Lattice, shiftFor, worldBounds } from '../model/lattice';
 import type { Metadata } from '../model/metadata';
 import { type Affine, worldBox } from '../model/placement';
 import { boundsOf, type Channel, disposeLayer, type Layer, shareChannels, shareLayers, voxelCountOf } from './layer';
@@ -95,7 +95,7 @@ export class Grid implements GridParts, Disposable {
       ...partsOf(await moved(held.layers)),
       inside: held.inside && (await moved(held.inside)),
       inactive: await moved(held.inactive),
-      lattice: withPlacement(lattice, { shift }),
+      lattice: changedLattice(lattice, { shift }),
     });
   }
 

@@ -1,13 +1,13 @@
 import shader from '../../shaders/viewer/splat.wgsl';
 import { vec3 } from '../base/vec3';
-import { OwnedBuffer } from '../gpu/buffer';
+import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
 import { createLattice } from '../model/lattice';
 import { IDENTITY, placedBy } from '../model/placement';
 import { bindPoints } from '../ops/points/quantiser';
 import type { Coloring } from './coloring';
 import type { Frame, Shot } from './frame';
-import { columnsOf, sectionPlane, viewUniform, voxelWidths } from './uniforms';
+import { columnsOf, sectionPlane, type viewUniform, voxelWidths } from './uniforms';
 import { centreOf, sizeOf } from './vectors';
 
 /** The longest diagonal of a voxel that is drawn, in view space. */

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { isLevelSet } from '../../model/channel';
 import { allocateChannel } from '../../tree/channels/channel';
 import { Grid } from '../../tree/grid';

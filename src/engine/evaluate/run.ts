@@ -5,7 +5,7 @@ import type { Vec3 } from '../../base/vec3';
 import { actsOnPoints } from '../../ops/definition';
 import type { PointChannel } from '../../ops/point-channels/from-points';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import { labelOf } from '../labels';
 import type { GridRecipe, Recipe } from '../recipe';
 import { changesShape } from '../steps/shape';

@@ -1,10 +1,10 @@
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { actsOnPoints, type Methods } from '../../ops/definition';
 import type { ParameterTable, ValuesOf } from '../../ops/parameters';
-import { PointCloud } from '../../ops/points/cloud';
+import type { PointCloud } from '../../ops/points/cloud';
 import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
-import { STEPS } from '../registry/steps';
+import type { STEPS } from '../registry/steps';
 import { checkStep, createStep, definitionOf, STEP_NAMES, type StepName } from '../steps/step';
 
 type Bound<Method> = Method extends (gpu: Gpu, ...rest: infer Rest) => infer Result ? (...rest: Rest) => Result : never;

@@ -1,7 +1,7 @@
 import { dispose } from '../../base/disposable';
 import { vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { offsetBetween, withPlacement } from '../../model/lattice';
+import { changedLattice, offsetBetween } from '../../model/lattice';
 import { restOfStroke } from '../../ops/edit/stamps';
 import type { Selection, Smoothing, Stroke } from '../../ops/edit/types';
 import { Grid } from '../../tree/grid';
@@ -32,7 +32,7 @@ export class Tint implements Disposable {
     using grid = result.grid.share();
     if (!found || this.gridId !== result.id) return undefined;
     const anchor = vec3((axis) => found.lattice.anchor[axis] + offset[axis] * found.lattice.voxelSize[axis]);
-    using moved = new Grid({ ...found, lattice: withPlacement(found.lattice, { anchor }) });
+    using moved = new Grid({ ...found, lattice: changedLattice(found.lattice, { anchor }) });
     const apart = offsetBetween(moved.lattice, grid.lattice);
     if (!apart) return undefined;
     if (!isInverted) return this.show(result.id, moved.share());

@@ -1,7 +1,7 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { type Box, vec3, type Vec3 } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { inverted, keepsAxes, worldBox } from '../../model/placement';
 import { Grid, partsOf } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';

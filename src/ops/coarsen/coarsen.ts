@@ -1,14 +1,14 @@
 import { product } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { composed, inverted, scaled } from '../../model/placement';
 import { widening } from '../../tree/affine-map';
 import { combineChannels } from '../../tree/channels/combine';
 import { type ChannelRule, derive } from '../../tree/channels/follow';
 import { division } from '../../tree/channels/index-map';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import { checkedFactor, coarseLattice, coarsenTopology } from '../../tree/sets/rescale';
 import { remakingTiles } from '../../tree/tiles/rules';
-import { Topology } from '../../tree/topology';
+import type { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
 import { orLevelSet } from '../level-set/dispatch';
 import { FACTOR, type Scaling } from '../scaling';

@@ -1,10 +1,10 @@
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { derive, spreadValues } from '../../tree/channels/follow';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import { dilateTopology } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
 import { openingTileRims } from '../../tree/tiles/rules';
-import { Topology } from '../../tree/topology';
+import type { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
 import { orLevelSet } from '../level-set/dispatch';
 import { BOX, boxAround, NEIGHBOURS, type Shape, stencilsOf } from '../shape';

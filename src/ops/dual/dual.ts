@@ -1,13 +1,13 @@
 import { InputError } from '../../base/errors';
 import { vec3 } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
-import { withPlacement } from '../../model/lattice';
+import type { Gpu } from '../../gpu/gpu';
+import { changedLattice } from '../../model/lattice';
 import { derive, keepValues, spreadValues } from '../../tree/channels/follow';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import { dilateTopology, erodeTopology } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
 import { openingTileRims } from '../../tree/tiles/rules';
-import { Topology } from '../../tree/topology';
+import type { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
 import { orLevelSet } from '../level-set/dispatch';
 import { boxAround, stencilsOf } from '../shape';
@@ -26,7 +26,7 @@ function checkBorder({ interior, excludeBorder }: DualOptions): void {
 async function dualVoxels(gpu: Gpu, grid: Grid, options: DualOptions = {}): Promise<Grid> {
   checkBorder(options);
   const { anchor, voxelSize } = grid.lattice;
-  const lattice = withPlacement(grid.lattice, { anchor: vec3((axis) => anchor[axis] - voxelSize[axis] / 2) });
+  const lattice = changedLattice(grid.lattice, { anchor: vec3((axis) => anchor[axis] - voxelSize[axis] / 2) });
   const corners = options.interior ? { min: -1, max: 0 } : { min: 0, max: 1 };
   const erodes = options.interior || options.excludeBorder;
   const build = (source: Topology) =>

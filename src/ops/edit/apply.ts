@@ -2,7 +2,7 @@ import { dispose } from '../../base/disposable';
 import { InputError } from '../../base/errors';
 import type { Gpu } from '../../gpu/gpu';
 import { inverted, keepsAxes, worldBox } from '../../model/placement';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { cellsInBoxes } from '../../tree/tiles/boxes';
 import { expandingTiles, openingTilesAt } from '../../tree/tiles/rules';

@@ -1,6 +1,6 @@
 import { lazy } from '../../base/lazy';
-import { Gpu } from '../../gpu/gpu';
-import { Grid } from '../../tree/grid';
+import type { Gpu } from '../../gpu/gpu';
+import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { defineStep } from '../definition';
 import { type Edit, onlyRemovesVoxels } from './types';

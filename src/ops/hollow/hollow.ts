@@ -1,5 +1,5 @@
-import { Gpu } from '../../gpu/gpu';
-import { Grid } from '../../tree/grid';
+import type { Gpu } from '../../gpu/gpu';
+import type { Grid } from '../../tree/grid';
 import { MAX_PADDING } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
 import { defineStep } from '../definition';

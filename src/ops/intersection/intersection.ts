@@ -1,6 +1,6 @@
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { subset } from '../../tree/channels/follow';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import { intersectTopologies } from '../../tree/sets/boolean';
 import { pruneTopology } from '../../tree/sets/filter';
 import type { Cancellable } from '../../tree/source';

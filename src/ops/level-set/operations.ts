@@ -3,7 +3,7 @@ import '../../base/disposable';
 import { type Box, product, vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { isLevelSet } from '../../model/channel';
-import { type Lattice, withPlacement } from '../../model/lattice';
+import { changedLattice, type Lattice } from '../../model/lattice';
 import type { Grid } from '../../tree/grid';
 import { dilateTopology, neighbourStencils } from '../../tree/sets/morphology';
 import { checkedFactor, coarseLattice, fineLattice } from '../../tree/sets/rescale';
@@ -120,7 +120,7 @@ export const dual: ForLevelSets<[Grid, Cancellable?]> =
   () =>
   (gpu, grid, options = {}) => {
     const { anchor, voxelSize } = grid.lattice;
-    const corners = withPlacement(grid.lattice, { anchor: vec3((axis) => anchor[axis] - voxelSize[axis] / 2) });
+    const corners = changedLattice(grid.lattice, { anchor: vec3((axis) => anchor[axis] - voxelSize[axis] / 2) });
     return relaid(gpu, grid, corners, options);
   };
 

@@ -5,7 +5,7 @@ import { formatCount } from '../../base/format';
 import { intersectionOfBoxes, unionOfBoxes, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { MAX_BLEND } from '../../model/band';
-import { withPlacement } from '../../model/lattice';
+import { changedLattice } from '../../model/lattice';
 import { IDENTITY } from '../../model/placement';
 import { Grid, partsOf } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
@@ -124,7 +124,7 @@ export async function reshapeSelected(
     gpu,
     'union',
     rest,
-    owned.use(lifted.with({ lattice: withPlacement(lattice, { anchor }) })),
+    owned.use(lifted.with({ lattice: changedLattice(lattice, { anchor }) })),
     work,
   );
 }

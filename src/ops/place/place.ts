@@ -1,11 +1,11 @@
 import shader from '../../../shaders/ops/place/scale.wgsl';
 import '../../base/disposable';
 import { type Axis, toVec3, vec3, type Vec3, ZERO } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import type { ChannelSchema } from '../../model/channel';
 import { type Affine, composed, IDENTITY, placedBy, scaled } from '../../model/placement';
 import { allocateChannel } from '../../tree/channels/channel';
-import { Grid, partsOf } from '../../tree/grid';
+import { type Grid, partsOf } from '../../tree/grid';
 import type { Layer } from '../../tree/layer';
 import { defineStep } from '../definition';
 

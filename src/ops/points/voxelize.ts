@@ -4,7 +4,7 @@ import { type Box, mapBox } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { KernelName } from '../../gpu/kernel';
-import { indexOf, type Lattice, shiftFor, withPlacement } from '../../model/lattice';
+import { changedLattice, indexOf, type Lattice, shiftFor } from '../../model/lattice';
 import { buildTopology } from '../../tree/build';
 import { Grid } from '../../tree/grid';
 import { type Cancellable, type MarkPass, PASSES, type VoxelSource } from '../../tree/source';
@@ -26,7 +26,7 @@ export function latticeAround(lattice: Lattice, world: Box | null): Lattice {
       `The voxel size ${lattice.voxelSize[0]} is finer than float64 coordinates this large can tell apart.`,
     );
   }
-  return withPlacement(lattice, { shift: shiftFor(lattice, bounds) });
+  return changedLattice(lattice, { shift: shiftFor(lattice, bounds) });
 }
 
 /** Marks this small stay in each processor's cache, and are so few that threads would queue to test them. */

@@ -1,12 +1,12 @@
 import { product } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { carryMapped } from '../../tree/channels/carry';
 import { type ChannelRule, derive } from '../../tree/channels/follow';
 import { division } from '../../tree/channels/index-map';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import { checkedFactor, fineLattice, refineTopology } from '../../tree/sets/rescale';
 import { tilesAsVoxels } from '../../tree/tiles/rules';
-import { Topology } from '../../tree/topology';
+import type { Topology } from '../../tree/topology';
 import { defineStep } from '../definition';
 import { orLevelSet } from '../level-set/dispatch';
 import { FACTOR, type Scaling } from '../scaling';

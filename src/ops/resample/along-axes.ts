@@ -8,7 +8,7 @@ import { carryMapped } from '../../tree/channels/carry';
 import { combineChannels } from '../../tree/channels/combine';
 import { eachVoxel } from '../../tree/channels/each-voxel';
 import { indexMap, mappedBox } from '../../tree/channels/index-map';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import { checkRefinable } from '../../tree/sets/rescale';
 import type { Cancellable, VoxelSource } from '../../tree/source';
 

@@ -1,8 +1,8 @@
 import { vec3, type Vec3 } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { createLattice } from '../../model/lattice';
 import { inverted, placedBy, scaleOf } from '../../model/placement';
-import { Grid } from '../../tree/grid';
+import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { defineStep } from '../definition';
 

@@ -1,7 +1,7 @@
 import shader from '../../../shaders/ops/resample/gather.wgsl';
 import '../../base/disposable';
 import { product, toVec3, vec3, ZERO } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import type { ChannelSchema } from '../../model/channel';
 import type { Affine } from '../../model/placement';
 import { affineMap } from '../../tree/affine-map';
@@ -9,7 +9,7 @@ import { allocateChannel, backgroundBits } from '../../tree/channels/channel';
 import { eachVoxel } from '../../tree/channels/each-voxel';
 import { afterChange } from '../../tree/channels/schemas';
 import type { Channel } from '../../tree/layer';
-import { Topology } from '../../tree/topology';
+import type { Topology } from '../../tree/topology';
 
 /** Whether a value between two of the channel's is one too. */
 export function isContinuous({ type, reduction }: ChannelSchema): boolean {

@@ -2,9 +2,9 @@ import { dequal } from 'dequal/lite';
 import under from '../../../shaders/ops/resample/under.wgsl';
 import '../../base/disposable';
 import { toVec3, vec3, ZERO } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { exactOf } from '../../model/channel';
-import { type Lattice, offsetBetween, withPlacement, worldBounds } from '../../model/lattice';
+import { changedLattice, type Lattice, offsetBetween, worldBounds } from '../../model/lattice';
 import {
   type Affine,
   composed,
@@ -26,7 +26,7 @@ import type { Cancellable } from '../../tree/source';
 import { renumbered } from '../../tree/tiles/renumber';
 import { remakingTiles } from '../../tree/tiles/rules';
 import { changeWhole } from '../../tree/tiles/whole';
-import { Topology } from '../../tree/topology';
+import type { Topology } from '../../tree/topology';
 import { orLevelSet } from '../level-set/dispatch';
 import { latticeAround } from '../points/voxelize';
 import { alongAxes, TIE } from './along-axes';
@@ -47,7 +47,7 @@ function latticeSeenFrom(target: Frame, { lattice, placement }: Frame): Lattice 
   );
   if (!isAlong) return undefined;
   const voxelSize = vec3((axis) => lattice.voxelSize[axis] * scale[axis]);
-  return withPlacement(lattice, { voxelSize, anchor: placedBy(relative, lattice.anchor) });
+  return changedLattice(lattice, { voxelSize, anchor: placedBy(relative, lattice.anchor) });
 }
 
 /** On a turned lattice: the voxels that hold an old centre if they are larger, and else those whose centre lies in an old voxel. */

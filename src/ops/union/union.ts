@@ -1,8 +1,8 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { moveBox, unionOfBoxes } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
-import { type Lattice, shiftFor, withPlacement } from '../../model/lattice';
+import type { Gpu } from '../../gpu/gpu';
+import { changedLattice, type Lattice, shiftFor } from '../../model/lattice';
 import { offsetInto } from '../../tree/channels/carry';
 import { combineChannels } from '../../tree/channels/combine';
 import { translation } from '../../tree/channels/index-map';
@@ -60,7 +60,7 @@ async function uniteVoxels(gpu: Gpu, grids: readonly Grid[], options: Cancellabl
     work,
     Grid.shifted(gpu, first, first.isLeavesOnly ? first.lattice.shift : shiftFor(first.lattice, bounds), work),
   );
-  const lattice = withPlacement(first.lattice, { shift: shiftFor(first.lattice, bounds) });
+  const lattice = changedLattice(first.lattice, { shift: shiftFor(first.lattice, bounds) });
   const hasTiles = members.some(({ tiles }) => tiles.length > 0);
   const united = await (hasTiles
     ? uniteLayers(work, members, lattice)

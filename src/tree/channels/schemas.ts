@@ -1,7 +1,7 @@
 import { dequal } from 'dequal/lite';
 import { InputError } from '../../base/errors';
 import { type ChannelSchema, isLevelSet } from '../../model/channel';
-import { Grid } from '../grid';
+import type { Grid } from '../grid';
 
 function describe({ type, components }: ChannelSchema): string {
   return components === 1 ? type : `${components} x ${type}`;

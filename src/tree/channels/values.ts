@@ -1,8 +1,8 @@
 import copy from '../../../shaders/tree/channels/copy.wgsl';
 import fill from '../../../shaders/tree/channels/fill.wgsl';
 import '../../base/disposable';
-import { OwnedBuffer } from '../../gpu/buffer';
-import { Gpu } from '../../gpu/gpu';
+import type { OwnedBuffer } from '../../gpu/buffer';
+import type { Gpu } from '../../gpu/gpu';
 import { type ChannelSchema, isCount } from '../../model/channel';
 import type { Channel } from '../layer';
 import { allocateChannel, backgroundBits } from './channel';

@@ -1,12 +1,12 @@
 import shader from '../../../shaders/tree/sets/cover.wgsl';
 import { AXES, type Axis, product, vec3, type Vec3, ZERO } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { type Affine, composed, inverted, worldBox } from '../../model/placement';
 import { affineMap, spreadOf, widening } from '../affine-map';
 import { buildTopology } from '../build';
 import { eachVoxel } from '../channels/each-voxel';
 import type { Cancellable, MarkPass } from '../source';
-import { Topology } from '../topology';
+import type { Topology } from '../topology';
 import { refineTopology } from './rescale';
 
 /** Voxels that overlap by less than this share of the smaller only touch. It is far above rounding errors. */

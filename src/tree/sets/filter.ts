@@ -4,7 +4,7 @@ import prune from '../../../shaders/tree/sets/prune.wgsl';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { type Box, intersectionOfBoxes } from '../../base/vec3';
-import { OwnedBuffer } from '../../gpu/buffer';
+import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
 import type { Resources, Shader } from '../../gpu/shader';

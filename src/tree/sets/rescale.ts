@@ -4,7 +4,7 @@ import { CapacityError, InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { mapBox, product, toVec3, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { createLattice, type Lattice, withPlacement } from '../../model/lattice';
+import { changedLattice, createLattice, type Lattice } from '../../model/lattice';
 import { buildTopology } from '../build';
 import type { Cancellable, VoxelSource } from '../source';
 import { LEAF_BYTES, type Topology } from '../topology';
@@ -24,14 +24,14 @@ export function coarseLattice(fine: Lattice, factor: Vec3): { lattice: Lattice; 
   const anchor = vec3((axis) => fine.anchor[axis] + ((factor[axis] - 1) / 2) * fine.voxelSize[axis]);
   const shift = vec3((axis) => Math.floor(fine.shift[axis] / factor[axis] / 4096) * 4096);
   const phase = vec3((axis) => fine.shift[axis] - shift[axis] * factor[axis]);
-  return { lattice: withPlacement(fine, { voxelSize, anchor, shift }), phase };
+  return { lattice: changedLattice(fine, { voxelSize, anchor, shift }), phase };
 }
 
 /** The fine lattice over the same extent. Fine voxel `i` lies in coarse voxel `floor(i / factor)`. */
 export function fineLattice(coarse: Lattice, factor: Vec3): Lattice {
   const { voxelSize } = createLattice(vec3((axis) => coarse.voxelSize[axis] / factor[axis]));
   const anchor = vec3((axis) => coarse.anchor[axis] - ((factor[axis] - 1) / 2) * voxelSize[axis]);
-  return withPlacement(coarse, { voxelSize, anchor, shift: vec3((axis) => coarse.shift[axis] * factor[axis]) });
+  return changedLattice(coarse, { voxelSize, anchor, shift: vec3((axis) => coarse.shift[axis] * factor[axis]) });
 }
 
 export async function coarsenTopology(

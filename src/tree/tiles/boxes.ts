@@ -3,7 +3,7 @@ import { type Box, unionOfBoxes } from '../../base/vec3';
 import { buildTopology } from '../build';
 import { inNodes, volumeOf } from '../root-entries';
 import type { MarkPass } from '../source';
-import { Topology } from '../topology';
+import type { Topology } from '../topology';
 import { kept, type LayerWork } from './work';
 
 /** The cubes of 8 voxels that these boxes of voxels touch. */

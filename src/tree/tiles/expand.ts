@@ -1,9 +1,9 @@
 import '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { maxWords } from '../channels/channel';
-import { Grid, partsOf } from '../grid';
+import { type Grid, partsOf } from '../grid';
 import type { Cancellable } from '../source';
 import { LEAF_BYTES } from '../topology';
 import { opened } from './layers';

@@ -1,7 +1,7 @@
 import covered from '../../../shaders/tree/tiles/covered.wgsl';
 import '../../base/disposable';
 import { type Box, mapBox, toVec3, vec3, type Vec3, ZERO } from '../../base/vec3';
-import { OwnedBuffer } from '../../gpu/buffer';
+import type { OwnedBuffer } from '../../gpu/buffer';
 import type { ChannelSchema } from '../../model/channel';
 import { division, type IndexMap, translation } from '../channels/index-map';
 import { locateVoxels } from '../channels/locate';
@@ -9,7 +9,7 @@ import { copiedChannel, filledChannel } from '../channels/values';
 import { type Layer, type Span, TILE_SPANS } from '../layer';
 import { uniteTopologies } from '../sets/boolean';
 import { clipTopology, filterTopology } from '../sets/filter';
-import { Topology } from '../topology';
+import type { Topology } from '../topology';
 import { atSpan, common, kept, type LayerWork, together, without } from './work';
 
 const SPANS = [1, ...TILE_SPANS] as const;

@@ -1,5 +1,5 @@
 import '../../base/disposable';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import type { Lattice } from '../../model/lattice';
 import { scaled } from '../../model/placement';
 import { offsetInto } from '../channels/carry';

@@ -6,7 +6,7 @@ import type { Layer } from '../layer';
 import { coverOf } from '../sets/cover';
 import { filterTopology } from '../sets/filter';
 import { dilateTopology, erodeTopology, neighbourStencils } from '../sets/morphology';
-import { Topology } from '../topology';
+import type { Topology } from '../topology';
 import { withoutTiles } from './expand';
 import { cellsOf, completed, holding, opened, subtractLayers, tilesOf } from './layers';
 import { common, kept, type LayerWork, without } from './work';

@@ -1,5 +1,5 @@
 import '../../base/disposable';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import { allocateChannel } from '../channels/channel';
 import { Grid } from '../grid';
 import type { Layer } from '../layer';

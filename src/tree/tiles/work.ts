@@ -1,10 +1,10 @@
 import { toVec3, ZERO } from '../../base/vec3';
-import { Gpu } from '../../gpu/gpu';
+import type { Gpu } from '../../gpu/gpu';
 import type { Span } from '../layer';
 import { intersectTopologies, type Placed, subtractTopology, uniteTopologies } from '../sets/boolean';
 import { coarsenTopology, refineTopology } from '../sets/rescale';
 import type { Cancellable } from '../source';
-import { Topology } from '../topology';
+import type { Topology } from '../topology';
 
 /** What the functions on layers share. Everything that they make stays in `owned`, so their results need no disposing. */
 export interface LayerWork extends Cancellable {

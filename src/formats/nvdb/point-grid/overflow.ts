@@ -2,7 +2,7 @@ import { InputError } from '../../../base/errors';
 import { formatCount } from '../../../base/format';
 import type { Vec3 } from '../../../base/vec3';
 import type { Gpu } from '../../../gpu/gpu';
-import { type Lattice, withPlacement } from '../../../model/lattice';
+import { changedLattice, type Lattice } from '../../../model/lattice';
 import type { PointCloud } from '../../../ops/points/cloud';
 import { formatSize, scaledSize, VoxelSizeError } from '../../../ops/points/fitting-size';
 import { fullestVoxel } from '../../../ops/points/occupancy';
@@ -27,7 +27,7 @@ async function sizeThatWorks(
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       // The points in a leaf of a surface go with the square of the size. Rounding up undoes part of the step.
       voxelSize = scaledSize(voxelSize, 0.39 * Math.min(1, 1.6 * Math.sqrt(MAX_LEAF_POINTS / overflow)));
-      using grid = await voxelize(gpu, cloud, withPlacement(lattice, { voxelSize }), options);
+      using grid = await voxelize(gpu, cloud, changedLattice(lattice, { voxelSize }), options);
       using buckets = new Buckets(gpu, grid, points);
       ({ overflow } = await buckets.tally());
       if (overflow === 0) return voxelSize;
