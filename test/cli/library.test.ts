@@ -86,7 +86,9 @@ const CHAINS = [
 
 describe('steps', () => {
   test('are all here', () => {
-    expect(new Set([...STEPS.map(([text]) => text), ...CHAINS.flat()].map((text) => parseStep(text).op))).toEqual(new Set(STEP_NAMES));
+    expect(new Set([...STEPS.map(([text]) => text), ...CHAINS.flat()].map((text) => parseStep(text).op))).toEqual(
+      new Set(STEP_NAMES),
+    );
   });
 
   test.each(STEPS)('%s leaves %d voxels', async (text, voxels, apply) => {

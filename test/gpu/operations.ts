@@ -99,7 +99,8 @@ const makingGrids = {
     searchDensity(gpu, cloud, { ...options, pointsPerVoxel: 300, maxIterations: 2 }),
   ...steps,
   ...ofLevelSets,
-  scale: (gpu, { ball }, { signal }) => gpu.confirmed(() => definitionOf('scale').apply({ gpu, signal }, ball, createStep('scale').params)),
+  scale: (gpu, { ball }, { signal }) =>
+    gpu.confirmed(() => definitionOf('scale').apply({ gpu, signal }, ball, createStep('scale').params)),
   prune: (gpu, { grid }, options) =>
     prune(gpu, grid, { ...options, keep: new Uint8Array(grid.voxelCount).fill(1, 200) }),
   async solid(gpu, _, options) {
@@ -111,20 +112,18 @@ const makingGrids = {
     gpu.confirmed(() => withPointChannels(gpu, grid, cloud, ['count', 'color', 'z:deviation'], options)),
 };
 
-const pointFile =
-  (points, edits) =>
-  async (gpu, inputs, options) => {
-    // A file's grids must outlive it.
- using grid = inputs.grid.share();
- using cloud = inputs.cloud.share();
-    using file = await exportGrids(gpu, [{ name, grid, cloud, edits }], {
-      ...DEFAULT_EXPORT,
-      ...options,
-      format: 'ply',
-      points,
-    });
-    return await collect(file.stream(options));
-  };
+const pointFile = (points, edits) => async (gpu, inputs, options) => {
+  // A file's grids must outlive it.
+  using grid = inputs.grid.share();
+  using cloud = inputs.cloud.share();
+  using file = await exportGrids(gpu, [{ name, grid, cloud, edits }], {
+    ...DEFAULT_EXPORT,
+    ...options,
+    format: 'ply',
+    points,
+  });
+  return await collect(file.stream(options));
+};
 const selection = [{ mode: 'add', region: { shape: 'box', min: [0, 0, 0], max: [28, 99, 99] } }];
 
 /** Each gives bytes, and keeps nothing on the GPU. With `discards`, a new grid is not written out. */

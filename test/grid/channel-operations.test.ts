@@ -207,5 +207,5 @@ test('an empty result keeps its channels, and what cannot be combined is refused
     /value channel is f32 in one grid and 3 x f32 in another/,
   );
   using large = await ops.coarsen(gpu, scalar, { factor: 2 });
- expect((await rowsOf(gpu, large))[0].class).toBe(2 ** 30);
+  expect((await rowsOf(gpu, large))[0].class).toBe(2 ** 30);
 });

@@ -4,10 +4,11 @@ import { Progress, streamOf, type StreamOptions } from '../../base/streams';
 import { AXES, vec3 } from '../../base/vec3';
 import { worldOf } from '../../model/lattice';
 import { placedBy } from '../../model/placement';
+import type { Channel } from '../../tree/layer';
 import { arrayColumns, bytesPerValue } from '../arrays/values';
 import type { ExportedGrid, Exporter } from '../exported';
+import type { OutputSettings } from '../settings';
 import { denseSlabs } from './dense';
-import { denseChannel } from './output';
 import { npyHeader } from './write-header';
 
 const MAX_BYTES = 2 ** 34;
@@ -58,3 +59,11 @@ export const npyFile: Exporter = async (gpu, grids, settings) => {
   }
   return { size: header.length + bytes, notices: placeNotices(item), stream: (options) => streamOf(chunks(options)) };
 };
+
+/** The channel that a dense array holds. Without one it holds which voxels are active. */
+function denseChannel({ name, grid }: ExportedGrid, { type }: OutputSettings): Channel | undefined {
+  if (type === 'mask') return undefined;
+  if (type !== 'color') return grid.own;
+  if (!grid.colors) throw new InputError(`${name}: has no colours.`);
+  return grid.colors;
+}

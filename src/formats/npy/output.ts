@@ -1,17 +1,6 @@
 import { InputError } from '../../base/errors';
 import { lazy } from '../../base/lazy';
-import type { Channel } from '../../tree/grid';
 import type { OutputDefinition } from '../definition';
-import type { ExportedGrid } from '../exported';
-import type { OutputSettings } from '../settings';
-
-/** The channel that a dense array holds. Without one it holds which voxels are active. */
-export function denseChannel({ name, grid }: ExportedGrid, { type }: OutputSettings): Channel | undefined {
-  if (type === 'mask') return undefined;
-  if (type !== 'color') return grid.own;
-  if (!grid.colors) throw new InputError(`${name}: has no colours.`);
-  return grid.colors;
-}
 
 export const NPY_OUTPUT: OutputDefinition = {
   options: ['type'],
