@@ -43,6 +43,7 @@ test('each preset tells its size, grids and shift before it is written', async (
   })) {
     await chooseExport(page, target);
     await expect(fact(page, 'Grids')).toHaveText(grids.join(', '));
+    await expect(page.getByRole('button', { name: 'Export .nvdb' })).toBeInViewport({ ratio: 1 });
     await expect(fact(page, 'Origin shift')).toHaveText(/^5000\d\d, 40000\d\d, /);
     const size = await fact(page, 'Size').innerText();
     const bytes = await exportChosen(page);
