@@ -2,6 +2,7 @@ import { Lightbulb } from 'lucide-react';
 import { useState } from 'react';
 import { DEFAULT_EXPORT, type ExportSettings } from '../../engine/export/settings';
 import { writesPointGrid } from '../../engine/plain';
+import type { GridSummary } from '../../engine/session/summary';
 import { Segmented } from '../controls/segmented';
 import { EXPORT_PREVIEW } from '../export/preview';
 import { formatShare } from '../format';
@@ -20,10 +21,14 @@ interface MapProps {
   readonly file?: ExportSettings;
 }
 
+/** An index grid turns tiles into voxels, so the counts of leaves and nodes do not give its layout. */
+const hasTiles = (grid?: GridSummary) => grid !== undefined && grid.result.tiles > 0;
+
 function IndexMap({ file }: MapProps) {
   const grid = useEditor(activeSummaryOf);
   const written = useEditor(({ summary }) => summary?.grids)?.filter(({ isShown }) => isShown) ?? [];
   if (!grid) return null;
+  if (hasTiles(grid)) return <p className="empty">A grid with tiles has a map only under Export settings, for a .nvdb.</p>;
   const layouts = written.map(({ name, result }) => ({ name, layout: indexLayout(name, result) }));
   const place = file && grid.isShown ? placeInFile(layouts, written.indexOf(grid), file) : undefined;
   const result = { label: 'Result', layout: indexLayout(grid.name, grid.result), isShown: true, place };
@@ -87,7 +92,8 @@ export function FileMap() {
   const wantsExport = choice ?? writesPointGrid(settings);
   const hasValues = useEditor((state) => activeSummaryOf(state)?.result.schemas.some(({ isOwn }) => isOwn));
   const isIndex = settings.type === 'index' || (settings.type === 'auto' && !hasValues);
-  const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || !isIndex);
+  const isTiled = useEditor((state) => hasTiles(activeSummaryOf(state)));
+  const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || !isIndex || isTiled);
   const hasGrid = useEditor((state) => activeSummaryOf(state) !== undefined);
   if (!hasGrid) return null;
   const showsExport = differs && wantsExport;
