@@ -8,6 +8,7 @@ import { writeLas } from '../../src/formats/las/write';
 import { commandLine, put, ROOT, useFolder } from '../cli/support';
 import { blob, CUBE_OBJ, plyOf, useEngine } from '../engine/support';
 import { collect } from '../nvdb/support';
+import { GUIDES } from './guides';
 import { commandsOf, PAGES, programOf, textOf } from './pages';
 
 const engine = useEngine();
@@ -30,7 +31,7 @@ function stlOf(obj) {
 
 beforeEach(async () => {
   const scan = await lasOf(blob(4000));
-  mkdirSync('tiles');
+  mkdirSync('survey');
   put({
     'scan.las': scan,
     'scan.laz': scan,
@@ -38,8 +39,8 @@ beforeEach(async () => {
     'pegs.csv': '7,10.5,20.5,3.25,2\n4,11.5,21.5,3.75,6\n',
     'part.obj': CUBE_OBJ,
     'part.stl': stlOf(CUBE_OBJ),
-    'tiles/a.las': await lasOf(blob(500)),
-    'tiles/b.las': await lasOf(blob(500, [10, 0, 0])),
+    'survey/a.las': await lasOf(blob(500)),
+    'survey/b.las': await lasOf(blob(500, [10, 0, 0])),
   });
 });
 
@@ -55,7 +56,9 @@ function callsOf(line) {
 
 describe.skipIf(process.platform === 'win32' || !hasParallel)('the commands', () => {
   test.each(PAGES.filter((page) => commandsOf(page).length > 0))('of %s succeed', async (page) => {
+    await GUIDES[page]?.prepare({ engine, lasOf });
     for (const line of commandsOf(page)) for (const words of callsOf(line)) await voxleaf(words);
+    await GUIDES[page]?.check({ engine });
   });
 });
 
