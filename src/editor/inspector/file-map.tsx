@@ -28,7 +28,8 @@ function IndexMap({ file }: MapProps) {
   const grid = useEditor(activeSummaryOf);
   const written = useEditor(({ summary }) => summary?.grids)?.filter(({ isShown }) => isShown) ?? [];
   if (!grid) return null;
-  if (hasTiles(grid)) return <p className="empty">A grid with tiles has a map only under Export settings, for a .nvdb.</p>;
+  if (hasTiles(grid))
+    return <p className="empty">A grid with tiles has a map only under Export settings, for a .nvdb.</p>;
   const layouts = written.map(({ name, result }) => ({ name, layout: indexLayout(name, result) }));
   const place = file && grid.isShown ? placeInFile(layouts, written.indexOf(grid), file) : undefined;
   const result = { label: 'Result', layout: indexLayout(grid.name, grid.result), isShown: true, place };
