@@ -92,7 +92,11 @@ test('files become one grid each, to hide, rename, combine and remove', async ({
   ]);
 
   await openFiles(page, { name: 'batch.nvdb', buffer: await download(page) });
-  await expect(names(page, 'Grids')).toHaveText(['rest', 'c']);
+  await expect(names(page, 'Grids')).toHaveText(['batch']);
+  expect(await exported()).toEqual([
+    ['rest', 10],
+    ['c', 3],
+  ]);
 });
 
 test('skipped points and a file without points are pointed out', async ({ page }) => {

@@ -252,11 +252,10 @@ test.describe('on a map of the street', () => {
     await openMap(scan);
     await brush('Erase', 'Cube', 3);
     await drag([0, 5], [12, 5]);
-    const outside = (margin) =>
-      keysOf(scan.filter(([x, y]) => Math.abs(x - 6) > 7.5 + margin || Math.abs(y - 5) > 1.5 + margin));
-    expect(keysOf(plyPoints(await exportedAs('PLY')))).toEqual(outside(0));
+    const outside = keysOf(scan.filter(([x, y]) => Math.abs(x - 6) > 7.5 || Math.abs(y - 5) > 1.5));
+    expect(keysOf(plyPoints(await exportedAs('PLY')))).toEqual(outside);
     await setField(page, 'Voxel size', '0.5');
-    expect(keysOf(plyPoints(await exportedAs('PLY')))).toEqual(outside(0.25));
+    expect(keysOf(plyPoints(await exportedAs('PLY')))).toEqual(outside);
     const edited = await download(page);
     await undo(2);
     await key('Control+y', 'Control+y');

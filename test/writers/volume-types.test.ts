@@ -107,7 +107,8 @@ describe.each(Object.keys(TYPES))('a %s grid with tiles and inactive values', (n
     expect(await reopened(bytes, format)).toEqual(content);
     if (format === 'nvdb') expect(failures(await validateFile(await openBytes(bytes)))).toEqual([]);
 
-    if (!hasTools || !['float', 'double', 'int32', 'int64', 'vec3f', 'vec3d'].includes(name)) return;
+    // nanovdb_convert has no vec3d.
+    if (!hasTools || !['float', 'double', 'int32', 'int64', 'vec3f'].includes(name)) return;
     const other = format === 'vdb' ? 'nvdb' : 'vdb';
     using file = temporaryFile(`out.${format}`, bytes);
     const { status, stderr } = spawnSync('nanovdb_convert', ['-f', file.path, `${file.path}.${other}`], {
