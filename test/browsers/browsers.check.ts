@@ -13,11 +13,11 @@ import { launch } from './launch';
 const root = join(import.meta.dirname, '../..');
 const outDir = join(root, 'node_modules/.cache/browsers');
 
+/** Default imports only: a fragment, imported for its constants, does not compile by itself. */
+const SHADER_IMPORT = /(?<=import \w+(?:, \{[^}]*\})? from '[./]+)shaders\/\S+\.wgsl(?=')/g;
 const sources = readdirSync(join(root, 'src'), { recursive: true }).filter((path) => /\.tsx?$/.test(path));
 const shaderPaths = [
-  ...new Set(
-    sources.flatMap((path) => readFileSync(join(root, 'src', path), 'utf8').match(/shaders\/\S+\.wgsl(?=')/g) ?? []),
-  ),
+  ...new Set(sources.flatMap((path) => readFileSync(join(root, 'src', path), 'utf8').match(SHADER_IMPORT) ?? [])),
 ];
 
 /** The module `virtual:shaders`: every shader that the sources import, by path. */

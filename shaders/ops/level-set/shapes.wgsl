@@ -59,12 +59,14 @@ fn movedAlong(shape: Shape, distance: i32) -> vec3i {
 fn sweptCubeDistance(shape: Shape, position: vec3i) -> i32 {
   var low = 0;
   var high = shape.length;
+  var early = 0;
   loop {
     let third = (high - low) / 3;
-    let early = boxDistance(abs(position - movedAlong(shape, low + third)) - shape.radius);
-    if (third < ONE / 256) { return early; }
+    early = boxDistance(abs(position - movedAlong(shape, low + third)) - shape.radius);
+    if (third < ONE / 256) { break; }
     if (early < boxDistance(abs(position - movedAlong(shape, high - third)) - shape.radius)) { high -= third; } else { low += third; }
   }
+  return early;
 }
 
 fn shapeDistance(shape: Shape, voxel: vec3i) -> i32 {
