@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { openInput } from '../../src/engine/open';
 import { seeded } from '../support/random';
 import { COLORS, expectRefusal, file, near, POINTS, read, widened } from './support';
 import { e57, sealE57 } from './write';
@@ -60,6 +61,19 @@ test('several scans, each with its own pose and fields', async () => {
   expect(cloud.points).toEqual(near([...POINTS, [499_998, 1, 4], [1, -2, -3]]));
   expect(cloud.intensities).toEqual([0, 0, 0, 0.5, 0]);
 });
+
+test.each([[{ normalX: -0.6, normalY: 0, normalZ: 0.8 }], [{ normalX: -0.6 }]])(
+  "normals turn with their scan's pose, and do not move with it: %o",
+  async (wanted) => {
+    const fields = { ...cartesian('double'), normalX: 'single', normalY: 'single', normalZ: 'single' };
+    const xml = pose({ w: Math.SQRT1_2, x: 0, y: 0, z: Math.SQRT1_2 }, { x: 500, y: 0, z: 1 });
+    const { points } = await openInput(file('a.e57', e57([{ fields, rows: [[1, 2, 3, 0, 0.6, 0.8]], xml }])));
+    const normals = [];
+    for await (const { columns } of points.batches({ columns: Object.keys(wanted) }))
+      normals.push(columns.map(({ values }) => values[0]));
+    expect(normals).toEqual(near([Object.values(wanted)], 6));
+  },
+);
 
 test('spherical coordinates, of which invalid ones are skipped', async () => {
   const fields = {

@@ -7,7 +7,11 @@ export interface Pose {
   readonly origin: Vec3;
 }
 
-export function applyPose({ x, y, z }: Strip, count: number, { axes: [u, v, w], origin }: Pose): void {
+export function applyPose(
+  { x, y, z }: Pick<Strip, 'x' | 'y' | 'z'>,
+  count: number,
+  { axes: [u, v, w], origin }: Pose,
+): void {
   for (let i = 0; i < count; i++) {
     const a = x[i];
     const b = y[i];

@@ -3,7 +3,7 @@ import { BatchBuilder, type BatchShape, type Strip, STRIP_RECORDS } from '../../
 import type { PointBatch } from '../../model/points';
 import { applyPose } from '../decode/pose';
 import { readColumn } from '../decode/scalars';
-import { type Encoding, type Flag, FLAGS, type Scan } from './scans';
+import { type Encoding, type Flag, FLAGS, NORMAL, type Scan } from './scans';
 
 /** Bytes after the last stream, so that a value can be fetched in whole words. */
 export const STREAM_SLACK = 12;
@@ -87,6 +87,9 @@ export function decodeE57({ bytes, records, scan, shape }: E57Task): PointBatch 
   const { strip } = builder;
   const scratch = new Float64Array(STRIP_RECORDS);
   for (const extra of builder.extras) extra.strip.fill(NaN);
+  const extraStrip = (name: string) => builder.extras[shape.extras?.indexOf(name) ?? -1]?.strip;
+  const [x, y, z] = NORMAL.map((name) => extraStrip(name) ?? new Float64Array(STRIP_RECORDS));
+  const hasNormals = NORMAL.every((name) => scan.fields.some((field) => field.name === name));
   const view = viewOf(bytes);
   for (let first = 0; first < records; first += STRIP_RECORDS) {
     const count = Math.min(STRIP_RECORDS, records - first);
@@ -95,12 +98,13 @@ export function decodeE57({ bytes, records, scan, shape }: E57Task): PointBatch 
       const { role, name } = field;
       const values = !role || isFlag(role) ? scratch : strip[role];
       readStream(view, start, field, first, count, values);
-      builder.extras[shape.extras?.indexOf(name) ?? -1]?.strip.set(values);
+      ([x, y, z][NORMAL.indexOf(name)] ?? extraStrip(name))?.set(values);
       if (isFlag(role)) applyFlags(strip, count, role, values);
       start += streamBytes(field, records);
     }
     if (scan.spherical) toCartesian(strip, count);
     if (scan.pose) applyPose(strip, count, scan.pose);
+    if (scan.pose && hasNormals) applyPose({ x, y, z }, count, { ...scan.pose, origin: [0, 0, 0] });
     builder.flush(count);
   }
   return builder.finish();

@@ -11,7 +11,7 @@ import type { PointFile } from '../points/pipeline';
 import { isFlag } from './decode';
 import { packetRange, runsOfScan } from './packets';
 import { logicalOffset, payloadOf } from './pages';
-import { describeScans, type Field, type Scan } from './scans';
+import { describeScans, type Field, NORMAL, type Scan } from './scans';
 
 /** Room for some thousands of scans. */
 const MAX_XML_BYTES = 2 ** 25;
@@ -88,9 +88,11 @@ export async function openE57(file: ByteSource): Promise<PointFile> {
     },
     async *jobs(names) {
       const extras = pick(names).map(({ name }) => name);
+      // Turning one component of a normal takes all three.
+      const needed = extras.some((name) => NORMAL.includes(name)) ? [...extras, ...NORMAL] : extras;
       let done = 0;
       for (const whole of scans) {
-        const fields = [...whole.fields, ...whole.others.filter(({ name }) => extras.includes(name))];
+        const fields = [...whole.fields, ...whole.others.filter(({ name }) => needed.includes(name))];
         const scan = { ...whole, fields, others: [] };
         const shape = { ...common, extras, colorRange: scan.colorRange ?? 'integer' };
         for await (const run of runsOfScan(payload, scan)) {

@@ -22,6 +22,9 @@ export const FLAGS = {
 } as const;
 export type Flag = keyof typeof FLAGS;
 
+/** The fields of a normal, which is stored in the scan's own frame. */
+export const NORMAL = ['normalX', 'normalY', 'normalZ'];
+
 export interface Field extends Encoding {
   /** A spherical scan has range, azimuth and elevation as its x, y and z. */
   readonly role?: Role | Flag;
