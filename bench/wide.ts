@@ -51,7 +51,8 @@ function featuresOf({ points, voxels, tiles, voxelsOfTiles, strokes, meshArea, .
     ['read .nvdb', 'build both.nvdb --batch --type mask -o masks.nvdb', BUILT, 2 * voxels],
     ['OBJ to signed distance', `build torus.obj ${mesh} --type sdf -o sdf.nvdb`, BUILT, ...around(6)],
     ['STL to GLB', `build torus.stl ${mesh} -o surface.glb`, BUILT, ...around(1.5)],
-    ['inspect GLB', 'inspect surface.glb', TRIANGLES, ...around(6)],
+    // Coplanar faces merge, so there are fewer than two triangles to a face.
+    ['inspect GLB', 'inspect surface.glb', TRIANGLES, around(1)[0], around(6)[1]],
     ['project of strokes', 'run strokes.voxleaf -o erased.nvdb', BUILT, voxels - 100 * strokes, voxels - strokes],
     ['many files', `${folder} -o joined.nvdb`, BUILT, voxelsOfTiles.joined],
     ['batch', `${folder} --batch -o batch.nvdb`, BUILT, voxelsOfTiles.apart],
