@@ -90,8 +90,8 @@ test('layers, colours, the section plane and the file map each change the pictur
     .getByRole('table', { name: 'Index grid sections' })
     .getByRole('row', { name: /^lea(f|ves)/ })
     .hover();
-  await settled(page);
-  expect(await changeFrom(page, plain)).toBeGreaterThan(0.01);
+  // The page is not busy for a highlight, so `settled` does not wait for its frame.
+  await expect.poll(() => changeFrom(page, plain)).toBeGreaterThan(0.01);
 
   await press(page, 'Voxels');
   expect(await coverage(page)).toBeLessThan(0.01);

@@ -217,7 +217,10 @@ for (const version of [1, 2]) {
     await expect(page.getByRole('list', { name: 'Sources' })).toContainText('plate.xyz');
     await button(page, 'Project').click();
     const project = unzipSync(await download(page, () => page.getByRole('menuitem', { name: 'Save project' }).click()));
-    expect(JSON.parse(Buffer.from(project['project.json']).toString())).toMatchObject({ ...JSON.parse(RELEASED.json), version: 2 });
+    expect(JSON.parse(Buffer.from(project['project.json']).toString())).toMatchObject({
+      ...JSON.parse(RELEASED.json),
+      version: 2,
+    });
     expect(RELEASED.source.equals(project['sources/0'])).toBe(true);
     await button(page, 'Project').click();
     await page.getByRole('menuitem', { name: 'Autosaves' }).click();

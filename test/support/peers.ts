@@ -9,9 +9,8 @@ const run = (script, ...args) =>
 
 /** Tests that need them skip where they are absent. */
 export const hasPeers =
-  run(
-    `from importlib.util import find_spec\nassert all(map(find_spec, ['openvdb', 'laspy', 'lazrs', 'trimesh']))`,
-  ).status === 0;
+  run(`from importlib.util import find_spec\nassert all(map(find_spec, ['openvdb', 'laspy', 'lazrs', 'trimesh']))`)
+    .status === 0;
 
 /** Runs a script, with `json` and `sys` imported, and gives the JSON that it prints, if any. */
 export function peer(script, ...args) {
