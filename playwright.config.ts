@@ -7,8 +7,8 @@ export default defineConfig({
   testDir: 'e2e',
   globalSetup: './e2e/serve.ts',
   outputDir: `test-results/${port}`,
-  // SwiftShader already draws on every core.
-  workers: 1,
+  // Most of the time goes on compiling shaders, which takes one core.
+  workers: 2,
   timeout: 240_000,
   expect: { timeout: 60_000 },
   forbidOnly: true,
