@@ -86,12 +86,13 @@ test('layers, colours, the section plane and the file map each change the pictur
   await choose(page, 'Colour by', 'auto');
   await expect(page.getByRole('figure').filter({ hasText: /height/i })).toBeVisible();
 
-  await page
-    .getByRole('table', { name: 'Index grid sections' })
-    .getByRole('row', { name: /^lea(f|ves)/ })
-    .hover();
-  // The page is not busy for a highlight, so `settled` does not wait for its frame.
-  await expect.poll(() => changeFrom(page, plain)).toBeGreaterThan(0.01);
+  const leaves = page.getByRole('table', { name: 'Index grid sections' }).getByRole('row', { name: /^lea(f|ves)/ });
+  // The inspector fills in after a build, which can move the row from under the pointer.
+  await expect(async () => {
+    await leaves.hover();
+    await settled(page);
+    expect(await changeFrom(page, plain)).toBeGreaterThan(0.01);
+  }).toPass({ timeout: 60_000 });
 
   await press(page, 'Voxels');
   expect(await coverage(page)).toBeLessThan(0.01);
