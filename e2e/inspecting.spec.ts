@@ -76,26 +76,28 @@ test('layers, colours, the section plane and the file map each change the pictur
   await openFiles(page, sphere());
   await setField(page, 'Voxel size', '0.5');
   const plain = await picture(page);
-  for (const name of ['Leaf boxes', 'Section plane']) {
-    await press(page, name);
-    expect(await changeFrom(page, plain), name).toBeGreaterThan(0.01);
-    await press(page, name);
-  }
+  await press(page, 'Section plane');
+  expect(await changeFrom(page, plain)).toBeGreaterThan(0.05);
+  await press(page, 'Section plane');
   await choose(page, 'Colour by', 'leaf');
   expect(await changeFrom(page, plain)).toBeGreaterThan(0.05);
   await choose(page, 'Colour by', 'auto');
   await expect(page.getByRole('figure').filter({ hasText: /height/i })).toBeVisible();
 
-  const leaves = page.getByRole('table', { name: 'Index grid sections' }).getByRole('row', { name: /^lea(f|ves)/ });
-  // The inspector fills in after a build, which can move the row from under the pointer.
-  await expect(async () => {
-    await leaves.hover();
-    await settled(page);
-    expect(await changeFrom(page, plain)).toBeGreaterThan(0.01);
-  }).toPass({ timeout: 60_000 });
-
   await press(page, 'Voxels');
   expect(await coverage(page)).toBeLessThan(0.01);
+  // Wires and marks are faint over voxels, by how much depends on the camera, so they are looked for without them.
+  await press(page, 'Leaf boxes');
+  expect(await coverage(page)).toBeGreaterThan(0.2);
+  await press(page, 'Leaf boxes');
+  const isTinted = ([red, , blue]) => red - blue > 10;
+  expect(await coverage(page, isTinted)).toBeLessThan(0.01);
+  await page
+    .getByRole('table', { name: 'Index grid sections' })
+    .getByRole('row', { name: /^lea(f|ves)/ })
+    .hover();
+  await settled(page);
+  expect(await coverage(page, isTinted)).toBeGreaterThan(0.2);
   await press(page, 'Source points');
   expect(await coverage(page)).toBeGreaterThan(0.02);
   await shortcut(page, 'Shift+P', 'Shift+V');
