@@ -1,18 +1,17 @@
-import { voxelize } from '../src/ops/points/voxelize';
+import { voxelizeBatch } from '../src/engine/library/building';
+import { toGpuBuffer } from '../src/engine/library/gpu-image';
 import { loadPoints } from '../src/ops/points/load';
 import type { Gpu } from '../src/gpu/gpu';
-import { createLattice } from '../src/model/lattice';
 import { pointsFromArray } from '../src/model/point-array';
 import type { PointCloud } from '../src/ops/points/cloud';
+import type { Topology } from '../src/tree/topology';
 import { countOnCpu } from './count';
-import { asIndexGrid, exactly, type Jobs } from './jobs';
+import { exactly, type Jobs } from './jobs';
 import type { Outcome } from './measure';
 import { peerRow, type PeerRow } from './peer';
 import { WORKLOADS } from './workloads';
 
 const CLOUDS = 256;
-/** More than this need more buffers than the pool keeps. */
-const AT_ONCE = 8;
 export const BATCHED = 'shell-100k';
 export const BATCH_ROW = `batch-${CLOUDS}`;
 
@@ -22,7 +21,7 @@ export function batchPeer(): PeerRow | undefined {
   return one && { ...one, ms: one.ms * CLOUDS };
 }
 
-/** Many small clouds at once, so that their waits for the GPU are shared. */
+/** Many small clouds in one pass, through the library's methods. */
 export async function* batchJobs(gpu: Gpu): Jobs {
   using stack = new DisposableStack();
   const { generate, voxelSize } = WORKLOADS[BATCHED];
@@ -35,12 +34,11 @@ export async function* batchJobs(gpu: Gpu): Jobs {
     clouds.push(stack.use(await loadPoints(gpu, pointsFromArray(xyz))));
   }
   async function run(): Promise<Outcome> {
-    const outcomes: Outcome[] = [];
-    const build = (cloud: PointCloud) => asIndexGrid(gpu, () => voxelize(gpu, cloud, createLattice(voxelSize)))();
-    for (let first = 0; first < CLOUDS; first += AT_ONCE)
-      outcomes.push(...(await Promise.all(clouds.slice(first, first + AT_ONCE).map(build))));
-    const sum = (key: keyof Outcome) => outcomes.reduce((total, outcome) => total + outcome[key], 0);
-    return { voxels: sum('voxels'), leaves: sum('leaves'), bytes: sum('bytes') };
+    using grids = await voxelizeBatch(gpu, clouds, { voxelSize });
+    using image = await toGpuBuffer(gpu, grids, { type: 'index' });
+    await gpu.idle();
+    const sum = (of: (topology: Topology) => number) => grids.reduce((total, grid) => total + of(grid.topology), 0);
+    return { voxels: sum((each) => each.voxelCount), leaves: sum((each) => each.leafCount), bytes: image.size };
   }
   yield [BATCH_ROW, { inputBytes, voxels: exactly(voxels), run }];
 }

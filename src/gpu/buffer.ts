@@ -2,6 +2,8 @@
 export interface Allocation {
   readonly id: number;
   readonly raw: GPUBuffer;
+  /** Of a slice, which is only read: the buffer that it is part of, and where in that it starts. */
+  readonly part?: { readonly whole: OwnedBuffer; readonly offset: number };
   /** The number of the submission being recorded when it was allocated, and of the last one to use it. */
   readonly allocatedIn: number;
   usedIn: number;
@@ -24,6 +26,11 @@ export class OwnedBuffer implements Disposable {
   get allocation(): Allocation {
     if (this.disposed) throw new Error('A GPU buffer was used after it was disposed');
     return this.shared;
+  }
+
+  /** Where it starts in the GPU's buffer. */
+  get start(): number {
+    return this.allocation.part?.offset ?? 0;
   }
 
   /** A second handle, for an owner whose life may outlast this one's. It may be to the first bytes only. */

@@ -38,7 +38,7 @@ export class CommandStream implements Disposable {
   private readonly uniforms: GPUBuffer;
   private readonly uniformWords = wordViews(new ArrayBuffer(UNIFORM_BYTES));
   private uniformBytes = 0;
-  private readonly ids = new WeakMap<GPUBuffer | GPUTexture, number>();
+  private readonly ids = new WeakMap<object, number>();
   private nextId = 0;
 
   constructor(
@@ -52,7 +52,7 @@ export class CommandStream implements Disposable {
     });
   }
 
-  idOf(resource: GPUBuffer | GPUTexture): number {
+  idOf(resource: object): number {
     let id = this.ids.get(resource);
     if (id === undefined) this.ids.set(resource, (id = this.nextId++));
     return id;
@@ -134,7 +134,7 @@ export class CommandStream implements Disposable {
     }
     const group = kernel.bindGroup(ids, (binding) => {
       const resource = resources[binding.name];
-      if (resource instanceof OwnedBuffer) return { buffer: resource.allocation.raw };
+      if (resource instanceof OwnedBuffer) return { buffer: resource.allocation.raw, offset: resource.start };
       if (binding.kind !== 'uniform') return (resource as GPUTexture).createView();
       return { buffer: this.uniforms, size: alignUp(shader.structs[binding.struct].size, 16) };
     });

@@ -310,7 +310,8 @@ export class Gpu implements Disposable {
 
   private copyOut(from: BufferRange, to: GPUBuffer, offset: number): number {
     const size = sizeOf(from);
-    this.commands.transfers().copyBufferToBuffer(this.commands.use(from.buffer), from.offset ?? 0, to, offset, size);
+    const start = from.buffer.start + (from.offset ?? 0);
+    this.commands.transfers().copyBufferToBuffer(this.commands.use(from.buffer), start, to, offset, size);
     return size;
   }
 

@@ -101,6 +101,13 @@ export function writeStruct(layout: StructLayout, value: StructValue, views: Wor
   }
 }
 
+/** The words of an array of structs. */
+export function packedStructs(layout: StructLayout, values: readonly StructValue[]): Uint32Array {
+  const words = wordViews(new ArrayBuffer(values.length * layout.size));
+  values.forEach((value, index) => writeStruct(layout, value, words, index * layout.size));
+  return words.u32;
+}
+
 /** These resources, and any others, since one object often serves several kernels. */
 export type Bound<Needed> = Needed & Readonly<Record<string, unknown>>;
 

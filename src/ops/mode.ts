@@ -23,6 +23,8 @@ export interface ModeContext {
 
 export interface PointContext extends ModeContext {
   readonly points: GridPoints;
+  /** The voxels that hold these points on one lattice, where a batch has built them. */
+  readonly batched?: { readonly lattice: Lattice; readonly grid: Grid };
 }
 
 export interface Voxelised {

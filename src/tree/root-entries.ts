@@ -2,7 +2,7 @@ import shader from '../../shaders/tree/build/link-uppers.wgsl';
 import { type Box, mapBox, product, vec3, type Vec3 } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
-import { wordViews, writeStruct } from '../gpu/shader';
+import { packedStructs } from '../gpu/shader';
 
 export type TileEntry = {
   readonly tile: Vec3;
@@ -31,8 +31,5 @@ export function positionsIn({ min, max }: Box): Vec3[] {
 
 /** The `tiles` buffer of shaders/tree/build/root-writer.wgsl. */
 export function uploadTiles(gpu: Gpu, entries: readonly TileEntry[]): OwnedBuffer {
-  const layout = shader.structs.TileEntry;
-  const words = wordViews(new ArrayBuffer(entries.length * layout.size));
-  entries.forEach((entry, index) => writeStruct(layout, entry, words, index * layout.size));
-  return gpu.holding(words.u32);
+  return gpu.holding(packedStructs(shader.structs.TileEntry, entries));
 }

@@ -6,10 +6,11 @@ import type { Gpu } from '../gpu/gpu';
 
 export const LEAF_BYTES = nodes.structs.Leaf.size;
 export const LOWER_BYTES = nodes.structs.Lower.size;
+export const UPPER_BYTES = nodes.structs.Upper.size;
 const [, UPPERS] = nodes.structs.Root.fields;
 
 export function rootBytes(uppers: number): number {
-  return UPPERS.offset + Math.max(uppers, 1) * nodes.structs.Upper.size;
+  return UPPERS.offset + Math.max(uppers, 1) * UPPER_BYTES;
 }
 
 /** The buffers of shaders/tree/nodes.wgsl, and how many nodes they hold. */

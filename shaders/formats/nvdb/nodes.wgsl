@@ -29,7 +29,10 @@ struct Span {
   leafStart: u32,
 }
 
-var<uniform> span: Span;
+var<uniform> onlySpan: Span;
+var<private> span: Span;
+// Where the grid's upper nodes, lower nodes and leaves begin, in buffers that a batch shares.
+var<private> firstNodes = vec3u();
 var<storage, read_write> window: array<vec4u>;
 
 fn maskQuads(isUpper: bool) -> u32 {
@@ -61,8 +64,9 @@ fn tablePair(isUpper: bool, node: u32, nodeStart: u32, word: ChildWord, pair: u3
 }
 
 fn internalQuad(isUpper: bool, levelStart: u32, position: u32) -> vec4u {
-  let node = (position - levelStart) / nodeQuads(isUpper);
-  let nodeStart = levelStart + node * nodeQuads(isUpper);
+  let number = (position - levelStart) / nodeQuads(isUpper);
+  let node = number + select(firstNodes.y, firstNodes.x, isUpper);
+  let nodeStart = levelStart + number * nodeQuads(isUpper);
   let quad = position - nodeStart;
   if (quad >= tableStart(isUpper)) {
     let pair = 2u * (quad - tableStart(isUpper));
@@ -98,8 +102,9 @@ fn internalQuad(isUpper: bool, levelStart: u32, position: u32) -> vec4u {
 }
 
 fn leafQuad(position: u32) -> vec4u {
-  let leaf = leafHolding(position - span.leafStart);
-  let quad = position - span.leafStart - leafStart(leaf);
+  let number = leafHolding(position - span.leafStart);
+  let leaf = number + firstNodes.z;
+  let quad = position - span.leafStart - leafStart(number);
   if (quad >= LEAF_HEAD_QUADS) { return leafBody(leaf, quad - LEAF_HEAD_QUADS); }
   if (quad > 0u) { return vec4u(gridLeaves[leaf].slabs[quad * 2u - 2u], gridLeaves[leaf].slabs[quad * 2u - 1u]); }
   let extent = gridLeaves[leaf].extent;
@@ -123,6 +128,7 @@ fn writeQuad(index: u32) {
 
 @compute @workgroup_size(GROUP)
 fn writeNodes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  span = onlySpan;
   let first = groupIndex(group) * GROUP * THREAD_QUADS;
   let end = min(first + GROUP * THREAD_QUADS, span.count);
   for (var index = first + lane; index < end; index += GROUP) { writeQuad(index); }

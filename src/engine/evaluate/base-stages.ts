@@ -5,6 +5,7 @@ import type { Gpu } from '../../gpu/gpu';
 import { createLattice, type Lattice } from '../../model/lattice';
 import type { ReadOptions } from '../../model/points';
 import type { GpuMesh } from '../../ops/mesh/load';
+import type { PointContext } from '../../ops/mode';
 import { linesUp } from '../../ops/operand';
 import { type PointChannel, pointChannelsOf } from '../../ops/point-channels/from-points';
 import { Grid } from '../../tree/grid';
@@ -15,7 +16,7 @@ import type { Stage, StageResult } from './chain';
 import type { FieldInputs } from './fields';
 import { addPointChannels, buildPoints } from './point-stages';
 
-export interface BaseBuild {
+export interface BaseBuild extends Pick<PointContext, 'batched'> {
   readonly gpu: Gpu;
   readonly recipe: GridRecipe;
   readonly inputs: FieldInputs;

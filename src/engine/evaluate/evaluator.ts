@@ -36,8 +36,9 @@ export class Evaluator implements AsyncDisposable {
     using owned = new DisposableStack();
     const run = new Run({ ...options, device, store, cache, plans, bins, onProgress, files }, recipe, owned);
     const results = [];
-    for (const grid of recipe.grids)
-      if (grid.visible) results.push(...(await run.build(grid)).map(({ result }) => result));
+    const visible = recipe.grids.filter((grid) => grid.visible);
+    if (options.batches && visible.length > 1) await run.prepareBatch(visible);
+    for (const grid of visible) results.push(...(await run.build(grid)).map(({ result }) => result));
     return this.assemble(recipe, results, owned);
   }
 

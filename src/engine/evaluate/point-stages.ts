@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors';
 import type { Gpu } from '../../gpu/gpu';
 import { createLattice, type Lattice, roundSizeUp } from '../../model/lattice';
 import type { ReadOptions } from '../../model/points';
+import type { PointContext } from '../../ops/mode';
 import { type PointChannel, withPointChannels } from '../../ops/point-channels/from-points';
 import { defaultVoxelSize } from '../../ops/points/default-size';
 import { INDEX_SPACE, pointsMode, voxelsOf } from '../../ops/points/definition';
@@ -15,7 +16,7 @@ import type { GridRecipe } from '../recipe';
 import { modeOf } from '../registry/modes';
 import type { StageResult } from './chain';
 
-export interface PointBuild {
+export interface PointBuild extends Pick<PointContext, 'batched'> {
   readonly gpu: Gpu;
   readonly recipe: GridRecipe;
   readonly points: GridPoints;

@@ -2,12 +2,16 @@ import { unlessAborted } from '../../base/abort';
 import '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
 import type { Vec3 } from '../../base/vec3';
+import { createLattice } from '../../model/lattice';
 import { actsOnPoints } from '../../ops/definition';
 import type { PointChannel } from '../../ops/point-channels/from-points';
+import type { CloudOnLattice } from '../../ops/points/batch';
+import { pointsMode } from '../../ops/points/definition';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
 import type { Grid } from '../../tree/grid';
 import { labelOf } from '../labels';
 import type { GridRecipe, Recipe } from '../recipe';
+import { modeOf } from '../registry/modes';
 import { changesShape } from '../steps/shape';
 import { definitionOf, operandsOf, type Step } from '../steps/step';
 import { availableChannels, type BaseBuild, baseStages } from './base-stages';
@@ -24,7 +28,7 @@ import {
   partnerOf,
   takesValues,
 } from './fields';
-import { type InputContext, loadInputs } from './inputs';
+import { type GridInputs, type InputContext, loadInputs } from './inputs';
 import { type Chains, type Job, resultOf } from './result';
 import type { SourceEvents } from './sources';
 import { withSpanResolved } from './span';
@@ -41,6 +45,8 @@ export interface EvaluateOptions {
   readonly previews?: boolean;
   /** Gives a `reference` to each grid whose steps grow or shrink it. */
   readonly compares?: boolean;
+  /** Loads all small clouds first and builds them in one pass, so that no grid is ready before the others. */
+  readonly batches?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -55,6 +61,7 @@ export class Run {
   private readonly neededChannels: ReadonlySet<string>;
   /** Null while a grid waits for others. */
   private readonly built = new Map<string, readonly BuiltField[] | null>();
+  private readonly batched = new Map<string, BaseBuild['batched']>();
 
   /** @param owned Takes all that is built. */
   constructor(
@@ -71,6 +78,39 @@ export class Run {
   /** An error tells by `blameOf` which grid and step it came from. */
   build(recipe: GridRecipe): Promise<readonly BuiltField[]> {
     return this.buildFields(recipe).catch((error: unknown) => Promise.reject(blamed(error, { grid: recipe.id })));
+  }
+
+  /** Voxelises in one pass those of the grids that are plain points at a known size, ready for `build`. */
+  async prepareBatch(grids: readonly GridRecipe[]): Promise<void> {
+    const { device, signal } = this.context;
+    const { MIN_BATCH, voxelizeTogether } = await import('../../ops/points/batch');
+    const plain = grids.filter((grid) => modeOf(grid).fromPoints === pointsMode.fromPoints);
+    if (plain.length < MIN_BATCH) return;
+    using loaded = new DisposableStack();
+    const batch: (CloudOnLattice & { readonly id: string })[] = [];
+    for (const grid of plain) {
+      const inputs = await this.inputsOf(grid).catch((error: unknown) =>
+        Promise.reject(blamed(error, { grid: grid.id })),
+      );
+      const cloud = loaded.use(inputs).points?.binned;
+      if (!cloud || inputs.grids.length > 0) continue;
+      const recipe = withSpanResolved(grid, inputs);
+      const [{ key }] = baseStages({ gpu: device.gpu, recipe, inputs: fieldsOf(grid, inputs)[0], reading: {} }, []);
+      if (recipe.resolution.kind !== 'size' || this.rootOf(grid).children.has(key)) continue;
+      batch.push({
+        id: grid.id,
+        cloud,
+        lattice: createLattice(recipe.resolution.voxelSize, recipe.origin ?? undefined),
+      });
+    }
+    const built = await device.gpu.confirmed(() => voxelizeTogether(device.gpu, batch, this.owned, { signal }));
+    for (const [index, grid] of built) this.batched.set(batch[index].id, { lattice: batch[index].lattice, grid });
+  }
+
+  private inputsOf(grid: GridRecipe): Promise<GridInputs> {
+    const { context } = this;
+    const load = () => loadInputs(context, grid, context.plans.of(grid).filters);
+    return unlessAborted(inOneSystem(context, this.recipe, grid, load), context.signal);
   }
 
   private planOf(grid: GridRecipe): StepPlan {
@@ -99,12 +139,7 @@ export class Run {
     const plan = context.plans.of(recipe);
     const operands = plan.operands.length > 0 ? this.recipe.grids.filter(({ id }) => plan.operands.includes(id)) : [];
     for (const other of operands) await this.build(other);
-    const inputs = owned.use(
-      await unlessAborted(
-        inOneSystem(context, this.recipe, recipe, () => loadInputs(context, recipe, plan.filters)),
-        context.signal,
-      ),
-    );
+    const inputs = owned.use(await this.inputsOf(recipe));
     const sized = withSpanResolved(recipe, inputs);
     const own = fieldsOf(recipe, inputs);
     const fields = [...own, ...this.fieldsBrought(own, plan)];
@@ -162,7 +197,8 @@ export class Run {
     const { recipe, inputs } = job;
     const { context } = this;
     const onProgress = (fraction: number) => context.onProgress?.({ task: `Building ${recipe.name}`, fraction });
-    const build = { gpu: context.device.gpu, recipe, inputs, reading: { signal: context.signal, onProgress } };
+    const reading = { signal: context.signal, onProgress };
+    const build = { gpu: context.device.gpu, recipe, inputs, reading, batched: this.batched.get(recipe.id) };
     using stack = new DisposableStack();
     const start = { node: this.rootOf(recipe), grid: undefined };
     const base = stack.use(await runChain(context, start, baseStages(build, this.channelsFor(build))));

@@ -56,7 +56,7 @@ export async function prepareExport(
   using owned = new DisposableStack();
   const painted = visible.map((grid) => isPainted(recipe, grid));
   const channels = OUTPUTS[settings.format].channels(settings, { isPainted: painted.includes(true) });
-  const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels, signal }));
+  const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels, batches: true, signal }));
   const volumes = new Set(evaluation.sources.filter(({ kind }) => kind === 'grids').map(({ id }) => id));
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
   const context = { evaluator, recipe, files, signal, owned };

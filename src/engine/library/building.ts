@@ -1,3 +1,4 @@
+import '../../base/disposable';
 import type { Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import type { BandOptions } from '../../model/band';
@@ -12,6 +13,7 @@ import {
   pointChannelsOf,
   withPointChannels,
 } from '../../ops/point-channels/from-points';
+import { type GridList, voxelizeBatch as batchVoxels } from '../../ops/points/batch';
 import type { PointCloud } from '../../ops/points/cloud';
 import { defaultVoxelSize } from '../../ops/points/default-size';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
@@ -51,6 +53,21 @@ export async function voxelize(
   const build = options.nearest ? nearestVoxels : pointVoxels;
   const size = options.voxelSize ?? (await defaultVoxelSize(gpu, cloud));
   return await onLattice(size, options, (lattice) => build(gpu, cloud, lattice, options));
+}
+
+/** A grid for each cloud, as `voxelize` gives it. Small clouds are built in one pass. Disposing the list disposes them all. */
+export async function voxelizeBatch(gpu: Gpu, clouds: readonly PointCloud[], options: Sized): Promise<GridList> {
+  using stack = new DisposableStack();
+  const held = clouds.map((cloud) => stack.use(cloud.share()));
+  const build = (voxelSize: Vec3) => {
+    const lattice = createLattice(voxelSize, options.origin);
+    return batchVoxels(
+      gpu,
+      held.map((cloud) => ({ cloud, lattice })),
+      options,
+    );
+  };
+  return await withSizeAdvice(options.voxelSize, build, options);
 }
 
 /** Like `voxelize`, for points of any number: only a shard of them is in memory at a time. */

@@ -2,7 +2,7 @@ import { dispose } from '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatBytes } from '../../base/format';
 import type { Vec3 } from '../../base/vec3';
-import type { OwnedBuffer } from '../../gpu/buffer';
+import { joinedImages } from '../../formats/nvdb/image/joined';
 import type { Gpu } from '../../gpu/gpu';
 import type { Cancellable } from '../../tree/source';
 import type { ExportSettings } from '../export/settings';
@@ -35,13 +35,7 @@ export async function serialise(gpu: Gpu, subjects: GridToWrite | readonly GridT
     const message = `As NanoVDB this takes ${formatBytes(size)}, and one buffer holds ${formatBytes(gpu.maxBufferBytes)}.`;
     throw new CapacityError(message, size / gpu.maxBufferBytes);
   }
-  // The first grid is written in place, and its window is as long as all of them.
-  using whole = images[0].window(0, size);
-  images.slice(1).forEach((image, index) => {
-    using bytes = image.window(0, image.size);
-    gpu.copy({ buffer: bytes }, whole, grids[index + 1].offset);
-  });
-  const owned: OwnedBuffer = whole.share();
+  const owned = joinedImages(gpu, images);
   return { owned, size, grids, originShift, [Symbol.dispose]: () => dispose(owned) };
 }
 

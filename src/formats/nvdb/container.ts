@@ -2,13 +2,15 @@ import { deflated } from '#zlib';
 import { getInt64, setInt64, viewOf } from '../../base/binary';
 import { alignUp, type ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
+import { readAhead } from '../../base/read-ahead';
+import { runsWithin } from '../../base/runs';
 import { measure, Progress, streamOf, type StreamOptions } from '../../base/streams';
 import { setIndexBox, sizePrefix } from './binary';
 import { headChecksum, tailChecksum } from './checksum';
 import { type ChecksumMode, type GridHeader, NO_CHECKSUM, readGridHeader } from './header';
 import { ALIGNMENT, FILE_HEADER, FILE_METADATA, GRID, SIZE_PREFIX_BYTES } from './structs';
 import { type Codec, CODECS, isCompatibleVersion, MAGIC, packVersion, VERSION } from './types';
-import { windows } from './windows';
+import { WINDOW_BYTES, windows } from './windows';
 
 /** The bytes of one grid. */
 export interface GridBytes extends ByteSource {
@@ -26,6 +28,8 @@ export interface ContainerOptions extends StreamOptions {
   readonly codec?: Codec;
   /** Numbers every grid 0 of 1. NanoVDB 32.4 reads only such grids, and later releases renumber them as they read. */
   readonly standalone?: boolean;
+  /** Reads the grids from `first` up to `end` at once, end to end, where that is quicker than one by one. */
+  readonly readJoined?: (first: number, end: number) => Promise<Uint8Array>;
 }
 
 export const MAX_GRIDS = 65535;
@@ -175,6 +179,16 @@ async function* containerChunks(grids: readonly GridBytes[], options: ContainerO
     if (size > grid.size) yield new Uint8Array(size - grid.size);
   }
 
+  async function* joinedChunks(run: readonly Entry[], bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+    let offset = 0;
+    for (const entry of run) {
+      bytes.set(await placedHead(entry, entries.length, options), offset);
+      offset += entry.size;
+    }
+    yield bytes;
+    progress.add(offset - run.length * GRID.bytes);
+  }
+
   if (options.codec === 'zip') {
     const zipped = await measure(entries.map((entry) => () => deflated(gridChunks(entry))));
     yield directory(
@@ -203,7 +217,13 @@ async function* containerChunks(grids: readonly GridBytes[], options: ContainerO
       entries.map(({ size }) => size),
       options,
     );
-    for (const entry of entries) yield* gridChunks(entry);
+    const runs = runsWithin(entries, ({ size }) => [options.readJoined ? size / WINDOW_BYTES : Infinity]);
+    const read = async (run: Entry[]) => {
+      const [{ index }] = run;
+      return { run, bytes: run.length > 1 ? await options.readJoined?.(index, index + run.length) : undefined };
+    };
+    for await (const { run, bytes } of readAhead(runs, read, options.signal))
+      yield* bytes ? joinedChunks(run, bytes) : gridChunks(run[0]);
   }
 }
 

@@ -37,12 +37,17 @@ export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
   const descriptions = images.map(({ description: { name, type }, size }) => ({ name, type, size }));
   const size = containerSize(descriptions, { magic });
   const isIdle = quantise !== 'none' && !images.some(({ description }) => description.leafBytes !== undefined);
+  const readJoined = async (first: number, end: number) => {
+    const { joinedImages } = await import('./image/joined');
+    using window = joinedImages(gpu, images.slice(first, end));
+    return new Uint8Array(await gpu.read(window));
+  };
   return {
     ...contents,
     images,
     gridTypes: descriptions,
     notices: isIdle ? [...notices, 'Nothing was quantised, because no grid has one float a voxel.'] : notices,
     ...(codec === 'none' ? { size } : { estimateSize: async () => size }),
-    stream: (options) => writeContainer(images, { magic, checksum, codec, standalone, ...options }),
+    stream: (options) => writeContainer(images, { magic, checksum, codec, standalone, readJoined, ...options }),
   };
 };

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { formatCount } from '../../base/format';
 import { ZERO } from '../../base/vec3';
 import { createLattice, type Lattice } from '../../model/lattice';
@@ -11,9 +12,10 @@ import { voxelize } from './voxelize';
 export const INDEX_SPACE = createLattice(1, ZERO);
 
 export async function voxelsOf(context: PointContext, lattice: Lattice, nearest = false): Promise<Voxelised> {
-  const { gpu, points, reading } = context;
+  const { gpu, points, reading, batched } = context;
   if (points.binned) {
-    const grid = await (nearest ? nearestVoxels : voxelize)(gpu, points.binned, lattice, reading);
+    const known = !nearest && batched && dequal(batched.lattice, lattice) ? batched.grid.share() : undefined;
+    const grid = known ?? (await (nearest ? nearestVoxels : voxelize)(gpu, points.binned, lattice, reading));
     return { grid, notices: hiddenNotices(points.cloud?.hiddenCount) };
   }
   const { sources, sharding } = points;

@@ -15,8 +15,8 @@ import { type BlindBlock, type GridLayout, nodeLayout } from '../layout';
 import { tailChecksumOnGpu } from './checksum';
 import { type Span, withinSpan, writeBytes } from './span';
 
-const QUAD = 16;
-const THREAD_QUADS = 4;
+export const QUAD = 16;
+export const THREAD_QUADS = 4;
 /** Kernels address a grid in quads, with 32 bits. */
 const MAX_GRID_BYTES = 2 ** 32 * QUAD;
 const MAX_READ_BYTES = 2 ** 26;
@@ -77,13 +77,13 @@ export class GridImage implements GridBytes, Disposable {
   readonly description: GridDescription;
   readonly layout: GridLayout;
   readonly size: number;
-  private readonly pieces: readonly Piece[];
-  private readonly tree: Tree;
+  readonly pieces: readonly Piece[];
+  readonly tree: Tree;
 
   constructor(
     private readonly gpu: Gpu,
     nodes: ImageTree,
-    private readonly parts: ImageParts,
+    readonly parts: ImageParts,
   ) {
     this.tree = new Tree(nodes.tree);
     try {
@@ -99,11 +99,29 @@ export class GridImage implements GridBytes, Disposable {
     }
   }
 
+  /** What the kernel that writes the nodes is compiled with. */
+  get constants(): Constants {
+    const { leafBytes, tableEntryBytes, lowerStats, lowerTableOffset } = nodeLayout(this.parts.type);
+    return {
+      ...this.parts.nodes.constants,
+      // Leaves whose total is given tell their own sizes.
+      ...(this.parts.leafBytes === undefined && { LEAF_QUADS: leafBytes / QUAD }),
+      ENTRY_PAIRS: tableEntryBytes / 8,
+      STATS_QUADS: (lowerTableOffset - lowerStats.min) / QUAD,
+      THREAD_QUADS,
+    };
+  }
+
   /** A new buffer with `length` bytes from `start`, both multiples of 32. Bytes past the grid's end are zero. */
   window(start: number, length: number): OwnedBuffer {
+    using window = this.gpu.allocate(length);
+    this.write({ window, offset: 0, start, length });
+    return window.share();
+  }
+
+  write(whole: Span): void {
     const { gpu, layout } = this;
-    using window = gpu.allocate(length);
-    const whole = { window, offset: 0, start, length };
+    const { window } = whole;
     const overlap = withinSpan.bind(null, whole);
     const clear = (span: Span) => gpu.clear(window, span.offset, span.length);
     for (const { offset, bytes } of this.pieces) writeBytes(gpu, whole, offset, bytes);
@@ -122,7 +140,6 @@ export class GridImage implements GridBytes, Disposable {
       overlap(layout.blindData[index], size, (span) => payload.write(span));
     });
     overlap(this.size, Infinity, clear);
-    return window.share();
   }
 
   /** Every byte on the GPU, in as few buffers as the device allows. */
@@ -144,6 +161,10 @@ export class GridImage implements GridBytes, Disposable {
   }
 
   async read(offset: number, length: number): Promise<Uint8Array> {
+    // A file's directory needs the heads of all its grids, which the host has unless the GPU adds statistics.
+    const piece = this.pieces.findLast((each) => each.offset <= offset);
+    if (piece && !this.parts.rootStats && offset + length <= piece.offset + piece.bytes.length)
+      return piece.bytes.slice(offset - piece.offset, offset - piece.offset + length);
     if (length <= MAX_READ_BYTES) return this.readWindow(offset, length);
     const bytes = new Uint8Array(length);
     for (let done = 0; done < length; done += MAX_READ_BYTES) {
@@ -168,9 +189,8 @@ export class GridImage implements GridBytes, Disposable {
   }
 
   private writeNodes({ window, offset, start, length }: Span): void {
-    const { shader, resources, constants, steps = 1 } = this.parts.nodes;
+    const { shader, resources, steps = 1 } = this.parts.nodes;
     const { upper, lower, leaf } = this.layout;
-    const { leafBytes, tableEntryBytes, lowerStats, lowerTableOffset } = nodeLayout(this.parts.type);
     const span = {
       first: (upper + start) / QUAD,
       count: length / QUAD,
@@ -179,19 +199,12 @@ export class GridImage implements GridBytes, Disposable {
       lowerStart: lower / QUAD,
       leafStart: leaf / QUAD,
     };
-    const sizes = {
-      // Leaves whose total is given tell their own sizes.
-      ...(this.parts.leafBytes === undefined && { LEAF_QUADS: leafBytes / QUAD }),
-      ENTRY_PAIRS: tableEntryBytes / 8,
-      STATS_QUADS: (lowerTableOffset - lowerStats.min) / QUAD,
-      THREAD_QUADS,
-    };
     this.gpu.forEach(
       shader,
       'writeNodes',
       { count: Math.ceil(span.count / THREAD_QUADS), steps: steps * THREAD_QUADS },
-      { ...resources, ...this.tree.bind('grid'), span, window },
-      { ...constants, ...sizes },
+      { ...resources, ...this.tree.bind('grid'), onlySpan: span, window },
+      this.constants,
     );
   }
 }

@@ -1,0 +1,18 @@
+import { dispose } from '../base/disposable';
+import { type Allocation, OwnedBuffer } from './buffer';
+import type { Gpu } from './gpu';
+
+function release({ part, usedIn }: Allocation): void {
+  if (part) part.whole.allocation.usedIn = Math.max(part.whole.allocation.usedIn, usedIn);
+  dispose(part?.whole);
+}
+
+/**
+ * Part of a finished buffer, to be read like any other. It costs no allocation, and keeps the whole buffer alive.
+ * @param offset A multiple of 256.
+ */
+export function sliceOf(gpu: Gpu, buffer: OwnedBuffer, offset: number, size: number): OwnedBuffer {
+  const part = { whole: buffer.share(), offset };
+  const { raw, allocatedIn } = buffer.allocation;
+  return new OwnedBuffer({ id: gpu.commands.idOf(part), raw, part, allocatedIn, usedIn: 0, handles: 0, release }, size);
+}
