@@ -33,6 +33,20 @@ export type Semantic = (typeof SEMANTICS)[number];
 export const REDUCTIONS = ['mean', 'min', 'max', 'sum', 'deviation', 'mode'] as const;
 export type Reduction = (typeof REDUCTIONS)[number];
 
+/** How three numbers change as their grid is moved, turned or scaled, under OpenVDB's names. */
+export const VECTOR_TYPES = [
+  'invariant',
+  // A gradient.
+  'covariant',
+  // A normal, which keeps its length.
+  'covariant normalize',
+  // A velocity or a displacement.
+  'contravariant relative',
+  // A position.
+  'contravariant absolute',
+] as const;
+export type VectorType = (typeof VECTOR_TYPES)[number];
+
 /** What the values of a channel are. Code decides by this, never by the name, which is the user's. */
 export interface ChannelSchema {
   readonly name: string;
@@ -45,6 +59,8 @@ export interface ChannelSchema {
   /** These are the grid's own values, as in a `.vdb` grid, and not an array beside it. A grid has at most one such. */
   readonly isOwn?: boolean;
   readonly stored?: StoredType;
+  /** For vectors of three signed numbers, which lie along the world's axes whatever the grid's placement. */
+  readonly vectorType?: VectorType;
   /** For labels of text, or too large for 32 bits: each value is a position in this list. */
   readonly labels?: readonly string[];
   /** The user gave it or asked for it by name, so the default output keeps it. */
@@ -66,6 +82,8 @@ export function channelSchema(given: Pick<ChannelSchema, 'name' | 'type'> & Part
   const { name, type, components = 1, semantic = type === 'rgba8' ? 'color' : 'plain', isOwn, stored } = given;
   const { reduction = usualReduction(type, semantic) } = given;
   const { background = Array<number>(components).fill(type === 'rgba8' ? NO_COLOR : 0) } = given;
+  const { vectorType = 'contravariant relative' } = given;
+  const isVector = semantic === 'vector' && components === 3 && (type === 'f32' || type === 'i32');
   return {
     name,
     type,
@@ -75,6 +93,7 @@ export function channelSchema(given: Pick<ChannelSchema, 'name' | 'type'> & Part
     background,
     ...(isOwn && { isOwn }),
     ...(stored && { stored }),
+    ...(isVector && { vectorType }),
     ...(given.labels && { labels: given.labels }),
     ...(given.isChosen && { isChosen: true }),
   };

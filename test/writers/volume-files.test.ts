@@ -123,7 +123,7 @@ test('densities that were exported tile by tile join to those of one build', asy
 });
 
 test.each([{}, { preset: 'renderer' }])(
-  "with %j, a simulation's fields keep their names, and old readers find each",
+  "with %j, a simulation's fields keep their names, and old readers and Warp find each",
   async (settings) => {
     const field = (name, type, value) => sourceOf(buildGrid({ name, type, entries: [{ ijk: [0, 0, 0], value }] }));
     const fields = [
@@ -138,7 +138,7 @@ test.each([{}, { preset: 'renderer' }])(
     const found = (await headersOf(bytes)).map(
       ({ name, type, index, count }) => `${name} ${type} ${index} of ${count}`,
     );
-    expect([found, losses]).toEqual([['temperature Float 0 of 1', 'density Float 0 of 1', 'vel Vec3f 0 of 1'], []]);
+    expect([found, losses]).toEqual([['temperature Float 0 of 3', 'density Float 0 of 2', 'vel Vec3f 0 of 1'], []]);
   },
 );
 

@@ -1,10 +1,9 @@
 // Writes a layer's values into their rows, in a file's type. All of it is integer arithmetic, so every GPU agrees.
 #include "gpu/dispatch.wgsl"
-#include "gpu/float64.wgsl"
 #include "tree/channels/field.wgsl"
+#include "tree/channels/originals.wgsl"
 #include "formats/volume/scalars.wgsl"
 
-const INFINITY = 0x7f800000u;
 // The largest float32 below 2^63.
 const INT64_LIMIT = 0x1.fffffep62f;
 
@@ -34,7 +33,7 @@ fn negateInt64(value: vec2u) -> vec2u {
 fn doubleOf(word: u32) -> Float64 {
   if (params.source == I32) { return float64FromInt(i32(word)); }
   if (params.source == U32) { return packFloat64(0u, vec2u(word, 0u), 0); }
-  return float64FromFloat32Bits(word) | vec2u(0u, select(0u, 0x7ff00000u, (word & INFINITY) == INFINITY));
+  return widenedFloat(word);
 }
 
 fn int64Of(word: u32) -> vec2u {
@@ -42,12 +41,6 @@ fn int64Of(word: u32) -> vec2u {
   let parts = unpackFloat64(float64FromFloat32Bits(bitcast<u32>(min(round(abs(bitcast<f32>(word))), INT64_LIMIT))));
   let size = shiftRight64(shiftLeft64(parts.significand, u32(max(parts.exponent, 0))), u32(max(-parts.exponent, 0)));
   return select(size, negateInt64(size), word >= SIGN_BIT);
-}
-
-fn roundsTo(original: Float64, word: u32) -> bool {
-  // From 2^128 on there is only infinity, or NaN.
-  if ((original.y & ~SIGN_BIT) >= 0x47f00000u) { return (word & INFINITY) == INFINITY; }
-  return float64ToFloat32Bits(original) == word;
 }
 
 // The original, wherever nothing has changed the value since it was rounded.

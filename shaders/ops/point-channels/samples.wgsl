@@ -1,6 +1,7 @@
 // Turns one number of each record into the word that a reducer takes. A record that lacks it gets no voxel.
 #include "gpu/dispatch.wgsl"
 #include "ops/points/value.wgsl"
+#include "tree/channels/originals.wgsl"
 #include "tree/nodes.wgsl"
 
 const AS_FLOAT = 0u;
@@ -8,7 +9,6 @@ const AS_INTEGER = 1u;
 // Floats, too: how far the number lies from its voxel's centre value, or the square of that.
 const AS_DIFFERENCE = 2u;
 const AS_SQUARE = 3u;
-const FLOAT32_LIMIT = 0x47f00000u;
 
 struct Params {
   form: u32,
@@ -19,10 +19,6 @@ var<storage, read> ranks: array<u32>;
 var<storage, read> centres: array<Float64>;
 var<storage, read_write> sampleRanks: array<u32>;
 var<storage, read_write> words: array<u32>;
-
-fn fitsFloat32(value: Float64) -> bool {
-  return (value.y & ~SIGN_BIT) < FLOAT32_LIMIT;
-}
 
 @compute @workgroup_size(GROUP)
 fn makeSamples(@builtin(global_invocation_id) id: vec3u) {

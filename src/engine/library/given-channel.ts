@@ -6,13 +6,23 @@ import { quote } from '../../base/naming';
 import { bindRows, type BufferRows, isInBuffer } from '../../gpu/borrowed';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { channelSchema, type ChannelSchema, REDUCTIONS, SEMANTICS, type WordType } from '../../model/channel';
+import {
+  channelSchema,
+  type ChannelSchema,
+  REDUCTIONS,
+  SEMANTICS,
+  VECTOR_TYPES,
+  type WordType,
+} from '../../model/channel';
 import { allocateChannel, type ChannelValues, withChannels } from '../../tree/channels/channel';
 import type { Grid } from '../../tree/grid';
 
 /** A typed array tells its `type` and `components`. Rows in a buffer are one `f32` unless these say otherwise. */
 export type ChannelOptions = Partial<
-  Pick<ChannelSchema, 'type' | 'components' | 'semantic' | 'reduction' | 'background' | 'labels' | 'isOwn'>
+  Pick<
+    ChannelSchema,
+    'type' | 'components' | 'semantic' | 'reduction' | 'background' | 'labels' | 'isOwn' | 'vectorType'
+  >
 >;
 
 /** A channel of the caller's. */
@@ -29,13 +39,15 @@ function wordTypeOf({ values, semantic, type }: GivenChannel): WordType {
   throw new InputError('A channel must be given as a Float32Array, Int32Array or Uint32Array, or as { buffer }.');
 }
 
-function checkSchema({ type, components, semantic, reduction, background }: ChannelSchema): void {
+function checkSchema({ type, components, semantic, reduction, background, vectorType }: ChannelSchema): void {
   const sums = { f32: ['mean', 'sum'], u32: components === 1 ? ['sum'] : [], i32: [], rgba8: ['mean'] }[type];
   if (!sums) throw new InputError(`A channel's type must be f32, u32, i32 or rgba8, not ${type}.`);
   const possible = REDUCTIONS.filter((known) => [...sums, 'min', 'max', 'mode'].includes(known));
   if (!possible.includes(reduction))
     throw new InputError(`Voxels of ${type} combine by ${possible.join(', ')}, not by ${reduction}.`);
   if (!SEMANTICS.includes(semantic)) throw new InputError(`There is no semantic ${quote(String(semantic))}.`);
+  if (vectorType && !VECTOR_TYPES.includes(vectorType))
+    throw new InputError(`A vector's type must be one of ${VECTOR_TYPES.join(', ')}, not ${vectorType}.`);
   if (background.length !== components) throw new InputError(`The background must be a list of ${components} numbers.`);
 }
 

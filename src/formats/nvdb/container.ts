@@ -26,10 +26,13 @@ export interface ContainerOptions extends StreamOptions {
   /** `keep` gives each grid the kind of checksum that it already has. */
   readonly checksum?: ChecksumMode | 'keep';
   readonly codec?: Codec;
-  /** Numbers every grid 0 of 1. NanoVDB 32.4 reads only such grids, and later releases renumber them as they read. */
-  readonly standalone?: boolean;
   /** Reads the grids from `first` up to `end` at once, end to end, where that is quicker than one by one. */
   readonly readJoined?: (first: number, end: number) => Promise<Uint8Array>;
+  /**
+   * Numbers each grid as the first of those that are left: 0 of 3, 0 of 2, 0 of 1. NanoVDB 32.4 reads only grids numbered
+   * 0, Warp goes on to the next only if the count promises one, and later NanoVDB renumbers them as it reads.
+   */
+  readonly countsDown?: boolean;
 }
 
 export const MAX_GRIDS = 65535;
@@ -139,8 +142,8 @@ async function placedHead(entry: Entry, count: number, options: ContainerOptions
   const current = options.magic === 'current';
   view.setBigUint64(GRID.magic, current ? MAGIC.grid : MAGIC.shared, true);
   view.setBigUint64(GRID.data2, current ? 0n : MAGIC.grid, true);
-  view.setUint32(GRID.index, options.standalone ? 0 : index, true);
-  view.setUint32(GRID.count, options.standalone ? 1 : count, true);
+  view.setUint32(GRID.index, options.countsDown ? 0 : index, true);
+  view.setUint32(GRID.count, options.countsDown ? count - index : count, true);
   setInt64(view, GRID.size, size);
   if (header.blind.length === 0 && getInt64(view, GRID.blindOffset) === header.size)
     setInt64(view, GRID.blindOffset, size);

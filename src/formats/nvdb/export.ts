@@ -30,10 +30,10 @@ async function nvdbContents(...[gpu, exported, settings, owned]: Parameters<Expo
 export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
   const { magic, checksum, codec, quantise } = settings;
   const { images, notices = [], ...contents } = await nvdbContents(gpu, grids, settings, owned);
-  // Renderers have old releases of NanoVDB, which read any grid but the first only if it is numbered as if alone.
-  const holdsVolumes = settings.type === 'auto' && images.some(({ description }) => description.type !== 'OnIndex');
-  const standalone =
-    settings.preset === 'renderer' || (settings.preset === 'none' && holdsVolumes && magic === 'compatible');
+  // Renderers have old releases of NanoVDB, which know neither the current magic nor index grids.
+  const isBare = settings.preset === 'none' && ['mask', 'points'].includes(settings.type);
+  const countsDown =
+    magic === 'compatible' && !isBare && images.some(({ description }) => description.type !== 'OnIndex');
   const descriptions = images.map(({ description: { name, type }, size }) => ({ name, type, size }));
   const size = containerSize(descriptions, { magic });
   const isIdle = quantise !== 'none' && !images.some(({ description }) => description.leafBytes !== undefined);
@@ -48,6 +48,6 @@ export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
     gridTypes: descriptions,
     notices: isIdle ? [...notices, 'Nothing was quantised, because no grid has one float a voxel.'] : notices,
     ...(codec === 'none' ? { size } : { estimateSize: async () => size }),
-    stream: (options) => writeContainer(images, { magic, checksum, codec, standalone, readJoined, ...options }),
+    stream: (options) => writeContainer(images, { magic, checksum, codec, countsDown, readJoined, ...options }),
   };
 };

@@ -13,6 +13,7 @@ import { byteColors } from './byte-colors';
 import { OWN } from './file-grid';
 import { stemOf, VOLUME_NAMES } from './names';
 import { type RecordedSchema, recordedSchemas } from './recorded-schema';
+import { vectorTypeOf } from './vector-types';
 import { recast } from './words';
 
 /** A channel in host memory, in the order of the file's leaves. */
@@ -59,6 +60,7 @@ function semanticOf(channel: LeafChannel, grid: LeafGrid): ChannelSchema['semant
   const isFloat = values instanceof Float32Array;
   if (isFloat && isNamedColor(channel, grid)) return 'color';
   if (name !== OWN) {
+    if (isFloat && components === 3 && vectorTypeOf(name) !== 'invariant') return 'vector';
     if (isFloat || components > 1) return 'plain';
     return name === COUNT.name && values instanceof Uint32Array ? 'count' : name === 'class' ? 'label' : 'plain';
   }
@@ -71,7 +73,9 @@ function semanticOf(channel: LeafChannel, grid: LeafGrid): ChannelSchema['semant
 function hostChannel(channel: LeafChannel, grid: LeafGrid, recorded?: RecordedSchema): HostChannel {
   const { name, components, stored, values, rest } = channel;
   const type = values instanceof Float32Array ? 'f32' : values instanceof Int32Array ? 'i32' : 'u32';
-  const found = { name, stored, isOwn: name === OWN, semantic: semanticOf(channel, grid) };
+  const isOwn = name === OWN;
+  const vectorType = isOwn ? vectorTypeOf(grid.name, grid.metadata) : vectorTypeOf(name);
+  const found = { name, stored, isOwn, vectorType, semantic: semanticOf(channel, grid) };
   const background = [...rest.subarray(0, components)];
   return { ...channelSchema({ ...found, ...recorded, type, components, background }), values, rest };
 }

@@ -2,7 +2,8 @@ import { type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import type { ChannelSchema } from '../../model/channel';
 import { FILE_PREFIX, type Metadata, ownEntries } from '../../model/metadata';
-import type { Affine } from '../../model/placement';
+import { type Affine, IDENTITY } from '../../model/placement';
+import { withValuesMoved } from '../../tree/channels/move-values';
 import type { Channel, Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import type { ExportedGrid } from '../exported';
@@ -16,7 +17,8 @@ import { type FileScalar, scalarOf, type Volume } from './nodes/volume';
 import { type Choice, choicesFor, isOwnDensity } from './output';
 import { type Placement, placementMetadata, placementOf } from './recorded-frame';
 import { schemaMetadata } from './recorded-schema';
-import { turned } from './up-axis';
+import { turned, turnedUp } from './up-axis';
+import { vectorMetadata } from './vector-types';
 import { colorOf, distanceOf, MASK, valuesOf } from './volumes';
 
 export const HALF_KEY = 'is_saved_as_half_float';
@@ -117,7 +119,9 @@ export async function fileParts(
   owned: DisposableStack,
 ): Promise<FileParts> {
   const frame = frameFor(exported, settings);
-  const choices = exported.map((item, index) => choicesFor(settings, item, index));
+  const turn = turnedUp(IDENTITY, frame.up);
+  const sources = exported.map((item) => ({ ...item, grid: owned.use(withValuesMoved(gpu, item.grid, turn)) }));
+  const choices = sources.map((item, index) => choicesFor(settings, item, index));
   const taken = new Set(choices.flat().map(({ name }) => name));
   /** `color_2` goes with `density_2`. */
   function colorName({ name }: ExportedGrid): string {
@@ -129,7 +133,7 @@ export async function fileParts(
 
   const parts: FileParts['parts'][number][] = [];
   const notices: string[] = [];
-  for (const [index, source] of exported.entries()) {
+  for (const [index, source] of sources.entries()) {
     const grid = owned.use(frame.isLocal ? await nearItsData(gpu, source.grid, settings) : source.grid.share());
     const [transform, metadata] = [transformIn(grid, frame), metadataOf(source, frame, settings.format)];
     for (const choice of choices[index]) {
@@ -144,13 +148,15 @@ export async function fileParts(
       const { channel, encoding, fullCount } = volume.field;
       const isDensity = choice.holds === 'density';
       const isOwn = isDensity ? isOwnDensity(grid) : channel ? channel.isOwn && encoding === 'asStored' : !grid.own;
+      const schema = encoding === 'asStored' && !isDensity ? channel : undefined;
       parts.push({
         ...base,
         volume,
-        schema: encoding === 'asStored' && !isDensity ? channel : undefined,
+        schema,
         isSolidFog: isDensity && encoding === 'coverage',
         metadata: {
           ...(isOwn ? metadata : without(metadata, VALUE_KEYS)),
+          ...(schema && vectorMetadata(base.name, metadata, schema)),
           ...(fullCount && { [FULL_COUNT_KEY]: fullCount }),
         },
       });

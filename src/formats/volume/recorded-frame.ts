@@ -29,9 +29,15 @@ export function placementOf(metadata: Readonly<Record<string, unknown>> = {}): P
   return { originShift: isVec3(shift) ? shift : ZERO, up: from && to && { from, to } };
 }
 
+/** Follows a transform with the inverse of the turn that a file records. */
+export function turnedBack(transform: Affine, metadata?: Readonly<Record<string, unknown>>): Affine {
+  const { up } = placementOf(metadata);
+  return turnedUp(transform, up && { from: up.to, to: up.from });
+}
+
 /** A file's transform with its recorded placement undone. */
 export function restored({ matrix, translation }: Affine, metadata?: Readonly<Record<string, unknown>>): Affine {
-  const { originShift, up } = placementOf(metadata);
+  const { originShift } = placementOf(metadata);
   const moved = { matrix, translation: vec3((axis) => translation[axis] + originShift[axis]) };
-  return turnedUp(moved, up && { from: up.to, to: up.from });
+  return turnedBack(moved, metadata);
 }

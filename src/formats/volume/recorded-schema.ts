@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type ChannelSchema, REDUCTIONS, SEMANTICS, STORED_TYPES } from '../../model/channel';
+import { type ChannelSchema, REDUCTIONS, SEMANTICS, STORED_TYPES, VECTOR_TYPES } from '../../model/channel';
 import type { Metadata } from '../../model/metadata';
 
 export const SCHEMA_KEY = 'voxleaf_channels';
@@ -11,6 +11,7 @@ const RECORD = z.array(
     semantic: z.enum(SEMANTICS),
     reduction: z.enum(REDUCTIONS),
     stored: z.optional(z.enum(STORED_TYPES)),
+    vectorType: z.optional(z.enum(VECTOR_TYPES)),
     isOwn: z.optional(z.boolean()),
     labels: z.optional(z.readonly(z.array(z.string()))),
   }),

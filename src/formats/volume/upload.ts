@@ -10,15 +10,17 @@ import type { Gpu } from '../../gpu/gpu';
 import { type ChannelSchema, exactOf } from '../../model/channel';
 import { createLattice, type Lattice, latticeOfExport, latticeOfFile } from '../../model/lattice';
 import type { LeafGrid, LeafLayer, Leaves, Rows } from '../../model/leaf-grid';
+import { IDENTITY } from '../../model/placement';
 import { buildTopology } from '../../tree/build';
 import { allocateChannel } from '../../tree/channels/channel';
+import { withValuesMoved } from '../../tree/channels/move-values';
 import { type Channel, Grid } from '../../tree/grid';
 import { boundsOf, type Layer } from '../../tree/layer';
 import { leafListSource } from '../../tree/leaf-list';
 import type { Cancellable } from '../../tree/source';
 import { LEAF_BYTES } from '../../tree/topology';
 import { conventionalChannels, type HostChannel } from './conventions';
-import { placementOf } from './recorded-frame';
+import { placementOf, turnedBack } from './recorded-frame';
 import { SCHEMA_KEY } from './recorded-schema';
 
 const LEAF_WORDS = LEAF_BYTES / 4;
@@ -126,5 +128,6 @@ export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable 
   const metadata =
     file.metadata && Object.fromEntries(Object.entries(file.metadata).filter(([key]) => key !== SCHEMA_KEY));
   const parts = { topology, lattice, channels, tiles, inside, inactive, placement: file.placement, metadata };
-  return await Grid.place(gpu, parts, options);
+  using grid = await Grid.place(gpu, parts, options);
+  return withValuesMoved(gpu, grid, turnedBack(IDENTITY, metadata));
 }

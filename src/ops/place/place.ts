@@ -1,21 +1,17 @@
-import shader from '../../../shaders/ops/place/scale.wgsl';
 import '../../base/disposable';
 import { type Axis, toVec3, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import type { ChannelSchema } from '../../model/channel';
 import { type Affine, composed, IDENTITY, placedBy, scaled } from '../../model/placement';
-import { allocateChannel } from '../../tree/channels/channel';
-import { type Grid, partsOf } from '../../tree/grid';
-import type { Layer } from '../../tree/layer';
+import type { Motion } from '../../tree/channels/move-values';
+import type { Grid } from '../../tree/grid';
 import { defineStep } from '../definition';
 
-const isDistance = ({ semantic }: ChannelSchema) => semantic === 'distance' || semantic === 'unsignedDistance';
-
-function placed(grid: Grid, change: Affine): Grid {
-  const placement = composed(change, grid.placement ?? IDENTITY);
+async function placed(gpu: Gpu, grid: Grid, motion: Motion): Promise<Grid> {
+  const placement = composed(motion, grid.placement ?? IDENTITY);
   const isNone =
     placement.matrix.every((entry, at) => entry === IDENTITY.matrix[at]) && !placement.translation.some(Boolean);
-  return grid.with({ placement: isNone ? undefined : placement });
+  using moved = grid.with({ placement: isNone ? undefined : placement });
+  return (await import('../../tree/channels/move-values')).withValuesMoved(gpu, moved, motion);
 }
 
 /** Right angles give exact zeros and ones, so that a grid stays on the world's axes. */
@@ -37,23 +33,6 @@ function around(centre: Vec3, change: Affine): Affine {
   return { ...change, translation: vec3((axis) => centre[axis] - moved[axis]) };
 }
 
-/** Distances are in world units, so they grow with the grid. */
-function withDistancesScaled(gpu: Gpu, grid: Grid, factor: number): Grid {
-  using stack = new DisposableStack();
-  const scaledLayer = ({ channels, ...layer }: Layer): Layer => ({
-    ...layer,
-    channels: channels.map((channel) => {
-      if (!isDistance(channel)) return channel;
-      const schema = { ...channel, background: channel.background.map((value) => value * factor) };
-      const result = stack.use(allocateChannel(gpu, schema, layer.topology.voxelCount));
-      const params = { count: layer.topology.voxelCount * channel.components, factor };
-      gpu.forEach(shader, 'scaleValues', params.count, { params, values: channel.values, result: result.values });
-      return result;
-    }),
-  });
-  return grid.with({ ...partsOf(grid.layers.map(scaledLayer)), inactive: grid.inactive.map(scaledLayer) });
-}
-
 const CENTRE = { kind: 'position', label: 'Centre', default: ZERO } as const;
 
 export const translateStep = defineStep({
@@ -62,7 +41,7 @@ export const translateStep = defineStep({
   group: 'place',
   parameters: { by: { kind: 'position', label: 'By', default: ZERO, required: true } },
   effect: () => 'places',
-  apply: async (_, grid, { by }) => placed(grid, { ...IDENTITY, translation: by }),
+  apply: ({ gpu }, grid, { by }) => placed(gpu, grid, { ...IDENTITY, translation: by }),
 });
 
 export const rotateStep = defineStep({
@@ -75,8 +54,8 @@ export const rotateStep = defineStep({
     centre: CENTRE,
   },
   effect: () => 'places',
-  apply: async (_, grid, { axis, degrees, centre }) =>
-    placed(grid, around(centre, turning(({ x: 0, y: 1, z: 2 } as const)[axis], degrees))),
+  apply: ({ gpu }, grid, { axis, degrees, centre }) =>
+    placed(gpu, grid, around(centre, turning(({ x: 0, y: 1, z: 2 } as const)[axis], degrees))),
 });
 
 export const scaleStep = defineStep({
@@ -88,8 +67,6 @@ export const scaleStep = defineStep({
     centre: CENTRE,
   },
   effect: () => 'places',
-  async apply({ gpu }, grid, { factor, centre }) {
-    using measured = withDistancesScaled(gpu, grid, factor);
-    return placed(measured, around(centre, scaled(toVec3(factor), ZERO)));
-  },
+  apply: ({ gpu }, grid, { factor, centre }) =>
+    placed(gpu, grid, { ...around(centre, scaled(toVec3(factor), ZERO)), factor }),
 });

@@ -95,12 +95,14 @@ export async function planChannel(points: PointSet, text: PointChannel, options:
   if (!isPicked && offers.some(({ value }) => value.type === 'text'))
     throw new InputError(`The attribute ${quote(attribute)} is text, which has no ${reduction}.`);
   const coding = isPicked ? await codingOf(offers, points, options) : { type: 'f32' as const };
-  const isKept = usual.semantic === 'label' ? isPicked : reduction === 'mean' && components > 1;
+  const isKept = usual.semantic === 'label' ? isPicked : !isPicked && reduction !== 'deviation' && components > 1;
   const schema = channelSchema({
     ...coding,
     name,
     components,
     semantic: isKept ? usual.semantic : 'plain',
+    // The only vectors among the attributes of points are normals.
+    vectorType: 'covariant normalize',
     // Merged voxels no longer have the points that a deviation of their own would take.
     reduction: reduction === 'deviation' ? 'mean' : reduction,
   });

@@ -1,0 +1,110 @@
+import { describe, expect, test } from 'vitest';
+import { commandLine, put, useFolder } from '../cli/support';
+import { useEngine } from '../engine/support';
+import { hasPeers } from '../support/peers';
+import { describedFiles, openvdb } from '../volumes/openvdb';
+import { plainVdb } from '../volumes/plain-vdb';
+import { plyWith, XYZ } from './point-support';
+
+const { voxleaf } = commandLine(useEngine());
+useFolder();
+
+/** Each grid has the same vectors in a voxel, a tile and an inactive voxel. */
+const SIMULATION = `
+def field(name, **metadata):
+    grid = vdb.Vec3SGrid((0, 0.5, 0))
+    grid.name = name
+    grid.transform = vdb.createLinearTransform(0.5)
+    grid.updateMetadata(metadata)
+    grid.fill((8, 0, 0), (15, 7, 7), (4, -5, 0))
+    grid.getAccessor().setValueOn((1, 2, 3), (0.48, 0.6, 0.64))
+    grid.getAccessor().setValueOff((1, 2, 4), (7, -0.0, 9))
+    return grid
+vdb.write('in.vdb', [
+    field('wind', vector_type='contravariant relative'), field('rest', vector_type='contravariant absolute'),
+    field('gradient', vector_type='covariant'), field('facing', vector_type='covariant normalize'),
+    field('v', vector_type='invariant'), field('local', vector_type='contravariant relative', is_local_space=True),
+    field('Cd', vector_type='contravariant relative'), field('vel'), field('uvw')])`;
+
+/** The greatest error of each grid, against the rule for its type applied to the motion between the two transforms. */
+const ERRORS = `
+before, after = ({grid.name: grid for grid in vdb.readAll(path)[0]} for path in sys.argv[1:])
+def frame(grid):
+    origin = np.array(grid.transform.indexToWorld((0, 0, 0)))
+    return np.array([grid.transform.indexToWorld(tuple(axis)) - origin for axis in np.eye(3)]).T, origin
+matrix, shift = frame(after['wind'])
+matrix = matrix * 2
+inverse = np.linalg.inv(matrix).T
+rules = dict(wind=lambda v: matrix @ v, vel=lambda v: matrix @ v, rest=lambda v: matrix @ v + shift, gradient=lambda v: inverse @ v,
+    facing=lambda v: inverse @ v / np.linalg.norm(inverse @ v) * np.linalg.norm(v))
+def error(name, ijk):
+    was, now = (np.array(grids[name].getConstAccessor().getValue(ijk)) for grids in (before, after))
+    return np.abs(now - rules.get(name, lambda v: v)(was)).max()
+places = lambda name: [(1, 2, 3), (1, 2, 4), (9, 1, 1)] + [(99, 99, 99)] * (name != 'rest')
+print(json.dumps({name: max(error(name, ijk) for ijk in places(name)) for name in before}))`;
+
+describe.skipIf(!hasPeers)('vectors', () => {
+  test.each(['--op rotate:z,30 --op scale:3 --op translate:1,2,3 --op rotate:x,90', '--up y'])(
+    'follow %s by their type, and colours stay',
+    async (options) => {
+      openvdb(SIMULATION);
+      await voxleaf(`build in.vdb ${options} -o out.vdb`);
+      const errors = Object.entries(openvdb(ERRORS, 'in.vdb', 'out.vdb'));
+      expect(errors.length).toBe(9);
+      expect(errors.filter(([, error]) => error > 1e-5)).toEqual([]);
+    },
+  );
+
+  test('of a file that was turned up come back bit for bit', async () => {
+    openvdb(SIMULATION);
+    await voxleaf('convert in.vdb turned.vdb --up y');
+    await voxleaf('convert turned.vdb between.nvdb');
+    await voxleaf('convert between.nvdb again.vdb');
+    await voxleaf('convert turned.vdb back.vdb --up z');
+    const [first, turned, again, back] = describedFiles('in.vdb', 'turned.vdb', 'again.vdb', 'back.vdb');
+    expect(again).toEqual(turned);
+    expect(back.grids).toEqual(first.grids);
+  });
+
+  test('point the same way in the world on the lattice of a grid that is turned', async () => {
+    openvdb(`
+for name, corner in (('a.vdb', 0), ('b.vdb', 40)):
+    grid = vdb.Vec3SGrid()
+    grid.name = 'vel'
+    grid.fill((corner, 0, 0), (corner + 5, 5, 5), (2, 0, 0))
+    vdb.write(name, [grid])`);
+    await voxleaf('build a.vdb --op rotate:z,30 --op union:b.vdb -o out.vdb');
+    const found = openvdb(`
+grid = vdb.read('out.vdb', 'vel')
+at = lambda *place: np.round(grid.getConstAccessor().getValue(grid.transform.worldToIndexCellCentered(place)), 4).tolist()
+print(json.dumps([at(1, 3, 2), at(43, 3, 2)]))`);
+    expect(found).toEqual([
+      [1.7321, 1, 0],
+      [2, 0, 0],
+    ]);
+  });
+
+  test('of doubles keep 64 bits, and those of integers are rounded', async () => {
+    const metadata = [['vector_type', 'string', 'contravariant relative']];
+    const field = (type, value) => ({ name: type, type, background: [0, 0, 0], values: [value], metadata });
+    put({ 'in.vdb': plainVdb([field('vec3d', [Math.PI, 0, 0.1]), field('vec3i', [2 ** 30, 0, -7])]) });
+    await voxleaf('build in.vdb --op rotate:z,60 --op clip:-9,-9,-9,9,9,9 -o out.npz');
+    const [doubles, integers] = openvdb(`
+arrays = np.load('out.npz')
+print(json.dumps([arrays[name + '/value'][0].tolist() for name in ('vec3d', 'vec3i')]))`);
+    [Math.PI / 2, (Math.PI * 3 ** 0.5) / 2, 0.1].forEach((value, at) => expect(doubles[at]).toBeCloseTo(value, 14));
+    expect(integers).toEqual([2 ** 29, Math.round(2 ** 29 * 3 ** 0.5), -7]);
+  });
+
+  test('that are the normals of points turn and keep their length, in every output', async () => {
+    put({ 'scan.ply': plyWith({ ...XYZ, nx: 'float', ny: 'float', nz: 'float' }, [{ x: 1, nx: 1 }]) });
+    const build = 'build scan.ply --voxel-size 1 --channel normal --op rotate:z,90 --op scale:2';
+    for (const output of ['out.npz', 'out.nvdb', 'out.vdb --up y']) await voxleaf(`${build} -o ${output}`);
+    await voxleaf('build out.nvdb --op rotate:z,90 -o twice.npz');
+    const found = openvdb(`
+grid = vdb.read('out.vdb', 'normal')
+arrays = [np.load(path)['normal'][0].tolist() for path in ('out.npz', 'twice.npz')]
+print(json.dumps([*arrays, next(grid.citerOnValues()).value, grid['vector_type']]))`);
+    expect(found).toEqual([[0, 1, 0], [-1, 0, 0], [0, 0, -1], 'covariant normalize']);
+  });
+});
