@@ -112,3 +112,10 @@ export function roundSizeUp(size: number): number {
     Number(`1e${exponent + 1}`)
   );
 }
+
+/** The lattice on which every index lies so many voxels further on. */
+export function movedLattice(lattice: Lattice, voxels: Vec3): Lattice {
+  return changedLattice(lattice, {
+    anchor: vec3((axis) => lattice.anchor[axis] + voxels[axis] * lattice.voxelSize[axis]),
+  });
+}

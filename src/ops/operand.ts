@@ -9,7 +9,7 @@ import type { Placed, subtractTopology } from '../tree/sets/boolean';
 import type { Cancellable } from '../tree/source';
 import type { subtractLayers } from '../tree/tiles/layers';
 import { renumbered } from '../tree/tiles/renumber';
-import { expandingTiles } from '../tree/tiles/rules';
+import { tilesAsVoxels } from '../tree/tiles/rules';
 import { kept } from '../tree/tiles/work';
 import type { Topology } from '../tree/topology';
 
@@ -45,7 +45,7 @@ export function masking(ofTopologies: typeof subtractTopology, ofLayers: typeof 
     const mask = await kept(work, linedUp(gpu, owned.use(other.with({ channels: [] })), source, work));
     if (source.tiles.length + mask.tiles.length === 0) {
       const build = (topology: Topology) => ofTopologies(gpu, topology, placedIn(source.lattice, mask), work);
-      return await subset(gpu, source, build, expandingTiles, work);
+      return await subset(gpu, source, build, tilesAsVoxels, work);
     }
     const { layers } = await kept(work, renumbered(gpu, mask, source.lattice, work));
     return source.with(partsOf(await ofLayers(work, source.layers, layers)));

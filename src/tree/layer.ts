@@ -23,6 +23,9 @@ export interface Layer {
   readonly channels: readonly Channel[];
 }
 
+/** A layer without channels. A list of them is a region: a set of voxels, with tiles where it is solid. */
+export const bare = (span: Span, topology: Topology): Layer => ({ span, topology, channels: [] });
+
 export function shareChannels(channels: readonly Channel[]): Channel[] {
   return channels.map((channel) => ({ ...channel, values: channel.values.share() }));
 }

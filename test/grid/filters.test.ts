@@ -54,8 +54,9 @@ describe.each([
       ).toEqual([]);
     }
     for (const island of [islands[0], islands[9], islands.at(-1)]) {
-      using topology = await componentAt(gpu, grid.topology, island.at(-1), { neighbours });
-      expect(await voxelsOf(gpu, { topology })).toEqual(inFileOrder(island));
+      using owned = new DisposableStack();
+      const [found] = await componentAt({ gpu, owned }, grid.layers, island.at(-1), neighbours);
+      expect(await voxelsOf(gpu, found)).toEqual(inFileOrder(island));
     }
   });
 });
@@ -75,7 +76,8 @@ test('a leaf of 256 islands, full leaves, a long thread and an inactive seed', a
   expect([await left(2), await left(30_000), await left(30_001), await left(32_769)]).toEqual([
     62_770, 62_768, 32_768, 0,
   ]);
-  using topology = await componentAt(gpu, grid.topology, [0, 0, 0]);
+  using owned = new DisposableStack();
+  const [{ topology }] = await componentAt({ gpu, owned }, grid.layers, [0, 0, 0]);
   expect(topology.voxelCount).toBe(0);
   using none = await gridOf(gpu, []);
   using still = await removeIslands(gpu, none, { minVoxels: 2 });

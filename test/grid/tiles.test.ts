@@ -1,7 +1,10 @@
-import { expect, test } from 'vitest';
+import { PerspectiveCamera } from 'three';
+import { describe, expect, test } from 'vitest';
 import { channelSchema, ownSchema } from '../../src/model/channel';
 import { createLattice } from '../../src/model/lattice';
 import { applyEdits } from '../../src/ops/edit/apply';
+import { selectVoxels } from '../../src/ops/edit/select';
+import { prune } from '../../src/ops/intersection/intersection';
 import { removeIslands } from '../../src/ops/islands/islands';
 import { rotateStep } from '../../src/ops/place/place';
 import { resample, resampleOnto } from '../../src/ops/resample/resample';
@@ -53,7 +56,79 @@ async function turnedOnto(gpu, grid) {
   return await resampleOnto(gpu, turned, { lattice: grid.lattice });
 }
 
+function lasso(eye, target, points, within) {
+  const camera = new PerspectiveCamera(60);
+  camera.position.set(...eye);
+  camera.lookAt(...target);
+  camera.updateMatrixWorld();
+  const { elements } = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse);
+  return { shape: 'polygon', viewProjection: elements, points, within };
+}
+const ARROW = [
+  [-0.9, -0.6],
+  [0.8, -0.5],
+  [0.2, 0.1],
+  [0.7, 0.9],
+  [-0.6, 0.5],
+];
+const SEEN = lasso([30, -20, 75], [0, 8, 24], ARROW);
+const BLOCK = { shape: 'box', min: [-30, -9, 3], max: [12, 99, 99] };
+const frameAt = (size) => ({ voxelSize: [size, size, size], origin: [0.2, 0, -0.1] });
+const taking = (region, frame) => [{ mode: 'add', region, frame }];
+const editing = (kind, selection, rest) => (gpu, grid) => applyEdits(gpu, grid, [{ kind, selection, ...rest }]);
+const JOINED = { shape: 'connected', seed: [39, 1, 4] };
+
 test.each([
+  ['deleting a lasso', editing('delete', taking(SEEN))],
+  [
+    'keeping a lasso from inside, to a section',
+    editing(
+      'keep',
+      taking(
+        lasso(
+          [-19, 3, 9],
+          [30, 9, 30],
+          ARROW.map(([u, v]) => [2 * u, 2 * v]),
+          { point: [20, 0, 0], normal: [-1, 0.2, 0] },
+        ),
+      ),
+    ),
+  ],
+  [
+    'painting all but a lasso of other voxels',
+    editing('fill', [...taking(SEEN, frameAt(2.3)), { mode: 'invert' }], { color: [9, 8, 7] }),
+  ],
+  [
+    'keeping a box less a lasso',
+    editing('keep', [
+      ...taking(BLOCK),
+      {
+        mode: 'subtract',
+        region: lasso(
+          [0, 0, 300],
+          [0, 0, 0],
+          [
+            [0, 0],
+            [1, 0],
+            [0, 1],
+          ],
+        ),
+        frame: frameAt(0.4),
+      },
+    ]),
+  ],
+  ['moving a box', editing('move', taking(BLOCK), { offset: [3, -21, 5] })],
+  ['moving a box by whole leaves', editing('move', taking(BLOCK), { offset: [8, -16, 0] })],
+  ['keeping what is connected', editing('keep', taking(JOINED))],
+  ['keeping what is connected in smaller voxels', editing('keep', taking(JOINED, frameAt(0.7)))],
+  [
+    'deleting what is connected in larger voxels, within a box',
+    editing('delete', taking({ ...JOINED, bounds: { min: [2, -99, 0], max: [99, 99, 99] } }, frameAt(1.6))),
+  ],
+  [
+    'prune',
+    (gpu, grid) => prune(gpu, grid, { keep: Array.from({ length: grid.voxelCount }, (_, at) => at % 5000 > 1500) }),
+  ],
   ['pad', (gpu, grid) => ops.dilate(gpu, grid, { min: -2, max: 3 })],
   ['erode', (gpu, grid) => ops.erode(gpu, grid, { min: -1, max: [9, 1, 1] })],
   ['open', (gpu, grid) => ops.open(gpu, grid, { neighbours: 6, steps: 2 })],
@@ -112,6 +187,109 @@ test('a root tile is cut, moved and probed without its volume being spelt out', 
     values: { value: [0.5] },
   });
   await expect(withoutTiles(gpu, grid)).rejects.toThrow('more than this GPU can hold');
+});
+
+test.each([6, 18, 26])(
+  'islands of %i neighbours reach across tiles of every size, and count their voxels',
+  async (neighbours) => {
+    const { gpu } = context;
+    using stack = new DisposableStack();
+    // Each kind meets the next larger at a face, at an edge and at a corner.
+    const meeting = [
+      [-1, 3, 3],
+      [-1, -1, 5],
+      [-1, -1, -1],
+    ];
+    const voxels = [
+      [-9, 24, 24],
+      [-9, -9, 40],
+      [-9, -9, -9],
+      [-11, 24, 24],
+      [128, 5, 5],
+      [129, 5, 5],
+      [300, 0, 0],
+    ];
+    const tiles = [
+      await layerOf(stack, 8, [...meeting, [30, 0, 0]], () => 1),
+      await layerOf(stack, 128, [[0, 0, 0]], () => 1),
+    ];
+    using grid = new Grid({ ...(await layerOf(stack, 1, voxels, () => 2)), lattice: createLattice(1), tiles });
+    const largest = 128 ** 3 + 2 + 513 * ([6, 18, 26].indexOf(neighbours) + 1);
+    const left = async (minVoxels) => stack.use(await removeIslands(gpu, grid, { minVoxels, neighbours })).voxelCount;
+    expect([await left(514), await left(largest), await left(largest + 1)]).toEqual([largest, largest, 0]);
+  },
+);
+
+describe('a solid of 2^30 voxels', () => {
+  const SIDE = 1024;
+  /** Its voxels would take 200 MB as leaves, and their values 4 GB. */
+  async function huge() {
+    using stack = new DisposableStack();
+    const tiles = [await layerOf(stack, 128, offsetsIn([0, 0, 0], [7, 7, 7]), () => 0.5)];
+    const voxels = await layerOf(
+      stack,
+      1,
+      [
+        [-1, 0, 0],
+        [-9, 0, 0],
+      ],
+      () => 2,
+    );
+    return new Grid({ ...voxels, lattice: createLattice(1, [0, 0, 0]), tiles });
+  }
+  const above = (points) => ({
+    shape: 'polygon',
+    viewProjection: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1],
+    points,
+  });
+  // It leaves a column of 100 by 28 voxels.
+  const NOTCHED = above([
+    [-20, -9],
+    [3000, -9],
+    [3000, 995.5],
+    [923.5, 995.5],
+    [923.5, 3000],
+    [-20, 3000],
+  ]);
+  const HALF = { shape: 'box', min: [512, 0, 0], max: [9999, 9999, 9999] };
+  const BODY = { shape: 'connected', seed: [900, 900, 900] };
+
+  test.each([
+    ['a lasso is deleted', editing('delete', taking(NOTCHED)), 100 * 28 * SIDE],
+    [
+      'a lasso is inverted',
+      (gpu, grid) => selectVoxels(gpu, grid, [...taking(NOTCHED), { mode: 'invert' }]),
+      100 * 28 * SIDE,
+    ],
+    ['a half is painted', editing('fill', taking(HALF), { color: [1, 2, 3] }), SIDE ** 3 + 2],
+    ['a half is moved', editing('move', taking(HALF), { offset: [-8, 0, 0] }), (SIDE - 8) * SIDE ** 2 + 2],
+    ['what is connected is kept', editing('keep', taking(BODY)), SIDE ** 3 + 1],
+    ['what is connected in larger voxels is deleted', editing('delete', taking(BODY, frameAt(4))), 1],
+    ['islands are removed', (gpu, grid) => removeIslands(gpu, grid, { minVoxels: 2 ** 30 }), SIDE ** 3 + 1],
+  ])('%s within 32 MiB', async (_, operate, voxels) => {
+    const { gpu, memory } = context;
+    using grid = await huge();
+    memory.resetPeak();
+    using result = await operate(gpu, grid);
+    expect(result.voxelCount).toBe(voxels);
+    expect(memory.peakBytes).toBeLessThan(2 ** 25);
+  });
+
+  test('a mask for it is refused with the count', async () => {
+    using grid = await huge();
+    await expect(prune(context.gpu, grid, { keep: [1] })).rejects.toThrow('1 entries for 1,073,741,826 voxels');
+  });
+});
+
+test('solids of several values stay tiles when they are moved', async () => {
+  const { gpu } = context;
+  using stack = new DisposableStack();
+  const tiles = [await layerOf(stack, 128, offsetsIn([0, 0, 0], [2, 0, 0]), ([x]) => x + 1)];
+  using grid = new Grid({ ...(await layerOf(stack, 1, [[-1, 0, 0]], () => 9)), lattice: createLattice(1), tiles });
+  using moved = await editing('move', [{ mode: 'invert' }], { offset: [3, 0, 0] })(gpu, grid);
+  expect([moved.voxelCount, moved.topology.leafCount]).toEqual([grid.voxelCount, 4 * 16 ** 2]);
+  const valueAt = async (x) => (await probeVoxel(gpu, moved, [x, 0, 0])).values.value[0];
+  expect(await Promise.all([2, 60, 130, 131, 200, 386].map(valueAt))).toEqual([9, 1, 1, 2, 2, 3]);
 });
 
 test('full blocks of cells become the largest tiles', async () => {

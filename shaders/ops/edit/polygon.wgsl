@@ -1,30 +1,6 @@
-// Picks the voxels whose centres a camera shows inside a polygon. The polygon's box is divided into CELLS^2 cells.
+// Picks the voxels whose centres a camera shows inside a polygon.
+#include "ops/edit/outline.wgsl"
 #include "ops/edit/picked.wgsl"
-
-const CELL_BITS = 12u;
-const CELLS = 1u << CELL_BITS;
-
-// Each is a linear function of a voxel: its factors for x, y and z and its constant, as 64-bit integers in `xy`.
-struct Params {
-  // The polygon's box runs from 0 to 1 in across / depth and up / depth.
-  across: array<vec4u, 4>,
-  up: array<vec4u, 4>,
-  depth: array<vec4u, 4>,
-  // Negative where the section plane hides a voxel.
-  side: array<vec4u, 4>,
-}
-
-var<uniform> params: Params;
-// CELLS + 1 offsets into this array, one for each row, then the columns at which the rows go in and out of the polygon.
-var<storage, read> outline: array<u32>;
-
-fn times(factor: vec4u, count: i32) -> vec2u {
-  return multiplyWide(factor.x, u32(count)) + vec2u(0u, factor.y * u32(count));
-}
-
-fn evaluate(form: array<vec4u, 4>, voxel: vec3i) -> vec2u {
-  return add64(add64(times(form[0], voxel.x), times(form[1], voxel.y)), add64(times(form[2], voxel.z), form[3].xy));
-}
 
 fn isPicked(voxel: vec3i) -> bool {
   let depth = evaluate(params.depth, voxel);
@@ -33,11 +9,6 @@ fn isPicked(voxel: vec3i) -> bool {
   if (i32(depth.y) < 0 || !less64(across, depth)) { return false; }
   let up = evaluate(params.up, voxel);
   if (!less64(up, depth) || i32(evaluate(params.side, voxel).y) < 0) { return false; }
-
-  let excess = u32(max(32 + i32(CELL_BITS) - i32(leadingZeros64(depth)), 0));
-  let scaled = vec2u(shiftRight64(across, excess).x, shiftRight64(up, excess).x) << vec2u(CELL_BITS);
-  let cell = min(scaled / shiftRight64(depth, excess).x, vec2u(CELLS - 1u));
-  var inside = false;
-  for (var i = outline[cell.y]; i < outline[cell.y + 1u] && outline[i] <= cell.x; i++) { inside = !inside; }
-  return inside;
+  let cell = outlineCell(across, up, depth);
+  return crossingsUpTo(cell.x, cell.y) % 2u == 1u;
 }

@@ -7,7 +7,7 @@ var<private> piece: array<Slab, 8>;
 @compute @workgroup_size(GROUP)
 fn countLabelWords(@builtin(global_invocation_id) id: vec3u) {
   let leaf = threadIndex(id);
-  if (leaf < islands.leafCount) { firstLabelWord[leaf] = (sourceVoxelCount(leaf) % 512u + 3u) / 4u; }
+  if (leaf < islands.leafCount) { firstLabelWord[islands.firstLeaf + leaf] = (sourceVoxelCount(leaf) % 512u + 3u) / 4u; }
 }
 
 fn grownAlongZ(slab: Slab) -> Slab {
@@ -62,7 +62,7 @@ fn labelPiece(leaf: u32, label: u32, touched: u32) {
     let x = firstTrailingBit(slabs);
     for (var bits = select(piece[x], Slab(), label == 0u); !isZero64(bits); bits = withoutLowestBit(bits)) {
       let number = numberInLeaf(leaf, x * 64u + lowestBit(bits));
-      labels[firstLabelWord[leaf] + number / 4u] |= label << (number % 4u * 8u);
+      labels[firstLabelWord[islands.firstLeaf + leaf] + number / 4u] |= label << (number % 4u * 8u);
     }
     piece[x] = Slab();
   }
@@ -73,7 +73,7 @@ fn floodLeaves(@builtin(global_invocation_id) id: vec3u) {
   let leaf = threadIndex(id);
   if (leaf >= islands.leafCount) { return; }
   if (sourceVoxelCount(leaf) == 512u) {
-    firstPiece[leaf] = 1u;
+    firstPiece[islands.firstLeaf + leaf] = 1u;
     return;
   }
   unvisited = sourceLeaves[leaf].slabs;
@@ -88,5 +88,5 @@ fn floodLeaves(@builtin(global_invocation_id) id: vec3u) {
     labelPiece(leaf, count, flood(x, slab ^ withoutLowestBit(slab)));
     count++;
   }
-  firstPiece[leaf] = count;
+  firstPiece[islands.firstLeaf + leaf] = count;
 }

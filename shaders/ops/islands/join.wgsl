@@ -4,6 +4,7 @@
 #include "ops/islands/pieces.wgsl"
 #include "tree/sets/stencil.wgsl"
 #include "tree/slabs.wgsl"
+#include "tree/tree.wgsl" as larger
 
 struct Params {
   seed: vec3i,
@@ -11,7 +12,14 @@ struct Params {
   enough: u32,
 }
 
+// A layer of larger tiles than the source's.
+struct Tiles {
+  firstLeaf: u32,
+  spanBits: u32,
+}
+
 var<uniform> params: Params;
+var<uniform> tiles: Tiles;
 var<storage, read_write> parents: array<atomic<u32>>;
 
 struct Link {
@@ -60,7 +68,7 @@ fn unite(first: u32, second: u32) {
 fn makeRoots(@builtin(global_invocation_id) id: vec3u) {
   let leaf = threadIndex(id);
   if (leaf >= islands.leafCount) { return; }
-  for (var piece = firstPiece[leaf]; piece < firstPiece[leaf + 1u]; piece++) { atomicStore(&parents[piece], piece); }
+  for (var piece = piecesOf(leaf).x; piece < piecesOf(leaf).y; piece++) { atomicStore(&parents[piece], piece); }
 }
 
 fn axesOf(step: vec3i) -> u32 {
@@ -119,14 +127,42 @@ fn joinLeaves(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   }
 }
 
+// A thread for each leaf and each of the cells around it. A tile of another layer covers such a cell whole, so it touches
+// all that the leaf has on that face, edge or corner.
+@compute @workgroup_size(GROUP)
+fn joinTiles(@builtin(global_invocation_id) id: vec3u) {
+  let leaf = threadIndex(id) / 27u;
+  let direction = neighbourOffset(threadIndex(id) % 27u);
+  if (leaf >= islands.leafCount || axesOf(direction) > AXES) { return; }
+  let tile = (cellOf(sourceLeaves[leaf].origin) + direction) >> vec3u(tiles.spanBits - islands.spanBits - 3u);
+  let other = largerFindLeaf(cellOf(tile));
+  let rank = largerRankInLeaf(other, slotOf(tile, 3u));
+  if (rank == NONE) { return; }
+  let theirs = pieceInAnyLeaf(tiles.firstLeaf + other, rank - largerLeaves[other].firstVoxel);
+  let low = select(vec3i(), vec3i(7), direction > vec3i());
+  let high = select(vec3i(7), vec3i(), direction < vec3i());
+  var last = NONE;
+  for (var x = u32(low.x); x <= u32(high.x); x++) {
+    let facing = sourceLeaves[leaf].slabs[x] & slabRectangle(low.yz, high.yz);
+    for (var bits = facing; !isZero64(bits); bits = withoutLowestBit(bits)) {
+      let piece = pieceAt(leaf, x * 64u + lowestBit(bits));
+      if (piece != last) { unite(piece, theirs); }
+      if (isOnePiece(leaf)) { return; }
+      last = piece;
+    }
+  }
+}
+
 @compute @workgroup_size(GROUP)
 fn pointAtRoots(@builtin(global_invocation_id) id: vec3u) {
   let leaf = threadIndex(id);
   if (leaf >= islands.leafCount) { return; }
-  for (var piece = firstPiece[leaf]; piece < firstPiece[leaf + 1u]; piece++) { atomicMin(&parents[piece], rootOf(piece)); }
+  for (var piece = piecesOf(leaf).x; piece < piecesOf(leaf).y; piece++) { atomicMin(&parents[piece], rootOf(piece)); }
 }
 
-fn addToIsland(piece: u32, voxels: u32) {
+fn addToIsland(piece: u32, entries: u32) {
+  let wide = shiftLeft64(vec2u(entries, 0u), 3u * islands.spanBits);
+  let voxels = select(wide.x, ~0u, wide.y != 0u);
   let root = atomicLoad(&parents[piece]);
   // Spares the root of a huge island an update from each of its leaves.
   if (atomicLoad(&sizes[root]) < params.enough) { sizesAdd(root, voxels); }
@@ -137,7 +173,7 @@ fn measureIslands(@builtin(global_invocation_id) id: vec3u) {
   let leaf = threadIndex(id);
   if (leaf >= islands.leafCount) { return; }
   let count = sourceVoxelCount(leaf);
-  var piece = firstPiece[leaf];
+  var piece = piecesOf(leaf).x;
   var runStart = 0u;
   for (var number = select(1u, count, isOnePiece(leaf)); number < count; number++) {
     let next = pieceOfNumber(leaf, number);
@@ -152,7 +188,8 @@ fn measureIslands(@builtin(global_invocation_id) id: vec3u) {
 // Gives a size to the seed's island alone.
 @compute @workgroup_size(1)
 fn markSeedIsland() {
-  let leaf = sourceFindLeaf(cellOf(params.seed));
-  let slot = slotOf(params.seed, 3u);
+  let seed = params.seed >> vec3u(islands.spanBits);
+  let leaf = sourceFindLeaf(cellOf(seed));
+  let slot = slotOf(seed, 3u);
   if ((shiftRight64(sourceSlab(leaf, slot >> 6u), slot & 63u).x & 1u) != 0u) { addToIsland(pieceAt(leaf, slot), 1u); }
 }

@@ -15,7 +15,7 @@ fn isKept(piece: u32) -> bool {
 }
 
 fn keptVoxels(leaf: u32, x: u32) -> Slab {
-  if (isOnePiece(leaf)) { return select(Slab(), ~Slab(), isKept(firstPiece[leaf])); }
+  if (isOnePiece(leaf)) { return select(Slab(), ~Slab(), isKept(piecesOf(leaf).x)); }
   var number = slabRank(sourceLeaves[leaf].slabRanks, x);
   var keep = Slab();
   for (var bits = sourceLeaves[leaf].slabs[x]; !isZero64(bits); bits = withoutLowestBit(bits)) {

@@ -17,7 +17,6 @@ import {
 } from '../../ops/trail/edits';
 import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
-import { withoutTiles } from '../../tree/tiles/expand';
 import type { GridResult } from '../evaluate/evaluation';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
@@ -92,10 +91,8 @@ class Tracer {
     return this.evaluated({ ...this.grid, ...change, steps: [...this.filters, ...this.steps.slice(0, count)] }, stack);
   }
 
-  private async voxelsOf(grid: Grid): Promise<Grid> {
-    const { evaluator, owned } = this.context;
-    using bare = grid.with({ channels: [] });
-    return owned.use(await withoutTiles(evaluator.device.gpu, bare, this.context));
+  private voxelsOf(grid: Grid): Grid {
+    return this.context.owned.use(grid.with({ channels: [] }));
   }
 
   private gridNamed(id: string): GridRecipe {
@@ -133,7 +130,7 @@ class Tracer {
         if (!actsOnPoints(definition))
           current = made.use(await definition.apply({ gpu, signal, operand }, current, params));
       }
-      return await withoutTiles(gpu, made.use(current.with({ channels: [] })), { signal });
+      return current.with({ channels: [] });
     }
     // A box of indices means these.
     this.add({ kind: 'sift', after: { lattice: { ...lattice, pinned: true }, placement, of } });
@@ -144,7 +141,7 @@ class Tracer {
     const [before, after] = [(await this.after(first, stack)).grid, (await this.after(end, stack)).grid];
     // The voxels of a level set are a band around its surface, which says nothing of the points.
     if (isLevelSet(before.own) || isLevelSet(after.own)) return;
-    this.add({ kind: 'sift', before: await this.voxelsOf(before), after: await this.voxelsOf(after) });
+    this.add({ kind: 'sift', before: this.voxelsOf(before), after: this.voxelsOf(after) });
   }
 
   private async edit(first: number, end: number): Promise<void> {
@@ -176,7 +173,7 @@ class Tracer {
     } as const;
     using stack = new DisposableStack();
     const change = offsetBetween(place.lattice, grid.lattice) ? undefined : { resolution };
-    const seen = await this.voxelsOf((await this.after(count, stack, change)).grid);
+    const seen = this.voxelsOf((await this.after(count, stack, change)).grid);
     if (edit.kind === 'move') {
       const taken = owned.use(await selectVoxels(gpu, seen, edit.selection, this.context));
       return {

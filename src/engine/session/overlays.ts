@@ -1,11 +1,10 @@
 import { dispose } from '../../base/disposable';
-import { vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { changedLattice, offsetBetween } from '../../model/lattice';
+import { movedLattice, offsetBetween } from '../../model/lattice';
+import { difference } from '../../ops/difference/difference';
 import { restOfStroke } from '../../ops/edit/stamps';
 import type { Selection, Smoothing, Stroke } from '../../ops/edit/types';
-import { Grid } from '../../tree/grid';
-import { subtractTopology } from '../../tree/sets/boolean';
+import type { Grid } from '../../tree/grid';
 import type { GridResult } from '../evaluate/evaluation';
 import type { SelectionMove } from './session';
 
@@ -31,13 +30,11 @@ export class Tint implements Disposable {
     const { found } = this;
     using grid = result.grid.share();
     if (!found || this.gridId !== result.id) return undefined;
-    const anchor = vec3((axis) => found.lattice.anchor[axis] + offset[axis] * found.lattice.voxelSize[axis]);
-    using moved = new Grid({ ...found, lattice: changedLattice(found.lattice, { anchor }) });
-    const apart = offsetBetween(moved.lattice, grid.lattice);
-    if (!apart) return undefined;
+    using moved = found.with({ lattice: movedLattice(found.lattice, offset) });
+    if (!offsetBetween(moved.lattice, grid.lattice)) return undefined;
     if (!isInverted) return this.show(result.id, moved.share());
-    using topology = await subtractTopology(this.gpu, grid.topology, { topology: moved.topology, offset: apart }, {});
-    return this.show(result.id, new Grid({ topology, lattice: grid.lattice, placement: grid.placement }));
+    using shape = grid.with({ channels: [] });
+    return this.show(result.id, await difference(this.gpu, shape, moved));
   }
 
   [Symbol.dispose](): void {

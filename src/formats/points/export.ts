@@ -22,7 +22,7 @@ async function feedsOf(
 ): Promise<PointFeed[]> {
   const { name, up, crs } = item;
   const { lattice, placement } = item.grid;
-  const trails = which === 'centres' ? [] : await trailsTo(gpu, item, options, owned);
+  const trails = which === 'centres' ? [] : trailsTo(gpu, item, owned);
   const last = { lattice, placement, withHidden: which === 'surviving' };
   const survivors = trails.flatMap((trail) => survivorsOf(gpu, trail, last, owned));
   if (trails.length > 0 && which === 'surviving') return survivors.map((each) => survivingFeed(gpu, each));

@@ -2,23 +2,19 @@ import type { Gpu } from '../../gpu/gpu';
 import { pointsOfCloud } from '../../ops/points/grid-points';
 import type { PointAction, PointTrail } from '../../ops/trail/actions';
 import { editActions, paintsPoints } from '../../ops/trail/edits';
-import type { Cancellable } from '../../tree/source';
-import { withoutTiles } from '../../tree/tiles/expand';
 import type { ExportedGrid } from '../exported';
 
 /** Where no recipe tells what happened to them, the points are those that lie in the grid, after any edits. */
-export async function trailsTo(
+export function trailsTo(
   gpu: Gpu,
   { grid, cloud, trails, edits = [] }: Pick<ExportedGrid, 'grid' | 'cloud' | 'trails' | 'edits'>,
-  { signal }: Cancellable,
   owned: DisposableStack,
-): Promise<readonly PointTrail[]> {
+): readonly PointTrail[] {
   if (trails || !cloud) return trails ?? [];
-  using bare = grid.with({ channels: [] });
   const actions: PointAction[] = [
     ...(grid.placement ? [{ kind: 'place', to: grid.placement } as const] : []),
     ...editActions(gpu, edits, grid, {}),
-    { kind: 'sift', after: owned.use(await withoutTiles(gpu, bare, { signal })), sparesHidden: true },
+    { kind: 'sift', after: owned.use(grid.with({ channels: [] })), sparesHidden: true },
   ];
   return [{ points: pointsOfCloud(cloud), actions, isPainted: edits.some(paintsPoints) }];
 }

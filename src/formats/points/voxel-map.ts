@@ -19,7 +19,7 @@ export async function* pointVoxelMap(
 ): AsyncGenerator<Int32Array> {
   using owned = new DisposableStack();
   const grid = owned.use(item.grid.share());
-  const [own] = (item.cloud ?? item.points) ? await trailsTo(gpu, item, options, owned) : [];
+  const [own] = (item.cloud ?? item.points) ? trailsTo(gpu, item, owned) : [];
   const last = { lattice: grid.lattice, placement: grid.placement, withHidden: false };
   for (const survivors of own ? survivorsOf(gpu, own, last, owned) : []) {
     for await (const fate of survivors.fates(options)) {

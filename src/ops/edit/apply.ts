@@ -5,7 +5,7 @@ import { inverted, keepsAxes, worldBox } from '../../model/placement';
 import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { cellsInBoxes } from '../../tree/tiles/boxes';
-import { expandingTiles, openingTilesAt } from '../../tree/tiles/rules';
+import { openingTilesAt } from '../../tree/tiles/rules';
 import { changeWhole } from '../../tree/tiles/whole';
 import { clipIndices } from '../clip/clip';
 import { orLevelSet } from '../level-set/dispatch';
@@ -29,16 +29,12 @@ function asSelectionEdit(edit: SelectionEdit | Crop): SelectionEdit {
 
 function applyToWhole(gpu: Gpu, grid: Grid, edit: SelectionEdit | Crop, options: Cancellable): Promise<Grid> {
   const { placement, lattice } = grid;
-  // A box leaves the tiles inside it whole.
+  // A crop takes inactive values away too.
   if (edit.kind === 'crop' && (!placement || keepsAxes(placement))) {
     const box = placement ? worldBox(inverted(placement), edit) : edit;
     return clipIndices(gpu, grid, voxelsInBox(box, lattice, edit.frame ?? frameOf(lattice)), options);
   }
-  async function apply(voxels: Grid): Promise<Grid> {
-    using placed = voxels.with({ placement });
-    return await applyToSelection(gpu, placed, asSelectionEdit(edit), options);
-  }
-  return changeWhole(gpu, grid, { apply, tiles: expandingTiles }, options);
+  return applyToSelection(gpu, grid, asSelectionEdit(edit), options);
 }
 
 /** Opens only the tiles that the strokes reach. */

@@ -2,6 +2,7 @@ import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { type Axis, type Box, extentOf, vec3, type Vec3 } from '../../base/vec3';
 import type { Lattice } from '../../model/lattice';
+import { type Affine, scaled } from '../../model/placement';
 import type { Frame, HalfSpace } from './types';
 
 const MAX_RATIO = 2 ** 16;
@@ -89,6 +90,14 @@ export class FrameMap {
       min: vec3((axis) => Math.floor(this.ends(min[axis], axis, 'overlap')[0])),
       max: vec3((axis) => Math.floor(this.ends(max[axis], axis, 'overlap')[1])),
     };
+  }
+
+  /** From the grid's indices to the frame's, less `base`. */
+  affine(base: Vec3): Affine {
+    return scaled(
+      this.ratio,
+      vec3((axis) => this.anchor[axis] + this.shift[axis] * this.ratio[axis] - base[axis]),
+    );
   }
 
   /** The `Mapping` of shaders/ops/edit/mapping.wgsl, for grid voxels from `first` on and frame voxels less `base`. */

@@ -1,14 +1,18 @@
+import astride from '../../../shaders/ops/edit/astride.wgsl';
+import { CELL_BITS } from '../../../shaders/ops/edit/outline.wgsl';
 import shader from '../../../shaders/ops/edit/polygon.wgsl';
 import { AXES, vec3, type Vec3 } from '../../base/vec3';
-import type { Gpu } from '../../gpu/gpu';
-import { filterTopology } from '../../tree/sets/filter';
-import { Topology } from '../../tree/topology';
+import { bare, type Layer } from '../../tree/layer';
+import { opened } from '../../tree/tiles/layers';
+import type { LayerWork } from '../../tree/tiles/work';
+import { filterEntries } from './entries';
 import { checkSpan, FrameMap } from './frame';
 import type { RegionQuery } from './query';
 import type { HalfSpace, PolygonRegion, Vec2 } from './types';
 
-/** `CELLS` of the shader. */
-const CELLS = 4096;
+const CELLS = 2 ** CELL_BITS;
+/** Of a thread that looks at the rows of 64 tiles. */
+const TILE_STEPS = 1024;
 
 /** A linear function of a position: its factors for x, y and z, then its constant. */
 type Form = readonly number[];
@@ -53,14 +57,14 @@ function toIntegers(forms: readonly Form[], extent: Vec3): number[][][] {
   );
 }
 
-export async function selectPolygon(gpu: Gpu, region: PolygonRegion, query: RegionQuery): Promise<Topology> {
-  const { topology, lattice, bounds, frame, wholly } = query;
+export async function selectPolygon(work: LayerWork, region: PolygonRegion, query: RegionQuery): Promise<Layer[]> {
+  const { layers, lattice, bounds, frame, wholly } = query;
   const { viewProjection, points, within } = region;
   const [low, high] = [Math.min, Math.max].map((pick) =>
     [0, 1].map((axis) => points.reduce((best, point) => pick(best, point[axis]), points[0][axis])),
   );
   const size = [high[0] - low[0], high[1] - low[1]];
-  if (size.includes(0)) return Topology.empty(gpu);
+  if (size.includes(0)) return [];
 
   const map = new FrameMap(lattice, frame);
   const box = map.toFrame(bounds);
@@ -79,8 +83,12 @@ export async function selectPolygon(gpu: Gpu, region: PolygonRegion, query: Regi
   const [side] = toIntegers([within ? ofVoxel(sideOf(within)) : [0, 0, 0, 0]], extent);
 
   const cells = points.map(([u, v]): Vec2 => [((u - low[0]) / size[0]) * CELLS, ((v - low[1]) / size[1]) * CELLS]);
-  using outline = gpu.holding(outlineOf(cells));
+  using outline = work.gpu.holding(outlineOf(cells));
   const mapping = map.mapping(bounds.min, base, 'overlap');
   const resources = { outline, mapping, picking: { wholly }, params: { across, up, depth, side } };
-  return await filterTopology(gpu, topology, { shader, resources, steps: map.pickingSteps }, query);
+  const isAstride = (tiles: Layer) => filterEntries(work, tiles, { shader: astride, resources, steps: TILE_STEPS });
+  const taken: Layer[] = [];
+  for (const layer of await opened(work, layers, isAstride))
+    taken.push(bare(layer.span, await filterEntries(work, layer, { shader, resources, steps: map.pickingSteps })));
+  return taken;
 }

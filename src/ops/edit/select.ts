@@ -1,12 +1,12 @@
 import { dispose } from '../../base/disposable';
-import { AXES, type Box, ZERO } from '../../base/vec3';
+import { AXES, type Box } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import type { Lattice } from '../../model/lattice';
-import { Grid } from '../../tree/grid';
-import { subtractTopology, uniteTopologies } from '../../tree/sets/boolean';
-import { clipTopology } from '../../tree/sets/filter';
+import { Grid, partsOf } from '../../tree/grid';
+import type { Layer } from '../../tree/layer';
 import type { Cancellable } from '../../tree/source';
-import { withoutTiles } from '../../tree/tiles/expand';
+import { clipLayers, merged, subtractLayers } from '../../tree/tiles/layers';
+import type { LayerWork } from '../../tree/tiles/work';
 import { Topology } from '../../tree/topology';
 import { selectConnected } from './connected';
 import { centresIn, FrameMap, frameOf } from './frame';
@@ -21,73 +21,61 @@ export function voxelsInBox(region: Box, lattice: Lattice, frame: Frame, wholly 
   return AXES.some((axis) => box.min[axis] > box.max[axis]) ? box : new FrameMap(lattice, frame).toGrid(box, wholly);
 }
 
-async function selectRegions(gpu: Gpu, regions: readonly Region[], query: RegionQuery): Promise<Topology> {
-  using stack = new DisposableStack();
-  let { topology } = query;
-  for (const region of regions) topology = stack.use(await selectRegion(gpu, region, { ...query, topology }));
-  return topology.share();
-}
-
-function selectRegion(gpu: Gpu, region: Region, query: RegionQuery): Promise<Topology> {
+function selectRegion(work: LayerWork, region: Region, query: RegionQuery): Promise<Layer[]> {
   switch (region.shape) {
     case 'box':
-      return clipTopology(gpu, query.topology, voxelsInBox(region, query.lattice, query.frame, query.wholly), query);
+      return clipLayers(work, query.layers, voxelsInBox(region, query.lattice, query.frame, query.wholly));
     case 'polygon':
-      return selectPolygon(gpu, region, query);
+      return selectPolygon(work, region, query);
     case 'connected':
-      return selectConnected(gpu, region, query);
+      return selectConnected(work, region, query);
   }
 }
 
 /** @param isInverted Whether later steps turn this one's result inside out. */
 async function applyStep(
-  gpu: Gpu,
-  { topology, lattice, placement }: Grid,
-  selected: Topology,
+  work: LayerWork,
+  grid: Grid,
+  selected: Grid,
   step: SelectionStep,
   isInverted: boolean,
-  { signal }: Cancellable,
-): Promise<Topology> {
-  const options = { signal };
-  const { bounds } = topology;
-  if (!bounds) return topology.share();
-  if (step.mode === 'invert') return subtractTopology(gpu, topology, { topology: selected, offset: ZERO }, options);
+): Promise<Layer[]> {
+  const { lattice, placement, bounds } = grid;
+  let { layers } = grid;
+  if (!bounds) return layers;
+  if (step.mode === 'invert') return subtractLayers(work, layers, selected.layers);
   const { mode, frame = frameOf(lattice) } = step;
   // A voxel that is partly selected counts as selected, so a region that takes away takes only whole voxels.
   const wholly = (mode === 'subtract') !== isInverted;
-  using region = await selectRegions(gpu, regionInLattice(step.region, placement), {
-    topology,
-    lattice,
-    bounds,
-    frame,
-    wholly,
-    signal,
-  });
-  const placed = { topology: region, offset: ZERO };
-  if (mode === 'subtract') return await subtractTopology(gpu, selected, placed, options);
-  if (selected.voxelCount === 0) return region.share();
-  return await uniteTopologies(gpu, [{ topology: selected, offset: ZERO }, placed], options);
+  for (const region of regionInLattice(step.region, placement))
+    layers = await selectRegion(work, region, { layers, lattice, bounds, frame, wholly });
+  const rest = await subtractLayers(work, selected.layers, layers);
+  return mode === 'subtract' ? rest : merged(work, [...rest, ...layers]);
 }
 
-/** The grid's voxels that overlap the ones that were selected, in the grid's indices and without channels. */
+/**
+ * The grid's voxels that overlap the ones that were selected, in the grid's indices and without channels. Each of its
+ * tiles is one of the grid's, or part of one.
+ */
 export async function selectVoxels(
   gpu: Gpu,
   grid: Grid,
   selection: Selection,
-  options: Cancellable = {},
+  { signal }: Cancellable = {},
 ): Promise<Grid> {
-  using shape = grid.with({ channels: [] });
-  using source = await withoutTiles(gpu, shape, options);
+  using source = grid.with({ channels: [] });
+  const { lattice, placement } = source;
   let inversions = selection.filter(({ mode }) => mode === 'invert').length;
-  let selected = Topology.empty(gpu);
+  using none = Topology.empty(gpu);
+  let selected = new Grid({ topology: none, lattice, placement });
   try {
     for (const step of selection) {
       if (step.mode === 'invert') inversions--;
-      const next = await applyStep(gpu, source, selected, step, inversions % 2 === 1, options);
-      dispose(selected);
-      selected = next;
+      using owned = new DisposableStack();
+      const layers = await applyStep({ gpu, owned, signal }, source, selected, step, inversions % 2 === 1);
+      selected = owned.use(selected).with(partsOf(layers));
     }
-    return new Grid({ topology: selected, lattice: source.lattice, placement: source.placement });
+    return selected.share();
   } finally {
     dispose(selected);
   }

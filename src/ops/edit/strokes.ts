@@ -5,9 +5,11 @@ import paint from '../../../shaders/ops/edit/paint.wgsl';
 import '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { unionOfBoxes } from '../../base/vec3';
+import { unionOfBoxes, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { buildTopology } from '../../tree/build';
+import { carryMapped } from '../../tree/channels/carry';
+import { translation } from '../../tree/channels/index-map';
 import type { Grid } from '../../tree/grid';
 import type { Channel } from '../../tree/layer';
 import { leafListSource } from '../../tree/leaf-list';
@@ -16,11 +18,15 @@ import { filterTopology } from '../../tree/sets/filter';
 import type { Cancellable, VoxelSource } from '../../tree/source';
 import { LEAF_BYTES, type Topology } from '../../tree/topology';
 import { recolored } from './color';
-import { reshaped } from './reshaped';
 import type { Run, StrokePlan, UploadedStrokes } from './stroke-plan';
 
 const MAX_GROUPS_PER_RUN = 256;
 const GROUPS_PER_PASS = 2 ** 16;
+
+/** The grid with other voxels, in the same indices. Those that it had keep their values. */
+function reshaped(gpu: Gpu, grid: Grid, topology: Topology): Grid {
+  return carryMapped(gpu, { topology, lattice: grid.lattice }, grid, translation(ZERO));
+}
 
 function addedTo(gpu: Gpu, source: Topology, runs: readonly Run[], strokes: UploadedStrokes): VoxelSource {
   const boxes = runs.filter(({ kind }) => kind === 'add').map(({ box }) => box);

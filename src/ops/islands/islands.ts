@@ -3,20 +3,23 @@ import flood from '../../../shaders/ops/islands/flood.wgsl';
 import join from '../../../shaders/ops/islands/join.wgsl';
 import keep from '../../../shaders/ops/islands/keep.wgsl';
 import { alignUp } from '../../base/bytes';
+import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
-import { intersectionOfBoxes, type Vec3, ZERO } from '../../base/vec3';
+import { type Vec3, ZERO } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { exclusiveScan } from '../../gpu/scan';
 import type { Resources, Shader } from '../../gpu/shader';
-import { subset } from '../../tree/channels/follow';
 import type { Grid } from '../../tree/grid';
+import { bare, type Layer } from '../../tree/layer';
 import { filterTopology } from '../../tree/sets/filter';
 import { axesApart, type Neighbours } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
-import { expandingTiles, openingTileRims } from '../../tree/tiles/rules';
-import { Topology } from '../../tree/topology';
+import { partOf } from '../../tree/tiles/layers';
+import { withLayers } from '../../tree/tiles/whole';
+import { kept, type LayerWork } from '../../tree/tiles/work';
+import type { Topology } from '../../tree/topology';
 
 export interface Connectivity extends Cancellable {
   /** Which voxels touch. The default is 26. */
@@ -34,38 +37,56 @@ async function sumByLeaf(gpu: Gpu, counts: OwnedBuffer, leafCount: number): Prom
   return new Uint32Array(await gpu.read(total))[0];
 }
 
-/** The islands of `enough` voxels, or the one that holds `seed`. */
+/** Of each layer, what belongs to islands of `enough` voxels, or to the one that holds `seed`. */
 async function keepIslands(
-  gpu: Gpu,
-  topology: Topology,
+  work: LayerWork,
+  layers: readonly Layer[],
   { enough = 1, seed }: { readonly enough?: number; readonly seed?: Vec3 },
-  options: Connectivity,
-): Promise<Topology> {
-  const constants = { AXES: axesApart(options.neighbours ?? 26) };
-  using source = topology.share();
-  const { leafCount } = source;
+  neighbours: Neighbours = 26,
+): Promise<Topology[]> {
+  const { gpu, signal } = work;
+  const constants = { AXES: axesApart(neighbours) };
+  let leafCount = 0;
+  const parts = layers.map(({ span, topology }) => {
+    const islands = { leafCount: topology.leafCount, firstLeaf: leafCount, spanBits: Math.log2(span) };
+    leafCount += topology.leafCount;
+    return { topology, islands, bound: { ...topology.bind('source'), islands } };
+  });
   const overLeaves = (shader: Shader, entry: string, resources: Resources, steps: number, threadsPerLeaf = 1) => {
-    options.signal?.throwIfAborted();
-    gpu.forEach(shader, entry, { count: alignUp(leafCount, GROUP) * threadsPerLeaf, steps }, resources, constants);
+    signal?.throwIfAborted();
+    for (const { islands, bound } of parts) {
+      const count = alignUp(islands.leafCount, GROUP) * threadsPerLeaf;
+      gpu.forEach(shader, entry, { count, steps }, { ...resources, ...bound }, constants);
+    }
   };
 
   using firstPiece = gpu.zeroed((leafCount + 1) * 4);
   using firstLabelWord = gpu.zeroed((leafCount + 1) * 4);
-  const leaves = { ...source.bind('source'), firstPiece, firstLabelWord, islands: { leafCount } };
-  overLeaves(flood, 'countLabelWords', leaves, 1);
+  overLeaves(flood, 'countLabelWords', { firstLabelWord }, 1);
   using labels = gpu.zeroed((await sumByLeaf(gpu, firstLabelWord, leafCount)) * 4);
-  overLeaves(flood, 'floodLeaves', { ...leaves, labels }, LEAF_STEPS);
+  overLeaves(flood, 'floodLeaves', { firstPiece, firstLabelWord, labels }, LEAF_STEPS);
   const pieces = await sumByLeaf(gpu, firstPiece, leafCount);
 
   using parents = gpu.allocate(pieces * 4);
   using sizes = gpu.zeroed(pieces * 4);
-  const resources = { ...leaves, labels, parents, sizes, params: { enough, seed: seed ?? ZERO } };
+  const resources = { firstPiece, firstLabelWord, labels, parents, sizes, params: { enough, seed: seed ?? ZERO } };
   overLeaves(join, 'makeRoots', resources, 16);
   overLeaves(join, 'joinLeaves', resources, 32, LATER_NEIGHBOURS);
+  for (const { islands, bound } of parts) {
+    for (const { topology, islands: tiles } of parts.filter((other) => other.islands.spanBits > islands.spanBits)) {
+      const both = { ...resources, ...bound, ...topology.bind('larger'), tiles };
+      gpu.forEach(join, 'joinTiles', { count: islands.leafCount * 27, steps: 8 }, both, constants);
+    }
+  }
   overLeaves(join, 'pointAtRoots', resources, LEAF_STEPS);
-  if (seed) gpu.run(join, 'markSeedIsland', 1, resources);
+  if (seed) for (const { bound } of parts) gpu.run(join, 'markSeedIsland', 1, { ...resources, ...bound });
   else overLeaves(join, 'measureIslands', resources, LEAF_STEPS);
-  return await filterTopology(gpu, source, { shader: keep, resources, steps: 16 }, options);
+  const found: Topology[] = [];
+  for (const { topology, islands } of parts) {
+    const filter = { shader: keep, resources: { ...resources, islands }, steps: 16 };
+    found.push(await kept(work, filterTopology(gpu, topology, filter, work)));
+  }
+  return found;
 }
 
 /** Removes the connected sets of fewer than `minVoxels` voxels. */
@@ -80,18 +101,25 @@ export async function removeIslands(
       `The least size of an island must be a whole number from 0 to ${formatCount(MAX_ISLAND)}, not ${enough}.`,
     );
   }
-  // Whatever touches a tile is large enough if a tile alone is.
-  const tiles = enough <= 8 ** 3 ? openingTileRims(0, 1) : expandingTiles;
-  return subset(gpu, grid, (source) => keepIslands(gpu, source, { enough }, options), tiles, options);
+  using owned = new DisposableStack();
+  const work = { gpu, owned, signal: options.signal };
+  const source = owned.use(grid.share());
+  const { layers } = source;
+  const large = await keepIslands(work, layers, { enough }, options.neighbours);
+  return await withLayers(
+    work,
+    source,
+    layers.map((layer, at) => partOf(work, layer, large[at])),
+  );
 }
 
-/** The voxels connected to this one: none if it is inactive. */
+/** The voxels and tiles that are connected to this voxel, without channels: none if it is inactive. */
 export async function componentAt(
-  gpu: Gpu,
-  topology: Topology,
+  work: LayerWork,
+  layers: readonly Layer[],
   seed: Vec3,
-  options: Connectivity = {},
-): Promise<Topology> {
-  if (!intersectionOfBoxes(topology.bounds, { min: seed, max: seed })) return Topology.empty(gpu);
-  return keepIslands(gpu, topology, { seed }, options);
+  neighbours?: Neighbours,
+): Promise<Layer[]> {
+  const found = await keepIslands(work, layers, { seed }, neighbours);
+  return layers.map(({ span }, at) => bare(span, found[at]));
 }

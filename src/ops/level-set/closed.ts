@@ -2,13 +2,14 @@ import keepAll from '../../../shaders/ops/level-set/keep-all.wgsl';
 import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
 import type { Grid } from '../../tree/grid';
+import { bare } from '../../tree/layer';
 import type { Cancellable } from '../../tree/source';
 import { together } from '../../tree/tiles/work';
 import { bandOf, distancesOf } from './band';
 import { Bricks } from './bricks';
 import { followed } from './channels';
 import { emit } from './emit';
-import { bare, besideRegion, clear, entriesBelow, fill, solidOf } from './regions';
+import { besideRegion, clear, entriesBelow, fill, solidOf } from './regions';
 import { redistance } from './solve';
 
 /**

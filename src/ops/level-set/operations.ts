@@ -5,7 +5,7 @@ import type { Gpu } from '../../gpu/gpu';
 import { isLevelSet } from '../../model/channel';
 import { changedLattice, type Lattice } from '../../model/lattice';
 import type { Grid } from '../../tree/grid';
-import { dilateTopology, neighbourStencils } from '../../tree/sets/morphology';
+import { bare } from '../../tree/layer';
 import { checkedFactor, coarseLattice, fineLattice } from '../../tree/sets/rescale';
 import type { Cancellable } from '../../tree/source';
 import { subtractLayers } from '../../tree/tiles/layers';
@@ -22,7 +22,7 @@ import type { ForLevelSets } from './dispatch';
 import { spreadBy } from './morphology';
 import { onBand } from './on-band';
 import { type Change, inTurn } from './rebuild';
-import { bare, expanded } from './regions';
+import { besideRegion } from './regions';
 import { resampleBand } from './resample';
 import { reshapeSelected, sculpt } from './sculpt';
 import { cropBand } from './solids';
@@ -135,11 +135,10 @@ export const removeIslands: ForLevelSets<[Grid, { readonly minVoxels: number } &
         toMask(gpu, owned.use(band.with({ lattice: { ...band.lattice, pinned: true } })), work),
       );
       const large = await kept(work, ofVoxels(gpu, solid, options));
-      const small = await expanded(work, await subtractLayers(work, solid.layers, large.layers));
-      if (small.voxelCount === 0) return band.share();
+      const small = await subtractLayers(work, solid.layers, large.layers);
+      if (large.voxelCount === solid.voxelCount) return band.share();
       // Their surfaces lie within a voxel of their insides.
-      const grown = await kept(work, dilateTopology(gpu, small, neighbourStencils(26), work));
-      const region = await subtractLayers(work, [bare(1, grown)], large.layers);
+      const region = [bare(1, await besideRegion(work, small, large.layers, 26)), ...small];
       return await combine(
         gpu,
         'difference',

@@ -6,21 +6,17 @@ import type { OwnedBuffer } from '../../gpu/buffer';
 import { buildTopology } from '../../tree/build';
 import { bindBand } from '../../tree/closed-band';
 import type { Grid } from '../../tree/grid';
-import type { Layer, Span } from '../../tree/layer';
+import { bare, type Layer } from '../../tree/layer';
 import { leafListSource } from '../../tree/leaf-list';
 import { inNodes } from '../../tree/root-entries';
 import { filterTopology } from '../../tree/sets/filter';
-import { dilateTopology, erodeTopology, neighbourStencils } from '../../tree/sets/morphology';
+import { dilateTopology, erodeTopology, type Neighbours, neighbourStencils } from '../../tree/sets/morphology';
 import type { MarkPass } from '../../tree/source';
 import { cellsOf, subtractLayers } from '../../tree/tiles/layers';
 import { atSpan, kept, type LayerWork, together, without } from '../../tree/tiles/work';
 import { LEAF_BYTES, type Topology } from '../../tree/topology';
 import { distancesOf, fixed } from './band';
 import type { Bricks } from './bricks';
-
-// A region is a set of voxels, held as layers without channels.
-
-export const bare = (span: Span, topology: Topology): Layer => ({ span, topology, channels: [] });
 
 export const ownValuesOf = ({ channels }: Layer) => channels.find(({ isOwn }) => isOwn)?.values;
 
@@ -80,14 +76,19 @@ export async function expanded(work: LayerWork, region: readonly Layer[]): Promi
   return together(work, [await voxelsIn(work, region), await atSpan(work, await cellsOf(work, region), 8, 1)]);
 }
 
-/** The voxels of a region, or with a face on it, that none of `others` has. */
-export async function besideRegion(work: LayerWork, region: readonly Layer[], others = region): Promise<Topology> {
+/** The voxels of a region, or next to it, that none of `others` has. None lies deep in its tiles. */
+export async function besideRegion(
+  work: LayerWork,
+  region: readonly Layer[],
+  others = region,
+  neighbours: Neighbours = 6,
+): Promise<Topology> {
   const { gpu } = work;
-  const faces = neighbourStencils(6);
+  const stencils = neighbourStencils(neighbours);
   const cells = await cellsOf(work, region);
-  const rim = await without(work, cells, await kept(work, erodeTopology(gpu, cells, faces, work)));
+  const rim = await without(work, cells, await kept(work, erodeTopology(gpu, cells, stencils, work)));
   const outermost = await expanded(work, [bare(1, await voxelsIn(work, region)), bare(8, rim)]);
-  const grown = await kept(work, dilateTopology(gpu, outermost, faces, work));
+  const grown = await kept(work, dilateTopology(gpu, outermost, stencils, work));
   return voxelsIn(work, await subtractLayers(work, [bare(1, grown)], others));
 }
 

@@ -5,11 +5,11 @@ import { formatCount } from '../../base/format';
 import { intersectionOfBoxes, unionOfBoxes, vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { MAX_BLEND } from '../../model/band';
-import { changedLattice } from '../../model/lattice';
+import { movedLattice } from '../../model/lattice';
 import { IDENTITY } from '../../model/placement';
-import { Grid, partsOf } from '../../tree/grid';
+import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
-import { kept } from '../../tree/tiles/work';
+import { kept, together } from '../../tree/tiles/work';
 import { voxelsMoved } from '../edit/actions';
 import { packColor, recolored } from '../edit/color';
 import { boxOfSide } from '../edit/frame';
@@ -22,7 +22,7 @@ import { bandOf, distancesOf, fixed } from './band';
 import { combine } from './boolean';
 import { carve } from './carve';
 import { aroundRegion } from './convert';
-import { bare, expanded, solidOf } from './regions';
+import { solidOf } from './regions';
 import { box, type Solid, swept, uploadSolids } from './shapes';
 import { inIndices } from './solids';
 
@@ -110,21 +110,15 @@ export async function reshapeSelected(
   using owned = new DisposableStack();
   const work = { gpu, owned, signal };
   const { lattice, placement } = grid;
-  const all = await expanded(work, [...(await solidOf(work, grid)), bare(1, grid.topology)]);
-  const whole = owned.use(new Grid({ ...partsOf([bare(1, all)]), lattice, placement }));
+  const [inner, ...tiles] = await solidOf(work, grid);
+  const topology = await together(work, [inner.topology, grid.topology]);
+  const whole = owned.use(new Grid({ topology, tiles, lattice, placement }));
   const selected = await kept(work, selectVoxels(gpu, whole, edit.selection, work));
   const region = await kept(work, aroundRegion(work, selected.layers, grid, bandOf(grid).width));
   if (edit.kind !== 'move')
     return await combine(gpu, edit.kind === 'keep' ? 'intersection' : 'difference', grid, region, work);
   const rest = await kept(work, combine(gpu, 'difference', grid, region, work));
   const lifted = await kept(work, combine(gpu, 'intersection', grid, region, work));
-  const offset = voxelsMoved(grid, edit.offset);
-  const anchor = vec3((axis) => lattice.anchor[axis] + offset[axis] * lattice.voxelSize[axis]);
-  return await combine(
-    gpu,
-    'union',
-    rest,
-    owned.use(lifted.with({ lattice: changedLattice(lattice, { anchor }) })),
-    work,
-  );
+  const moved = owned.use(lifted.with({ lattice: movedLattice(lattice, voxelsMoved(grid, edit.offset)) }));
+  return await combine(gpu, 'union', rest, moved, work);
 }

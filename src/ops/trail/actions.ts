@@ -8,7 +8,7 @@ export type Place = Pick<Grid, 'lattice' | 'placement'>;
 /** Voxels that are given, or that are made of those that the points themselves occupy in some place. */
 export type Voxels = Grid | (Place & { of(occupied: Grid): Promise<Grid> });
 
-/** What a step does to the points that a grid was built from. Its grids have no tiles. */
+/** What a step does to the points that a grid was built from. */
 export type PointAction =
   /**
    * Removes the points that `before` has and `after` lacks, or without `before` all that `after` lacks. Where `after`

@@ -4,9 +4,10 @@ import { vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { COLOR } from '../../model/channel';
 import { createLattice } from '../../model/lattice';
-import { filledChannel } from '../../tree/channels/values';
-import type { Grid } from '../../tree/grid';
+import { type Grid, partsOf } from '../../tree/grid';
+import { bare } from '../../tree/layer';
 import type { Cancellable } from '../../tree/source';
+import { completed } from '../../tree/tiles/layers';
 import { voxelsMoved } from '../edit/actions';
 import { applyEdits } from '../edit/apply';
 import { selectVoxels } from '../edit/select';
@@ -54,10 +55,10 @@ export async function editedVoxels(
   edits: readonly Edit[],
   options: Cancellable,
 ): Promise<Grid> {
-  using blank = edits.some(paintsPoints)
-    ? filledChannel(gpu, { ...COLOR, background: [0] }, voxels.voxelCount)
-    : undefined;
-  using start = voxels.with({ channels: blank ? [blank] : [] });
+  using owned = new DisposableStack();
+  const schemas = edits.some(paintsPoints) ? [{ ...COLOR, background: [0] }] : [];
+  const layers = voxels.layers.map(({ span, topology }) => completed({ gpu, owned }, bare(span, topology), schemas));
+  using start = voxels.with(partsOf(layers));
   return await applyEdits(gpu, start, edits, options);
 }
 

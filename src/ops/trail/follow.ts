@@ -3,9 +3,14 @@ import shader from '../../../shaders/ops/trail/sift.wgsl';
 import { dispose } from '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
+import type { Lattice } from '../../model/lattice';
 import { type Affine, composed, IDENTITY, inverted } from '../../model/placement';
-import { Grid } from '../../tree/grid';
+import { Grid, partsOf } from '../../tree/grid';
+import { bare } from '../../tree/layer';
+import { dilateTopology, neighbourStencils } from '../../tree/sets/morphology';
 import type { Cancellable } from '../../tree/source';
+import { holding, opened } from '../../tree/tiles/layers';
+import { kept } from '../../tree/tiles/work';
 import { locate } from '../point-channels/passes';
 import { type PointChunk, PointCloud } from '../points/cloud';
 import { bindPoints } from '../points/quantiser';
@@ -101,22 +106,39 @@ class Follower implements Disposable {
   private async voxels(voxels: Voxels): Promise<Grid> {
     const { placement, lattice } = voxels;
     this.enter(placement);
-    if (voxels instanceof Grid) return voxels.share();
-    using cloud = new PointCloud({ chunks: this.states.map(({ chunk }) => chunk), sources: [], skipped: 0 });
-    using occupied = await voxelize(this.gpu, cloud, lattice, this.options);
+    if (voxels instanceof Grid) return this.nearPoints(voxels);
+    using occupied = await this.occupied(lattice);
     using placed = occupied.with({ placement });
-    return await voxels.of(placed);
+    using made = await voxels.of(placed);
+    return await this.nearPoints(made);
   }
 
-  private async sift({ before, after, sparesHidden }: PointAction & { kind: 'sift' }): Promise<void> {
+  private async occupied(lattice: Lattice): Promise<Grid> {
+    using cloud = new PointCloud({ chunks: this.states.map(({ chunk }) => chunk), sources: [], skipped: 0 });
+    return await voxelize(this.gpu, cloud, lattice, this.options);
+  }
+
+  /** The grid with leaves in place of the tiles at or next to a point, and without the others. */
+  private async nearPoints(grid: Grid): Promise<Grid> {
+    if (grid.tiles.length === 0) return grid.share();
+    using owned = new DisposableStack();
+    const work = { gpu: this.gpu, owned, signal: this.options.signal };
+    const { topology } = await kept(work, this.occupied({ ...grid.lattice, pinned: true }));
+    const near = await kept(work, dilateTopology(this.gpu, topology, neighbourStencils(26), work));
+    const [voxels] = await opened(work, grid.layers, holding(work, [bare(1, near)]));
+    return grid.with(partsOf([voxels]));
+  }
+
+  private async sift(action: PointAction & { kind: 'sift' }): Promise<void> {
     const { gpu } = this;
-    using kept = await this.voxels(after);
+    using after = await this.voxels(action.after);
+    using before = action.before && (await this.nearPoints(action.before));
     for (const state of this.states) {
       const { chunk, removed } = state;
-      const [points, earlier] = [kept, before].map((grid) => grid && bindPoints(chunk, grid.lattice));
+      const [points, earlier] = [after, before].map((grid) => grid && bindPoints(chunk, grid.lattice));
       if (!points) continue;
       const { constants } = points;
-      const resources = { ...points.resources, ...kept.topology.bind('grid'), removed };
+      const resources = { ...points.resources, ...after.topology.bind('grid'), removed };
       const work = { count: chunk.records, steps: 4 };
       if (before && earlier) {
         using closeness = gpu.allocate(chunk.records * 4);
@@ -124,12 +146,12 @@ class Follower implements Disposable {
         gpu.forEach(shader, 'measureCloseness', work, bound, constants);
         gpu.forEach(shader, 'removeDeserted', work, { ...resources, closeness }, constants);
       } else {
-        using spared = (sparesHidden ? hiddenRecords : noRecords)(gpu, chunk);
+        using spared = (action.sparesHidden ? hiddenRecords : noRecords)(gpu, chunk);
         gpu.forEach(shader, 'removeOutside', chunk.records, { ...resources, spared }, constants);
       }
-      if (!kept.colors) continue;
+      if (!after.colors) continue;
       const paint = (state.paint ??= this.owned.use(gpu.zeroed(chunk.records * 4)));
-      gpu.forEach(shader, 'takePaint', chunk.records, { ...resources, colors: kept.colors.values, paint }, constants);
+      gpu.forEach(shader, 'takePaint', chunk.records, { ...resources, colors: after.colors.values, paint }, constants);
     }
   }
 }

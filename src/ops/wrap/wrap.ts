@@ -10,10 +10,11 @@ import type { BandOptions } from '../../model/band';
 import type { Lattice } from '../../model/lattice';
 import { allocateByRank } from '../../tree/channels/channel';
 import { Grid } from '../../tree/grid';
+import { bare } from '../../tree/layer';
 import { inNodes, volumeOf } from '../../tree/root-entries';
 import type { Cancellable } from '../../tree/source';
 import { cellsInBoxes } from '../../tree/tiles/boxes';
-import { atSpan, kept, without } from '../../tree/tiles/work';
+import { atSpan, without } from '../../tree/tiles/work';
 import { LEAF_BYTES } from '../../tree/topology';
 import { componentAt } from '../islands/islands';
 import { bandFor, bindLevelSet, fixed } from '../level-set/band';
@@ -21,7 +22,7 @@ import type { Bricks } from '../level-set/bricks';
 import { aroundRegion, toLevelSet } from '../level-set/convert';
 import { offsetBy, smoothBy } from '../level-set/offset';
 import { type Change, inTurn, rebuild, withWidth } from '../level-set/rebuild';
-import { bare, expanded, solidOf } from '../level-set/regions';
+import { expanded, solidOf } from '../level-set/regions';
 import { blur, redistance } from '../level-set/solve';
 import { checkFixedPointRange, grownBox } from '../mesh/fixed-point';
 import type { PointCloud } from '../points/cloud';
@@ -57,7 +58,7 @@ async function filled(gpu: Gpu, grid: Grid, { signal }: Cancellable): Promise<Gr
   }
   const space = await atSpan(work, await cellsInBoxes(work, [box]), 8, 1);
   const air = await without(work, space, await expanded(work, await solidOf(work, grid)));
-  const outside = await kept(work, componentAt(gpu, air, box.min, { neighbours: 6, signal }));
+  const [{ topology: outside }] = await componentAt(work, [bare(1, air)], box.min, 6);
   return await aroundRegion(work, [bare(1, await without(work, space, outside))], grid, WIDTH);
 }
 

@@ -1,8 +1,6 @@
 import clip from '../../../shaders/tree/sets/clip.wgsl';
 import packFlags from '../../../shaders/tree/sets/pack-flags.wgsl';
 import prune from '../../../shaders/tree/sets/prune.wgsl';
-import { InputError } from '../../base/errors';
-import { formatCount } from '../../base/format';
 import { type Box, intersectionOfBoxes } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
@@ -79,11 +77,6 @@ export async function pruneTopology(
   keep: ArrayLike<number | boolean>,
   options: Cancellable,
 ): Promise<Topology> {
-  if (keep.length !== source.voxelCount) {
-    throw new InputError(
-      `The mask has ${formatCount(keep.length)} entries for ${formatCount(source.voxelCount)} voxels.`,
-    );
-  }
   using mask = gpu.allocate(Math.ceil(keep.length / 32) * 4);
   await uploadFlags(gpu, asFlagBytes(keep), mask);
   return await filterTopology(gpu, source, { shader: prune, resources: { mask }, steps: 4 }, options);

@@ -38,6 +38,30 @@ export function partOf(work: LayerWork, layer: Layer, topology: Topology): Layer
   return valued(work, layer.span, topology, [[layer, translation(ZERO)]]);
 }
 
+/** Layers that have the same channels and no voxel in common, as one of each span, with the smallest first. */
+export async function merged(work: LayerWork, layers: readonly Layer[]): Promise<Layer[]> {
+  const result: Layer[] = [];
+  for (const span of SPANS) {
+    const all = layers.filter((layer) => layer.span === span);
+    const filled = all.filter(({ topology }) => topology.voxelCount > 0);
+    const lenders = filled.map((layer) => [layer, translation(ZERO)] as const);
+    if (filled.length < 2) result.push(...[...filled, ...all].slice(0, 1));
+    else
+      result.push(
+        valued(
+          work,
+          span,
+          await together(
+            work,
+            filled.map(({ topology }) => topology),
+          ),
+          lenders,
+        ),
+      );
+  }
+  return result;
+}
+
 /** @param offset In voxels: a multiple of the layer's span. */
 export async function movedLayer(work: LayerWork, layer: Layer, offset: Vec3): Promise<Layer> {
   const steps = vec3((axis) => offset[axis] / layer.span);

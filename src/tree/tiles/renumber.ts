@@ -4,11 +4,12 @@ import type { Lattice } from '../../model/lattice';
 import { scaled } from '../../model/placement';
 import { offsetInto } from '../channels/carry';
 import { Grid, partsOf } from '../grid';
-import type { Layer } from '../layer';
+import { bare, type Layer } from '../layer';
 import type { Cancellable } from '../source';
 import { Topology } from '../topology';
-import { movedLayer, opened } from './layers';
+import { merged, movedLayer, opened, subtractLayers, tilesOf } from './layers';
 import { remakingTiles, type TileRule } from './rules';
+import { solidsAmong } from './solids';
 import { changeWhole } from './whole';
 
 /** The same voxels, with the indices that they have on a lattice that differs from theirs by whole voxels. */
@@ -23,10 +24,15 @@ export function renumbered(gpu: Gpu, grid: Grid, lattice: Lattice, options: Canc
     const isAstride = ({ span }: Layer) => offset.some((voxels) => voxels % span !== 0);
     const none = work.owned.use(Topology.empty(gpu));
     const layers: Layer[] = [];
-    for (const layer of await opened(work, source.layers, (tiles) => (isAstride(tiles) ? tiles.topology : none))) {
+    let rest = source.layers;
+    for (const { cells, channels } of await solidsAmong(work, rest.filter(isAstride))) {
+      rest = await subtractLayers(work, rest, await tilesOf(work, cells));
+      layers.push(...(await tilesOf(work, (await movedLayer(work, bare(8, cells), offset)).topology, channels)));
+    }
+    for (const layer of await opened(work, rest, (tiles) => (isAstride(tiles) ? tiles.topology : none))) {
       if (!isAstride(layer)) layers.push(await movedLayer(work, layer, offset));
     }
-    return work.owned.use(new Grid({ ...partsOf(layers), lattice: pinned }));
+    return work.owned.use(new Grid({ ...partsOf(await merged(work, layers)), lattice: pinned }));
   };
   const tiles = offset.every((voxels) => voxels % 8 === 0) ? movingTiles : remakingTiles(scaled([1, 1, 1], offset));
   return changeWhole(gpu, grid, { apply, tiles, renumbers: true }, options);

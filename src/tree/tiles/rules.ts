@@ -1,15 +1,11 @@
-import equal from '../../../shaders/tree/tiles/equal.wgsl';
-import { type Affine, composed, inverted, turnedBy } from '../../model/placement';
-import { spreadOf, widening } from '../affine-map';
+import type { Affine } from '../../model/placement';
 import { Grid, partsOf } from '../grid';
 import type { Layer } from '../layer';
-import { coverOf } from '../sets/cover';
-import { filterTopology } from '../sets/filter';
-import { dilateTopology, erodeTopology, neighbourStencils } from '../sets/morphology';
+import { erodeTopology, neighbourStencils } from '../sets/morphology';
 import type { Topology } from '../topology';
-import { withoutTiles } from './expand';
-import { cellsOf, completed, holding, opened, subtractLayers, tilesOf } from './layers';
-import { common, kept, type LayerWork, without } from './work';
+import { cellsOf, completed, holding, merged, opened, subtractLayers, tilesOf } from './layers';
+import { solidOnto, solidsAmong } from './solids';
+import { kept, type LayerWork, without } from './work';
 
 /** An operation that knows only voxels in leaves. It does not shift their indices. */
 export type LeafOperation = (grid: Grid) => Promise<Grid>;
@@ -39,10 +35,6 @@ const holdingCells = (work: LayerWork, cells: Topology) => holding(work, [{ span
 function deeperThan(work: LayerWork, cells: Topology, depth: number): Promise<Topology> {
   return kept(work, erodeTopology(work.gpu, cells, neighbourStencils(26, Math.ceil(depth / 8)), work));
 }
-
-/** Right for any operation, at the cost of the tiles' volume. */
-export const expandingTiles: TileRule = async (work, grid, apply) =>
-  kept(work, apply(await kept(work, withoutTiles(work.gpu, grid, work))));
 
 /** For an operation that does to a tile what it does to a voxel, such as a test of its value. */
 export const tilesAsVoxels: TileRule = async (work, grid, apply) => {
@@ -80,49 +72,22 @@ export function openingTileRims(bite: number, context: number): TileRule {
   };
 }
 
-/** The entries of a layer that have, in every channel, the value of the first entry of `model`. */
-async function equalTo(work: LayerWork, layer: Layer, model: Layer): Promise<Topology> {
-  let { topology } = layer;
-  for (const [at, { values, components }] of layer.channels.entries()) {
-    const resources = { values, row: model.channels[at].values, params: { components } };
-    const filter = { shader: equal, resources, steps: 64 * components };
-    topology = await common(work, topology, await kept(work, filterTopology(work.gpu, layer.topology, filter, work)));
-  }
-  return topology;
-}
-
 /**
- * For an operation that moves voxels to another lattice. The tiles that have the value of the largest are one solid,
- * whose inside is made anew of tiles. Its rim and any other tiles go through the operation as voxels.
+ * For an operation that moves voxels to another lattice. The inside of each solid is made anew of tiles. Their rims and
+ * any other tiles go through the operation as voxels.
  * @param toTarget From the grid's indices to the result's.
  * @param reach How many of the grid's voxels past its own extent a new voxel may take values from.
  */
 export function remakingTiles(toTarget: Affine, reach = 0): TileRule {
   return async (work, grid, apply) => {
-    const { gpu } = work;
-    const largest = grid.tiles.reduce((a, b) => (b.span > a.span ? b : a));
-    const solid = [];
-    for (const layer of grid.tiles) solid.push({ span: layer.span, topology: await equalTo(work, layer, largest) });
-    const cells = await cellsOf(work, solid);
-
-    const fromCells = widening([8, 8, 8]);
-    const forth = composed(inverted(fromCells), composed(toTarget, fromCells));
-    const back = inverted(forth);
-    const cover = (topology: Topology) => kept(work, coverOf(gpu, topology, forth, work, { own: reach / 8, other: 0 }));
-    // The box around a turned cube reaches past it, and must stay within the shell.
-    const overreach = Math.max(...turnedBy({ matrix: back.matrix.map(Math.abs) }, spreadOf(forth)));
-    const stencils = neighbourStencils(26, Math.max(1, Math.ceil((overreach - 1) / 2 - 1e-6)));
-    const shell = await without(work, await kept(work, dilateTopology(gpu, cells, stencils, work)), cells);
-    const touched = await cover(cells);
-    const core = await without(work, touched, await cover(shell));
-    const needed = await kept(
-      work,
-      coverOf(gpu, await without(work, touched, core), back, work, { own: 0, other: reach / 8 }),
-    );
-
-    const hidden = await without(work, cells, needed);
-    const open = holdingCells(work, await without(work, await cellsOf(work, grid.tiles), hidden));
-    const [voxels] = await opened(work, grid.layers, open);
-    return besideTiles(work, await applyTo(work, grid, voxels, apply), await tilesOf(work, core, largest.channels));
+    const tiles: Layer[] = [];
+    let shown = await cellsOf(work, grid.tiles);
+    for (const solid of await solidsAmong(work, grid.tiles)) {
+      const { core, rim } = await solidOnto(work, solid.cells, toTarget, reach);
+      shown = await without(work, shown, await without(work, solid.cells, rim));
+      tiles.push(...(await tilesOf(work, core, solid.channels)));
+    }
+    const [voxels] = await opened(work, grid.layers, holdingCells(work, shown));
+    return besideTiles(work, await applyTo(work, grid, voxels, apply), await merged(work, tiles));
   };
 }

@@ -1,7 +1,7 @@
 import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
 import { allocateChannel } from '../channels/channel';
-import { Grid } from '../grid';
+import { Grid, partsOf } from '../grid';
 import type { Layer } from '../layer';
 import type { Cancellable } from '../source';
 import { Topology } from '../topology';
@@ -32,6 +32,11 @@ export async function withRestOf(
   const inside = source.inside && (await subtractLayers(work, await rest(source.inside, active.layers), inactive));
   const { placement, metadata } = source;
   return Grid.place(work.gpu, { ...active, inside, inactive, placement, metadata }, work);
+}
+
+/** `source` with these as its active voxels and tiles, in the same indices. The voxels come first. */
+export function withLayers(work: LayerWork, source: Grid, layers: readonly Layer[]): Promise<Grid> {
+  return withRestOf(work, source, work.owned.use(new Grid({ ...partsOf(layers), lattice: source.lattice })));
 }
 
 /** Applies an operation on leaves to all of a grid: its tiles, its inactive values, its placement and its metadata. */
