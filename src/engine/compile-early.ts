@@ -2,7 +2,6 @@ import boxes from '../../shaders/tree/build/candidates-box.wgsl';
 import count from '../../shaders/tree/build/count.wgsl';
 import linkLowers from '../../shaders/tree/build/link-lowers.wgsl';
 import linkUppers from '../../shaders/tree/build/link-uppers.wgsl';
-import listTiles from '../../shaders/tree/build/list-tiles.wgsl';
 import measure from '../../shaders/tree/build/measure.wgsl';
 import rank from '../../shaders/tree/build/rank.wgsl';
 import reorder from '../../shaders/tree/channels/reorder.wgsl';
@@ -13,7 +12,6 @@ import type { SourceKind } from './recipe';
 const BUILDER: readonly KernelName[] = [
   [boxes, 'listBox', {}],
   [count, 'countLeaves', {}],
-  [listTiles, 'listTiles', {}],
   [linkLowers, 'linkLowers', {}],
   [linkUppers, 'linkUppers', {}],
   [measure, 'measureLowers', {}],

@@ -1,10 +1,12 @@
 import { alignUp } from '../base/bytes';
-import { type Allocation, OwnedBuffer } from './buffer';
+import { type Allocation, OwnedBuffer, type Piece } from './buffer';
 import type { Faults } from './faults';
 import type { Kernel } from './kernel';
-import { type Resources, type Shader, type StructValue, wordViews, writeStruct } from './shader';
+import { type Resources, type StructLayout, type StructValue, wordViews, writeStruct } from './shader';
 
 const UNIFORM_BYTES = 2 ** 18;
+/** The first slot stays zero. That is the `dispatchSlice` of nearly every dispatch. */
+const SLOT_BYTES = 256;
 /** More than the uniforms of any one kernel. */
 const UNIFORM_RESERVE = 2 ** 16;
 
@@ -37,7 +39,7 @@ export class CommandStream implements Disposable {
   private readonly dispatches: Dispatch[] = [];
   private readonly uniforms: GPUBuffer;
   private readonly uniformWords = wordViews(new ArrayBuffer(UNIFORM_BYTES));
-  private uniformBytes = 0;
+  private uniformBytes = SLOT_BYTES;
   private readonly ids = new WeakMap<object, number>();
   private nextId = 0;
 
@@ -59,8 +61,7 @@ export class CommandStream implements Disposable {
   }
 
   /** The buffer, for a command that is about to be recorded. */
-  use(buffer: OwnedBuffer): GPUBuffer {
-    const { allocation } = buffer;
+  use({ allocation }: Pick<Piece, 'allocation'>): GPUBuffer {
     allocation.usedIn = this.submission;
     return allocation.raw;
   }
@@ -90,53 +91,47 @@ export class CommandStream implements Disposable {
     return encoder;
   }
 
-  clear(buffer: OwnedBuffer, offset: number, size: number): void {
-    const isUnused = !this.isPending(buffer.allocation);
+  clear(piece: Piece): void {
+    const isUnused = !this.isPending(piece.allocation);
     const encoder = isUnused ? (this.encoder ??= this.device.createCommandEncoder()) : this.transfers();
-    encoder.clearBuffer(this.use(buffer), offset, size);
+    encoder.clearBuffer(this.use(piece), piece.offset, piece.size);
   }
 
-  write({ allocation }: OwnedBuffer, offset: number, data: ArrayBufferView): void {
+  write({ allocation, offset, size, done }: Piece, data: ArrayBufferView): void {
     // The queue would put this write ahead of commands that are recorded but not yet submitted.
     if (this.isPending(allocation)) this.submit();
-    this.device.queue.writeBuffer(allocation.raw, offset, data.buffer, data.byteOffset, data.byteLength);
+    this.device.queue.writeBuffer(allocation.raw, offset, data.buffer, data.byteOffset + done, size);
     this.queued++;
   }
 
-  dispatch(
-    kernel: Kernel,
-    shader: Shader,
-    resources: Resources,
-    x: number,
-    y: number,
-    steps = 0,
-    firstGroup = 0,
-  ): void {
+  dispatch(kernel: Kernel, resources: Resources, x: number, y: number, steps: number, firstGroup: number): void {
     const isFull = this.uniformBytes > UNIFORM_BYTES - UNIFORM_RESERVE;
     if (isFull || this.steps + steps > this.stepsPerSubmission) this.submit();
     this.steps += steps;
     const offsets: number[] = [];
     const ids: number[] = [];
-    for (const binding of kernel.bindings) {
-      const resource = binding.name === 'dispatchSlice' ? { firstGroup } : resources[binding.name];
-      if (!resource) throw new Error(`${kernel.label} needs ${binding.name}`);
-      if (resource instanceof OwnedBuffer) {
-        this.use(resource);
-        ids.push(resource.allocation.id);
-      } else if (binding.kind === 'uniform') {
-        const layout = shader.structs[binding.struct];
-        writeStruct(layout, resource as StructValue, this.uniformWords, this.uniformBytes);
-        offsets.push(this.uniformBytes);
-        this.uniformBytes += alignUp(layout.size, 256);
+    for (const { name, struct, part } of kernel.slots) {
+      if (struct && name === 'dispatchSlice') {
+        offsets.push(firstGroup === 0 ? 0 : this.addUniform(struct, { firstGroup }));
+        continue;
+      }
+      const resource = resources[name];
+      if (!resource) throw new Error(`${kernel.label} needs ${name}`);
+      if (struct) {
+        offsets.push(this.addUniform(struct, resource as StructValue));
+      } else if (resource instanceof OwnedBuffer) {
+        const allocation = resource.allocationOf(part);
+        allocation.usedIn = this.submission;
+        ids.push(allocation.id);
       } else {
         ids.push(this.idOf(resource as GPUTexture));
       }
     }
-    const group = kernel.bindGroup(ids, (binding) => {
-      const resource = resources[binding.name];
-      if (resource instanceof OwnedBuffer) return { buffer: resource.allocation.raw, offset: resource.start };
-      if (binding.kind !== 'uniform') return (resource as GPUTexture).createView();
-      return { buffer: this.uniforms, size: alignUp(shader.structs[binding.struct].size, 16) };
+    const group = kernel.bindGroup(ids, ({ name, struct, part }) => {
+      if (struct) return { buffer: this.uniforms, size: alignUp(struct.size, 16) };
+      const resource = resources[name];
+      if (!(resource instanceof OwnedBuffer)) return (resource as GPUTexture).createView();
+      return { buffer: resource.allocationOf(part).raw, offset: resource.start };
     });
     this.dispatches.push({ kernel, group, offsets, x, y });
   }
@@ -145,12 +140,12 @@ export class CommandStream implements Disposable {
     if (this.isRecording) {
       const { queue } = this.device;
       this.queued++;
-      if (this.uniformBytes > 0)
+      if (this.uniformBytes > SLOT_BYTES)
         queue.writeBuffer(this.uniforms, 0, this.uniformWords.u32.buffer, 0, this.uniformBytes);
       this.faults.watch('validation', () => queue.submit([this.transfers().finish()]));
     }
     this.encoder = undefined;
-    this.uniformBytes = 0;
+    this.uniformBytes = SLOT_BYTES;
     this.steps = 0;
     this.submission++;
     this.onSubmitted();
@@ -158,5 +153,12 @@ export class CommandStream implements Disposable {
 
   [Symbol.dispose](): void {
     this.uniforms.destroy();
+  }
+
+  private addUniform(struct: StructLayout, value: StructValue): number {
+    const offset = this.uniformBytes;
+    writeStruct(struct, value, this.uniformWords, offset);
+    this.uniformBytes += alignUp(struct.size, SLOT_BYTES);
+    return offset;
   }
 }

@@ -16,9 +16,9 @@ export async function requestDevice({ limits = 'adapter' }: DeviceOptions = {}):
     throw new NoGpuError('No WebGPU adapter was found. Install a GPU driver, or Chromium for its software driver.');
   }
   if (limits === 'default') return adapter.requestDevice();
-  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+  const { maxBufferSize, maxStorageBufferBindingSize, maxStorageBuffersPerShaderStage } = adapter.limits;
   return adapter.requestDevice({
-    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
+    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize, maxStorageBuffersPerShaderStage },
     requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
   });
 }

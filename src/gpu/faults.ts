@@ -38,18 +38,26 @@ export class Faults implements Disposable {
     try {
       return call();
     } finally {
-      const verdict = this.device.popErrorScope().then((error) => error && this.note(error));
-      this.judged = Promise.allSettled([this.judged, verdict]).then(() => undefined);
+      const earlier = this.judged;
+      this.judged = this.device.popErrorScope().then(
+        (error) => (error && this.note(error), earlier),
+        () => earlier,
+      );
     }
   }
 
   /** Waits for `work`, and throws if anything submitted before it failed, other than in the given past. */
   async guard<T>(work: Promise<T>, { known } = this.past): Promise<T> {
-    const [outcome] = await Promise.allSettled([work, this.judged]);
-    this.throwIfFailed(known);
-    if (outcome.status === 'fulfilled') return outcome.value;
-    // Mapping fails for no other reason, and it may do so before `device.lost` settles.
-    throw new DeviceLostError('The GPU device was lost.', { cause: outcome.reason });
+    const { judged } = this;
+    try {
+      return await work;
+    } catch (cause) {
+      // Mapping fails for no other reason, and it may do so before `device.lost` settles.
+      throw new DeviceLostError('The GPU device was lost.', { cause });
+    } finally {
+      await judged;
+      this.throwIfFailed(known);
+    }
   }
 
   /** A shared device outlives this, and its owner's errors must then reach the console again. */

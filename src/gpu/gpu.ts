@@ -11,6 +11,7 @@ import { CommandStream } from './commands';
 import { Faults } from './faults';
 import { type Constants, KernelCache, type KernelName } from './kernel';
 import type { Bound, KernelTable, Resources, Shader } from './shader';
+import { SpanningShaders } from './spanning';
 import { StagingPool } from './staging';
 
 const UPLOAD_BYTES = 2 ** 24;
@@ -44,10 +45,14 @@ function sizeClass(size: number): number {
 export class Gpu implements Disposable {
   /** The most bytes that one buffer may hold. */
   readonly maxBufferBytes: number;
+  /** The length of each buffer of an array that spans several. */
+  partBytes: number;
   readonly commands: CommandStream;
   /** Set while a drag is being built. See `AllocationHints`. */
   isPassing = false;
   private readonly kernels: KernelCache;
+  /** Made with the first array that spans buffers. Until then, no dispatch need look for one. */
+  private spanning: SpanningShaders | undefined;
   private readonly faults: Faults;
   private readonly uploads: StagingPool;
   private readonly readbacks: StagingPool;
@@ -62,7 +67,7 @@ export class Gpu implements Disposable {
     readonly device: GPUDevice,
     private readonly allocator: BudgetAllocator,
   ) {
-    this.maxBufferBytes = largestBinding(device);
+    this.partBytes = this.maxBufferBytes = largestBinding(device);
     this.kernels = new KernelCache(device);
     this.uploads = new StagingPool(device, 'upload');
     this.readbacks = new StagingPool(device, 'readback');
@@ -89,6 +94,18 @@ export class Gpu implements Disposable {
     );
   }
 
+  /** Like `allocate`, in as many buffers as it takes. Kernels must declare it as an array of numbers or vectors. */
+  allocateSpanning(size: number): OwnedBuffer {
+    const { partBytes } = this;
+    if (size <= partBytes) return this.allocate(size);
+    this.spanning ??= new SpanningShaders(this.device);
+    using stack = new DisposableStack();
+    const [first, ...parts] = Array.from({ length: Math.ceil(size / partBytes) }, (_, part) =>
+      stack.use(this.allocate(Math.min(partBytes, size - part * partBytes))),
+    );
+    return new OwnedBuffer(first.allocation, size, { partBytes, parts });
+  }
+
   /** Whether this much may be taken to save time: a small part of what the budget has left. */
   hasRoomFor(size: number): boolean {
     return size <= Math.min(this.maxBufferBytes, (this.allocator.budgetBytes - this.allocator.liveBytes) / 8);
@@ -108,15 +125,18 @@ export class Gpu implements Disposable {
   }
 
   clear(buffer: OwnedBuffer, offset = 0, size = alignUp(buffer.size, 4) - offset): void {
-    this.commands.clear(buffer, offset, size);
+    for (const piece of buffer.piecesOf(offset, size)) this.commands.clear(piece);
   }
 
   copy(from: BufferRange, to: OwnedBuffer, offset = 0): void {
-    this.copyOut(from, this.commands.use(to), offset);
+    for (const piece of to.piecesOf(offset, sizeOf(from))) {
+      const part = { buffer: from.buffer, offset: (from.offset ?? 0) + piece.done, size: piece.size };
+      this.copyOut(part, this.commands.use(piece), piece.offset);
+    }
   }
 
   write(buffer: OwnedBuffer, offset: number, data: ArrayBufferView): void {
-    this.commands.write(buffer, offset, data);
+    for (const piece of buffer.piecesOf(offset, data.byteLength)) this.commands.write(piece, data);
   }
 
   /** Like `write`, through mapped memory, which is several times faster for bulk data and waits when the GPU lags. */
@@ -124,7 +144,7 @@ export class Gpu implements Disposable {
     for (let done = 0; done < data.byteLength; done += UPLOAD_BYTES) {
       while (this.uploading.size >= UPLOADS_IN_FLIGHT) await hastened(this.device, Promise.race(this.uploading));
       const size = Math.min(UPLOAD_BYTES, data.byteLength - done);
-      const target = this.commands.use(buffer);
+      const targets = buffer.piecesOf(offset + done, size);
       const staging = this.uploads.take(size);
       try {
         new Uint8Array(staging.getMappedRange(0, size)).set(new Uint8Array(data.buffer, data.byteOffset + done, size));
@@ -135,7 +155,8 @@ export class Gpu implements Disposable {
         throw error;
       }
       staging.unmap();
-      this.commands.transfers().copyBufferToBuffer(staging, 0, target, offset + done, size);
+      for (const to of targets)
+        this.commands.transfers().copyBufferToBuffer(staging, to.done, this.commands.use(to), to.offset, to.size);
       this.flush();
       const remapped: Promise<void> = staging
         .mapAsync(GPUMapMode.WRITE)
@@ -160,27 +181,19 @@ export class Gpu implements Disposable {
     resources: NoInfer<Bound<Kernels[Entry]>>,
     constants: Constants = {},
   ): void {
-    const dispatch = (x: number, y: number, steps?: number, first?: number) =>
-      this.commands.dispatch(
-        this.kernels.get(shader, entry, constants),
-        shader,
-        resources as Resources,
-        x,
-        y,
-        steps,
-        first,
-      );
-    if (typeof groups !== 'number' && 'length' in groups) {
-      if (groups[0] > 0 && groups[1] > 0) dispatch(...groups);
-      return;
-    }
+    const isArea = typeof groups !== 'number' && 'length' in groups;
+    if (isArea ? groups[0] <= 0 || groups[1] <= 0 : (typeof groups === 'number' ? groups : groups.count) <= 0) return;
+    const bound = resources as Resources;
+    const kernel = this.kernels.get(this.spanning?.suiting(shader, entry, bound) ?? shader, entry, constants);
+    if (isArea) return this.commands.dispatch(kernel, bound, groups[0], groups[1], 0, 0);
     const { count, steps, total = Infinity } = typeof groups === 'number' ? { count: groups, steps: GROUP } : groups;
     const budget = this.commands.stepsPerSubmission;
     // A power of two fills whole rows, so no slice runs on into the next.
     const perSlice = total <= budget ? count : 2 ** Math.max(0, Math.floor(Math.log2(budget / steps)));
     for (let first = 0; first < count; first += perSlice) {
       const size = Math.min(perSlice, count - first);
-      dispatch(Math.min(size, GROUPS_PER_ROW), Math.ceil(size / GROUPS_PER_ROW), Math.min(size * steps, total), first);
+      const rows = Math.ceil(size / GROUPS_PER_ROW);
+      this.commands.dispatch(kernel, bound, Math.min(size, GROUPS_PER_ROW), rows, Math.min(size * steps, total), first);
     }
   }
 
@@ -310,8 +323,10 @@ export class Gpu implements Disposable {
 
   private copyOut(from: BufferRange, to: GPUBuffer, offset: number): number {
     const size = sizeOf(from);
-    const start = from.buffer.start + (from.offset ?? 0);
-    this.commands.transfers().copyBufferToBuffer(this.commands.use(from.buffer), start, to, offset, size);
+    for (const piece of from.buffer.piecesOf(from.offset, size)) {
+      const source = this.commands.use(piece);
+      this.commands.transfers().copyBufferToBuffer(source, piece.offset, to, offset + piece.done, piece.size);
+    }
     return size;
   }
 

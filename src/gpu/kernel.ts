@@ -1,9 +1,19 @@
-import type { Binding, Shader } from './shader';
+import type { Binding, Shader, StructLayout } from './shader';
 
 /** Values for a shader's `override` declarations. Each distinct set compiles a pipeline of its own. */
 export type Constants = Readonly<Record<string, number>>;
 
 export type KernelName = readonly [shader: Shader, entry: string, constants: Constants];
+
+/** A binding as a dispatch fills it. */
+export interface Slot {
+  readonly name: string;
+  readonly binding: number;
+  /** Of a uniform. */
+  readonly struct: StructLayout | undefined;
+  /** Of an array that spans several buffers. */
+  readonly part: number;
+}
 
 const MAX_CACHED_BIND_GROUPS = 256;
 
@@ -36,7 +46,7 @@ function constantsUsed({ name: shader, overrides }: Shader, entryPoint: string, 
 export class Kernel {
   readonly label: string;
   /** In binding order, which is the order of dynamic offsets. */
-  readonly bindings: readonly Binding[];
+  readonly slots: readonly Slot[];
   private readonly descriptor: GPUComputePipelineDescriptor;
   private compiled: GPUComputePipeline | undefined;
   private readonly layout: GPUBindGroupLayout;
@@ -51,8 +61,14 @@ export class Kernel {
   ) {
     this.label = `${shader.name}.${entryPoint}`;
     if (!(entryPoint in shader.entries)) throw new Error(`There is no kernel ${this.label}`);
-    this.bindings = shader.entries[entryPoint].toSorted((a, b) => a.binding - b.binding);
-    this.layout = device.createBindGroupLayout({ entries: this.bindings.map(layoutEntry) });
+    const bindings = shader.entries[entryPoint].toSorted((a, b) => a.binding - b.binding);
+    this.slots = bindings.map((binding) => ({
+      name: binding.name,
+      binding: binding.binding,
+      struct: binding.kind === 'uniform' ? shader.structs[binding.struct] : undefined,
+      part: binding.part ?? 0,
+    }));
+    this.layout = device.createBindGroupLayout({ entries: bindings.map(layoutEntry) });
     this.descriptor = {
       label: this.label,
       layout: device.createPipelineLayout({ bindGroupLayouts: [this.layout] }),
@@ -70,13 +86,13 @@ export class Kernel {
   }
 
   /** Pooled buffers come back in the same roles, and making a bind group costs more than recording a dispatch. */
-  bindGroup(ids: readonly number[], resourceOf: (binding: Binding) => GPUBindingResource): GPUBindGroup {
+  bindGroup(ids: readonly number[], resourceOf: (slot: Slot) => GPUBindingResource): GPUBindGroup {
     let hash = 0;
     for (const id of ids) hash = (hash * 31 + id) & 0xffffff;
     const cached = this.bindGroups.get(hash);
     if (cached?.ids.every((id, index) => id === ids[index])) return cached.group;
     if (this.bindGroups.size >= MAX_CACHED_BIND_GROUPS) this.bindGroups.clear();
-    const entries = this.bindings.map((binding) => ({ binding: binding.binding, resource: resourceOf(binding) }));
+    const entries = this.slots.map((slot) => ({ binding: slot.binding, resource: resourceOf(slot) }));
     const group = this.device.createBindGroup({ layout: this.layout, entries });
     this.bindGroups.set(hash, { ids, group });
     return group;

@@ -13,7 +13,7 @@ export interface StructLayout {
   readonly fields: readonly StructField[];
 }
 
-export type Binding = { readonly name: string; readonly binding: number } & (
+export type Binding = { readonly name: string; readonly binding: number; readonly part?: number } & (
   | { readonly kind: 'uniform'; readonly struct: string }
   | { readonly kind: 'storage'; readonly writable: boolean }
   | { readonly kind: 'texture' | 'storageTexture'; readonly format: string }

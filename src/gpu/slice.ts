@@ -2,9 +2,9 @@ import { dispose } from '../base/disposable';
 import { type Allocation, OwnedBuffer } from './buffer';
 import type { Gpu } from './gpu';
 
-function release({ part, usedIn }: Allocation): void {
-  if (part) part.whole.allocation.usedIn = Math.max(part.whole.allocation.usedIn, usedIn);
-  dispose(part?.whole);
+function release({ slice, usedIn }: Allocation): void {
+  if (slice) slice.whole.allocation.usedIn = Math.max(slice.whole.allocation.usedIn, usedIn);
+  dispose(slice?.whole);
 }
 
 /**
@@ -12,7 +12,10 @@ function release({ part, usedIn }: Allocation): void {
  * @param offset A multiple of 256.
  */
 export function sliceOf(gpu: Gpu, buffer: OwnedBuffer, offset: number, size: number): OwnedBuffer {
-  const part = { whole: buffer.share(), offset };
+  const slice = { whole: buffer.share(), offset };
   const { raw, allocatedIn } = buffer.allocation;
-  return new OwnedBuffer({ id: gpu.commands.idOf(part), raw, part, allocatedIn, usedIn: 0, handles: 0, release }, size);
+  return new OwnedBuffer(
+    { id: gpu.commands.idOf(slice), raw, slice, allocatedIn, usedIn: 0, handles: 0, release },
+    size,
+  );
 }

@@ -8,7 +8,7 @@ export interface Affine {
 }
 
 export function scaled(scale: Vec3, translation: Vec3): Affine {
-  return { matrix: AXES.flatMap((row) => AXES.map((column) => (row === column ? scale[row] : 0))), translation };
+  return { matrix: [scale[0], 0, 0, 0, scale[1], 0, 0, 0, scale[2]], translation };
 }
 
 export const IDENTITY = scaled([1, 1, 1], [0, 0, 0]);

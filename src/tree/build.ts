@@ -79,7 +79,7 @@ export async function buildTopology(gpu: Gpu, source: VoxelSource, options: Canc
   for (let isExact = !guess; ; isExact = true) {
     signal?.throwIfAborted();
     if (room.leafCount === 0) return Topology.empty(gpu);
-    using tree = marked.link(room, isExact);
+    using tree = marked.link(room);
     if (source.fill) source.fill(tree);
     else await source.mark(markPass('voxels', tree.leaves, tree.root, { lowers: tree.lowers }));
     using tally = measureTree(gpu, tree);

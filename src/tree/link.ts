@@ -1,7 +1,6 @@
 import count from '../../shaders/tree/build/count.wgsl';
 import linkLowers from '../../shaders/tree/build/link-lowers.wgsl';
 import linkUppers from '../../shaders/tree/build/link-uppers.wgsl';
-import listTiles from '../../shaders/tree/build/list-tiles.wgsl';
 import { dispose } from '../base/disposable';
 import type { Vec3 } from '../base/vec3';
 import type { OwnedBuffer } from '../gpu/buffer';
@@ -56,21 +55,21 @@ export class MarkedLeaves implements Disposable {
     };
   }
 
-  /** @param isExact Otherwise, the nodes come first in buffers with room to spare. */
-  link(room: NodeCounts, isExact: boolean): Tree {
+  /** The nodes come first in their buffers, which may have room to spare. */
+  link(room: NodeCounts): Tree {
     const { gpu, found, marks } = this;
     const { count: candidateCount, list: candidates, root: candidateRoot } = found;
     const tileCount = room.upperOrigins.length;
     using leaves = gpu.allocate(room.leafCount * LEAF_BYTES);
-    using lowers = isExact ? gpu.allocate(room.lowerCount * LOWER_BYTES) : gpu.zeroed(room.lowerCount * LOWER_BYTES);
+    using lowers = gpu.allocate(room.lowerCount * LOWER_BYTES);
     using root = gpu.allocate(rootBytes(tileCount));
-    using tiles = gpu.allocate(tileCount * listTiles.structs.TileEntry.size);
+    using tiles = gpu.allocate(tileCount * linkLowers.structs.TileEntry.size);
     using lowerOfCandidate = gpu.allocate(candidateCount * 4);
     const params = {
       candidateCount,
       candidateTiles: found.tiles.length,
-      report: this.tally.report,
       clearsLeaves: !this.source.fill,
+      lowerRoom: room.lowerCount,
       leafRoom: room.leafCount,
       tileCount,
     };
@@ -87,8 +86,7 @@ export class MarkedLeaves implements Disposable {
       tiles,
       root,
     };
-    gpu.run(listTiles, 'listTiles', 1, resources);
-    gpu.run(linkLowers, 'linkLowers', candidateCount, resources);
+    gpu.run(linkLowers, 'linkLowers', candidateCount + 1, resources);
     gpu.forEach(linkUppers, 'linkUppers', tileCount * 1024, resources);
     return new Tree({ ...room, root, lowers, leaves });
   }
@@ -102,5 +100,5 @@ export class MarkedLeaves implements Disposable {
 export async function linkNodes(gpu: Gpu, source: VoxelSource, found: Candidates): Promise<Tree | null> {
   using marked = await MarkedLeaves.of(gpu, source, found);
   const counts = marked.countsIn((await Tally.read(marked.tally))[0]);
-  return counts.leafCount > 0 ? marked.link(counts, true) : null;
+  return counts.leafCount > 0 ? marked.link(counts) : null;
 }

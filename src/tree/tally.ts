@@ -22,11 +22,6 @@ export class Tally implements Disposable {
     this.buffer = gpu.zeroed((items * 2 + this.blockWords + reportWords) * 4);
   }
 
-  /** The word at which the report begins. */
-  get report(): number {
-    return this.items * 2 + this.blockWords;
-  }
-
   /** What each holds, in one round trip. */
   static async read(...tallies: Tally[]): Promise<Tallied[]> {
     const bytes = await tallies[0].gpu.read(...tallies.map(({ buffer, items }) => ({ buffer, offset: items * 8 })));

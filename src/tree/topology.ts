@@ -26,6 +26,9 @@ export interface TreeNodes {
 
 export type BoundTree<Name extends string> = Record<`${Name}${'Root' | 'Lowers' | 'Leaves'}`, OwnedBuffer>;
 
+/** A key that is joined anew must be hashed anew, which costs as much as recording a dispatch. */
+const bindingNames: Record<string, string[]> = {};
+
 /** Nodes on the GPU. While a tree is being built, its leaves have origins but no counts, ranks or boxes. */
 export class Tree implements TreeNodes, Disposable {
   readonly root: OwnedBuffer;
@@ -51,11 +54,8 @@ export class Tree implements TreeNodes, Disposable {
 
   /** The resources of `#include "tree/tree.wgsl" as name`. */
   bind<Name extends string>(name: Name): BoundTree<Name> {
-    return {
-      [`${name}Root`]: this.root,
-      [`${name}Lowers`]: this.lowers,
-      [`${name}Leaves`]: this.leaves,
-    } as BoundTree<Name>;
+    const [root, lowers, leaves] = (bindingNames[name] ??= ['Root', 'Lowers', 'Leaves'].map((level) => name + level));
+    return { [root]: this.root, [lowers]: this.lowers, [leaves]: this.leaves } as BoundTree<Name>;
   }
 
   [Symbol.dispose](): void {

@@ -1,6 +1,6 @@
 import { dispose } from '../base/disposable';
 import type { Gpu } from '../gpu/gpu';
-import { maxWords } from '../tree/channels/channel';
+import { maxChannelWords } from '../tree/channels/channel';
 import type { Grid } from '../tree/grid';
 import { withoutTiles } from '../tree/tiles/expand';
 import type { Shot } from './frame';
@@ -39,7 +39,7 @@ export class ComparableScenes implements Disposable {
     if (source === this.last?.source) return new HeldScene(this.last.scene);
     this[Symbol.dispose]();
     const hasRoom = ({ voxelCount, channels }: Grid) =>
-      channels.every(({ components }) => voxelCount * components <= maxWords(this.gpu));
+      channels.every(({ components }) => voxelCount * components <= maxChannelWords(this.gpu));
     const needsExpanding = (entry: SceneGrid) =>
       wantsComparing(entry, { options }) &&
       tileVoxels(entry) > 0 &&

@@ -126,14 +126,18 @@ const pointFile = (points, edits) => async (gpu, inputs, options) => {
 };
 const selection = [{ mode: 'add', region: { shape: 'box', min: [0, 0, 0], max: [28, 99, 99] } }];
 
-/** Each gives bytes, and keeps nothing on the GPU. With `discards`, a new grid is not written out. */
+/** Each gives bytes, and keeps nothing on the GPU. With `discards`, a new grid is not written out; `withValues` adds its channels. */
 export const operations = {
   ...Object.fromEntries(
     Object.entries(makingGrids).map(([label, make]) => [
       label,
-      async (gpu, inputs, { discards, ...options }) => {
+      async (gpu, inputs, { discards, withValues, ...options }) => {
         using made = await make(gpu, inputs, options);
-        if (!discards) return await bytesOf(indexImage(gpu, made.grid ?? made, { name }));
+        if (discards) return;
+        const grid = made.grid ?? made;
+        const values = withValues ? grid.layers.flatMap(({ channels }) => channels.map(({ values }) => values)) : [];
+        const bytes = await bytesOf(indexImage(gpu, grid, { name }));
+        return values.length > 0 ? Buffer.concat([bytes, Buffer.from(await gpu.read(...values))]) : bytes;
       },
     ]),
   ),

@@ -49,7 +49,7 @@ test('a batch gives the grids and bytes of one build after another', async () =>
   const alone = [];
   for (const cloud of clouds) alone.push(stack.use(await engine.voxelize(cloud, { voxelSize })));
   using batch = await engine.voxelizeBatch(clouds, { voxelSize });
-  expect(batch.filter(({ topology }) => topology.root.allocation.part)).toHaveLength(10);
+  expect(batch.filter(({ topology }) => topology.root.allocation.slice)).toHaveLength(10);
 
   const wanted = [];
   for (const [index, grid] of batch.entries()) {
@@ -105,7 +105,7 @@ test('a grid outlives its batch, and clouds that do not fit together are built o
   });
   const apart = await third();
   vi.restoreAllMocks();
-  expect([together, apart].map(({ topology }) => Boolean(topology.root.allocation.part))).toEqual([true, false]);
+  expect([together, apart].map(({ topology }) => Boolean(topology.root.allocation.slice))).toEqual([true, false]);
   expect(await engine.readVoxels(together)).toEqual(await engine.readVoxels(apart));
 });
 

@@ -8,9 +8,8 @@ import { packedLeaves } from '../../src/formats/vdb/write/packed-leaves';
 import { vdbTypeOf } from '../../src/formats/vdb/write/types';
 import { volumeNodes } from '../../src/formats/volume/nodes/volume-nodes';
 import { valuesOf } from '../../src/formats/volume/volumes';
-import { indexToWorld } from '../../src/formats/volume/placed-lattice';
 import { channelSchema, exactSchema, ownSchema } from '../../src/model/channel';
-import { homogeneous } from '../../src/model/placement';
+import { homogeneous, indicesToWorld } from '../../src/model/placement';
 import { readChannel } from '../../src/tree/channels/channel';
 import { useEngine } from '../engine/support';
 import { collect, failures, openBytes, temporaryFile } from '../nvdb/support';
@@ -177,8 +176,8 @@ test.each([{ format: 'nvdb' }, { format: 'vdb' }, { type: 'mask' }])(
     using grid = await gridOfType('float', { placement });
     const { bytes } = await written(grid, options);
     using grids = await engine.loadGrids({ name: `in.${options.format ?? 'nvdb'}`, bytes });
-    expect(homogeneous(indexToWorld(grids[0].grid))).toEqual(
-      homogeneous(indexToWorld(grid)).map((n) => expect.closeTo(n, 13)),
+    expect(homogeneous(indicesToWorld(grids[0].grid))).toEqual(
+      homogeneous(indicesToWorld(grid)).map((n) => expect.closeTo(n, 13)),
     );
     if (options.format !== 'vdb') expect(failures(await validateFile(await openBytes(bytes)))).toEqual([]);
   },

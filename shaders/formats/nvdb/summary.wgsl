@@ -8,7 +8,8 @@ override COMPONENTS: u32;
 override SCALAR: u32;
 
 struct Summary {
-  low: f32,
+  // Aligned so that a summary moves in three loads or stores.
+  @align(16) low: f32,
   high: f32,
   mean: f32,
   deviation: f32,
@@ -78,6 +79,10 @@ fn statsWord(summary: Summary, isRoot: bool, index: u32) -> u32 {
 }
 
 fn statsQuad(summary: Summary, isRoot: bool, quad: u32) -> vec4u {
+  // A float is its own measure, so the commonest grids look nothing up.
+  if (SCALAR == F32 && COMPONENTS == 1u && !isRoot && summary.count > 0.0) {
+    return select(vec4u(), bitcast<vec4u>(vec4f(summary.low, summary.high, summary.mean, summary.deviation)), quad == 0u);
+  }
   var words: vec4u;
   for (var lane = 0u; lane < 4u; lane++) { words[lane] = statsWord(summary, isRoot, 4u * quad + lane); }
   return words;

@@ -21,6 +21,7 @@ fn tilePair(isUpper: bool, node: u32, slot: u32, pair: u32) -> vec2u {
   return words;
 }
 
+// A leaf without active voxels exists only for what the planes say of it.
 fn boxFlag(leaf: u32) -> u32 {
-  return select(0u, HAS_BOX, gridVoxelCount(leaf) > 0u);
+  return select(0u, HAS_BOX, !HAS_PLANES || gridVoxelCount(leaf) > 0u);
 }

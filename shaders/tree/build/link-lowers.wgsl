@@ -1,11 +1,16 @@
-// Turns each candidate that has leaves into a lower node, and gives its leaves their origins. One workgroup a candidate.
+// Turns each candidate that has leaves into a lower node, and gives its leaves their origins. One workgroup a candidate,
+// and one more for the root tiles.
 #include "gpu/workgroup-scan.wgsl"
 #include "tree/nodes.wgsl"
+#include "tree/build/list-tiles.wgsl"
 #include "tree/build/tally-sum.wgsl"
 
 struct Params {
   candidateCount: u32,
+  candidateTiles: u32,
   clearsLeaves: u32,
+  tileCount: u32,
+  lowerRoom: u32,
   // A node whose leaves do not fit stays empty. The host sees from the tally that it must link again.
   leafRoom: u32,
 }
@@ -34,6 +39,10 @@ fn slotOfLeaf(rank: u32) -> u32 {
 @compute @workgroup_size(GROUP)
 fn linkLowers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let candidate = groupIndex(group);
+  if (candidate == params.candidateCount) {
+    let lowerCount = listTiles(params.candidateTiles, params.tileCount, params.candidateCount, lane);
+    for (var spare = lowerCount + lane; spare < params.lowerRoom; spare += GROUP) { lowers[spare].leafCount = 0u; }
+  }
   if (candidate >= params.candidateCount) { return; }
   let leafCount = tally[candidate].y;
   if (leafCount == 0u) {
@@ -49,7 +58,10 @@ fn linkLowers(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   let firstLeaf = before.y;
   let origin = candidates[candidate].xyz * 128;
   if (firstLeaf + leafCount > params.leafRoom) {
-    if (lane == 0u) { lowerOfCandidate[candidate] = NONE; }
+    if (lane == 0u) {
+      lowerOfCandidate[candidate] = NONE;
+      lowers[lower].leafCount = 0u;
+    }
     return;
   }
 

@@ -8,8 +8,3 @@ fn tallyAdd(item: u32, items: u32, counts: vec2u) {
     atomicAdd(&tally[(items + item / TALLY_BLOCK) * 2u + i], counts[i]);
   }
 }
-
-// The index in `tally` of a word of the report.
-fn reportWord(word: u32, items: u32) -> u32 {
-  return (items + (items + TALLY_BLOCK - 1u) / TALLY_BLOCK) * 2u + word;
-}

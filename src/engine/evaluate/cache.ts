@@ -26,7 +26,9 @@ export interface CacheNode {
 /** By the whole of each buffer, which may be far more than a drag's result asked for. A batch shares its own. */
 function bytesOf({ topology: { root, lowers, leaves }, channels }: Grid): number {
   const buffers = [root, lowers, leaves, ...channels.map(({ values }) => values)];
-  return buffers.reduce((total, { allocation: { part, raw }, size }) => total + (part ? size : sizeOfBuffer(raw)), 0);
+  return buffers
+    .flatMap((buffer) => buffer.piecesOf())
+    .reduce((total, { allocation: { slice, raw }, size }) => total + (slice ? size : sizeOfBuffer(raw)), 0);
 }
 
 /** Results in a tree of the stages that made them, so that recipes which start alike share their work. */

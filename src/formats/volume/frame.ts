@@ -1,7 +1,7 @@
 import { vec3, type Vec3, ZERO } from '../../base/vec3';
-import type { Affine } from '../../model/placement';
+import { type Affine, indicesToWorld } from '../../model/placement';
 import type { Grid } from '../../tree/grid';
-import { indexToWorld, untouchedTransform } from './placed-lattice';
+import { untouchedTransform } from './placed-lattice';
 import { type Placement, placementOf } from './recorded-frame';
 import { turned, turnedUp } from './up-axis';
 
@@ -17,7 +17,7 @@ export function transformIn(grid: Pick<Grid, 'lattice' | 'placement' | 'metadata
   const isOwnFrame = grid.metadata && signatureOf(placementOf(grid.metadata)) === signatureOf(frame);
   const original = isOwnFrame && untouchedTransform(grid);
   if (original) return original;
-  const { matrix, translation } = turnedUp(indexToWorld(grid), frame.up);
+  const { matrix, translation } = turnedUp(indicesToWorld(grid), frame.up);
   const local: Vec3 = vec3((axis) => translation[axis] - frame.originShift[axis]);
   return { matrix, translation: local };
 }

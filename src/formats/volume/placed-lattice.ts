@@ -45,13 +45,6 @@ export function transformNote(transform: Affine): Metadata {
 
 type Placed = Pick<Grid, 'lattice' | 'placement' | 'metadata'>;
 
-const joined = (lattice: PlacedLattice) => indicesToWorld({ ...lattice, lattice });
-
-/** From the grid's indices to the world, to within rounding. */
-export function indexToWorld({ lattice, placement }: Placed): Affine {
-  return joined({ ...lattice, placement });
-}
-
 /**
  * The transform that the grid had in its file, bit for bit, unless something has moved or resampled it since. It is in
  * that file's frame: the `origin_shift` and `up_axis` of the grid's metadata still apply to it.
@@ -60,6 +53,7 @@ export function untouchedTransform(grid: Placed): Affine | undefined {
   const note = grid.metadata?.[NOTES.transform];
   if (!isTyped(note)) return undefined;
   const original = affineOfColumns(new Float64Array(note.bytes.slice().buffer));
-  const [then, now] = [joined(placedLattice(restored(original, grid.metadata))), indexToWorld(grid)].map(homogeneous);
+  const lattice = placedLattice(restored(original, grid.metadata));
+  const [then, now] = [{ lattice, placement: lattice.placement }, grid].map(indicesToWorld).map(homogeneous);
   return then.every((value, at) => value === now[at]) ? original : undefined;
 }

@@ -15,7 +15,9 @@ export function turned([x, y, z]: Vec3, conversion?: UpConversion): Vec3 {
 }
 
 /** Follows a transform with that turn. */
-export function turnedUp({ matrix, translation }: Affine, conversion?: UpConversion): Affine {
+export function turnedUp(transform: Affine, conversion?: UpConversion): Affine {
+  if (!conversion) return transform;
+  const { matrix, translation } = transform;
   const column = (at: number) => vec3((row) => matrix[3 * row + (at % 3)]);
   return {
     matrix: matrix.map((_, at) => turned(column(at), conversion)[Math.floor(at / 3)]),

@@ -9,7 +9,7 @@ import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { BoundBesides, KernelTable, Resources, Shader } from '../../gpu/shader';
 import { findCandidates } from '../../tree/candidates';
-import { maxWords } from '../../tree/channels/channel';
+import { maxChannelWords } from '../../tree/channels/channel';
 import type { Grid } from '../../tree/grid';
 import { linkNodes } from '../../tree/link';
 import type { Cancellable, VoxelSource } from '../../tree/source';
@@ -46,14 +46,14 @@ export class Bricks implements Disposable {
     /** Holds every voxel. */
     readonly bounds: Box | null,
   ) {
-    const excess = (tree.leafCount * BRICK_VOXELS) / maxWords(gpu);
+    const excess = (tree.leafCount * BRICK_VOXELS) / maxChannelWords(gpu);
     if (excess > 1) {
       const need = `This level set needs ${formatCount(tree.leafCount)} leaves at once, which is more than this GPU can hold.`;
       // A band grows only with the square of the resolution.
       throw new CapacityError(`${need} Use a larger voxel size.`, excess ** 1.5);
     }
     using around = gpu.allocate(tree.leafCount * 27 * 4);
-    this.words = gpu.allocate(tree.leafCount * BRICK_VOXELS * 4);
+    this.words = gpu.allocateSpanning(tree.leafCount * BRICK_VOXELS * 4);
     this.around = around.share();
     this.tree = new Tree(tree);
   }
@@ -106,7 +106,7 @@ export class Bricks implements Disposable {
     { threads = BRICK_VOXELS, steps = 1, rewrites = false }: BrickWork = {},
   ): void {
     const { gpu, count, around, words } = this;
-    using result = rewrites ? gpu.allocate(words.size) : words.share();
+    using result = rewrites ? gpu.allocateSpanning(words.size) : words.share();
     const bound = { ...(resources as Resources), ...this.tree.bind('brick'), bricks: { count }, around, words, result };
     gpu.forEach(shader as Shader, entry, { count: count * threads, steps }, bound);
     if (!rewrites) return;

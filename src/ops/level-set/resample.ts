@@ -9,7 +9,7 @@ import { MAX_BAND } from '../../model/band';
 import { createLattice } from '../../model/lattice';
 import { type Affine, composed, indicesToWorld, inverted, turnedBy, worldBox } from '../../model/placement';
 import { affineMap, spreadOf } from '../../tree/affine-map';
-import { allocateByRank, maxWords } from '../../tree/channels/channel';
+import { allocateByRank, maxChannelWords } from '../../tree/channels/channel';
 import { copyChannels } from '../../tree/channels/copy';
 import { eachVoxel } from '../../tree/channels/each-voxel';
 import type { Grid } from '../../tree/grid';
@@ -133,7 +133,7 @@ export async function resampleBand(
   bandFor(frame, width);
   const stages: Change[] = [];
   let { least, most } = stretchOf(between(frame, grid));
-  const excess = grid.voxelCount / most ** 2 / maxWords(gpu);
+  const excess = grid.voxelCount / most ** 2 / maxChannelWords(gpu);
   if (excess > 1) {
     const size = `At this voxel size the level set would have about ${formatCount(Math.round(grid.voxelCount / most ** 2))} voxels`;
     throw new CapacityError(`${size}, which is more than this GPU can hold.`, excess ** 1.5);

@@ -6,6 +6,7 @@ import { dispose } from '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import type { NarrowBand } from '../../model/band';
+import { zeroedByRank } from '../../tree/channels/channel';
 import type { Topology } from '../../tree/topology';
 import type { Closure } from './closure/close';
 import type { GpuMesh } from './load';
@@ -29,7 +30,7 @@ export class Nearest implements Disposable {
   ) {
     this.band = fixedBand(tiling.reach);
     using unused = gpu.allocate(4);
-    this.nearnesses = gpu.zeroed(topology.voxelCount * 4);
+    this.nearnesses = zeroedByRank(gpu, topology.voxelCount);
     this.search(unused, false);
   }
 
@@ -37,7 +38,7 @@ export class Nearest implements Disposable {
   colors({ places, texels, facts }: GpuMesh, colors: OwnedBuffer, closure?: Closure): OwnedBuffer {
     const { gpu, topology } = this;
     const { leafCount, voxelCount } = topology;
-    const owners = gpu.zeroed(voxelCount * 4);
+    const owners = zeroedByRank(gpu, voxelCount);
     this.search(owners, true);
     const resources = {
       ...this.tiling.mesh.resources,

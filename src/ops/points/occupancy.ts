@@ -1,6 +1,7 @@
 import shader from '../../../shaders/ops/points/occupancy.wgsl';
 import type { Gpu } from '../../gpu/gpu';
 import type { EntryOf } from '../../gpu/shader';
+import { zeroedByRank } from '../../tree/channels/channel';
 import type { Grid } from '../../tree/grid';
 import type { PointCloud } from './cloud';
 import { eachChunk } from './each-chunk';
@@ -14,7 +15,7 @@ export interface FullestVoxel {
 /** Counts the points of the fullest voxel. The caller keeps the grid and the cloud alive until it is done. */
 export async function fullestVoxel(gpu: Gpu, grid: Grid, cloud: PointCloud, allowed: number): Promise<FullestVoxel> {
   const { voxelCount } = grid;
-  using counts = gpu.zeroed(voxelCount * 4);
+  using counts = zeroedByRank(gpu, voxelCount);
   using fullest = gpu.zeroed(shader.structs.Fullest.size);
   const shared = { ...grid.topology.bind('grid'), params: { voxelCount }, counts, fullest };
   const overPoints = (entry: EntryOf<typeof shader>) =>

@@ -10,6 +10,7 @@ import type { Resources, Shader } from '../../gpu/shader';
 import { type BandOptions, narrowBand } from '../../model/band';
 import { ownSchema } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
+import { zeroedByRank, allocateByRank } from '../../tree/channels/channel';
 import { buildTopology } from '../../tree/build';
 import { Grid } from '../../tree/grid';
 import { filterTopology } from '../../tree/sets/filter';
@@ -120,13 +121,13 @@ export async function pointsToLevelSet(
   const spheres = sphereVisitor(gpu, cloud, lattice, radius, width, options);
 
   using shells = await buildTopology(gpu, spheres.shells, options);
-  using depths = gpu.zeroed(shells.voxelCount * 4);
+  using depths = zeroedByRank(gpu, shells.voxelCount);
   const resources = { ...shells.bind('shells'), depths };
   await spheres.visit(deepest, { ...resources, params: { radius, band: width } });
   using topology = await filterTopology(gpu, shells, { shader: keepBand, resources }, options);
 
   const { leafCount, voxelCount } = topology;
-  using values = gpu.allocate(voxelCount * 4);
+  using values = allocateByRank(gpu, voxelCount);
   const params = { leafCount, band: width, voxelSize, background };
   gpu.run(valueShader, 'writeValues', leafCount * 2, { ...resources, ...topology.bind('grid'), values, params });
   const channels = [{ ...ownSchema({ semantic: 'distance', background: [background] }), values }];

@@ -11,22 +11,35 @@ import type { Channel } from '../layer';
 export type ChannelValues = Float32Array | Int32Array | Uint32Array;
 
 /** Kernels keep a flag in the top bit of a rank, and index words with 32 bits. */
-const MAX_WORDS = 2 ** 30;
+const MAX_WORDS = 2 ** 31 - 256;
+/** Each takes a binding of every kernel that uses the channel. */
+const MAX_PARTS = 4;
+
+/** The most words that one buffer may have. */
+export function maxWords(gpu: Gpu): number {
+  return Math.floor(gpu.maxBufferBytes / 4);
+}
 
 /** The most words that one channel may have. */
-export function maxWords(gpu: Gpu): number {
-  return Math.min(Math.floor(gpu.maxBufferBytes / 4), MAX_WORDS);
+export function maxChannelWords(gpu: Gpu): number {
+  return Math.min(MAX_PARTS * maxWords(gpu), MAX_WORDS);
 }
 
 /** A buffer, with any contents, of `components` words for each voxel. */
 export function allocateByRank(gpu: Gpu, voxelCount: number, components = 1): OwnedBuffer {
-  const limit = Math.floor(maxWords(gpu) / components);
-  if (voxelCount <= limit) return gpu.allocate(voxelCount * components * 4);
+  const limit = Math.floor(maxChannelWords(gpu) / components);
+  if (voxelCount <= limit) return gpu.allocateSpanning(voxelCount * components * 4);
   throw new CapacityError(
     `A grid with channels can have ${formatCount(limit)} voxels on this GPU, and this one has ${formatCount(voxelCount)}. ` +
       'Use a larger voxel size, or leave the channels out.',
     voxelCount / limit,
   );
+}
+
+export function zeroedByRank(gpu: Gpu, voxelCount: number): OwnedBuffer {
+  const buffer = allocateByRank(gpu, voxelCount);
+  gpu.clear(buffer);
+  return buffer;
 }
 
 /** A channel with any contents. */

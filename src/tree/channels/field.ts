@@ -71,7 +71,7 @@ export function fieldUniform(source: Field) {
 /** The resources of shaders/tree/channels/field.wgsl. Their handles go to `owner`. */
 export function bindField(gpu: Gpu, source: Field, owner: DisposableStack) {
   const stored: OwnedBuffer = owner.use(source.channel?.values.share() ?? gpu.allocate(4));
-  const levels = source.levels ? owner.use(gpu.holding(source.levels)) : stored;
+  const levels = owner.use(source.levels ? gpu.holding(source.levels) : stored.share(4));
   return { field: fieldUniform(source), stored, levels };
 }
 

@@ -2,7 +2,7 @@ import '../../base/disposable';
 import { CapacityError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import type { Gpu } from '../../gpu/gpu';
-import { maxWords } from '../channels/channel';
+import { maxChannelWords } from '../channels/channel';
 import { type Grid, partsOf } from '../grid';
 import type { Cancellable } from '../source';
 import { LEAF_BYTES } from '../topology';
@@ -15,7 +15,7 @@ export async function withoutTiles(gpu: Gpu, grid: Grid, { signal }: Cancellable
   const widest = Math.max(0, ...grid.channels.map(({ components }) => components));
   const excess = Math.max(
     ((voxelCount / 512) * LEAF_BYTES) / gpu.maxBufferBytes,
-    (voxelCount * widest) / maxWords(gpu),
+    (voxelCount * widest) / maxChannelWords(gpu),
   );
   if (excess > 1) {
     const cause = `This needs each of the grid's ${formatCount(voxelCount)} voxels by itself, not in tiles`;

@@ -15,7 +15,7 @@ interface Placed {
 
 /** The same for images that one dispatch can write: those of one batch, with nothing but a head and nodes. */
 function batchOf({ tree, parts, pieces }: GridImage): string | undefined {
-  const whole = tree.root.allocation.part?.whole;
+  const whole = tree.root.allocation.slice?.whole;
   const isBare = parts.nodes.shader === indexShader && pieces.length === 1;
   return whole && isBare ? `${whole.allocation.id} ${parts.type}` : undefined;
 }
@@ -40,7 +40,7 @@ function writeBatch(gpu: Gpu, placed: readonly Placed[], window: OwnedBuffer): v
   using heads = gpu.holding(headBytes);
   const { tree, constants } = placed[0].image;
   const [gridRoot, gridLowers, gridLeaves] = [tree.root, tree.lowers, tree.leaves].map(
-    (buffer) => buffer.allocation.part?.whole ?? buffer,
+    (buffer) => buffer.allocation.slice?.whole ?? buffer,
   );
   const params = { imageCount: placed.length };
   const resources = { gridRoot, gridLowers, gridLeaves, params, images, heads, window };

@@ -5,7 +5,7 @@ import { formatCount } from '../../../base/format';
 import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
-import { backgroundBits, maxWords } from '../channel';
+import { backgroundBits, maxWords, zeroedByRank } from '../channel';
 import { addSamples, type ReducedColumn, type Reducer, type Samples, wordOrder } from './reducer';
 
 const LEAST_SLOTS = 2 ** 14;
@@ -60,8 +60,8 @@ export class Vote implements Reducer {
   finish(): void {
     const { gpu, table, constants } = this;
     const { channel, component, voxelCount } = this.reduction;
-    using mostVotes = gpu.zeroed(voxelCount * 4);
-    using winners = gpu.zeroed(voxelCount * 4);
+    using mostVotes = zeroedByRank(gpu, voxelCount);
+    using winners = zeroedByRank(gpu, voxelCount);
     const fallback = backgroundBits(channel)[component];
     const output = { firstRank: 0, rankCount: voxelCount, components: channel.components, component, fallback };
     const resources = { ...this.bind(table), mostVotes, winners, output, result: channel.values };
