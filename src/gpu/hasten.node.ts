@@ -6,16 +6,17 @@ const MAX_NAP_MILLISECONDS = 2;
 const IDLE_TURN_MILLISECONDS = 0.05;
 
 const never = new Int32Array(new SharedArrayBuffer(4));
-const starts = new Set<{ readonly began: number }>();
+let waits = 0;
+let newestStart = 0;
 let lastTurn: number | undefined;
 
 function turn(): void {
   const now = performance.now();
-  const waited = now - Math.max(...[...starts].map(({ began }) => began));
-  if (starts.size > 0 && waited > EAGER_MILLISECONDS && now - (lastTurn ?? now) < IDLE_TURN_MILLISECONDS)
+  const waited = now - newestStart;
+  if (waits > 0 && waited > EAGER_MILLISECONDS && now - (lastTurn ?? now) < IDLE_TURN_MILLISECONDS)
     Atomics.wait(never, 0, 0, Math.min(waited * LATE_SHARE, MAX_NAP_MILLISECONDS));
-  lastTurn = starts.size > 0 ? performance.now() : undefined;
-  if (starts.size > 0) setImmediate(turn);
+  lastTurn = waits > 0 ? performance.now() : undefined;
+  if (waits > 0) setImmediate(turn);
 }
 
 /**
@@ -23,11 +24,11 @@ function turn(): void {
  * turns stop a long wait from taking a whole core.
  */
 export function hastened<T>(_device: GPUDevice, work: Promise<T>): Promise<T> {
-  const start = { began: performance.now() };
-  starts.add(start);
+  newestStart = performance.now();
+  waits++;
   if (lastTurn === undefined) {
-    lastTurn = start.began;
+    lastTurn = newestStart;
     setImmediate(turn);
   }
-  return work.finally(() => starts.delete(start));
+  return work.finally(() => waits--);
 }

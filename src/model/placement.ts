@@ -23,6 +23,17 @@ export function placedBy(affine: Affine | undefined, position: Vec3): Vec3 {
   return vec3((axis) => turned[axis] + affine.translation[axis]);
 }
 
+/** Replaces each x, y and z by its image. */
+export function placeAll(xyz: Float32Array | Float64Array, { matrix, translation }: Affine): void {
+  for (let at = 0; at < xyz.length; at += 3) {
+    const x = xyz[at];
+    const y = xyz[at + 1];
+    const z = xyz[at + 2];
+    for (let axis = 0; axis < 3; axis++)
+      xyz[at + axis] = matrix[3 * axis] * x + matrix[3 * axis + 1] * y + matrix[3 * axis + 2] * z + translation[axis];
+  }
+}
+
 /** `inner`, then `outer`. */
 export function composed(outer: Affine | undefined, inner: Affine): Affine {
   if (!outer) return inner;

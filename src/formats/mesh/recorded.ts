@@ -1,6 +1,6 @@
 import type { ByteSource } from '../../base/bytes';
 import type { MeshData } from '../../model/mesh';
-import { IDENTITY } from '../../model/placement';
+import { IDENTITY, placeAll } from '../../model/placement';
 import { byteText, readUpTo } from '../bytes/read';
 import { placementOf, restored } from '../volume/recorded-frame';
 
@@ -21,14 +21,6 @@ export async function withRecordedFrame(mesh: MeshData, source: ByteSource): Pro
   const axis = (key: string) => RegExp(` ${key} "([yz])"`).exec(head)?.[1];
   const shift = / origin_shift \[(.*?)\]/.exec(head)?.[1].split(',').map(Number);
   const metadata = { origin_shift: shift, up_axis: axis('up_axis'), source_up_axis: axis('source_up_axis') };
-  const { matrix, translation } = restored(IDENTITY, metadata);
-  const { positions } = mesh;
-  for (let at = 0; at < positions.length; at += 3) {
-    const x = positions[at];
-    const y = positions[at + 1];
-    const z = positions[at + 2];
-    for (let row = 0; row < 3; row++)
-      positions[at + row] = matrix[3 * row] * x + matrix[3 * row + 1] * y + matrix[3 * row + 2] * z + translation[row];
-  }
+  placeAll(mesh.positions, restored(IDENTITY, metadata));
   return { ...mesh, up: placementOf(metadata).up?.from ?? mesh.up };
 }

@@ -1,6 +1,6 @@
 import type { Gpu } from '../../gpu/gpu';
 import type { Lattice } from '../../model/lattice';
-import type { Affine } from '../../model/placement';
+import { placeAll } from '../../model/placement';
 import type { PointAttribute, PointColumn } from '../../model/point-attribute';
 import { batchOf } from '../../model/point-batch';
 import { ATTRIBUTE_WORDS, type PointInfo, type PointSource } from '../../model/points';
@@ -26,16 +26,6 @@ function* centresOf({ voxelSize, origin }: Lattice, origins: Int32Array, masks: 
 function moveToMeans(xyz: Float64Array, steps: ChannelValues, { voxelSize }: Lattice): void {
   for (let at = 0; at < xyz.length; at++)
     xyz[at] += steps[at] < 0 ? NaN : (steps[at] / STEPS_PER_VOXEL - 0.5) * voxelSize[at % 3];
-}
-
-function place(xyz: Float64Array, { matrix, translation }: Affine): void {
-  for (let at = 0; at < xyz.length; at += 3) {
-    const x = xyz[at];
-    const y = xyz[at + 1];
-    const z = xyz[at + 2];
-    for (let axis = 0; axis < 3; axis++)
-      xyz[at + axis] = matrix[3 * axis] * x + matrix[3 * axis + 1] * y + matrix[3 * axis + 2] * z + translation[axis];
-  }
 }
 
 interface Part {
@@ -112,7 +102,7 @@ export function voxelPoints(
         }
         const steps = rows.get(means);
         if (steps) moveToMeans(xyz, steps, lattice);
-        if (placement) place(xyz, placement);
+        if (placement) placeAll(xyz, placement);
         const words = packed.some(Boolean) ? new Uint32Array(count * ATTRIBUTE_WORDS) : undefined;
         const hasWideClasses =
           words &&
