@@ -29,6 +29,7 @@ import {
   takesValues,
 } from './fields';
 import { type GridInputs, type InputContext, loadInputs } from './inputs';
+import { editingPoints } from './point-edits';
 import { type Chains, type Job, resultOf } from './result';
 import type { SourceEvents } from './sources';
 import { withSpanResolved } from './span';
@@ -54,6 +55,9 @@ type RunContext = EvaluateOptions &
   ChainContext &
   Omit<InputContext, 'sources'> &
   Pick<SourceEvents, 'onProgress'> & { readonly plans: StepPlans };
+
+/** What a grid's steps start from. */
+type Origin = BaseBuild & { readonly channels: readonly PointChannel[]; readonly base: ChainResult };
 
 /** One evaluation under way. It builds each grid once, after those that its steps use. */
 export class Run {
@@ -201,11 +205,13 @@ export class Run {
     const build = { gpu: context.device.gpu, recipe, inputs, reading, batched: this.batched.get(recipe.id) };
     using stack = new DisposableStack();
     const start = { node: this.rootOf(recipe), grid: undefined };
-    const base = stack.use(await runChain(context, start, baseStages(build, this.channelsFor(build))));
+    const channels = this.channelsFor(build);
+    const base = stack.use(await runChain(context, start, baseStages(build, channels)));
     const carried = stack.use(await runChain(context, base, this.carrying(base.grid, inputs)));
-    const { chain, steps } = await this.runSteps(carried, job);
+    const origin = { ...build, channels, base: carried };
+    const { chain, steps } = await this.runSteps(origin, job);
     stack.use(chain);
-    const reference = stack.use(await this.runReference(carried, job));
+    const reference = stack.use(await this.runReference(origin, job));
     const kept = stack.move();
     return { base, chain, reference, steps, [Symbol.dispose]: () => kept.dispose() };
   }
@@ -223,8 +229,8 @@ export class Run {
   }
 
   /** Goes on from where the plan got to before, if that result still applies and is cached. */
-  private async runSteps(base: ChainResult, job: Job): Promise<Pick<Chains, 'chain' | 'steps'>> {
-    const [{ cache }, { plan }, { key }] = [this.context, job, job.inputs];
+  private async runSteps(origin: Origin, job: Job): Promise<Pick<Chains, 'chain' | 'steps'>> {
+    const [{ cache }, { base }, { plan }, { key }] = [this.context, origin, job, job.inputs];
     const basis = [base, ...plan.operands.flatMap((id) => this.operand(id).map(({ chain }) => chain))]
       .map(({ node }) => node.id)
       .join();
@@ -232,7 +238,7 @@ export class Run {
     const applies = earlier?.basis === basis && cache.has(earlier.node);
     const { count, node, reports } = applies ? earlier : { count: 0, node: base.node, reports: [] };
     using grid = cache.take(node) ?? base.grid.share();
-    const { acting: rest, stages } = this.stagesOf(plan.steps.slice(count), job);
+    const { acting: rest, stages } = this.stagesOf(plan.steps.slice(count), plan.steps, origin, job);
     const chain = await runChain(this.context, { node, grid }, stages);
     const added = chain.reports.map(({ milliseconds, voxels }, at) => ({ stepId: rest[at].id, milliseconds, voxels }));
     const steps = [...reports, ...added];
@@ -241,28 +247,40 @@ export class Run {
   }
 
   /** The grid with its edits, crops and so on, but without the steps that grow or shrink it. */
-  private async runReference(base: ChainResult, job: Job): Promise<ChainResult | undefined> {
-    const { steps } = job.plan;
+  private async runReference(origin: Origin, job: Job): Promise<ChainResult | undefined> {
+    const [{ base }, { steps }] = [origin, job.plan];
     if (!this.context.compares || !steps.some(changesShape)) return undefined;
-    const { stages } = this.stagesOf(
-      steps.filter((step) => !changesShape(step)),
-      job,
-    );
+    const others = steps.filter((step) => !changesShape(step));
+    const { stages } = this.stagesOf(others, others, origin, job);
     // A step may need what an earlier one made, and there is then only the start to compare with.
     return runChain(this.context, base, stages).catch((error: unknown) =>
       error instanceof InputError ? runChain(this.context, base, []) : Promise.reject(error),
     );
   }
 
-  /** Those of the steps that act on the job's field, and a stage for each. */
-  private stagesOf(steps: readonly Step[], { inputs: { key }, fields }: Job) {
-    const { device, signal } = this.context;
+  /**
+   * Those of the steps that act on the job's field, and a stage for each.
+   * @param all The whole chain that they are part of.
+   */
+  private stagesOf(
+    steps: readonly Step[],
+    all: readonly Step[],
+    origin: Origin,
+    job: Job,
+  ): { acting: Step[]; stages: Stage[] } {
+    const [{ device, signal }, { fields }, { key }] = [this.context, job, job.inputs];
     const partner = (step: Step, id: string) => partnerOf(step, key, fields.length === 1, this.operand(id));
-    const acting = steps
-      .filter((step) => step.enabled && !actsOnPoints(definitionOf(step.op)) && actsOn(step, key))
-      .filter((step) => operandsOf(step).every((id) => partner(step, id)));
+    const acts = (step: Step) =>
+      step.enabled &&
+      !actsOnPoints(definitionOf(step.op)) &&
+      actsOn(step, key) &&
+      operandsOf(step).every((id) => partner(step, id));
+    const acting = steps.filter(acts);
     const operand = (step: Step, id: string) => (partner(step, id) ?? this.operand(id)[0]).chain;
-    return { acting, stages: stepStages(acting, { gpu: device.gpu, signal }, operand) };
+    const runSteps = (from: ChainResult, some: readonly Step[]) =>
+      runChain(this.context, from, this.stagesOf(some, all, origin, job).stages);
+    const shortcut = editingPoints({ ...origin, runSteps }, (last) => all.slice(0, all.indexOf(last) + 1).filter(acts));
+    return { acting, stages: stepStages(acting, { gpu: device.gpu, signal }, operand, shortcut) };
   }
 
   private rootOf({ inputs }: GridRecipe): CacheNode {

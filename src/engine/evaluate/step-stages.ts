@@ -1,4 +1,5 @@
 import { actsOnPoints, type StepContext } from '../../ops/definition';
+import type { Grid } from '../../tree/grid';
 import { checkStep, definitionOf, operandsOf, type Step } from '../steps/step';
 import { blamed } from './blame';
 import type { ChainResult, Stage } from './chain';
@@ -19,11 +20,15 @@ export function checkedKey(step: Step): string {
   return key;
 }
 
+/** A better way to the result of the first `count` of some joined steps than to apply them to `grid`, if there is one. */
+export type Shortcut = (grid: Grid, steps: readonly Step[]) => Promise<{ grid: Grid; count: number } | undefined>;
+
 /** @param operands The result of each grid that the steps use. */
 export function stepStages(
   steps: readonly Step[],
   context: Omit<StepContext, 'operand'>,
   operands: (step: Step, id: string) => ChainResult,
+  shortcut?: Shortcut,
 ): Stage[] {
   const stepOf = new Map<Stage, Step>();
   for (const step of steps) {
@@ -34,10 +39,14 @@ export function stepStages(
       key: checkedKey(step) + used.join(),
       joins: (next) => definition.joins === true && stepOf.get(next)?.op === step.op,
       async run(grid, following) {
-        const values = [stage, ...following].map((joined) => (stepOf.get(joined) ?? step).params);
+        const joined = [stage, ...following].map((each) => stepOf.get(each) ?? step);
         try {
+          const ahead = await shortcut?.(grid, joined);
+          using start = ahead?.grid ?? grid.share();
+          const values = joined.slice(ahead?.count).map(({ params }) => params);
+          if (values.length === 0) return { grid: start.share() };
           return {
-            grid: await definition.apply({ ...context, operand: (id) => operands(step, id).grid }, grid, ...values),
+            grid: await definition.apply({ ...context, operand: (id) => operands(step, id).grid }, start, ...values),
           };
         } catch (error) {
           throw blamed(error, { step: step.id });

@@ -11,7 +11,7 @@ import type { Evaluator } from '../evaluate/evaluator';
 import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
 import { OUTPUTS } from '../registry/formats';
 import { BUILD_MODES } from '../registry/modes';
-import { definitionOf } from '../steps/step';
+import { definitionOf, editOf } from '../steps/step';
 import { exportGrids } from './formats';
 import { isPainted } from './provenance';
 import { writesSurvivors } from './settings';
@@ -66,13 +66,17 @@ export async function prepareExport(
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
     const needsTrails = writesSurvivors(settings) && result.points;
     const trails = needsTrails ? await (await import('./trails')).trailsOf(context, visible[index], result) : undefined;
+    const isEdited = writesPointGrid(settings) && visible[index].steps.some(editOf);
+    const cloud = isEdited
+      ? await (await import('./trails')).survivingCloud(context, visible[index], result)
+      : result.cloud;
     const provenance = {
       isFromFile: !result.points && visible[index].inputs.some(({ source }) => volumes.has(source)),
       isOneOfSeveral: evaluation.fields.some((other) => other !== result && other.id === result.id),
       isUnchanged: result.steps.length === 0,
       isPainted: painted[index],
     };
-    grids.push({ ...result, ...provenance, box: boxOf(visible[index], result), up: evaluation.up, crs, trails });
+    grids.push({ ...result, ...provenance, box: boxOf(visible[index], result), up: evaluation.up, crs, trails, cloud });
   }
   // A file of points has one coordinate system for all its grids.
   const holdsPoints = OUTPUTS[settings.format].options.includes('points');

@@ -3,24 +3,17 @@ import { vec3 } from '../../base/vec3';
 import { isLevelSet } from '../../model/channel';
 import { offsetBetween } from '../../model/lattice';
 import { actsOnPoints, type PointBearing } from '../../ops/definition';
-import { selectVoxels } from '../../ops/edit/select';
-import type { Edit } from '../../ops/edit/types';
-import type { PointAction, PointTrail } from '../../ops/trail/actions';
-import {
-  editActions,
-  editedVoxels,
-  followsConnections,
-  latticeOffset,
-  paintsPoints,
-  placeOfEdit,
-  reachesPoints,
-} from '../../ops/trail/edits';
+import type { PointCloud } from '../../ops/points/cloud';
+import type { Place, PointAction, PointTrail } from '../../ops/trail/actions';
+import { paintsPoints, reachesPoints } from '../../ops/trail/edit-places';
+import { connectingActions } from '../../ops/trail/edits';
+import { cloudLeft } from '../../ops/trail/left';
 import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import type { GridResult } from '../evaluate/evaluation';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
-import { definitionOf, operandsOf, type Step, type StepValues } from '../steps/step';
+import { definitionOf, editOf, operandsOf, type Step } from '../steps/step';
 
 export interface TrailContext extends Cancellable {
   readonly evaluator: Evaluator;
@@ -29,8 +22,6 @@ export interface TrailContext extends Cancellable {
   /** Takes the grids that the actions need. */
   readonly owned: DisposableStack;
 }
-
-const editOf = ({ op, params }: Step) => (op === 'edit' ? (params as StepValues<'edit'>).edit : undefined);
 
 type Bearing = 'edit' | 'place' | PointBearing;
 
@@ -150,22 +141,13 @@ class Tracer {
     if (!edits.some(reachesPoints)) return;
     using stack = new DisposableStack();
     const start = await this.after(first, stack);
-    let done = 0;
-    for (const [index, edit] of edits.entries()) {
-      if (!reachesPoints(edit) || !followsConnections(edit)) continue;
-      this.add(...editActions(gpu, edits.slice(done, index), start.grid, this.context));
-      this.add(await this.connectedAction(edit, first + index, start));
-      done = index + 1;
-    }
-    this.add(...editActions(gpu, edits.slice(done), start.grid, this.context));
+    const seenAt = (place: Place, index: number) => this.seenAt(place, first + index, start);
+    for await (const action of connectingActions({ ...this.context, gpu, seenAt }, edits, start.grid)) this.add(action);
     if (edits.some(paintsPoints)) for (const trail of this.trails) trail.isPainted = true;
   }
 
   /** What is connected depends on the steps before, so those are built again at the size that the edit was made at. */
-  private async connectedAction(edit: Edit, count: number, { base, grid }: GridResult): Promise<PointAction> {
-    const { evaluator, owned } = this.context;
-    const { gpu } = evaluator.device;
-    const place = placeOfEdit(edit, grid);
+  private async seenAt(place: Place, count: number, { base, grid }: GridResult): Promise<Grid> {
     const ratio = vec3((axis) => base.lattice.voxelSize[axis] / grid.lattice.voxelSize[axis]);
     const resolution = {
       kind: 'size',
@@ -173,21 +155,22 @@ class Tracer {
     } as const;
     using stack = new DisposableStack();
     const change = offsetBetween(place.lattice, grid.lattice) ? undefined : { resolution };
-    const seen = this.voxelsOf((await this.after(count, stack, change)).grid);
-    if (edit.kind === 'move') {
-      const taken = owned.use(await selectVoxels(gpu, seen, edit.selection, this.context));
-      return {
-        kind: 'move',
-        taken: owned.use(taken.with({ placement: seen.placement })),
-        offset: latticeOffset(edit.offset, place),
-      };
-    }
-    const after = owned.use(await editedVoxels(gpu, seen, [edit], this.context));
-    return { kind: 'sift', before: edit.kind === 'keep' ? undefined : seen, after };
+    return (await this.after(count, stack, change)).grid.with({ channels: [] });
   }
 }
 
 /** The points of a grid and of every grid that it is united with, each with what the steps do to them. */
 export function trailsOf(context: TrailContext, grid: GridRecipe, result: GridResult): Promise<PointTrail[]> {
   return new Tracer(context, grid).trace(result);
+}
+
+/** Those of the grid's own points that its steps leave, if they are on the GPU. The context owns the cloud. */
+export async function survivingCloud(
+  context: TrailContext,
+  grid: GridRecipe,
+  result: GridResult,
+): Promise<PointCloud | undefined> {
+  if (!result.cloud) return undefined;
+  const [{ actions }] = await trailsOf(context, grid, result);
+  return context.owned.use(await cloudLeft(context.evaluator.device.gpu, result.cloud, actions, result.grid, context));
 }

@@ -47,3 +47,5 @@ export function operandsOf({ op, params }: Step): string[] {
     kind === 'grid' ? [String(params[name])] : [],
   );
 }
+
+export const editOf = ({ op, params }: Step) => (op === 'edit' ? (params as StepValues<'edit'>).edit : undefined);

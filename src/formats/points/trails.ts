@@ -1,7 +1,8 @@
 import type { Gpu } from '../../gpu/gpu';
 import { pointsOfCloud } from '../../ops/points/grid-points';
 import type { PointAction, PointTrail } from '../../ops/trail/actions';
-import { editActions, paintsPoints } from '../../ops/trail/edits';
+import { paintsPoints } from '../../ops/trail/edit-places';
+import { editActions } from '../../ops/trail/edits';
 import type { ExportedGrid } from '../exported';
 
 /** Where no recipe tells what happened to them, the points are those that lie in the grid, after any edits. */

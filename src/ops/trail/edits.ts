@@ -3,58 +3,32 @@ import '../../base/disposable';
 import { vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { COLOR } from '../../model/channel';
-import { createLattice } from '../../model/lattice';
 import { type Grid, partsOf } from '../../tree/grid';
 import { bare } from '../../tree/layer';
 import type { Cancellable } from '../../tree/source';
 import { completed } from '../../tree/tiles/layers';
+import { kept, type LayerWork } from '../../tree/tiles/work';
 import { voxelsMoved } from '../edit/actions';
 import { applyEdits } from '../edit/apply';
 import { selectVoxels } from '../edit/select';
-import { type Edit, type Frame, onlyRemovesVoxels } from '../edit/types';
+import type { Edit } from '../edit/types';
 import type { Place, PointAction } from './actions';
+import { paintsPoints, placeOfEdit, reachesPoints, regionSteps } from './edit-places';
 
 // An edit takes voxels of the size at which it was made. It is therefore applied to the voxels that the points occupy
 // at that size, whatever size the grid has now.
 
-export const paintsPoints = ({ kind }: Edit) => kind === 'paint' || kind === 'fill';
-
-/** A stroke that adds voxels, or that shapes a surface, takes none. */
-export const reachesPoints = (edit: Edit) => onlyRemovesVoxels(edit) || paintsPoints(edit) || edit.kind === 'move';
-
-const regionSteps = (edit: Edit) =>
-  'selection' in edit ? edit.selection.filter((step) => step.mode !== 'invert') : [];
-
 /** Such a selection depends on the grid's other voxels, and not only on where a voxel is. */
-export const followsConnections = (edit: Edit) => regionSteps(edit).some(({ region }) => region.shape === 'connected');
-
-/** Of a selection that was picked at several sizes, the finest. */
-export function frameOfEdit(edit: Edit): Frame | undefined {
-  if (!('selection' in edit)) return edit.frame;
-  const frames = regionSteps(edit).flatMap(({ frame }) => frame ?? []);
-  return frames.toSorted((a, b) => Math.min(...a.voxelSize) - Math.min(...b.voxelSize)).at(0);
-}
-
-/** @param current Where the grid's voxels are when the edit applies. */
-export function placeOfEdit(edit: Edit, current: Place): Place {
-  const frame = frameOfEdit(edit);
-  const lattice = frame ? createLattice(frame.voxelSize, frame.origin) : current.lattice;
-  return { lattice: { ...lattice, pinned: false }, placement: current.placement };
-}
+const followsConnections = (edit: Edit) => regionSteps(edit).some(({ region }) => region.shape === 'connected');
 
 /** Points move by whole voxels, as the voxels did. */
-export function latticeOffset(way: Vec3, place: Place): Vec3 {
+function latticeOffset(way: Vec3, place: Place): Vec3 {
   const voxels = voxelsMoved(place, way);
   return vec3((axis) => voxels[axis] * place.lattice.voxelSize[axis]);
 }
 
 /** What edits other than moves leave of the voxels, with a colour of zero wherever they paint none. */
-export async function editedVoxels(
-  gpu: Gpu,
-  voxels: Grid,
-  edits: readonly Edit[],
-  options: Cancellable,
-): Promise<Grid> {
+async function editedVoxels(gpu: Gpu, voxels: Grid, edits: readonly Edit[], options: Cancellable): Promise<Grid> {
   using owned = new DisposableStack();
   const schemas = edits.some(paintsPoints) ? [{ ...COLOR, background: [0] }] : [];
   const layers = voxels.layers.map(({ span, topology }) => completed({ gpu, owned }, bare(span, topology), schemas));
@@ -82,4 +56,34 @@ export function editActions(gpu: Gpu, edits: readonly Edit[], current: Place, op
     }
   }
   return actions;
+}
+
+export interface Connecting extends LayerWork {
+  /** The grid, without channels, as it was seen at this place when the edit of this number was made. */
+  seenAt(place: Place, index: number): Promise<Grid>;
+}
+
+/** As `editActions`, one by one, for edits that may select what is connected. `owned` takes the grids of those. */
+export async function* connectingActions(
+  work: Connecting,
+  edits: readonly Edit[],
+  current: Place,
+): AsyncGenerator<PointAction> {
+  const { gpu } = work;
+  let done = 0;
+  for (const [index, edit] of edits.entries()) {
+    if (!reachesPoints(edit) || !followsConnections(edit)) continue;
+    yield* editActions(gpu, edits.slice(done, index), current, work);
+    done = index + 1;
+    const place = placeOfEdit(edit, current);
+    const seen = await kept(work, work.seenAt(place, index));
+    if (edit.kind === 'move') {
+      const taken = await kept(work, selectVoxels(gpu, seen, edit.selection, work));
+      yield { kind: 'move', taken, offset: latticeOffset(edit.offset, place) };
+    } else {
+      const after = await kept(work, editedVoxels(gpu, seen, [edit], work));
+      yield { kind: 'sift', before: edit.kind === 'keep' ? undefined : seen, after };
+    }
+  }
+  yield* editActions(gpu, edits.slice(done), current, work);
 }
