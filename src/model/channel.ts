@@ -130,4 +130,9 @@ export function exactOf<T extends ChannelSchema>(channels: readonly T[], { name 
 
 export const isColor = ({ semantic }: ChannelSchema) => semantic === 'color';
 export const isCount = ({ semantic }: ChannelSchema) => semantic === 'count';
+/** Whether a voxel's value is the sum of those of its parts, as a count is. */
+export const isTotal = ({ reduction }: ChannelSchema) => reduction === 'sum';
+/** Whether the channel's values each stand for as many points as the count among a grid's channels says. */
+export const isMeanOfPoints = (channels: readonly ChannelSchema[], { reduction, isOwn }: ChannelSchema) =>
+  reduction === 'mean' && !isOwn && channels.some(isCount);
 export const isLevelSet = (schema: ChannelSchema | undefined) => schema?.semantic === 'distance';

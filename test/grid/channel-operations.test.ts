@@ -104,7 +104,7 @@ describe('against the reference', () => {
     await expectRows(ops.dual(gpu, grid), (voxels) => nearestRows(voxels, rows, [0, 0, 0], [1, 1, 1]));
   });
 
-  test('coarsening combines and refining copies', async () => {
+  test('coarsening combines and refining copies all but the counts', async () => {
     const { gpu } = context;
     const random = seeded(seed);
     const rows = randomRows(random, clumps(random, { count: 3, fill: 0.3 }));
@@ -118,10 +118,18 @@ describe('against the reference', () => {
       await expectRows(ops.coarsen(gpu, grid, { factor }), () => combinedRows(coarse));
     }
     const factor = [3, 1, 2];
-    await expectRows(ops.refine(gpu, grid, { factor }), (voxels) => {
-      const parents = voxels.map((voxel) => voxel.map((index, axis) => Math.floor(index / factor[axis])));
-      return nearestRows(parents, rows).map((row, rank) => ({ ...row, voxel: voxels[rank] }));
+    using fine = await ops.refine(gpu, grid, { factor });
+    const parts = mapped(await rowsOf(gpu, fine), (index, axis) => Math.floor(index / factor[axis]));
+    const wholes = nearestRows(
+      parts.map(({ voxel }) => voxel),
+      rows,
+    );
+    const shared = wholes.map((row, rank) => {
+      const most = Math.ceil(row.count / 6);
+      return { ...row, count: parts[rank].count === most ? most : Math.floor(row.count / 6) };
     });
+    expect(mismatches(parts, shared)).toEqual([]);
+    await expectRows(ops.coarsen(gpu, fine, { factor }), () => rows);
   });
 
   test('a union combines shared voxels, and members without a channel have no say in it', async () => {

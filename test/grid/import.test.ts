@@ -126,7 +126,11 @@ test.each([
   const lattice = createLattice(size, origin);
   using result = await resample(gpu, grid, lattice);
   expect(result.lattice).toEqual(lattice);
-  expect(mismatches(await rowsOf(gpu, result), resampledRows(rows, lattice))).toEqual([]);
+  const [found, expected] = [await rowsOf(gpu, result), resampledRows(rows, lattice)];
+  const uncounted = (all) => all.map(({ count, ...row }) => row);
+  const total = (all) => all.reduce((sum, { count }) => sum + count, 0);
+  expect(mismatches(uncounted(found), uncounted(expected))).toEqual([]);
+  expect(total(found)).toBe(total(rows));
 });
 
 test.each([0.013, 0.0999, 0.1001, 0.15])(

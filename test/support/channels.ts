@@ -92,15 +92,23 @@ export async function rowsOf(gpu, grid) {
 }
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const mean = (values) => Math.fround(sum(values) / values.length);
+const weighted = (values, weights) => sum(values.map((value, at) => value * weights[at])) / sum(weights);
+const mean = (values, weights = values.map(() => 1)) => Math.fround(weighted(values, weights));
 const byteOf = (color, byte) => (color >>> (8 * byte)) & 255;
 
 const COMBINE = {
   count: (values) => Math.min(sum(values), 2 ** 32 - 1),
-  color: (colors) =>
+  color: (colors, weights) =>
     sum(
       [0, 1, 2, 3].map(
-        (byte) => Math.round(sum(colors.map((color) => byteOf(color, byte))) / colors.length) * 256 ** byte,
+        (byte) =>
+          Math.round(
+            weighted(
+              colors.map((color) => byteOf(color, byte)),
+              weights,
+            ),
+          ) *
+          256 ** byte,
       ),
     ),
   intensity: mean,
@@ -126,11 +134,14 @@ export function combinedRows(rows) {
   return inFileOrder(rows.map(({ voxel }) => voxel)).map((voxel) => {
     const row = blankRow(voxel, names);
     for (const name of names) {
-      const values = groups
-        .get(voxel.join())
-        .filter((member) => name in member)
-        .map((member) => member[name]);
-      if (values.length > 0) row[name] = COMBINE[name](values);
+      const members = groups.get(voxel.join()).filter((member) => name in member);
+      const hasPoints = members.some(({ count }) => count > 0);
+      const weights = members.map(({ count }) => (hasPoints ? count : 1));
+      if (members.length > 0)
+        row[name] = COMBINE[name](
+          members.map((member) => member[name]),
+          weights,
+        );
     }
     return row;
   });

@@ -192,7 +192,7 @@ describe('the command line', () => {
       'build a.las --voxel-size 1 --op keep-points:return_number=1 --channel z:max --channel echo:sum --points centres -o o.ply',
     );
     expect(await written('o.ply')).toMatchObject([
-      { z: 0, count: 2, z_max: Math.fround(0.2), echo_sum: 2 },
+      { z: 0, count: 2, z_max: 0.2, echo_sum: 2 },
       { z: 4, count: 1, z_max: 4, echo_sum: 4 },
     ]);
     await voxleaf('build a.las --voxel-size 1 --channel echo -o o.nvdb');

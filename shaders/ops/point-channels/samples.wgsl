@@ -1,4 +1,4 @@
-// Turns one number of each record into the word that a reducer takes. A record that lacks it gets no voxel.
+// Turns one number of each record into the words that a reducer takes. A record that lacks it gets no voxel.
 #include "gpu/dispatch.wgsl"
 #include "ops/points/value.wgsl"
 #include "tree/channels/originals.wgsl"
@@ -6,9 +6,10 @@
 
 const AS_FLOAT = 0u;
 const AS_INTEGER = 1u;
+const AS_DOUBLE = 2u;
 // Floats, too: how far the number lies from its voxel's centre value, or the square of that.
-const AS_DIFFERENCE = 2u;
-const AS_SQUARE = 3u;
+const AS_DIFFERENCE = 3u;
+const AS_SQUARE = 4u;
 
 struct Params {
   form: u32,
@@ -33,5 +34,12 @@ fn makeSamples(@builtin(global_invocation_id) id: vec3u) {
   if (params.form == AS_SQUARE) { value = multiplyFloat64(value, value); }
   if (!fitsFloat32(value)) { return; }
   sampleRanks[index] = rank;
-  if (params.form == AS_INTEGER) { words[index] = u32(floorFloat64(value, 0)); } else { words[index] = float64ToFloat32Bits(value); }
+  switch (params.form) {
+    case AS_INTEGER: { words[index] = u32(floorFloat64(value, 0)); }
+    case AS_DOUBLE: {
+      words[2u * index] = value.x;
+      words[2u * index + 1u] = value.y;
+    }
+    default: { words[index] = float64ToFloat32Bits(value); }
+  }
 }

@@ -33,7 +33,7 @@ fn matches(value: Float64) -> bool {
     let middle = (first + end) / 2u;
     if (less64(keyOf(ranges[middle].high), key)) { first = middle + 1u; } else { end = middle; }
   }
-  return first < params.rangeCount && !less64(key, keyOf(ranges[first].low)) && !isNotANumber(value);
+  return first < params.rangeCount && !less64(key, keyOf(ranges[first].low)) && !isNanFloat64(value);
 }
 
 @compute @workgroup_size(GROUP)

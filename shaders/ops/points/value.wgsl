@@ -1,5 +1,6 @@
 // One number of each record of a chunk, as a float64. `bindValue` supplies the resources.
 #include "ops/points/points.wgsl"
+#include "tree/channels/originals.wgsl"
 
 // The kinds below these are the axes of the position.
 const PACKED_INTENSITY = 3u;
@@ -20,8 +21,4 @@ fn recordValue(index: u32) -> Float64 {
     case PACKED_INTENSITY: { return float64FromFloat32Bits(stored[index * 3u + 2u]); }
     default: { return worldCoordinate(loadPoint(index), valueOrigin.kind); }
   }
-}
-
-fn isNotANumber(value: Float64) -> bool {
-  return less64(Float64(0u, 0x7ff00000u), value & Float64(~0u, ~SIGN_BIT));
 }

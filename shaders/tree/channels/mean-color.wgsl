@@ -18,8 +18,8 @@ fn sampleAt(index: u32, voxel: u32) -> Sample {
 
 fn addRun(voxel: u32, run: Sample, length: u32) {
   let first = voxel * (summedBytes() + 1u);
-  addToSum(first, length);
-  for (var i = 0u; i < summedBytes(); i++) { addToSum(first + 1u + i, run.amounts[i]); }
+  addToSum(first, length * weight);
+  for (var i = 0u; i < summedBytes(); i++) { addToSum(first + 1u + i, run.amounts[i] * weight); }
 }
 
 fn meanByte(word: u32, count: vec2u) -> u32 {

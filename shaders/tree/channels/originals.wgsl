@@ -8,6 +8,10 @@ fn isFiniteFloat64(value: Float64) -> bool {
   return (value.y & FLOAT64_INFINITY) != FLOAT64_INFINITY;
 }
 
+fn isNanFloat64(value: Float64) -> bool {
+  return less64(vec2u(0u, FLOAT64_INFINITY), value & vec2u(~0u, ~SIGN_BIT));
+}
+
 // From 2^128 on there is only infinity, or NaN.
 fn fitsFloat32(value: Float64) -> bool {
   return (value.y & ~SIGN_BIT) < 0x47f00000u;
@@ -19,8 +23,7 @@ fn widenedFloat(word: u32) -> Float64 {
 
 fn nearestFloat(value: Float64) -> u32 {
   if (fitsFloat32(value)) { return float64ToFloat32Bits(value); }
-  let isNan = less64(vec2u(0u, FLOAT64_INFINITY), value & vec2u(~0u, ~SIGN_BIT));
-  return (value.y & SIGN_BIT) | INFINITY | select(0u, 0x400000u, isNan);
+  return (value.y & SIGN_BIT) | INFINITY | select(0u, 0x400000u, isNanFloat64(value));
 }
 
 fn roundsTo(original: Float64, word: u32) -> bool {

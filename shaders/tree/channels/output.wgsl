@@ -12,6 +12,10 @@ struct Output {
 var<uniform> output: Output;
 var<storage, read_write> result: array<u32>;
 
+fn outputIndex(voxel: u32) -> u32 {
+  return (output.firstRank + voxel) * output.components + output.component;
+}
+
 fn writeOutput(voxel: u32, value: u32) {
-  result[(output.firstRank + voxel) * output.components + output.component] = value;
+  result[outputIndex(voxel)] = value;
 }

@@ -11,6 +11,7 @@ struct Samples {
   stride: u32,
   offset: u32,
   colorScale: u32,
+  isWeighted: u32,
   // Only these ranks take part. The including file sees them counted from the first.
   firstRank: u32,
   rankCount: u32,
@@ -25,9 +26,17 @@ struct Sample {
 var<uniform> samples: Samples;
 var<storage, read> ranks: array<u32>;
 var<storage, read> values: array<u32>;
+var<storage, read> weights: array<u32>;
+
+// How many times the run that is being added counts in a mean: at most 2^24, and above 1 only for a run of one.
+var<private> weight = 1u;
 
 fn sampleWord(index: u32) -> u32 {
   return values[index * samples.stride + samples.offset];
+}
+
+fn sampleFloat64(index: u32) -> vec2u {
+  return vec2u(sampleWord(index), values[index * samples.stride + samples.offset + 1u]);
 }
 
 @compute @workgroup_size(GROUP)
@@ -41,6 +50,11 @@ fn addSamples(@builtin(global_invocation_id) id: vec3u) {
     let nextVoxel = ranks[index] - samples.firstRank;
     if (nextVoxel >= samples.rankCount) { continue; }
     let next = sampleAt(index, nextVoxel);
+    if (samples.isWeighted != 0u) {
+      weight = weights[index];
+      if (weight > 0u) { addRun(nextVoxel, next, 1u); }
+      continue;
+    }
     if (nextVoxel == voxel && next.key == run.key) {
       run.amounts += next.amounts;
       length++;

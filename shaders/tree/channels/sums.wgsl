@@ -26,15 +26,15 @@ fn wholeSum(word: u32, mayCarry: bool) -> vec2u {
   return sum;
 }
 
-// The first `bits` binary digits of a quotient below 2, and whether anything remains.
-fn divide64(dividend: vec2u, divisor: vec2u, bits: u32) -> vec2u {
+// The first `bits` binary digits of a quotient below 2, in two words, and whether anything remains.
+fn divide64(dividend: vec2u, divisor: vec2u, bits: u32) -> vec3u {
   var rest = dividend;
-  var quotient = 0u;
+  var quotient = vec2u();
   for (var bit = 0u; bit < bits; bit++) {
     let fits = !less64(rest, divisor);
     rest = select(rest, subtract64(rest, divisor), fits);
     rest = add64(rest, rest);
-    quotient = quotient * 2u + u32(fits);
+    quotient = add64(quotient, quotient) | vec2u(u32(fits), 0u);
   }
-  return vec2u(quotient, u32(!isZero64(rest)));
+  return vec3u(quotient, u32(!isZero64(rest)));
 }

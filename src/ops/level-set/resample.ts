@@ -1,4 +1,3 @@
-import locate from '../../../shaders/ops/level-set/locate-resampled.wgsl';
 import mark from '../../../shaders/ops/level-set/mark-resampled.wgsl';
 import shader from '../../../shaders/ops/level-set/resample.wgsl';
 import { CapacityError } from '../../base/errors';
@@ -9,9 +8,8 @@ import { MAX_BAND } from '../../model/band';
 import { createLattice } from '../../model/lattice';
 import { type Affine, composed, indicesToWorld, inverted, turnedBy, worldBox } from '../../model/placement';
 import { affineMap, spreadOf } from '../../tree/affine-map';
-import { allocateByRank, maxChannelWords } from '../../tree/channels/channel';
-import { copyChannels } from '../../tree/channels/copy';
-import { eachVoxel } from '../../tree/channels/each-voxel';
+import { maxChannelWords } from '../../tree/channels/channel';
+import { carryPlaced } from '../../tree/channels/placed';
 import type { Grid } from '../../tree/grid';
 import type { Cancellable, VoxelSource } from '../../tree/source';
 import { grownBox } from '../mesh/fixed-point';
@@ -115,10 +113,8 @@ async function resampleOnce(gpu: Gpu, given: Grid, frame: Frame, width: number, 
     return await emit(bricks, setting, band, options);
   })();
   if (!hasPassengers(grid)) return result.share();
-  using ranks = allocateByRank(gpu, result.voxelCount);
-  eachVoxel(gpu, result.topology, locate, { ...grid.topology.bind('source'), toSource, ranks });
   using passengers = passengersOf(grid);
-  using carried = copyChannels(gpu, result, [{ grid: passengers, ranks }]);
+  using carried = await carryPlaced(gpu, result, passengers, toTarget, options);
   return joined(result, carried);
 }
 

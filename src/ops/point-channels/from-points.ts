@@ -1,6 +1,6 @@
 import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
-import { isColor } from '../../model/channel';
+import { exactSchema, isColor } from '../../model/channel';
 import { valuesOf } from '../../model/point-values';
 import type { ReadOptions } from '../../model/points';
 import { allocateChannel, withChannels } from '../../tree/channels/channel';
@@ -76,11 +76,16 @@ export async function withPointChannels(
   const channels = plans.map(({ schema }) =>
     stack.use(allocateChannel(gpu, { ...schema, isChosen: chosen.includes(schema.name) }, voxelCount)),
   );
+  const originals = channels.map((channel) => {
+    const schema = exactSchema(channel, Array<number>(2 * channel.components).fill(0));
+    return channel.stored === 'double' ? stack.use(allocateChannel(gpu, schema, voxelCount)) : undefined;
+  });
   const targets = plans.flatMap((plan, index) =>
     Array.from({ length: plan.schema.components }, (_, component) => ({
       gpu,
       plan,
       channel: channels[index],
+      exact: originals[index],
       component,
       voxelCount,
     })),
@@ -98,5 +103,8 @@ export async function withPointChannels(
       await runPasses([passesFor(target, points)], () => loaded(readsColumns(target.plan, cloud) ? cloud : binned));
     }
   if (plans.some((plan) => cloud && readsColumns(plan, cloud))) resident?.dropUnused();
-  return withChannels(held, channels);
+  return withChannels(
+    held,
+    channels.flatMap((channel, index) => [channel, originals[index] ?? []].flat()),
+  );
 }

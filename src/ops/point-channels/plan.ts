@@ -96,8 +96,15 @@ export async function planChannel(points: PointSet, text: PointChannel, options:
     throw new InputError(`The attribute ${quote(attribute)} is text, which has no ${reduction}.`);
   const coding = isPicked ? await codingOf(offers, points, options) : { type: 'f32' as const };
   const isKept = usual.semantic === 'label' ? isPicked : !isPicked && reduction !== 'deviation' && components > 1;
+  // 32 bits would leave a GPS time half a minute off, and a northing a quarter of a metre.
+  const isDouble =
+    coding.type === 'f32' &&
+    reduction !== 'mode' &&
+    reduction !== 'deviation' &&
+    offers.some(({ value }) => value.type.endsWith('64') && value.semantic !== 'vector' && !value.role);
   const schema = channelSchema({
     ...coding,
+    ...(isDouble && { stored: 'double' }),
     name,
     components,
     semantic: isKept ? usual.semantic : 'plain',

@@ -1,6 +1,7 @@
 import deviationShader from '../../../shaders/ops/point-channels/deviation.wgsl';
 import samplesShader, {
   AS_DIFFERENCE,
+  AS_DOUBLE,
   AS_FLOAT,
   AS_INTEGER,
   AS_SQUARE,
@@ -30,6 +31,7 @@ export interface Target {
   readonly gpu: Gpu;
   readonly plan: ChannelPlan;
   readonly channel: Channel;
+  readonly exact?: Channel;
   readonly component: number;
   readonly voxelCount: number;
 }
@@ -56,11 +58,12 @@ async function addValues(
   if (!request) return;
   const count = chunk.records;
   using sampleRanks = gpu.allocate(count * 4);
-  using words = gpu.allocate(count * 4);
+  const stride = form === AS_DOUBLE ? 2 : 1;
+  using words = gpu.allocate(count * stride * 4);
   // Without centres, any buffer will do for the binding that the kernel then ignores.
   const resources = { ...item.bind(request), ranks, sampleRanks, words, centres: centres ?? ranks, params: { form } };
   gpu.forEach(samplesShader, 'makeSamples', count, { ...points.resources, ...resources }, points.constants);
-  await reducer.add({ count, ranks: sampleRanks, values: words, stride: 1, offset: 0 });
+  await reducer.add({ count, ranks: sampleRanks, values: words, stride, offset: 0 });
 }
 
 /** The usual channels are reduced straight from the words that every cloud holds. */
@@ -75,7 +78,8 @@ export function* fromPacked(target: Target, offset: number, isIn: (chunk: PointC
 
 export function* fromValues(target: Target): Passes<Loaded> {
   using reducer = reducerFor(target.gpu, { ...target, fromPoints: false });
-  yield (item) => addValues(target, item, reducer, target.channel.type === 'f32' ? AS_FLOAT : AS_INTEGER);
+  const form = target.exact ? AS_DOUBLE : target.channel.type === 'f32' ? AS_FLOAT : AS_INTEGER;
+  yield (item) => addValues(target, item, reducer, form);
   reducer.finish();
 }
 

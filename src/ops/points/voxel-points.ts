@@ -1,4 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
+import { exactOf } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import { placeAll } from '../../model/placement';
 import type { PointAttribute, PointColumn } from '../../model/point-attribute';
@@ -31,22 +32,30 @@ function moveToMeans(xyz: Float64Array, steps: ChannelValues, { voxelSize }: Lat
 interface Part {
   readonly attribute: PointAttribute;
   readonly channel: Channel;
+  readonly exact?: Channel;
   readonly component: number;
 }
 
-function partsOf(channel: Channel): Part[] {
+function partsOf(channel: Channel, all: readonly Channel[]): Part[] {
   const { name, components, semantic, reduction, labels } = channel;
-  const type = labels ? 'text' : channel.type === 'rgba8' ? 'u32' : channel.type;
+  const exact = channel.stored === 'double' ? exactOf(all, channel) : undefined;
+  const type = labels ? 'text' : exact ? 'f64' : channel.type === 'rgba8' ? 'u32' : channel.type;
   return Array.from({ length: components }, (_, component) => {
     const naming = components > 1 ? { name: `${name}_${component}`, partOf: name } : { name, role: ROLES[name] };
-    return { attribute: { ...naming, type, semantic, reduction }, channel, component };
+    return { attribute: { ...naming, type, semantic, reduction }, channel, exact, component };
   });
 }
 
-function columnOf({ channel: { components, labels }, component }: Part, words: ChannelValues): PointColumn {
+function columnOf(
+  { channel: { components, labels }, component }: Part,
+  words: ChannelValues,
+  exact?: ChannelValues,
+): PointColumn {
+  const originals = exact && new Float64Array(exact.buffer);
   const values = new Float64Array(words.length / components);
   for (let i = 0; i < values.length; i++) {
-    const value = words[i * components + component];
+    const at = i * components + component;
+    const value = originals && Math.fround(originals[at]) === words[at] ? originals[at] : words[at];
     values[i] = labels && !(value in labels) ? NaN : value;
   }
   return { values, labels };
@@ -75,7 +84,9 @@ export function voxelPoints(
   means?: Channel,
 ): PointSource {
   const { lattice, placement, colors, voxelCount: records } = grid;
-  const parts = grid.channels.filter((channel) => channel !== colors && channel.semantic !== 'exact').flatMap(partsOf);
+  const parts = grid.channels
+    .filter((channel) => channel !== colors && channel.semantic !== 'exact')
+    .flatMap((channel) => partsOf(channel, grid.channels));
   const [classes, intensities] = Object.values(ROLES).map(
     (role) => parts.find(({ attribute }) => attribute.role === role)?.channel,
   );
@@ -92,7 +103,7 @@ export function voxelPoints(
         signal?.throwIfAborted();
         const count = xyz.length / 3;
         const rows = new Map<Channel | undefined, ChannelValues>();
-        for (const channel of new Set([means, ...packed, ...wanted.map((part) => part.channel)])) {
+        for (const channel of new Set([means, ...packed, ...wanted.flatMap((part) => [part.channel, part.exact])])) {
           if (!channel) continue;
           const size = channel.components * 4;
           rows.set(
@@ -111,7 +122,9 @@ export function voxelPoints(
             packed.map((channel) => rows.get(channel)),
           ) ||
             !!classes?.labels);
-        const columns = wanted.map((part) => columnOf(part, rows.get(part.channel) ?? new Uint32Array()));
+        const columns = wanted.map((part) =>
+          columnOf(part, rows.get(part.channel) ?? new Uint32Array(), rows.get(part.exact)),
+        );
         yield { ...batchOf({ format: 'f64', xyz }), attributes: words, hasWideClasses, columns };
         done += count;
         onProgress?.(done / records);

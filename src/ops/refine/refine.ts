@@ -1,8 +1,8 @@
 import { product } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { carryMapped } from '../../tree/channels/carry';
 import { type ChannelRule, derive } from '../../tree/channels/follow';
 import { division } from '../../tree/channels/index-map';
+import { splitChannels } from '../../tree/channels/split';
 import type { Grid } from '../../tree/grid';
 import { checkedFactor, fineLattice, refineTopology } from '../../tree/sets/rescale';
 import { tilesAsVoxels } from '../../tree/tiles/rules';
@@ -17,7 +17,7 @@ async function refineVoxels(gpu: Gpu, grid: Grid, options: Scaling): Promise<Gri
   const lattice = fineLattice(grid.lattice, factor);
   const build = (source: Topology) => refineTopology(gpu, source, factor, options);
   const rule: ChannelRule = (_, target, source) =>
-    carryMapped(gpu, target, source, division(target.topology.bounds, factor));
+    splitChannels(gpu, target, source, division(target.topology.bounds, factor));
   return derive(gpu, grid, { build, rule, lattice, tiles: tilesAsVoxels, renumbers: true }, options);
 }
 

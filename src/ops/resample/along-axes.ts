@@ -4,10 +4,10 @@ import { AXES, type Axis, type Box, product, vec3, type Vec3 } from '../../base/
 import type { Gpu } from '../../gpu/gpu';
 import type { Lattice } from '../../model/lattice';
 import { buildTopology } from '../../tree/build';
-import { carryMapped } from '../../tree/channels/carry';
 import { combineChannels } from '../../tree/channels/combine';
 import { eachVoxel } from '../../tree/channels/each-voxel';
 import { indexMap, mappedBox } from '../../tree/channels/index-map';
+import { splitChannels } from '../../tree/channels/split';
 import type { Grid } from '../../tree/grid';
 import { checkRefinable } from '../../tree/sets/rescale';
 import type { Cancellable, VoxelSource } from '../../tree/source';
@@ -96,13 +96,13 @@ async function split(gpu: Gpu, grid: Grid, bounds: Box, map: AxisMap, lattice: L
       ),
   };
   using topology = await buildTopology(gpu, source, options);
-  return carryMapped(gpu, { topology, lattice }, grid, toCoarse);
+  return splitChannels(gpu, { topology, lattice }, grid, toCoarse);
 }
 
 /**
  * A grid without tiles on another lattice along the same axes. Where the new voxels are larger, those that hold an old
  * centre are active and combine their values. Where they are smaller, those whose centre lies in an old voxel are active
- * and copy its values.
+ * and take its values, or their share of its totals.
  */
 export async function alongAxes(gpu: Gpu, source: Grid, lattice: Lattice, options: Cancellable): Promise<Grid> {
   const { bounds } = source.topology;

@@ -3,7 +3,7 @@ import under from '../../../shaders/ops/resample/under.wgsl';
 import '../../base/disposable';
 import { toVec3, vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { exactOf } from '../../model/channel';
+import { exactOf, isMeanOfPoints, isTotal } from '../../model/channel';
 import { changedLattice, type Lattice, offsetBetween, worldBounds } from '../../model/lattice';
 import {
   type Affine,
@@ -17,8 +17,10 @@ import {
 import { affineMap, spreadOf, widening } from '../../tree/affine-map';
 import { carryMapped } from '../../tree/channels/carry';
 import { translation } from '../../tree/channels/index-map';
+import { carryPlaced } from '../../tree/channels/placed';
 import { Grid } from '../../tree/grid';
 import type { Channel } from '../../tree/layer';
+import { uniteTopologies } from '../../tree/sets/boolean';
 import { coverOf, reachedBy } from '../../tree/sets/cover';
 import { filterTopology } from '../../tree/sets/filter';
 import { coarsenTopology } from '../../tree/sets/rescale';
@@ -50,13 +52,24 @@ function latticeSeenFrom(target: Frame, { lattice, placement }: Frame): Lattice 
   return changedLattice(lattice, { voxelSize, anchor: placedBy(relative, lattice.anchor) });
 }
 
-/** On a turned lattice: the voxels that hold an old centre if they are larger, and else those whose centre lies in an old voxel. */
-async function turnedTopology(gpu: Gpu, source: Topology, toTarget: Affine, options: Cancellable): Promise<Topology> {
+/**
+ * On a turned lattice: the voxels that hold an old centre if they are larger, and else those whose centre lies in an old
+ * voxel. Totals need the first kind in any case.
+ */
+async function turnedTopology(gpu: Gpu, grid: Grid, toTarget: Affine, options: Cancellable): Promise<Topology> {
+  const source = grid.topology;
   if (Math.abs(determinantOf(toTarget)) < 0.99) return reachedBy(gpu, source, toTarget, ZERO, options);
   using near = await coverOf(gpu, source, toTarget, options);
   const start = vec3((axis) => (near.bounds?.min[axis] ?? 0) - 8);
   const resources = { ...source.bind('other'), toOther: affineMap(inverted(toTarget), start, toVec3(0.5 + TIE)) };
-  return await filterTopology(gpu, near, { shader: under, resources }, options);
+  using covered = await filterTopology(gpu, near, { shader: under, resources }, options);
+  if (!grid.channels.some(isTotal)) return covered.share();
+  using holders = await reachedBy(gpu, source, toTarget, ZERO, options);
+  return await uniteTopologies(
+    gpu,
+    [covered, holders].map((topology) => ({ topology, offset: ZERO })),
+    options,
+  );
 }
 
 /** Averages a continuous channel down in whole steps, until a new voxel is only a few of its voxels wide. */
@@ -86,16 +99,17 @@ async function resampleLeaves(
   options: Cancellable,
 ): Promise<Grid> {
   using stack = new DisposableStack();
+  // The means of points go with their counts.
+  const blended = grid.channels.filter((channel) => isContinuous(channel) && !isMeanOfPoints(grid.channels, channel));
   // New values have no 64-bit originals.
-  const wanted = grid.channels.filter(
-    (channel) =>
-      channel.semantic !== 'exact' || !grid.channels.some((of) => isContinuous(of) && exactOf([channel], of)),
-  );
-  const stepped = stack.use(grid.with({ channels: isAlong ? wanted.filter((channel) => !isContinuous(channel)) : [] }));
+  const wanted = grid.channels.filter((channel) => !blended.some((of) => exactOf([channel], of)));
+  const gathered = isAlong || wanted.some(isTotal) ? blended : wanted;
+  const stepped = stack.use(grid.with({ channels: wanted.filter((channel) => !gathered.includes(channel)) }));
+  const turned = isAlong ? undefined : stack.use(await turnedTopology(gpu, grid, toTarget, options));
   let result = stack.use(
-    isAlong
-      ? await alongAxes(gpu, stepped, lattice, options)
-      : new Grid({ topology: stack.use(await turnedTopology(gpu, grid.topology, toTarget, options)), lattice }),
+    turned
+      ? await carryPlaced(gpu, { topology: turned, lattice }, stepped, toTarget, options)
+      : await alongAxes(gpu, stepped, lattice, options),
   );
   // A volume takes every voxel that it overlaps, so that neither side of it is favoured.
   if (isAlong && grid.own && isContinuous(grid.own)) {

@@ -1,17 +1,48 @@
+import weigh from '../../../shaders/tree/channels/weigh.wgsl';
+import widen from '../../../shaders/tree/channels/widen.wgsl';
 import '../../base/disposable';
+import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import type { ChannelSchema } from '../../model/channel';
+import { type ChannelSchema, COUNT, exactOf, isCount, isMeanOfPoints } from '../../model/channel';
+import type { Affine } from '../../model/placement';
 import { type Channel, Grid, type GridParts } from '../grid';
 import type { Cancellable } from '../source';
-import { allocateChannel } from './channel';
+import { allocateByRank, allocateChannel } from './channel';
+import type { Located } from './copy';
 import type { IndexMap } from './index-map';
 import { locateVoxels } from './locate';
 import { reducerFor } from './reduce/choose';
+import { total } from './reduce/total';
 import { afterChange, schemasOf } from './schemas';
 
 export interface Contribution {
   readonly grid: Grid;
-  readonly toTarget: IndexMap;
+  readonly toTarget: IndexMap | Affine;
+}
+
+/** For each of some grids that all have counts, the weights of its voxels. They go to `owned`. */
+async function weightsOf(gpu: Gpu, members: readonly Located[], voxelCount: number, owned: DisposableStack) {
+  const samples = members.flatMap(({ grid, ranks }) => {
+    const values = grid.channels.find(isCount)?.values;
+    return values ? { count: grid.voxelCount, ranks, values, stride: 1, offset: 0 } : [];
+  });
+  using channel = allocateChannel(gpu, COUNT, voxelCount);
+  using totals = total(gpu, { channel, component: 0, voxelCount, fromPoints: false });
+  for (const each of samples) await totals.add(each);
+  return samples.map(({ count, ranks, values: counts }) => {
+    const weights = owned.use(allocateByRank(gpu, count));
+    gpu.forEach(weigh, 'weighVoxels', count, { params: { count }, ranks, counts, totals: channel.values, weights });
+    return weights;
+  });
+}
+
+function doublesOf(gpu: Gpu, grid: Grid, channel: Channel): OwnedBuffer {
+  const [{ values, components }, exact] = [channel, exactOf(grid.channels, channel)];
+  using result = allocateByRank(gpu, grid.voxelCount, 2 * components);
+  using originals = exact?.values.share() ?? gpu.allocate(8);
+  const params = { count: grid.voxelCount * components, hasOriginals: Boolean(exact) };
+  gpu.forEach(widen, 'widenValues', params.count, { params, values, originals, result });
+  return result.share();
 }
 
 /** Each voxel of the target combines the voxels that map to it. The caller holds all grids until it is done. */
@@ -35,16 +66,30 @@ export async function combineChannels(
   const located = contributions
     .filter(({ grid }) => grid.channels.length > 0)
     .map(({ grid, toTarget }) => ({ grid, ranks: stack.use(locateVoxels(gpu, grid.topology, topology, toTarget)) }));
-  for (const channel of channels) {
+  const originalsOf = (channel: Channel) =>
+    channel.stored === 'double' && channel.reduction !== 'mode' ? exactOf(channels, channel) : undefined;
+  const companions = channels.map(originalsOf);
+  const weighings = new Map<string, OwnedBuffer[]>();
+  for (const channel of channels.filter((each) => !companions.includes(each))) {
+    const exact = originalsOf(channel);
+    const members = located.flatMap(({ grid, ranks }, index) => {
+      const given = grid.channel(channel.name);
+      return given ? { grid, ranks, given, index } : [];
+    });
+    const key = members.map(({ index }) => index).join();
+    const isWeighted = members.every(({ grid }) => isMeanOfPoints(grid.channels, channel));
+    if (isWeighted && !weighings.has(key)) weighings.set(key, await weightsOf(gpu, members, voxelCount, stack));
+    const weights = isWeighted ? weighings.get(key) : undefined;
+    const words = exact ? 2 : 1;
     for (let component = 0; component < channel.components; component++) {
       // Frees the sums of the component before, so that only one set is held at a time.
       gpu.flush();
-      using reducer = reducerFor(gpu, { channel, component, voxelCount, fromPoints: false });
-      for (const { grid, ranks } of located) {
+      using reducer = reducerFor(gpu, { channel, exact, component, voxelCount, fromPoints: false });
+      for (const [at, { grid, ranks, given }] of members.entries()) {
         signal?.throwIfAborted();
-        const values = grid.channel(channel.name)?.values;
-        const layout = { count: grid.voxelCount, stride: channel.components, offset: component };
-        if (values) await reducer.add({ ...layout, ranks, values });
+        using values = exact ? doublesOf(gpu, grid, given) : given.values.share();
+        const layout = { count: grid.voxelCount, stride: words * channel.components, offset: words * component };
+        await reducer.add({ ...layout, ranks, values, weights: weights?.[at] });
       }
       reducer.finish();
     }

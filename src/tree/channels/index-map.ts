@@ -32,6 +32,10 @@ export function division(bounds: Box | null, factor: Vec3, phase: Vec3 = ZERO): 
   return indexMap(start, first, slope);
 }
 
+export function slopeOf({ whole, high, low }: IndexMap, axis: Axis): number {
+  return whole[axis] + (high[axis] + low[axis] / WORD) / WORD;
+}
+
 /** Exactly what the kernels compute, but without wrapping. */
 function mapAxis({ start, base, phase, whole, high, low }: IndexMap, index: number, axis: Axis): number {
   const steps = index - start[axis];

@@ -3,7 +3,7 @@ import fill from '../../../shaders/tree/channels/fill.wgsl';
 import '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { type ChannelSchema, isCount } from '../../model/channel';
+import { type ChannelSchema, isTotal } from '../../model/channel';
 import type { Channel } from '../layer';
 import { allocateChannel, backgroundBits } from './channel';
 
@@ -25,7 +25,7 @@ export function copiedChannel(
   const { components, values: result } = channel;
   const bits = backgroundBits(schema);
   const fallback = [0, 1, 2, 3].map((component) => bits[component % components]);
-  const params = { words: rows * components, components, fallback, borrows: !isCount(schema) };
+  const params = { words: rows * components, components, fallback, borrows: !isTotal(schema) };
   sources.forEach((source, index) =>
     gpu.forEach(copy, 'copyValues', params.words, { ...source, params: { ...params, overlays: index > 0 }, result }),
   );

@@ -1,4 +1,5 @@
 import { FLOAT_WORDS, SIGNED_WORDS, UNSIGNED_WORDS } from '../../../../shaders/tree/channels/ordered.wgsl';
+import '../../../base/disposable';
 import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
@@ -14,11 +15,15 @@ export interface Samples {
   readonly stride: number;
   readonly offset: number;
   readonly colorScale?: number;
+  /** How many times each sample counts in a mean. */
+  readonly weights?: OwnedBuffer;
 }
 
 /** One component of the channel that a reducer fills. */
 export interface ReducedColumn {
   readonly channel: Channel;
+  /** Takes the channel's 64-bit originals. Each sample is then a float64. */
+  readonly exact?: Channel;
   readonly component: number;
   readonly voxelCount: number;
   /** The values are the packed attributes of points. */
@@ -47,12 +52,14 @@ const SAMPLES_PER_THREAD = 4;
 export function addSamples(
   gpu: Gpu,
   shader: Shader,
-  { count, ranks, values, colorScale = 1, ...layout }: Samples,
+  { count, ranks, values, weights, colorScale = 1, ...layout }: Samples,
   range: RankRange,
   resources: Resources,
   constants: Constants,
 ): void {
-  const bound = { ...resources, ranks, values, samples: { ...layout, ...range, colorScale, count } };
+  const samples = { ...layout, ...range, colorScale, count, isWeighted: Boolean(weights) };
+  using weighing = weights?.share() ?? ranks.share(Math.min(4, ranks.size));
+  const bound = { ...resources, ranks, values, weights: weighing, samples };
   // With large voxels, the threads queue for the same few sums.
   const work = { count: Math.ceil(count / SAMPLES_PER_THREAD), steps: 4 * SAMPLES_PER_THREAD };
   gpu.forEach(shader, 'addSamples', work, bound, constants);

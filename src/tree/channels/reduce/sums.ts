@@ -1,6 +1,7 @@
 import extremeShader from '../../../../shaders/tree/channels/extreme.wgsl';
 import colorShader from '../../../../shaders/tree/channels/mean-color.wgsl';
 import floatShader from '../../../../shaders/tree/channels/mean-float.wgsl';
+import wideExtremeShader from '../../../../shaders/tree/channels/wide-extreme.wgsl';
 import '../../../base/disposable';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
@@ -22,7 +23,7 @@ function summing(
   words: number,
   passes: readonly Constants[],
 ): Reducer {
-  const { channel, component, voxelCount, fromPoints } = reduction;
+  const { channel, exact, component, voxelCount, fromPoints } = reduction;
   const fallback = backgroundBits(channel)[component];
   const constants = passes.map((pass) => ({ ...pass, FROM_POINTS: Number(fromPoints) }));
   const pageVoxels = Math.floor(maxWords(gpu) / words);
@@ -48,12 +49,19 @@ function summing(
       for (const { range, buffers } of pages) {
         const output = { ...range, components, component, fallback };
         const resources = { ...buffers, result, output, summing: { countsMayCarry: sampleCount >= 2 ** 32 } };
-        gpu.forEach(shader, 'writeVoxels', range.rankCount, resources, constants[0]);
+        const wide = exact && {
+          exactResult: exact.values,
+          wideOutput: { fallback: exact.background.slice(2 * component, 2 * component + 2) },
+        };
+        const entry = wide ? 'writeWideVoxels' : 'writeVoxels';
+        gpu.forEach(shader, entry, range.rankCount, { ...resources, ...wide }, constants[0]);
       }
     },
     [Symbol.dispose]: () => owned.dispose(),
   };
 }
+
+const raisingFirst = (constants: Constants) => [1, 0].map((RAISES) => ({ ...constants, RAISES }));
 
 export function meanColor(gpu: Gpu, reduction: ReducedColumn): Reducer {
   return summing(gpu, reduction, colorShader, reduction.fromPoints ? 4 : 5, [{}]);
@@ -62,15 +70,13 @@ export function meanColor(gpu: Gpu, reduction: ReducedColumn): Reducer {
 /** Their sum, or for any other reduction their mean. */
 export function floatSum(gpu: Gpu, reduction: ReducedColumn): Reducer {
   const DIVIDES = Number(reduction.channel.reduction !== 'sum');
-  return summing(gpu, reduction, floatShader, 6, [
-    { RAISES: 1, DIVIDES },
-    { RAISES: 0, DIVIDES },
-  ]);
+  const WIDE = Number(Boolean(reduction.exact));
+  return summing(gpu, reduction, floatShader, 6 + 2 * WIDE, raisingFirst({ DIVIDES, WIDE }));
 }
 
 export function extreme(gpu: Gpu, reduction: ReducedColumn): Reducer {
-  const { channel } = reduction;
-  return summing(gpu, reduction, extremeShader, 2, [
-    { ...wordOrder(channel), LEAST: Number(channel.reduction === 'min') },
-  ]);
+  const { channel, exact } = reduction;
+  const LEAST = Number(channel.reduction === 'min');
+  if (exact) return summing(gpu, reduction, wideExtremeShader, 2, raisingFirst({ LEAST }));
+  return summing(gpu, reduction, extremeShader, 2, [{ ...wordOrder(channel), LEAST }]);
 }
