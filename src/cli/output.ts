@@ -2,11 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { constants, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { access, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../base/errors';
+import { chunksOf } from '../base/streams';
 
 /** Stands for standard input or output in place of a path. */
 export const STANDARD = '-';
+
+/** So much may wait for the disk while more is made, so that neither waits for the other. */
+const WAITING_BYTES = 2 ** 25;
 
 export interface OutputFile {
   readonly path: string;
@@ -55,14 +60,13 @@ async function writeTo(path: string, file: OutputFile, replaced?: Stats): Promis
   const handle = await open(path, constants.O_WRONLY);
   try {
     if (replaced) await handle.chmod(replaced.mode);
-    let size = 0;
-    for await (const chunk of file.stream()) {
-      await handle.writeFile(chunk);
-      size += chunk.length;
-    }
-    // Otherwise a power cut after the move could leave neither file.
-    if (replaced) await handle.datasync();
-    return size;
+    // Without the flush, a power cut after the move could leave neither file.
+    const options = { highWaterMark: WAITING_BYTES, flush: replaced !== undefined };
+    const sink = handle.createWriteStream(options);
+    const chunks = chunksOf(file.stream());
+    // A pipeline that fails does not wait for its source to let go of what it holds.
+    await pipeline(chunks, sink).finally(() => chunks.return(undefined));
+    return sink.bytesWritten;
   } finally {
     await handle.close();
   }

@@ -1,4 +1,5 @@
 import { hastened } from '#hasten';
+import { touchPages } from '#pages';
 import { GROUP, GROUPS_PER_ROW } from '../../shaders/gpu/dispatch.wgsl';
 import { asBytes } from '../base/binary';
 import { alignUp } from '../base/bytes';
@@ -219,14 +220,15 @@ export class Gpu implements Disposable {
     return this.mapped(ranges, (bytes) => bytes.slice(0));
   }
 
-  /** Fills `target` from the start of a buffer of any size, with each piece copied while the next is on its way. */
+  /** Fills a new `target` from the start of a buffer of any size, with each piece copied while the next is on its way. */
   async readInto(shared: OwnedBuffer, target: ArrayBufferView): Promise<void> {
     using buffer = shared.share();
     const bytes = asBytes(target);
-    const piece = (offset: number) =>
-      this.mapped([{ buffer, offset, size: Math.min(READ_BYTES, bytes.length - offset) }], (part) =>
-        bytes.set(new Uint8Array(part), offset),
-      );
+    const piece = (offset: number) => {
+      const part = bytes.subarray(offset, offset + READ_BYTES);
+      const copy = (mapped: ArrayBuffer) => part.set(new Uint8Array(mapped));
+      return this.mapped([{ buffer, offset, size: part.length }], copy, touchPages(part));
+    };
     for (let offset = 0; offset < bytes.length; offset += READS_IN_FLIGHT * READ_BYTES) {
       const offsets = Array.from({ length: READS_IN_FLIGHT }, (_, turn) => offset + turn * READ_BYTES);
       const outcomes = await Promise.allSettled(offsets.filter((at) => at < bytes.length).map(piece));
@@ -234,10 +236,18 @@ export class Gpu implements Disposable {
     }
   }
 
-  /** @param use Gets the bytes while they are mapped. */
+  /** Like `read` for one whole buffer, and quicker where that is large. */
+  async readBytes(buffer: OwnedBuffer): Promise<Uint8Array<ArrayBuffer>> {
+    const bytes = new Uint8Array(buffer.size);
+    await this.readInto(buffer, bytes);
+    return bytes;
+  }
+
+  /** @param use Gets the bytes while they are mapped, and once `ready` has resolved. */
   private async mapped<Result>(
     ranges: readonly (OwnedBuffer | BufferRange)[],
     use: (bytes: ArrayBuffer) => Result,
+    ready?: Promise<void>,
   ): Promise<Result> {
     const parts = ranges.map((range) => (range instanceof OwnedBuffer ? { buffer: range } : range));
     const size = parts.reduce((total, part) => total + sizeOf(part), 0);
@@ -245,7 +255,8 @@ export class Gpu implements Disposable {
     try {
       parts.reduce((offset, part) => offset + this.copyOut(part, staging, offset), 0);
       this.flush();
-      const mapped = this.waitFor(staging.mapAsync(GPUMapMode.READ, 0, size));
+      const waited = this.waitFor(staging.mapAsync(GPUMapMode.READ, 0, size));
+      const mapped: Promise<unknown> = ready ? Promise.all([waited, ready]) : waited;
       // Losing the device also unmaps what was mapped.
       const result = await this.faults.guard(mapped.then(() => use(staging.getMappedRange(0, size))));
       staging.unmap();

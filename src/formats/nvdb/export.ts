@@ -40,7 +40,7 @@ export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
   const readJoined = async (first: number, end: number) => {
     const { joinedImages } = await import('./image/joined');
     using window = joinedImages(gpu, images.slice(first, end));
-    return new Uint8Array(await gpu.read(window));
+    return await gpu.readBytes(window);
   };
   return {
     ...contents,

@@ -13,7 +13,8 @@ import type { Job } from './pipeline';
 /** Large enough to hide the cost of a read and two messages, small enough to stay in the cache between them. */
 export const BLOCK_BYTES = 2 ** 21;
 const STORED_BLOCK_BYTES = 2 ** 22;
-const READS_AT_ONCE = 4;
+/** Node has four threads for files, and writing the result needs one. */
+const READS_AT_ONCE = 3;
 const SAMPLE_BYTES = 2 ** 18;
 
 /** Records of one size, one after another. */

@@ -13,6 +13,7 @@ export const JOBS = {
   decodeLeaves: lazy(async () => (await import('../vdb/read/leaves')).decodeLeaves),
   compressLaz: lazy(async () => (await import('../laz/chunk')).compressChunk),
   packVdbRecords: lazy(async () => (await import('../vdb/write/pack')).packRecords),
+  encodeVdbLeaves: lazy(async () => (await import('../vdb/write/leaves')).encodeLeaves),
   packBlosc: lazy(async () => (await import('../compression/blosc')).packBlosc),
 };
 

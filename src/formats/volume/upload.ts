@@ -4,7 +4,7 @@ import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import { quote } from '../../base/naming';
-import { type Axis, type Box, unionOfBoxes, vec3 } from '../../base/vec3';
+import { type Box, unionOfBoxes, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { type ChannelSchema, exactOf } from '../../model/channel';
@@ -25,16 +25,19 @@ import { SCHEMA_KEY } from './recorded-schema';
 
 const LEAF_WORDS = LEAF_BYTES / 4;
 const [, ORIGIN_WORD, FIRST_VOXEL_WORD] = reorder.structs.Leaf.fields.map(({ offset }) => offset / 4);
-const LEAVES_PER_UPLOAD = 2 ** 17;
+/** Few enough that their records stay in the processor's cache. */
+const LEAVES_PER_UPLOAD = 2 ** 14;
 
 function boundsOfLeaves(origins: Int32Array): Box | null {
-  const extreme = (pick: (a: number, b: number) => number, axis: Axis) => {
-    let best = origins[axis];
-    for (let at = axis; at < origins.length; at += 3) best = pick(best, origins[at]);
-    return best;
-  };
   if (origins.length === 0) return null;
-  return { min: vec3((axis) => extreme(Math.min, axis)), max: vec3((axis) => extreme(Math.max, axis) + 7) };
+  const [min, max] = [origins.slice(0, 3), origins.slice(0, 3)];
+  for (let at = 0; at < origins.length; at += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], origins[at + axis]);
+      max[axis] = Math.max(max[axis], origins[at + axis]);
+    }
+  }
+  return { min: vec3((axis) => min[axis]), max: vec3((axis) => max[axis] + 7) };
 }
 
 /** Writes a `Leaf` record for each leaf, and returns the number of their voxels. */

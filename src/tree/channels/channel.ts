@@ -81,7 +81,5 @@ export function backgroundBits(schema: ChannelSchema): Uint32Array {
 
 /** The values in host memory, by rank. Colours stay packed. */
 export async function readChannel(gpu: Gpu, channel: Channel): Promise<ChannelValues> {
-  const bytes = new Uint8Array(channel.values.size);
-  await gpu.readInto(channel.values, bytes);
-  return viewOfChannel(channel, bytes.buffer);
+  return viewOfChannel(channel, (await gpu.readBytes(channel.values)).buffer);
 }

@@ -185,7 +185,7 @@ export class GridImage implements GridBytes, Disposable {
   private async readWindow(offset: number, length: number): Promise<Uint8Array> {
     const lead = offset % 32;
     using window = this.window(offset - lead, alignUp(lead + length, 32));
-    return new Uint8Array(await this.gpu.read(window), lead, length);
+    return (await this.gpu.readBytes(window)).subarray(lead, lead + length);
   }
 
   private writeNodes({ window, offset, start, length }: Span): void {

@@ -5,6 +5,7 @@ import { readUpTo, requireRange } from '../../bytes/read';
 
 /** Windows grow while reading goes straight on, so that a list of grids reads little more than their headers. */
 const WINDOW_BYTES = { least: 2 ** 12, most: 2 ** 21 } as const;
+const WINDOWS_AHEAD = 4;
 const MAX_TEXT_BYTES = 2 ** 24;
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -14,7 +15,7 @@ export class Cursor {
   position = 0;
   #window: Uint8Array = new Uint8Array(0);
   #windowStart = 0;
-  #ahead: { readonly position: number; readonly bytes: Promise<Uint8Array> } | undefined;
+  #ahead: { readonly start: number; readonly end: number; readonly bytes: Promise<Uint8Array> }[] = [];
 
   /** @param onWindow Called with the position before each read of the source. */
   constructor(
@@ -28,12 +29,18 @@ export class Cursor {
     this.position += length;
   }
 
-  /** Starts to read on from the position, for the next `peek`. */
-  readAhead(): void {
-    const bytes = readUpTo(this.source, this.position, WINDOW_BYTES.most);
-    // A failure is reported when the bytes are asked for.
-    bytes.catch(() => undefined);
-    this.#ahead = { position: this.position, bytes };
+  /** Starts to read on, in windows that overlap by as much as the next calls of `peek` will ask for. */
+  readAhead(overlap: number): void {
+    for (let more = 2; more > 0 && this.#ahead.length < WINDOWS_AHEAD; more--) {
+      const last = this.#ahead.at(-1);
+      const start = last ? last.end - overlap : this.position;
+      if (start >= this.source.size) return;
+      const end = start + WINDOW_BYTES.most + overlap;
+      const bytes = readUpTo(this.source, start, end - start);
+      // A failure is reported when the bytes are asked for.
+      bytes.catch(() => undefined);
+      this.#ahead.push({ start, end, bytes });
+    }
   }
 
   /** All that is at hand from the position on: at least `least` bytes, unless the file ends first. */
@@ -44,9 +51,11 @@ export class Cursor {
       this.signal?.throwIfAborted();
       this.onWindow?.(position);
       const grown = position <= end ? Math.min(8 * this.#window.length, WINDOW_BYTES.most) : 0;
-      const ahead = this.#ahead?.position === position && least <= WINDOW_BYTES.most ? this.#ahead.bytes : undefined;
-      this.#window = await (ahead ?? readUpTo(source, position, Math.max(least, grown, WINDOW_BYTES.least)));
-      this.#windowStart = position;
+      const next = this.#ahead.shift();
+      const ahead = next && next.start <= position && position + least <= next.end ? next : undefined;
+      if (!ahead) this.#ahead = [];
+      this.#window = await (ahead?.bytes ?? readUpTo(source, position, Math.max(least, grown, WINDOW_BYTES.least)));
+      this.#windowStart = ahead?.start ?? position;
     }
     return this.#window.subarray(position - this.#windowStart);
   }

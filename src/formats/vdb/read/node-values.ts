@@ -20,7 +20,7 @@ export interface TreeCoding {
 }
 
 const SIZE_BYTES = 8;
-const SHORT_BYTES = 512;
+const SHORT_BYTES = 256;
 /** A BLOSC frame with this flag is its header and then the plain bytes. OpenVDB writes one for every short array. */
 const PLAIN_FRAME = { flags: 2, flag: 2, headerBytes: 16 } as const;
 /** How many inactive values a node spells out, by its mode. */
@@ -55,6 +55,7 @@ export class NodeValues {
   #inactive = 0;
   #array = 0;
   #arraySize = 0;
+  #target: { readonly words: Int32Array; readonly bytes: Uint8Array } | undefined;
   readonly #singleBytes: number;
   readonly #arrayBytes: number;
 
@@ -165,7 +166,8 @@ export class NodeValues {
   /** Copies an array that is neither packed nor of narrow numbers. A view of a short one would cost more than that. */
   copyTo(words: Int32Array, start: number): void {
     const { view, end } = this;
-    if (end - this.#array > SHORT_BYTES) return asBytes(words).set(this.array, 4 * start);
+    if (this.#target?.words !== words) this.#target = { words, bytes: asBytes(words) };
+    if (end - this.#array > SHORT_BYTES) return this.#target.bytes.set(this.array, 4 * start);
     for (let from = this.#array, to = start; from < end; from += 4) words[to++] = view.getInt32(from, true);
   }
 

@@ -1,3 +1,4 @@
+import { touchPages } from '#pages';
 import { asBytes, concatBytes, viewOf } from '../../../base/binary';
 import { countBits, forEachBit } from '../../../base/bits';
 import { InputError } from '../../../base/errors';
@@ -103,12 +104,13 @@ class TreeReader {
 
   async *#runs(all: Int32Array): AsyncGenerator<LeafRun> {
     const { cursor, coding } = this;
+    const longest = NodeValues.longest(coding, LEAF_VOXELS);
     for (let origins = all; origins.length > 0;) {
-      const run = wholeLeaves({ coding, origins, bytes: await cursor.peek(NodeValues.longest(coding, LEAF_VOXELS)) });
+      const run = wholeLeaves({ coding, origins, bytes: await cursor.peek(longest) });
       if (run.origins.length === 0) throw truncated('a grid');
       cursor.skip(run.bytes.length);
       origins = origins.subarray(run.origins.length);
-      if (origins.length > 0) cursor.readAhead();
+      if (origins.length > 0) cursor.readAhead(longest);
       yield run;
     }
   }
@@ -120,6 +122,8 @@ class TreeReader {
     const words = this.#voxels * layer.width;
     const origins = new Int32Array(concatBytes(this.#leafOrigins.splice(0)).buffer);
     layer.active.reserve(origins.length / 3, words);
+    if (layer.insideValue) layer.inside.reserve(origins.length / 3, 0);
+    await touchPages(layer.active.words);
     const isPacked = leaf === 'values' && compression & (COMPRESSION.zip | COMPRESSION.blosc);
     const runner = await runnerFor(isPacked ? words : 0);
     if (runner.size === 0) {

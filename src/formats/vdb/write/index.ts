@@ -10,11 +10,11 @@ import type { Codec } from '../../nvdb/types';
 import { windows } from '../../nvdb/windows';
 import { runInOrder, runnerFor } from '../../pool/in-order';
 import { COMPRESSION, NAME_SEPARATOR, VDB_MAGIC } from '../read/format';
+import { holdsBits } from './leaves';
 import { packedLeaves } from './packed-leaves';
 import { statisticsMetadata, writeMetadata, writeTransform } from './properties';
-import type { Records } from './records';
-import { encodeTree, type VdbTree } from './tree';
-import { wordBytesOf } from './types';
+import { type Records, wordBytesOf } from './records';
+import { type EncodedTree, encodeTree, type VdbTree } from './tree';
 
 export interface VdbGrid extends VdbTree {
   readonly name: string;
@@ -61,7 +61,7 @@ export function estimateGridSize({ nodes, type }: VdbTree): number {
   const { tree, slots, listedRows, words } = nodes;
   const branchSlots = tree.upperCount * UPPER_SLOTS + tree.lowerCount * LOWER_SLOTS;
   const masks = (2 * (branchSlots + tree.leafCount * LEAF_VOXELS)) / 8 + 4 * slots.planes.inside[1];
-  const voxels = type.scalar === 'bool' || type.scalar === 'mask' ? 0 : slots.planes.firstRow;
+  const voxels = holdsBits(type) ? 0 : slots.planes.firstRow;
   return PROPERTY_BYTES + masks + tree.leafCount + (voxels + listedRows) * words * wordBytesOf(type);
 }
 
@@ -73,16 +73,27 @@ async function* vdbChunks(gpu: Gpu, grids: readonly VdbGrid[], options: VdbOptio
     options,
   );
 
-  async function* packed(grid: VdbGrid, all: AsyncIterable<Records> | Iterable<Records>): AsyncGenerator<Uint8Array> {
+  const runnerOf = (grid: VdbGrid) => runnerFor((codec === 'none' ? 1 : PACKING_COST) * estimateGridSize(grid));
+
+  async function* packed(grid: VdbGrid, all: Iterable<Records>): AsyncGenerator<Uint8Array> {
     if (codec === 'none') {
-      for await (const { bytes } of all) yield bytes;
+      for (const { bytes } of all) yield bytes;
       return;
     }
-    const tasks = async function* () {
-      for await (const records of all) yield { task: { ...records, codec } };
+    const tasks = function* () {
+      for (const records of all) yield { task: { ...records, codec } };
     };
-    const runner = await runnerFor(PACKING_COST * estimateGridSize(grid));
-    for await (const { result } of runInOrder(runner, 'packVdbRecords', tasks(), signal)) yield result;
+    for await (const { result } of runInOrder(await runnerOf(grid), 'packVdbRecords', tasks(), signal)) yield result;
+  }
+
+  async function* encoded(grid: VdbGrid, tree: EncodedTree): AsyncGenerator<Uint8Array> {
+    const tasks = async function* () {
+      for await (const batch of tree.leaves()) yield { task: { ...batch, codec } };
+    };
+    for await (const { item, result } of runInOrder(await runnerOf(grid), 'encodeVdbLeaves', tasks(), signal)) {
+      yield result;
+      progress.add(item.task.rows.length - 1);
+    }
   }
 
   async function* streamed({ nodes }: VdbGrid, leaves: ByteSource): AsyncGenerator<Uint8Array> {
@@ -106,11 +117,7 @@ async function* vdbChunks(gpu: Gpu, grids: readonly VdbGrid[], options: VdbOptio
     signal?.throwIfAborted();
     const { name, type, nodes, transform, metadata } = grid;
     const tree = await encodeTree(gpu, grid, signal);
-    const leafChunks = () =>
-      packed(
-        grid,
-        tree.leaves((count) => progress.add(count)),
-      );
+    const leafChunks = () => encoded(grid, tree);
     // A grid begins with where it ends. Only sizes that cannot be foreseen make its leaves wait in memory.
     const ready = codec === 'none' ? packedLeaves(gpu, grid) : undefined;
     const [topology, measured] = await measure([() => packed(grid, tree.topology()), ...(ready ? [] : [leafChunks])]);

@@ -17,6 +17,24 @@ export interface HostSlots {
   readonly listedValues: Uint32Array;
 }
 
+export type Fills = Pick<VolumeNodes, 'words' | 'background' | 'inside'>;
+
+/** A copy of what some leaves' slots hold, by their mask words. @param words Of one value. */
+export function slotsBetween(slots: HostSlots, first: number, end: number, words: number): HostSlots {
+  const { active, inside, others, listed, listedValues, fillsInside } = slots;
+  const [ownActive, ownOthers] = [active.slice(first, end), others?.slice(first, end)];
+  const row = listed?.[first] ?? 0;
+  const rows = ownOthers ? bitsIn(ownOthers, 0, ownOthers.length) : 0;
+  return {
+    active: ownActive,
+    inside: inside?.slice(first, end),
+    others: ownOthers,
+    fillsInside,
+    listed: listed?.slice(first, end).map((before) => before - row),
+    listedValues: listedValues.slice(row * words, (row + rows) * words),
+  };
+}
+
 function hasAny(mask: Uint32Array | undefined, first: number, count: number): boolean {
   if (mask) for (let word = first; word < first + count; word++) if (mask[word] !== 0) return true;
   return false;
@@ -35,7 +53,7 @@ export class NodeValues {
   readonly #selection = new Uint32Array(UPPER_SLOTS / 32);
 
   constructor(
-    private readonly nodes: Pick<VolumeNodes, 'words' | 'background' | 'inside'>,
+    private readonly nodes: Fills,
     private readonly slots: HostSlots,
   ) {
     this.#words = nodes.words;

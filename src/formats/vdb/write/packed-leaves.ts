@@ -3,8 +3,8 @@ import type { ByteSource } from '../../../base/bytes';
 import type { Gpu } from '../../../gpu/gpu';
 import { LEAF_WORDS } from '../../nvdb/structs';
 import { INACTIVE } from '../read/format';
+import { scalarBytesOf } from './records';
 import type { VdbTree } from './tree';
-import { scalarBytesOf } from './types';
 
 /** The kernel counts bytes with 32 bits. */
 const MAX_BYTES = 2 ** 32 - 4;
@@ -30,7 +30,7 @@ export function packedLeaves(gpu: Gpu, { nodes, type, fillsInside }: VdbTree): B
       const params = { firstByte, words, leafCount: tree.leafCount, masksWords, valueWords, inactiveCode };
       const work = { count: Math.ceil(words / THREAD_WORDS), steps: 4 };
       gpu.forEach(shader, 'packLeaves', work, { ...tree.bind('grid'), ...slots, ...rows, params, window });
-      return new Uint8Array(await gpu.read(window), 0, length);
+      return (await gpu.readBytes(window)).subarray(0, length);
     },
   };
 }

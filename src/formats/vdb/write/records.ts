@@ -1,7 +1,7 @@
 import { asBytes } from '../../../base/binary';
 import { ByteWriter } from '../../bytes/byte-writer';
-import { valueBytesOf } from '../../volume/nodes/volume-nodes';
-import { scalarBytesOf, type VdbType } from './types';
+import { valueBytesOf } from '../../volume/nodes/value-bytes';
+import type { VdbType } from './types';
 
 /** Below this, a loop is quicker than making a view to copy. */
 const FEW_WORDS = 48;
@@ -11,6 +11,17 @@ export interface Records {
   readonly bytes: Uint8Array;
   /** The start and the end of each array that a codec packs by itself. */
   readonly arrays: Uint32Array;
+}
+
+/** The bytes that each component of a value takes in the file's arrays. */
+export function scalarBytesOf({ value, scalar, isSavedAsHalf }: VdbType): number {
+  if (isSavedAsHalf || value === 'half') return 2;
+  return scalar === 'bool' || scalar === 'mask' ? 1 : scalar === 'f64' || scalar === 'i64' ? 8 : 4;
+}
+
+/** The same for each of the words that the value has on the GPU. */
+export function wordBytesOf(type: VdbType): number {
+  return scalarBytesOf(type) / (type.scalar === 'f64' || type.scalar === 'i64' ? 2 : 1);
 }
 
 /** The nearest half to the float with these bits, ties to even. */

@@ -4,21 +4,19 @@ import { readAhead } from '../../../base/read-ahead';
 import type { Vec3 } from '../../../base/vec3';
 import type { OwnedBuffer } from '../../../gpu/buffer';
 import type { Gpu } from '../../../gpu/gpu';
-import { channelSchema } from '../../../model/channel';
-import { readChannel } from '../../../tree/channels/channel';
 import { type BranchLevel, byOrigin, LOWER, slotOrigin, UPPER } from '../../nvdb/levels';
 import { LEAF_SPAN, LEAF_WORDS, LOWER_SPAN, UPPER_SPAN } from '../../nvdb/structs';
 import { readRows } from '../../volume/nodes/rows';
 import { childMasks, type Plane } from '../../volume/nodes/slots';
 import type { VolumeNodes } from '../../volume/nodes/volume-nodes';
-import { LEAF_MASK_BYTES } from '../read/format';
-import { bitsIn, type HostSlots, NodeValues } from './node-values';
+import { holdsBits, type LeafBatch } from './leaves';
+import { bitsIn, type HostSlots, NodeValues, slotsBetween } from './node-values';
 import { type Records, RecordWriter } from './records';
-import { type VdbType, wordBytesOf } from './types';
+import type { VdbType } from './types';
 
 /** A batch of leaves is one readback, and one task for a worker. */
 const BATCH_LEAVES = 2 ** 13;
-const BATCH_WORDS = 2 ** 20;
+const BATCH_WORDS = 2 ** 19;
 
 export interface VdbTree {
   readonly nodes: VolumeNodes;
@@ -31,12 +29,11 @@ export interface EncodedTree {
   /** How many are active. */
   readonly voxels: number;
   topology(): Iterable<Records>;
-  /** @param onLeaves Told how many more are done. */
-  leaves(onLeaves: (count: number) => void): AsyncIterable<Records>;
+  leaves(): AsyncIterable<Omit<LeafBatch, 'codec'>>;
 }
 
 async function readWords(gpu: Gpu, values: OwnedBuffer): Promise<Uint32Array> {
-  return (await readChannel(gpu, { ...channelSchema({ name: '', type: 'u32' }), values })) as Uint32Array;
+  return new Uint32Array((await gpu.readBytes(values)).buffer);
 }
 
 async function readSlots(gpu: Gpu, { nodes, fillsInside }: VdbTree): Promise<HostSlots & { children: Uint32Array }> {
@@ -119,9 +116,7 @@ export async function encodeTree(gpu: Gpu, source: VdbTree, signal?: AbortSignal
     yield out.finish();
   }
 
-  const holdsBits = type.scalar === 'bool' || type.scalar === 'mask';
-  const valueBytes = nodes.words * wordBytesOf(type);
-  const origins = holdsBits
+  const origins = holdsBits(type)
     ? childOrigins(children, firstLower, LOWER, childOrigins(children, 0, UPPER, upperOrigins))
     : [];
 
@@ -143,29 +138,25 @@ export async function encodeTree(gpu: Gpu, source: VdbTree, signal?: AbortSignal
     }
   }
 
-  async function encodeLeaves(ranks: Uint32Array, [first, end]: readonly [number, number]) {
-    const rows = ranks[end] - ranks[first];
-    const values =
-      type.scalar === 'mask' ? undefined : await readRows(gpu, nodes.rows, nodes.words, ranks[first], rows);
-    const masks = inside || holdsBits ? 2 : 1;
-    const out = new RecordWriter(type, (end - first) * (masks * LEAF_MASK_BYTES + 1) + rows * valueBytes);
-    for (let leaf = first; leaf < end; leaf++) {
-      const row = ranks[leaf] - ranks[first];
-      if (holdsBits || !values) encoder.bitLeaf(out, leafAt(leaf), origins[leaf], values, row);
-      else encoder.values(out, leafAt(leaf), LEAF_WORDS, values, row, ranks[leaf + 1] - ranks[leaf]);
-    }
-    return { records: out.finish(), count: end - first };
+  async function readBatch(ranks: Uint32Array, [first, end]: readonly [number, number]) {
+    const { words, background } = nodes;
+    const rows = type.scalar === 'mask' ? 0 : ranks[end] - ranks[first];
+    return {
+      bytes: await readRows(gpu, nodes.rows, words, ranks[first], rows),
+      type,
+      fills: { words, background, inside: nodes.inside },
+      slots: slotsBetween(slots, leafAt(first), leafAt(end), words),
+      rows: ranks.slice(first, end + 1).map((rank) => rank - ranks[first]),
+      origins: Int32Array.from(origins.slice(first, end).flat()),
+    };
   }
 
   return {
     voxels,
     topology,
-    async *leaves(onLeaves) {
+    leaves() {
       const ranks = ranksOfLeaves();
-      for await (const { records, count } of readAhead(batches(ranks), encodeLeaves.bind(null, ranks), signal)) {
-        yield records;
-        onLeaves(count);
-      }
+      return readAhead(batches(ranks), readBatch.bind(null, ranks), signal);
     },
   };
 }

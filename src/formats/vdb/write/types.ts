@@ -45,14 +45,3 @@ export function vdbTypeOf(volume: Volume, wantsHalves = false): VdbType | undefi
   const isReal = volume.field.type === 'f32' && (scalar === 'f32' || scalar === 'f64');
   return { value, scalar, isSavedAsHalf: wantsHalves && isReal && value !== 'half' };
 }
-
-/** The bytes that each component of a value takes in the file's arrays. */
-export function scalarBytesOf({ value, scalar, isSavedAsHalf }: VdbType): number {
-  if (isSavedAsHalf || value === 'half') return 2;
-  return scalar === 'bool' || scalar === 'mask' ? 1 : scalar === 'f64' || scalar === 'i64' ? 8 : 4;
-}
-
-/** The same for each of the words that the value has on the GPU. */
-export function wordBytesOf(type: VdbType): number {
-  return scalarBytesOf(type) / (type.scalar === 'f64' || type.scalar === 'i64' ? 2 : 1);
-}
