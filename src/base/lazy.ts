@@ -2,7 +2,9 @@
 export function lazy<Given extends unknown[], Result>(
   load: () => Promise<(...parameters: Given) => Result | Promise<Result>>,
 ): (...parameters: Given) => Promise<Result> {
-  return async (...parameters) => (await load())(...parameters);
+  // Each `import` of a module that is loaded already still costs Node a search of the disk.
+  let loaded: Awaited<ReturnType<typeof load>> | undefined;
+  return async (...parameters) => (loaded ??= await load())(...parameters);
 }
 
 /** A value that is made when it is first asked for. */

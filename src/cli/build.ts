@@ -18,7 +18,7 @@ import { definitionOf, operandsOf, type Step } from '../engine/steps/step';
 import { parseStep } from '../engine/steps/text';
 import type { ModeSettings } from '../ops/mode';
 import { jobsFor, NAME_MARK, runEach } from './each';
-import { type ExportOptions, exportSettings, RecipeWriter } from './export';
+import { type ExportOptions, exportSettings, needsGpu, RecipeWriter } from './export';
 import { inputFiles } from './input-files';
 import { checkOutput } from './output';
 import { withStandardInput } from './standard-streams';
@@ -136,9 +136,10 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
 
   if (paths.length === 0 && !steps.some(({ step }) => definitionOf(step.op).group === 'primitive'))
     throw new UsageError('build needs an input, or a solid such as --op sphere:1. See voxleaf build --help.');
+  const importing = { separate: batch, grids: options.grid, prefetches: needsGpu(options), columns, settings, signal };
   const imported: Imported =
     paths.length > 0
-      ? await importFiles(start, paths, { separate: batch, grids: options.grid, columns, settings, signal })
+      ? await importFiles(start, paths, importing)
       : { recipe: { ...start, grids: [createGrid({ ...settings, inputs: [] })] }, files: new Map(), kinds: new Map() };
   const { grids } = imported.recipe;
   checkBatch(grids.length, steps, names);
@@ -205,7 +206,7 @@ export async function build(terminal: Terminal, paths: readonly string[], option
   const inputs = await inputFiles(piped.paths, output);
   const write = async (sources: readonly string[], path: string) => {
     const { recipe, files, kinds } = await recipeOf(sources, path, options, terminal.host.signal);
-    await writer.compileFor(kinds);
+    await writer.compileFor(recipe, kinds);
     return writer.write(recipe, files, path);
   };
   const report = each

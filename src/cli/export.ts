@@ -76,9 +76,12 @@ function assumedUp({ recipe, sources, up }: Evaluation): string[] {
   return [`No input says which axis points up, so ${up} was assumed. If it is ${other}, give --source-up ${other}.`];
 }
 
-/** Writes recipes to files, all on one GPU, which it opens while the first inputs are being looked at. */
+/** Whether the options ask for more than a project, which is only saved. */
+export const needsGpu = (options: ExportOptions) => formatOf(options) !== PROJECT_EXTENSION;
+
+/** Writes recipes to files, all on one GPU. */
 export class RecipeWriter implements AsyncDisposable {
-  readonly #device: Promise<Device & AsyncDisposable> | undefined;
+  #device: Promise<Device & AsyncDisposable> | undefined;
   #compiling: Promise<void> | undefined;
   #hasReported = false;
 
@@ -86,29 +89,32 @@ export class RecipeWriter implements AsyncDisposable {
     private readonly terminal: Terminal,
     private readonly options: ExportOptions,
   ) {
-    const [{ device: given }, { memoryBudget, output }] = [terminal.host, options];
-    checkStandardOutput(terminal, output);
-    if (formatOf(options) === PROJECT_EXTENSION) return;
-    this.#device =
+    checkStandardOutput(terminal, options.output);
+  }
+
+  /** A driver holds up this thread while it starts, so workers should have their first jobs by then. */
+  #open(): Promise<Device> | undefined {
+    const [{ device: given }, { memoryBudget }] = [this.terminal.host, this.options];
+    if (!needsGpu(this.options)) return undefined;
+    return (this.#device ??=
       given && memoryBudget === undefined
         ? Promise.resolve({ ...given, async [Symbol.asyncDispose]() {} })
-        : openDevice({ memoryBudget, device: given?.gpu.device });
-    // A failure is reported when the device is needed.
-    this.#device.catch(() => undefined);
+        : openDevice({ memoryBudget, device: given?.gpu.device }));
   }
 
   /** Starts to compile what such sources need, on threads of the driver, while they are read. */
-  async compileFor(kinds: readonly SourceKind[]): Promise<void> {
-    const gpu = (await this.#device)?.gpu;
+  async compileFor(recipe: Recipe, kinds: readonly SourceKind[]): Promise<void> {
+    const gpu = (await this.#open())?.gpu;
     // On a software driver that would take the processor from the work itself.
-    if (gpu && !isSoftware(gpu.device)) this.#compiling ??= gpu.compileAhead(firstKernels(kinds));
+    if (gpu && !isSoftware(gpu.device))
+      this.#compiling ??= firstKernels(recipe, kinds).then((kernels) => gpu.compileAhead(kernels));
   }
 
   /** Gives the function that reports the result. Notices wait for it, so that a failure is one line. */
   async write(given: Recipe, files: SourceFiles, output: string): Promise<() => void> {
     const { terminal, options } = this;
     const recipe = { ...given, up: options.sourceUp ?? given.up };
-    const device = await this.#device;
+    const device = await this.#open();
     const { size, lines, notices } = await (device
       ? this.#export(device, recipe, files, output)
       : this.#save(recipe, files, output));
@@ -142,7 +148,11 @@ export class RecipeWriter implements AsyncDisposable {
     const { signal } = terminal.host;
     // Only the search for surviving points asks for a result twice.
     const cacheBytes = writesSurvivors(recipe.export) ? undefined : 0;
-    await using evaluator = new Evaluator(device, { cacheBytes, onProgress: terminal.progress });
+    await using evaluator = new Evaluator(device, {
+      cacheBytes,
+      onProgress: terminal.progress,
+      compiling: this.#compiling,
+    });
     using file = await prepareExport(evaluator, recipe, files, { signal });
     for (const warning of [...assumedUp(file.evaluation), ...file.losses]) terminal.warn(warning);
     const onProgress = (fraction: number) => terminal.progress({ task: `Writing ${path}`, fraction });

@@ -4,7 +4,7 @@ import { quote, withFileName } from '../base/naming';
 import { bytesOf, type Input, nameOf } from '../formats/bytes/sources';
 import type { OpenedInput } from '../formats/definition';
 import { namesColorsOf, stemOf as kindOf } from '../formats/volume/names';
-import type { ReadOptions } from '../model/points';
+import { type PointSource, prefetchFrom, type ReadOptions } from '../model/points';
 import { Companions } from './companions';
 import { gridsIn, holdsGrids } from './grid-files';
 import { openInput, type OpenOptions } from './open';
@@ -26,6 +26,8 @@ export interface ImportOptions extends OpenOptions {
   readonly separate?: boolean | 'volumes';
   /** The grids to take from `.nvdb` and `.vdb` files, by name or number. The default is all of them. */
   readonly grids?: readonly string[];
+  /** Has workers start on the first points, for an evaluation that follows at once. */
+  readonly prefetches?: boolean;
   /** What the new grids start with. */
   readonly settings?: Partial<Omit<GridRecipe, 'inputs'>>;
 }
@@ -78,12 +80,13 @@ function withColorsJoined(parts: readonly Part[]): Part[] {
 export async function importFiles(
   recipe: Recipe,
   inputs: readonly Input[],
-  { separate, grids: chosen, settings, ...reading }: ImportOptions = {},
+  { separate, grids: chosen, settings, prefetches, ...reading }: ImportOptions = {},
 ): Promise<Imported> {
   const kinds = new Map<string, SourceKind>();
   const files = new Map<string, Input>();
   const parts: Part[] = [];
   const unmatched = new Set(chosen);
+  const clouds: PointSource[] = [];
   const sources: FileSource[] = [];
   for (const input of inputs) sources.push(await describeFile(input));
   const companions = new Companions(sources);
@@ -98,6 +101,10 @@ export async function importFiles(
     if (opened.columns) sources[index] = { ...sources[index], columns: opened.columns };
     justImported.set(sources[index], { input, opened });
     kinds.set(id, holdsGrids(opened) ? 'grids' : opened.hasFaces ? 'mesh' : 'points');
+    if (prefetches && opened.points && !opened.hasFaces) {
+      clouds.push(opened.points);
+      prefetchFrom(clouds, 0);
+    }
     if (!holdsGrids(opened)) {
       parts.push({ name: stemOf(name), inputs: [{ source: id }] });
       continue;
@@ -123,6 +130,7 @@ export async function importFiles(
   }
   for (const word of unmatched) throw new InputError(`No .nvdb or .vdb input has the grid ${quote(word)}.`);
   if (parts.length === 0) throw new InputError('There is nothing to open.');
+  await clouds.at(0)?.prefetch?.();
   const wanted = separate ? parts : [joined(parts)];
   const grids = wanted.map((part) => createGrid({ ...part, ...settings }));
   return {

@@ -1,4 +1,5 @@
 import type { ByteSource } from '../base/bytes';
+import type { KernelName } from '../gpu/kernel';
 import type { LeafGrid } from '../model/leaf-grid';
 import type { MeshData } from '../model/mesh';
 import type { PointSource, ReadOptions } from '../model/points';
@@ -46,6 +47,8 @@ export interface OutputDefinition {
   channels(settings: OutputSettings, grids: { readonly isPainted: boolean }): 'all' | readonly PointChannel[];
   /** What the file holds of a grid. The user is told of whatever else the grid has, before anything is written. */
   keeps(settings: OutputSettings, grid: ExportedGrid): readonly Content[];
+  /** The kernels that writing a grid of points usually takes, to compile ahead. */
+  readonly kernels?: () => Promise<readonly KernelName[]>;
   readonly prepare: Exporter;
 }
 

@@ -92,8 +92,8 @@ export interface PointSource {
   readonly info: PointInfo;
   readonly stored?: StoredRecords;
   batches(options?: BatchOptions): AsyncIterable<PointBatch>;
-  /** Starts on the first batches of the next read, which will ask for these columns. */
-  prefetch?(columns?: readonly string[]): void;
+  /** Starts on the first batches of the next read, which will ask for these columns. It ends once they are under way. */
+  prefetch?(columns?: readonly string[]): void | Promise<void>;
 }
 
 /** Enough for every worker of a large machine. */
@@ -101,11 +101,11 @@ const AHEAD = { records: 2 ** 21, sources: 16 };
 
 /** Starts on one of several sources and the next few, so that many small files keep the workers as busy as a large one. */
 export function prefetchFrom(sources: readonly PointSource[], index: number, columns?: readonly string[]): void {
-  sources[index].prefetch?.(columns);
+  void sources[index].prefetch?.(columns);
   let records = 0;
   for (const source of sources.slice(index + 1, index + 1 + AHEAD.sources)) {
     if (records >= AHEAD.records) return;
-    source.prefetch?.(columns);
+    void source.prefetch?.(columns);
     records += source.info.records ?? AHEAD.records / 4;
   }
 }

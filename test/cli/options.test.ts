@@ -4,7 +4,8 @@ import { createServer } from 'node:http';
 import { expect, test, vi } from 'vitest';
 import { withFiles } from '../../src/cli/open';
 import { firstKernels } from '../../src/engine/compile-early';
-import { CUBE_OBJ, plyOf, useEngine } from '../engine/support';
+import { DEFAULT_EXPORT } from '../../src/engine/export/settings';
+import { blob, CUBE_OBJ, plyOf, useEngine } from '../engine/support';
 import { commandLine, left, put, sameBytes, scans, useFolder } from './support';
 
 const engine = useEngine();
@@ -121,12 +122,17 @@ test('open serves the files that it was given, and no others', async () => {
   expect((await attempt('open absent.xyz --no-browser')).stderr).toContain('absent.xyz: cannot be read');
 });
 
-test('each kernel that is compiled while files are read is one that their build runs', async () => {
-  scans();
-  await voxleaf('build a.ply --voxel-size 1 --points centres -o a.las');
+test('the kernels that are compiled while a survey is read are those that its .vdb takes', async () => {
+  put({ 'a.ply': plyOf(blob(500, [5e5, 4e6, 0])) });
+  await voxleaf('build a.ply --voxel-size 1 -o a.las');
   using asked = vi.spyOn(engine.gpu.kernels, 'get');
-  await voxleaf('build a.las --voxel-size 1 -o a.vdb');
+  const namesOf = (kernels) => new Set(kernels.map(([shader, ...rest]) => JSON.stringify([shader.name, ...rest])));
+  const recipe = { grids: [{ resolution: { kind: 'auto' } }], export: { ...DEFAULT_EXPORT, format: 'vdb' } };
+  await voxleaf('build a.las -o a.vdb');
+  expect(namesOf(asked.mock.calls)).toEqual(namesOf(await firstKernels(recipe, ['points'])));
+  asked.mockClear();
   await voxleaf('convert a.vdb a.nvdb');
-  const nameOf = ([shader, entry, constants]) => JSON.stringify([shader.name, entry, constants]);
-  expect(asked.mock.calls.map(nameOf)).toEqual(expect.arrayContaining(firstKernels(['points', 'grids']).map(nameOf)));
+  expect([...namesOf(asked.mock.calls)]).toEqual(
+    expect.arrayContaining([...namesOf(await firstKernels(recipe, ['grids']))]),
+  );
 });

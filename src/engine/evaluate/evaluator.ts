@@ -14,6 +14,8 @@ export interface EvaluatorOptions extends SourceEvents {
   readonly cacheBytes?: number;
   /** Whether to keep a copy of large clouds in spatial order, which pays when they are built many times. */
   readonly bins?: boolean;
+  /** Kernels that are being compiled. Sources load meanwhile, but a build that did not wait would compile them again. */
+  readonly compiling?: Promise<void>;
 }
 
 /** Turns recipes into grids, and keeps sources and results so that a similar recipe costs only what differs. */
@@ -32,9 +34,9 @@ export class Evaluator implements AsyncDisposable {
 
   async evaluate(recipe: Recipe, files: SourceFiles, options: EvaluateOptions = {}): Promise<Evaluation> {
     const { device, store, cache, plans } = this;
-    const { bins, onProgress } = this.options;
+    const { bins, onProgress, compiling } = this.options;
     using owned = new DisposableStack();
-    const run = new Run({ ...options, device, store, cache, plans, bins, onProgress, files }, recipe, owned);
+    const run = new Run({ ...options, device, store, cache, plans, bins, onProgress, compiling, files }, recipe, owned);
     const results = [];
     const visible = recipe.grids.filter((grid) => grid.visible);
     if (options.batches && visible.length > 1) await run.prepareBatch(visible);

@@ -54,7 +54,7 @@ export interface EvaluateOptions {
 type RunContext = EvaluateOptions &
   ChainContext &
   Omit<InputContext, 'sources'> &
-  Pick<SourceEvents, 'onProgress'> & { readonly plans: StepPlans };
+  Pick<SourceEvents, 'onProgress'> & { readonly plans: StepPlans; readonly compiling?: Promise<void> };
 
 /** What a grid's steps start from. */
 type Origin = BaseBuild & { readonly channels: readonly PointChannel[]; readonly base: ChainResult };
@@ -144,6 +144,7 @@ export class Run {
     const operands = plan.operands.length > 0 ? this.recipe.grids.filter(({ id }) => plan.operands.includes(id)) : [];
     for (const other of operands) await this.build(other);
     const inputs = owned.use(await this.inputsOf(recipe));
+    await context.compiling;
     const sized = withSpanResolved(recipe, inputs);
     const own = fieldsOf(recipe, inputs);
     const fields = [...own, ...this.fieldsBrought(own, plan)];

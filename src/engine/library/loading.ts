@@ -54,7 +54,10 @@ export async function pointSourcesOf(
   options: PointOptions,
 ): Promise<PointSource[]> {
   const sources = [];
-  for (const input of [inputs].flat()) sources.push(await pointSourceOf(input, options));
+  for (const input of [inputs].flat()) {
+    sources.push(await pointSourceOf(input, options));
+    prefetchFrom(sources, 0);
+  }
   requireOneSystem(
     sources.map(({ info }) => info),
     options,

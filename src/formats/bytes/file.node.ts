@@ -1,5 +1,4 @@
-import { closeSync, fstatSync, openSync, read as readWithCallback, readSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync, read as readWithCallback, readSync, statSync } from 'node:fs';
 import { getSystemErrorMap, promisify } from 'node:util';
 import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
@@ -14,6 +13,9 @@ async function readSome(file: number, bytes: Uint8Array, position: number): Prom
   return (await promisify(readWithCallback)(file, bytes, 0, length, position)).bytesRead;
 }
 
+/** Like a short read, this takes less time than a trip to a thread. */
+const statOf = async (path: string) => statSync(path);
+
 function unreadable(error: NodeJS.ErrnoException): never {
   const cause = getSystemErrorMap().get(error.errno ?? 0)?.[1];
   throw cause ? new InputError(`cannot be read: ${cause}`) : error;
@@ -21,7 +23,7 @@ function unreadable(error: NodeJS.ErrnoException): never {
 
 /** `openAsBlob` wraps sizes at 4 GiB. Each read opens the file anew, so that a source needs no closing. */
 export async function fileBytes(path: string): Promise<ByteSource> {
-  const opened = await stat(path).catch(unreadable);
+  const opened = await statOf(path).catch(unreadable);
   if (!opened.isFile())
     throw new InputError(opened.isDirectory() ? 'is a folder, not a file' : 'is not a regular file');
 

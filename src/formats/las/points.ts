@@ -1,4 +1,5 @@
 import type { ByteSource } from '../../base/bytes';
+import { lazy } from '../../base/lazy';
 import type { PointFeed } from '../../model/point-feed';
 import type { StoredRecords } from '../../model/points';
 import { truncated } from '../bytes/read';
@@ -28,6 +29,8 @@ export interface LasBody extends Pick<PointFile, 'cost'>, Required<Pick<StoredRe
   readonly notices: readonly string[];
   jobs(layout: TableLayout): ReturnType<PointFile['jobs']>;
 }
+
+const openLaz = lazy(async () => (await import('../laz/open')).openLaz);
 
 function openPlain(source: ByteSource, { points, pointsStart, pointsEnd, recordBytes }: LasHeader): LasBody {
   const room = Math.floor((pointsEnd - pointsStart) / recordBytes);
@@ -60,9 +63,7 @@ export async function openLas(source: ByteSource): Promise<PointFile> {
   };
   const crs = coordinateSystemOf(header);
   const container = header.compressed ? (header.records.copc ? 'COPC' : 'LAZ') : 'LAS';
-  const body = header.compressed
-    ? await (await import('../laz/open')).openLaz(source, header)
-    : openPlain(source, header);
+  const body = await (header.compressed ? openLaz : openPlain)(source, header);
   const byName = new Map(attributes.map(({ name }) => [name, pick([name])[0]]));
   const columns = { position: positionColumns(recordBytes, header), attributes: byName };
   const file: LasFile = { format: 'las', header, source, columns };

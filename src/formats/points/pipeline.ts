@@ -2,7 +2,7 @@ import { dequal } from 'dequal/lite';
 import { withFileName } from '../../base/naming';
 import type { BatchOptions, PointBatch, PointInfo, PointSource, ReadOptions, StoredRecords } from '../../model/points';
 import type { Task } from '../decode/decode';
-import { runInOrder, runnerFor } from '../pool/in-order';
+import { runInOrder, type Runner, runnerFor } from '../pool/in-order';
 import type { TablePreview } from '../../model/table';
 
 export interface Job {
@@ -28,16 +28,23 @@ export function pointSource(name: string, file: PointFile, size: number): PointS
   /** Starts decoding at once. It goes no further ahead than the workers need, so one that is never taken just stops. */
   function begin(columns: readonly string[]) {
     const stop = new AbortController();
+    let onRun: () => void;
+    const underWay = new Promise<void>((resolve) => (onRun = resolve));
     const steps = (async function* () {
-      yield* runInOrder(await runnerFor(size * (file.cost ?? 1)), 'decodePoints', file.jobs(columns), stop.signal);
+      const runner = await runnerFor(size * (file.cost ?? 1));
+      const run: Runner['run'] = (...order) => {
+        onRun();
+        return runner.run(...order);
+      };
+      yield* runInOrder({ size: runner.size, run }, 'decodePoints', file.jobs(columns), stop.signal);
     })();
     const first = steps.next();
     // A fault is reported to whoever takes the batches.
-    first.catch(() => {});
-    return { columns, stop, steps, first };
+    void Promise.allSettled([first]).then(() => onRun());
+    return { columns, stop, steps, first, underWay };
   }
   let begun: ReturnType<typeof begin> | undefined;
-  const prefetch = (columns: readonly string[] = []) => void (begun ??= begin(columns));
+  const prefetch = (columns: readonly string[] = []) => (begun ??= begin(columns)).underWay;
 
   async function* batches({ signal, onProgress, columns = [] }: BatchOptions = {}): AsyncIterable<PointBatch> {
     signal?.throwIfAborted();

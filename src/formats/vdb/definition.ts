@@ -26,6 +26,7 @@ export const vdbFormat = defineFormat({
       check,
       channels: volumeChannels,
       keeps: volumeKeeps,
+      kernels: async () => (await import('./export')).VDB_KERNELS,
       prepare: lazy(async () => (await import('./export')).vdbFile),
     },
   },

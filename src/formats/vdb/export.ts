@@ -1,4 +1,10 @@
+import leaves from '../../../shaders/formats/vdb/leaves.wgsl';
+import maskWords from '../../../shaders/formats/volume/mask-words.wgsl';
+import leafList from '../../../shaders/tree/build/leaf-list.wgsl';
+import pointCounts from '../../../shaders/tree/probe/point-counts.wgsl';
+import type { KernelName } from '../../gpu/kernel';
 import { componentsOf, floatField } from '../../tree/channels/field';
+import { PASSES } from '../../tree/source';
 import { fileEntries, isTrue, type Metadata } from '../../model/metadata';
 import type { Exporter } from '../exported';
 import type { GridClass } from '../nvdb/types';
@@ -11,6 +17,15 @@ import { vdbTypeOf } from './write/types';
 
 const CLASSES: Partial<Record<GridClass, string>> = { LevelSet: CLASS_NAMES.levelSet, FogVolume: CLASS_NAMES.fog };
 const SAVED_AS_HALF: Metadata = { [HALF_KEY]: { type: 'bool', bytes: Uint8Array.of(1) } };
+
+/** A survey is moved near its origin, its counts of points become a density, and then it is packed. */
+export const VDB_KERNELS: readonly KernelName[] = [
+  [leafList, 'markLeaves', { PASS: PASSES.leaves }],
+  [leafList, 'markSlabs', { PASS: PASSES.voxels }],
+  [pointCounts, 'countItems', {}],
+  [maskWords, 'copyChildren', {}],
+  [leaves, 'packLeaves', {}],
+];
 
 /** The part as grids of OpenVDB's types: 8-bit colours become linear light, and what is no 3-vector a grid a component. */
 function typedParts(part: VolumePart): VolumePart[] {
