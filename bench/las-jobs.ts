@@ -1,7 +1,7 @@
-import { createWriteStream, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { createWriteStream, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { writeFiles } from '../src/cli/output';
 import { loadPoints } from '../src/engine/library/loading';
 import { prepareFile } from '../src/engine/library/writing';
 import { openInput } from '../src/engine/open';
@@ -11,6 +11,7 @@ import type { Gpu } from '../src/gpu/gpu';
 import { createLattice } from '../src/model/lattice';
 import { removeIslands } from '../src/ops/islands/islands';
 import { voxelize } from '../src/ops/points/voxelize';
+import { temporaryFolder } from './folder';
 import { exactly, type Jobs } from './jobs';
 
 const TILES = 100;
@@ -55,7 +56,7 @@ async function saveLaz(path: string, las: Uint8Array): Promise<void> {
 /** From files in `TMPDIR` to the GPU, and back to a closed file. These rows count points in place of voxels. */
 export async function* lasJobs(gpu: Gpu, xyz: ArrayLike<number>, voxelSize: number): Jobs {
   using owned = new DisposableStack();
-  const folder = owned.adopt(mkdtempSync(join(tmpdir(), 'voxleaf-')), (made) => rmSync(made, { recursive: true }));
+  const folder = owned.use(temporaryFolder()).path;
   const points = xyz.length / 3;
   const [las, laz] = ['in.las', 'in.laz'].map((name) => join(folder, name));
   const tiles = Array.from({ length: TILES }, (_, tile) => join(folder, `tile-${tile}.laz`));
@@ -85,8 +86,8 @@ export async function* lasJobs(gpu: Gpu, xyz: ArrayLike<number>, voxelSize: numb
     const path = join(folder, `out.${format}`);
     const run = async () => {
       using file = await prepareFile(gpu, { grid: voxels, cloud }, { format });
-      await pipeline(file.stream(), createWriteStream(path));
-      return { voxels: (await openInput(path)).points?.info.records ?? 0, leaves: 0, bytes: statSync(path).size };
+      const [bytes] = await writeFiles([{ path, stream: () => file.stream() }]);
+      return { voxels: (await openInput(path)).points?.info.records ?? 0, leaves: 0, bytes };
     };
     const isWhole = voxels === grid;
     const expected = isWhole ? common : { ...common, voxels: [cleaned.voxelCount, points] as const };

@@ -14,7 +14,6 @@ export default defineConfig({
       input: {
         main: 'bench/main.ts',
         page: 'bench/page/main.ts',
-        'read-vdb': 'bench/read-vdb.ts',
         readers: 'bench/readers.ts',
         wide: 'bench/wide.ts',
       },

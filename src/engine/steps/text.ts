@@ -3,7 +3,7 @@ import type { Parameter } from '../../ops/parameters';
 import { createStep, definitionOf, type Step, STEP_NAMES, type StepName } from './step';
 import { checkWrittenStep } from './written';
 
-function kebab(name: string): string {
+export function kebab(name: string): string {
   return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
 
