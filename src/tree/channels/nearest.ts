@@ -1,8 +1,9 @@
 import closeShader from '../../../shaders/tree/channels/nearest-close.wgsl';
+import leafShader from '../../../shaders/tree/channels/nearest-leaf.wgsl';
 import ranksShader from '../../../shaders/tree/channels/nearest-ranks.wgsl';
 import sweepShader from '../../../shaders/tree/channels/nearest-sweep.wgsl';
 import '../../base/disposable';
-import { AXES, type Axis, type Box, mapBox, vec3, type Vec3, ZERO } from '../../base/vec3';
+import { type Axis, type Box, mapBox, vec3, type Vec3, ZERO } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { boxStencils, dilateTopology } from '../sets/morphology';
@@ -11,8 +12,9 @@ import type { Topology } from '../topology';
 import { allocateByRank } from './channel';
 import { eachVoxel } from './each-voxel';
 
-const LEAF_VOXELS = 8 ** 3;
-/** A direct search grows with the square of its reach, and beyond this the sweeps are quicker. */
+const LEAF_WIDTH = 8;
+const LEAF_VOXELS = LEAF_WIDTH ** 3;
+/** A direct search grows with the square of its reach, and beyond this a search by axes is quicker. */
 const CLOSE_REACH = 3;
 
 export interface NearestSearch extends Cancellable {
@@ -30,6 +32,8 @@ interface Known {
   readonly offsets?: OwnedBuffer;
 }
 
+const reachOf = ({ min, max }: Box) => Math.max(...max, -Math.min(...min));
+
 function sweep(gpu: Gpu, known: Known, unknown: Required<Known>, axis: Axis, box: Box, shift: Vec3): void {
   const { topology: swept, offsets: sweptOffsets } = unknown;
   const knownOffsets = known.offsets ?? known.topology.leaves;
@@ -41,9 +45,12 @@ function sweep(gpu: Gpu, known: Known, unknown: Required<Known>, axis: Axis, box
   gpu.forEach(sweepShader, 'sweepRows', work, { ...resources, params });
 }
 
-function searchClose(gpu: Gpu, target: Topology, source: Topology, { min, max }: Box, nearest: OwnedBuffer): void {
+function searchWindows(gpu: Gpu, target: Topology, source: Topology, { min, max }: Box, nearest: OwnedBuffer): void {
   const { leafCount, voxelCount } = target;
   const params = { low: vec3((axis) => -max[axis]), high: vec3((axis) => -min[axis]), leafCount };
+  const resources = { ...source.bind('source'), ...target.bind('visited'), params, nearest };
+  if (reachOf({ min, max }) > CLOSE_REACH)
+    return gpu.run(leafShader, 'findWithinLeaf', { count: leafCount, steps: 2 * LEAF_VOXELS }, resources);
   const turns = (axis: Axis) => 2 * Math.max(-min[axis], max[axis]) + 1;
   const [perLeaf, perVoxel] = [64, 1 + (turns(0) * turns(1)) / 32];
   const work = {
@@ -51,13 +58,13 @@ function searchClose(gpu: Gpu, target: Topology, source: Topology, { min, max }:
     steps: perLeaf + LEAF_VOXELS * perVoxel,
     total: leafCount * perLeaf + voxelCount * perVoxel,
   };
-  gpu.run(closeShader, 'findClose', work, { ...source.bind('source'), ...target.bind('visited'), params, nearest });
+  gpu.run(closeShader, 'findClose', work, resources);
 }
 
 /**
  * For each voxel of `target`, the rank of the nearest source voxel that reaches it, or NONE. Ties go to the lowest x,
- * then y, then z. A small box is searched directly. For a larger one, squared distances add up by axis, so three sweeps
- * along rows stand in for that.
+ * then y, then z. A box that reaches no further than the next leaf is searched in a window around each leaf. For a
+ * larger one, squared distances add up by axis, so three sweeps along rows stand in for that.
  */
 export async function nearestRanks(
   gpu: Gpu,
@@ -68,9 +75,10 @@ export async function nearestRanks(
   const { box, shift = ZERO, candidates = source } = search;
   using stack = new DisposableStack();
   const nearest = stack.use(allocateByRank(gpu, target.voxelCount));
-  const isClose = AXES.every((axis) => shift[axis] === 0 && Math.max(-box.min[axis], box.max[axis]) <= CLOSE_REACH);
-  if (isClose) {
-    searchClose(gpu, target, source, box, nearest);
+  // Windows look at the whole source, and the wider kind is too dear for that where little of it matters.
+  const windowReach = 2 * candidates.leafCount > source.leafCount ? LEAF_WIDTH : CLOSE_REACH;
+  if (!shift.some(Boolean) && reachOf(box) <= windowReach) {
+    searchWindows(gpu, target, source, box, nearest);
     return nearest.share();
   }
   let known: Known = { topology: candidates };
