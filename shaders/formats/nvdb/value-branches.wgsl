@@ -14,10 +14,9 @@ fn activeTiles(isUpper: bool, node: u32, word: u32) -> u32 {
 }
 
 fn tilePair(isUpper: bool, node: u32, slot: u32, pair: u32) -> vec2u {
-  var words = vec2u();
-  for (var part = 2u * pair; part < min(2u * pair + 2u, valueWords()); part++) {
-    words[part & 1u] = narrowed(slotWord(select(LOWER, UPPER, isUpper), node, slot, part));
-  }
+  let level = select(LOWER, UPPER, isUpper);
+  var words = vec2u(narrowed(slotWord(level, node, slot, 2u * pair)), 0u);
+  if (2u * pair + 1u < valueWords()) { words.y = slotWord(level, node, slot, 2u * pair + 1u); }
   return words;
 }
 
