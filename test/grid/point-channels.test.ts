@@ -7,7 +7,7 @@ import { voxelize } from '../../src/ops/points/voxelize';
 import { readChannel } from '../../src/tree/channels/channel';
 import { cloudOfRows, combinedRows, mismatches, rowsOf, sourceOfRows } from '../support/channels';
 import { cloudOf, gridOf, useGpu } from '../support/gpu';
-import { dilate } from '../support/operations';
+import { dilate, refine } from '../support/operations';
 import { seeded } from '../support/random';
 import { clumps } from '../support/reference';
 
@@ -113,7 +113,7 @@ test('a voxel with more points than a 32-bit sum of colours can hold', async () 
   expect([...(await readChannel(gpu, grid.channels[0]))]).toEqual([0xff02fffd]);
 });
 
-test('sums that need several buffers, and a grid too large for any channel', async () => {
+test('sums and a channel that need several buffers, and a grid too large for any channel', async () => {
   const { gpu } = context;
   const points = [
     [-105, -105, -105],
@@ -126,8 +126,14 @@ test('sums that need several buffers, and a grid too large for any channel', asy
   const colors = await readChannel(gpu, grid.channels[0]);
   expect([colors[0], colors[1], colors.at(-2), colors.at(-1)]).toEqual([0xff000001, NO_COLOR, NO_COLOR, 0xff000002]);
   using huge = await dilate(gpu, bare, { min: -60, max: 60 });
-  await expect(withPointChannels(gpu, huge, cloud, ['count'])).rejects.toThrow(
-    /33,554,432 voxels on this GPU.*36,264,691/,
+  using last = await cloudOf(gpu, [[165, 165, 164]]);
+  using counted = await withPointChannels(gpu, huge, last, ['count']);
+  expect(counted.channels[0].values.size).toBeGreaterThan(gpu.maxBufferBytes);
+  const counts = await readChannel(gpu, counted.channels[0]);
+  expect([counts.indexOf(1), counts.lastIndexOf(1)]).toEqual([counts.length - 2, counts.length - 2]);
+  using tooLarge = await refine(gpu, huge, { factor: [2, 2, 1] });
+  await expect(withPointChannels(gpu, tooLarge, cloud, ['count'])).rejects.toThrow(
+    /134,217,728 voxels on this GPU.*145,058,764/,
   );
 });
 
