@@ -5,7 +5,7 @@ import { ParsedField } from './parsed-field';
 interface NumberFieldProps extends NumberRules {
   readonly label: string;
   readonly value: number | undefined;
-  /** The value was chosen for the user, so typing the very same is a change. */
+  /** The value was chosen for the user, so it is shown rounded, and typing the very same is a change. */
   readonly isAutomatic?: boolean;
   /** Shown while there is no value. */
   readonly placeholder?: string;
@@ -49,7 +49,7 @@ export function NumberField({
       label={label}
       disabled={disabled}
       placeholder={placeholder}
-      text={value === undefined ? '' : formatNumber(value, 15)}
+      text={value === undefined ? '' : formatNumber(value, isAutomatic ? 6 : 15)}
       apply={(text) => set(parseNumber(label, text, rules))}
       onKeyDown={(event) => {
         const direction = DIRECTIONS[event.key];

@@ -1,14 +1,16 @@
+import { dequal } from 'dequal/lite';
 import { Lightbulb } from 'lucide-react';
 import { useState } from 'react';
 import { DEFAULT_EXPORT, type ExportSettings } from '../../engine/export/settings';
 import { writesPointGrid } from '../../engine/plain';
 import type { GridSummary } from '../../engine/session/summary';
 import { Segmented } from '../controls/segmented';
-import { EXPORT_PREVIEW } from '../export/preview';
+import { DOWNLOAD_PREVIEW, EXPORT_PREVIEW } from '../export/preview';
 import { formatShare } from '../format';
-import { activeSummaryOf, recipeOf, useEditor } from '../state/store';
+import { recipeOf, useEditor } from '../state/store';
 import { indexLayout, placeInFile } from './layouts';
 import { SectionBar, SectionTable } from './section-table';
+import { useDownload } from './use-download';
 import { useQuery } from './use-query';
 import { Validation } from './validation';
 
@@ -21,17 +23,16 @@ interface MapProps {
   readonly file?: ExportSettings;
 }
 
-/** An index grid turns tiles into voxels, so the counts of leaves and nodes do not give its layout. */
-const hasTiles = (grid?: GridSummary) => grid !== undefined && grid.result.tiles > 0;
-
-function IndexMap({ file }: MapProps) {
-  const grid = useEditor(activeSummaryOf);
-  const written = useEditor(({ summary }) => summary?.grids)?.filter(({ isShown }) => isShown) ?? [];
-  if (!grid) return null;
-  if (hasTiles(grid))
-    return <p className="empty">A grid with tiles has a map only under Export settings, for a .nvdb.</p>;
-  const layouts = written.map(({ name, result }) => ({ name, layout: indexLayout(name, result) }));
-  const place = file && grid.isShown ? placeInFile(layouts, written.indexOf(grid), file) : undefined;
+function IndexMap({ grid, file }: MapProps & { readonly grid: GridSummary }) {
+  const shown = useEditor(({ summary }) => summary?.grids)?.filter(({ isShown }) => isShown) ?? [];
+  const index = shown.findIndex(({ id }) => id === grid.id);
+  const layouts = shown.map(({ name, result }, at) => ({
+    name,
+    layout: indexLayout(name, at === index ? grid.result : result),
+  }));
+  // The sizes of the grids before it tell where it starts.
+  const isKnown = index >= 0 && shown.slice(0, index).every(({ result }) => result.isLeavesOnly);
+  const place = file && isKnown ? placeInFile(layouts, index, file) : undefined;
   const result = { label: 'Result', layout: indexLayout(grid.name, grid.result), isShown: true, place };
   const source = { label: 'Source', layout: indexLayout(grid.name, grid.base) };
   const maps = grid.steps.length > 0 ? [source, result] : [{ ...result, label: 'Index grid' }];
@@ -57,8 +58,8 @@ function IndexMap({ file }: MapProps) {
   );
 }
 
-function ExportMap({ file }: MapProps) {
-  const { value, failure } = useQuery(EXPORT_PREVIEW);
+function ExportMap({ file, preview }: MapProps & { readonly preview: typeof EXPORT_PREVIEW }) {
+  const { value, failure } = useQuery(preview);
   const grids = value?.grids.slice(0, MAX_TABLES) ?? [];
   const fullSize = Math.max(...grids.map(({ layout }) => layout.size));
   if (failure) return <p className="empty">{failure}</p>;
@@ -75,11 +76,6 @@ function ExportMap({ file }: MapProps) {
   ));
 }
 
-const CHOICES = [
-  { value: false, label: 'Index grid' },
-  { value: true, label: 'Export settings' },
-];
-
 const STARTS = [
   { value: true, label: 'File offsets' },
   { value: false, label: 'Grid offsets' },
@@ -87,24 +83,35 @@ const STARTS = [
 
 export function FileMap() {
   const settings = useEditor((state) => recipeOf(state).export);
-  const [choice, setChoice] = useState<boolean>();
+  const [choice, setChoice] = useState<string>();
   const [isInFile, setIsInFile] = useState(true);
-  // Mapping an export prepares it after every change, which only a point grid's blind data is worth unasked.
-  const wantsExport = choice ?? writesPointGrid(settings);
-  const hasValues = useEditor((state) => activeSummaryOf(state)?.result.schemas.some(({ isOwn }) => isOwn));
-  const isIndex = settings.type === 'index' || (settings.type === 'auto' && !hasValues);
-  const isTiled = useEditor((state) => hasTiles(activeSummaryOf(state)));
-  const differs = settings.format === 'nvdb' && (settings.preset !== 'none' || !isIndex || isTiled);
-  const hasGrid = useEditor((state) => activeSummaryOf(state) !== undefined);
-  if (!hasGrid) return null;
-  const showsExport = differs && wantsExport;
-  const mapped = settings.format === 'nvdb' && (showsExport || !differs) ? settings : DEFAULT_EXPORT;
+  const grid = useDownload();
+  if (!grid) return null;
+  const isNvdb = settings.format === 'nvdb';
+  const isUsual =
+    settings.preset === 'none' && (settings.type === 'auto' || (settings.type === 'index' && grid.isBare));
+  const hasValues = grid.result.schemas.some(({ isOwn }) => isOwn);
+  // Any but an index grid is prepared anew after every change, so a painted cloud's file is mapped only on request.
+  const options = [
+    ...(grid.isIndexed && !hasValues ? [{ value: 'index', label: 'Index grid' }] : []),
+    ...(grid.isBare ? [] : [{ value: 'download', label: 'Download' }]),
+    ...(isNvdb && !(isUsual && (grid.isBare || dequal(settings, DEFAULT_EXPORT)))
+      ? [{ value: 'export', label: 'Export settings' }]
+      : []),
+  ];
+  const wanted = choice ?? (writesPointGrid(settings) ? 'export' : undefined);
+  const { value: shown } = options.find(({ value }) => value === wanted) ?? options[0];
+  const mapped = shown === 'export' || (isNvdb && options.length === 1) ? settings : DEFAULT_EXPORT;
   const isPlain = mapped.codec === 'none';
   const file = isPlain && isInFile ? mapped : undefined;
   return (
     <>
-      {differs && <Segmented label="File to map" value={wantsExport} options={CHOICES} onChange={setChoice} />}
-      {showsExport ? <ExportMap file={file} /> : <IndexMap file={file} />}
+      {options.length > 1 && <Segmented label="File to map" value={shown} options={options} onChange={setChoice} />}
+      {shown === 'index' ? (
+        <IndexMap grid={grid} file={file} />
+      ) : (
+        <ExportMap file={file} preview={shown === 'export' ? EXPORT_PREVIEW : DOWNLOAD_PREVIEW} />
+      )}
       {isPlain && <Segmented label="Offsets" value={isInFile} options={STARTS} onChange={setIsInFile} />}
       <Validation settings={mapped} />
     </>

@@ -2,9 +2,9 @@ import { formatCount } from '../../base/format';
 import { LEAF_VOXELS } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import { formatCompact, formatMilliseconds, formatShare } from '../format';
-import { activeSummaryOf, useEditor } from '../state/store';
 import type { GridSummary, TreeSummary } from '../../engine/session/summary';
 import { Fact, Facts } from './facts';
+import { useDownload } from './use-download';
 
 const ROWS: readonly { label: string; color?: string; text(tree: TreeSummary): string }[] = [
   { label: 'Active voxels', color: LAYER_COLORS.voxels, text: ({ voxels }) => formatCount(voxels) },
@@ -21,7 +21,7 @@ function buildMilliseconds({ buildMilliseconds, steps }: GridSummary): number {
 }
 
 export function Headline() {
-  const grid = useEditor(activeSummaryOf);
+  const grid = useDownload();
   const figures = {
     [grid?.isPreview ? 'in preview' : 'voxels']: grid && formatCompact(grid.result.voxels),
     leaves: grid && formatCompact(grid.result.leaves),
@@ -39,7 +39,7 @@ export function Headline() {
 }
 
 export function TreeFacts() {
-  const grid = useEditor(activeSummaryOf);
+  const grid = useDownload();
   if (!grid) return <p className="empty">No grid is shown.</p>;
   const trees = grid.steps.length > 0 ? [grid.base, grid.result] : [grid.result];
   return (

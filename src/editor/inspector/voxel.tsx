@@ -117,8 +117,9 @@ function Slices({ mask, voxel, origin }: { mask: Uint32Array; voxel: InspectedVo
 export function VoxelDetails() {
   const { value: probe, failure, pending } = useQuery(PROBE);
   if (!probe) return <p className="empty">{failure ?? 'Click a voxel to see its place in the tree.'}</p>;
-  const { voxel, rank, values, inside, mask, leaf } = probe;
-  const { lattice, schemas } = probe.summary.result;
+  const { voxel, rank, tile, values, inside, mask, leaf } = probe;
+  // Tiles and inactive values bring nodes of their own into a file, which the voxel's numbers do not count.
+  const { lattice, schemas, isLeavesOnly } = probe.summary.result;
   const place = (position: Vec3, finer = 1) =>
     AXES.map((axis) => formatPosition(position[axis], lattice.voxelSize[axis] / finer)).join(', ');
   return (
@@ -126,9 +127,17 @@ export function VoxelDetails() {
       <Facts>
         <Fact label="ijk">{voxel.ijk.join(', ')}</Fact>
         <Fact label="World">{place(centreOfVoxel(probe.summary.result, voxel.ijk))}</Fact>
-        <Fact label="Index" help="What an OnIndex grid gives for this voxel">
-          {rank === null ? '0 (inactive)' : formatCount(rank + 1)}
-        </Fact>
+        {!isLeavesOnly && (
+          <Fact label="State">
+            {probe.active ? 'Active' : 'Inactive'}
+            {tile && `, in a tile of ${formatCount(tile)}³`}
+          </Fact>
+        )}
+        {isLeavesOnly && (
+          <Fact label="Index" help="What an OnIndex grid gives for this voxel">
+            {rank === null ? '0 (inactive)' : formatCount(rank + 1)}
+          </Fact>
+        )}
         {Object.entries(values).map(([name, channel]) => (
           <Fact key={name} label={name}>
             <ChannelValue schema={schemas.find((schema) => schema.name === name)} values={channel} />
@@ -141,7 +150,7 @@ export function VoxelDetails() {
           </Fact>
         ))}
       </Facts>
-      <Path probe={probe} />
+      {isLeavesOnly && <Path probe={probe} />}
       {mask && leaf && <Slices {...{ mask, voxel }} origin={leaf.origin} />}
     </div>
   );

@@ -13,7 +13,7 @@ import { OUTPUTS } from '../registry/formats';
 import { BUILD_MODES } from '../registry/modes';
 import { definitionOf, editOf } from '../steps/step';
 import { exportGrids } from './formats';
-import { isPainted } from './provenance';
+import { isPainted, provenanceOf } from './provenance';
 import { writesSurvivors } from './settings';
 
 const OBSTACLES = {
@@ -57,7 +57,6 @@ export async function prepareExport(
   const painted = visible.map((grid) => isPainted(recipe, grid));
   const channels = OUTPUTS[settings.format].channels(settings, { isPainted: painted.includes(true) });
   const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels, batches: true, signal }));
-  const volumes = new Set(evaluation.sources.filter(({ kind }) => kind === 'grids').map(({ id }) => id));
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
   const context = { evaluator, recipe, files, signal, owned };
   const grids: ExportedGrid[] = [];
@@ -70,12 +69,7 @@ export async function prepareExport(
     const cloud = isEdited
       ? await (await import('./trails')).survivingCloud(context, visible[index], result)
       : result.cloud;
-    const provenance = {
-      isFromFile: !result.points && visible[index].inputs.some(({ source }) => volumes.has(source)),
-      isOneOfSeveral: evaluation.fields.some((other) => other !== result && other.id === result.id),
-      isUnchanged: result.steps.length === 0,
-      isPainted: painted[index],
-    };
+    const provenance = provenanceOf(evaluation, result);
     grids.push({ ...result, ...provenance, box: boxOf(visible[index], result), up: evaluation.up, crs, trails, cloud });
   }
   // A file of points has one coordinate system for all its grids.

@@ -1,3 +1,4 @@
+import type { Evaluation, GridResult } from '../evaluate/evaluation';
 import type { GridRecipe, Recipe } from '../recipe';
 import { definitionOf, operandsOf } from '../steps/step';
 
@@ -13,4 +14,17 @@ export function isPainted(recipe: Recipe, grid: GridRecipe): boolean {
     }
   }
   return false;
+}
+
+/** What a writer needs to know of where a field came from. */
+export function provenanceOf({ recipe, sources, fields }: Evaluation, result: GridResult) {
+  const grids = recipe.grids.filter(({ id }) => id === result.id);
+  const isVolume = ({ source }: GridRecipe['inputs'][number]) =>
+    sources.some(({ id, kind }) => id === source && kind === 'grids');
+  return {
+    isFromFile: !result.points && grids.some(({ inputs }) => inputs.some(isVolume)),
+    isOneOfSeveral: fields.some((other) => other !== result && other.id === result.id),
+    isUnchanged: result.steps.length === 0,
+    isPainted: grids.some((grid) => isPainted(recipe, grid)),
+  };
 }

@@ -14,7 +14,7 @@ import type { Recipe, SourceFiles } from '../recipe';
 import type { FileSink } from './exporting';
 import { failureOf } from './failure';
 import { Draft, Tint } from './overlays';
-import { boundsOf, classesOf, colorAt, histogramsOf, measuresOf, reportVoxel } from './questions';
+import { boundsOf, classesOf, colorAt, downloadOf, histogramsOf, measuresOf, reportVoxel } from './questions';
 import type { BuildOptions, BuildState, MemoryUse, SelectionMove, Session } from './session';
 import { summarise, type Summary } from './summary';
 
@@ -88,6 +88,11 @@ export class LocalSession implements Session {
 
   histograms(gridId: string) {
     return this.ask(gridId, (result) => histogramsOf(this.gpu, result));
+  }
+
+  async defaultFile(gridId: string) {
+    const { evaluation } = this;
+    return evaluation && this.ask(gridId, (result) => downloadOf(this.gpu, evaluation, result));
   }
 
   classes(gridId: string) {

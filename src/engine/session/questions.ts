@@ -7,7 +7,8 @@ import type { ProbedPoint } from '../../ops/points/probe';
 import type { Measures } from '../../ops/to-mesh/measure';
 import type { Bin } from '../../tree/probe/histograms';
 import type { VoxelProbe } from '../../tree/probe/voxel';
-import type { GridResult } from '../evaluate/evaluation';
+import type { Evaluation, GridResult } from '../evaluate/evaluation';
+import type { DefaultFile } from './download';
 
 export type { Measures };
 
@@ -50,6 +51,13 @@ export async function histogramsOf(gpu: Gpu, result: GridResult): Promise<Histog
   const { pointsPerVoxel, voxelsPerLeaf } = await import('../../tree/probe/histograms');
   const leaves = await voxelsPerLeaf(gpu, grid.topology);
   return { leaves, points: counted.channel('count') && (await pointsPerVoxel(gpu, counted)) };
+}
+
+export async function downloadOf(gpu: Gpu, evaluation: Evaluation, result: GridResult): Promise<DefaultFile> {
+  using grid = result.grid.share();
+  using base = result.base.share();
+  const { defaultFileOf } = await import('./download');
+  return await defaultFileOf(gpu, evaluation, { ...result, grid, base });
 }
 
 export async function measuresOf(gpu: Gpu, result: GridResult): Promise<Measures> {

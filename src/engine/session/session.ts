@@ -5,6 +5,7 @@ import type { Region, Rgb, Selection, Smoothing, Stroke } from '../../ops/edit/t
 import type { Progress } from '../evaluate/evaluation';
 import type { LiveOptions } from '../evaluate/live';
 import type { Recipe, SourceFiles } from '../recipe';
+import type { DefaultFile } from './download';
 import type { ExportPreview, FileSink } from './exporting';
 import type { BuildFailure } from './failure';
 import type { Histograms, Measures, VoxelReport } from './questions';
@@ -63,6 +64,7 @@ export interface Session extends AsyncDisposable {
   colorAt(gridId: string, ijk: Vec3): Promise<Rgb | undefined>;
   measures(gridId: string): Promise<Measures | undefined>;
   histograms(gridId: string): Promise<Histograms | undefined>;
+  defaultFile(gridId: string): Promise<DefaultFile | undefined>;
   /** How many points each class has before any filter. */
   classes(gridId: string): Promise<(readonly [id: number, points: number])[] | undefined>;
   /** The box around the voxels in a region. */

@@ -5,18 +5,15 @@ import type { Lattice } from '../../model/lattice';
 import type { Affine } from '../../model/placement';
 import { offersOf, type ValueOffer } from '../../model/point-values';
 import type { Grid } from '../../tree/grid';
+import type { NodeCounts } from '../../tree/tiles/count';
 import type { Evaluation, GridResult } from '../evaluate/evaluation';
 import type { GridRecipe, Recipe } from '../recipe';
 import { operandsOf } from '../steps/step';
 
-export interface TreeSummary {
+/** Its nodes are those of the voxels in leaves. They are a file's only if `isLeavesOnly`. */
+export interface TreeSummary extends NodeCounts {
   readonly voxels: number;
-  /** The active voxels that lie in leaves, and the active tiles that hold the rest. */
-  readonly leafVoxels: number;
-  readonly tiles: number;
-  readonly leaves: number;
-  readonly lowers: number;
-  readonly uppers: number;
+  readonly isLeavesOnly: boolean;
   readonly lattice: Lattice;
   readonly placement?: Affine;
   readonly indexBounds: Box | null;
@@ -53,6 +50,7 @@ function summariseTree(grid: Grid): TreeSummary {
   const { topology, lattice, placement, channels, worldBounds } = grid;
   return {
     voxels: grid.voxelCount,
+    isLeavesOnly: grid.isLeavesOnly,
     leafVoxels: topology.voxelCount,
     tiles: grid.tiles.reduce((total, layer) => total + layer.topology.voxelCount, 0),
     leaves: topology.leafCount,
