@@ -146,6 +146,20 @@ describe('cubes', () => {
     expect(mesh.triangles.length / 3).toBeLessThan(2 * Object.values(wanted).reduce((a, b) => a + b));
   });
 
+  test('voxels that meet in every way, and bars along an edge or longer than a rectangle, are closed', async () => {
+    const ways = Array.from({ length: 256 }, (_, way) =>
+      [...cube(0, 1)]
+        .filter((_, corner) => (way >> corner) & 1)
+        .map(([x, y, z]) => [x + 3 * (way >> 4), y + 3 * (way & 15), z]),
+    );
+    const bar = (length, y, z) => Array.from({ length }, (_, x) => [x, y, z]);
+    const caps = [-1, 9].flatMap((x) => [0, 1].flatMap((y) => [5, 6].map((z) => [x, y, z])));
+    const voxels = [...ways.flat(), ...bar(9, 0, 5), ...bar(9, 1, 6), ...caps, ...bar(20_000, 0, 9)];
+    const mesh = await meshed(fieldOf(context.gpu, voxels));
+    expectNear(measuresOf(mesh), { volume: voxels.length }, 1e-3);
+    expect(mesh.triangles.length / 3).toBeLessThan(8000);
+  });
+
   test('tiles give their outer faces and colours', async () => {
     const { gpu } = context;
     using leaf = await fieldOf(gpu, [[-1, 0, 0]], { color: () => RED });

@@ -51,10 +51,14 @@ fn vertexOf(crossing: Crossing) -> u32 {
   return vertex;
 }
 
+// From a cube's lowest voxel to the lower one of an edge.
+fn edgeStart(edge: u32) -> vec3i {
+  let along = unitAlong(edge / 4u);
+  return along.zxy * i32(edge & 1u) + along.yzx * i32((edge >> 1u) & 1u);
+}
+
 // Where one of the corners of a cube's triangles lies.
 fn crossingAt(slab: u32, bit: u32, cube: vec2u, corner: u32) -> Crossing {
   let edge = (select(cube.x, cube.y, corner >= 8u) >> (corner % 8u * 4u)) & 15u;
-  let along = unitAlong(edge / 4u);
-  let voxel = childAt(slab % 8u * 64u + bit, 3u) + along.zxy * i32(edge & 1u) + along.yzx * i32((edge >> 1u) & 1u);
-  return Crossing(slab / 8u, voxel, edge / 4u);
+  return Crossing(slab / 8u, childAt(slab % 8u * 64u + bit, 3u) + edgeStart(edge), edge / 4u);
 }

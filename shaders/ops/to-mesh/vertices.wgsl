@@ -1,6 +1,6 @@
 // What there is to know about each vertex. A thread has one.
 #include "tree/tree.wgsl" as grid
-#include "ops/to-mesh/crossing.wgsl"
+#include "ops/to-mesh/face.wgsl"
 #include "ops/to-mesh/frame.wgsl"
 #include "ops/to-mesh/level.wgsl"
 
@@ -8,7 +8,6 @@
 const OCCUPANCY_MARGIN = 0.125;
 
 struct Params {
-  first: u32,
   count: u32,
   hasColors: u32,
   noColor: u32,
@@ -20,8 +19,6 @@ var<storage, read_write> shares: array<f32>;
 var<storage, read_write> positions: array<f32>;
 var<storage, read_write> normals: array<f32>;
 var<storage, read_write> vertexColors: array<u32>;
-// The lower voxel from the base, with `2 * axis + side` under its x in three bits, and the colour.
-var<storage, read_write> faces: array<vec4i>;
 
 fn levelAt(blockId: u32, voxel: vec3i) -> f32 {
   let place = placeOf(blockId, voxel);
@@ -148,11 +145,11 @@ fn writeColors(@builtin(global_invocation_id) id: vec3u) {
 // Each crossed edge passes through a face of an inside voxel.
 @compute @workgroup_size(GROUP)
 fn writeFaces(@builtin(global_invocation_id) id: vec3u) {
-  if (threadIndex(id) >= params.count) { return; }
-  let crossing = crossingOf(params.first + threadIndex(id));
-  let voxel = blocks[crossing.blockId].origin + crossing.voxel - frame.base;
-  let side = u32(isInside(crossing.blockId, crossing.voxel));
+  let face = threadIndex(id);
+  if (face >= params.count) { return; }
+  let crossing = crossingOf(face);
+  let side = isInside(crossing.blockId, crossing.voxel);
   var color = 0u;
-  if (params.hasColors != 0u) { color = colorOf(crossing, f32(1u - side)); }
-  faces[threadIndex(id)] = vec4i(voxel.x * 8 + i32(2u * crossing.axis + side), voxel.yz, i32(color));
+  if (params.hasColors != 0u) { color = colorOf(crossing, f32(!side)); }
+  faces[face] = Face(crossing.blockId, faceCode(crossing, side), color, 0u, 0u);
 }

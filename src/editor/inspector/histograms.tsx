@@ -40,7 +40,7 @@ function Histogram({ title, unit, color, bins }: { title: string; unit: string; 
 
 export function Histograms() {
   const { value, failure, pending } = useQuery(HISTOGRAMS);
-  if (!value) return <p className="empty">{failure ?? 'There are no voxels to count.'}</p>;
+  if (!value) return <p className="empty">{failure ?? 'There are no leaves to count.'}</p>;
   return (
     <div className="stack" data-pending={pending}>
       <Histogram title="Voxels per leaf" unit="leaves" color={LAYER_COLORS.leaves} bins={value.leaves} />

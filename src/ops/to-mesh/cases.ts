@@ -1,3 +1,4 @@
+import { DOUBLED_SHIFT } from '../../../shaders/ops/to-mesh/corners.wgsl';
 import { AXES } from '../../base/vec3';
 
 /** Corners of a cube are `x * 4 + y * 2 + z`. */
@@ -76,4 +77,22 @@ for (let inside = 0; inside < 256; inside++) {
   const corners = ringsOf(inside).flatMap((ring) => filled(ring).corners);
   corners.forEach((edge, at) => (CASES[2 * inside + (at >> 3)] |= edge << (4 * (at & 7))));
   CASES[2 * inside + 1] |= (corners.length / 3) << 28;
+}
+
+/** Each ring is a fan of faces around the cube's middle. The longest is first, because it may lean to no side. */
+function fansOf(rings: readonly number[][]): number {
+  return rings
+    .toSorted((a, b) => b.length - a.length)
+    .flatMap((ring, fan) => ring.map((edge) => fan << (2 * edge)))
+    .reduce((a, b) => a | b, 0);
+}
+
+/** `fanCases` of shaders/ops/to-mesh/corners.wgsl. Rings cut off outside corners, so those of the opposite case part inside ones. */
+export const FAN_CASES = new Uint32Array(2 * 256);
+for (let inside = 0; inside < 256; inside++) {
+  const apart = ringsOf(255 - inside);
+  const isDoubled = (face: number[]) =>
+    apart.some((ring) => face.every((corner, at) => ring.includes(edgeBetween(corner, face[(at + 1) % 4]))));
+  FAN_CASES[2 * inside] = fansOf(apart) | ((FACES.findIndex(isDoubled) + 1) << DOUBLED_SHIFT);
+  FAN_CASES[2 * inside + 1] = fansOf(ringsOf(inside));
 }

@@ -88,7 +88,7 @@ function moveApart(positions: Float32Array, triangles: Uint32Array, isCopy: Uint
  *
  * @param triangles As many of their edges must run each way between any two vertices.
  * @param step A distance too small to matter that changes any coordinate in float32.
- * @returns With `sources`, the old vertex of each new one, and `kept`, the old triangle of each new one.
+ * @returns With `sources`, the old vertex of each new one.
  */
 export function madeManifold(positions: Float32Array, triangles: Uint32Array, step: number) {
   const edges = new Edges(triangles, positions.length / 3);
@@ -99,12 +99,11 @@ export function madeManifold(positions: Float32Array, triangles: Uint32Array, st
     new Uint8Array(count),
     new Uint8Array(positions.length / 3),
   ];
-  const [result, kept] = [new Uint32Array(triangles.length), new Uint32Array(triangles.length / 3)];
+  const result = new Uint32Array(triangles.length);
   let [vertices, length] = [0, 0];
   for (let first = 0; first < triangles.length; first += 3) {
     // Two triangles back to back enclose nothing.
     if (triangleOf(edges.partners[first]) === triangleOf(edges.partners[first + 1])) continue;
-    kept[length / 3] = first / 3;
     for (let corner = first; corner < first + 3; corner++) {
       if (vertexOfFan[fans[corner]] < 0) {
         sources[vertices] = triangles[corner];
@@ -119,7 +118,6 @@ export function madeManifold(positions: Float32Array, triangles: Uint32Array, st
     positions: gathered(positions, sources.subarray(0, vertices), 3),
     triangles: result.subarray(0, length),
     sources: sources.subarray(0, vertices),
-    kept: kept.subarray(0, length / 3),
   };
   if (isCopy.includes(1)) moveApart(mesh.positions, mesh.triangles, isCopy, step);
   return mesh;

@@ -22,7 +22,7 @@ export async function measureSurface(
   const { voxelCount } = grid;
   using surface = await findSurface(gpu, grid, options);
   if (surface.vertexCount === 0) return { volume: 0, area: 0 };
-  const { work, resources } = surface.vertices();
+  const { work, resources } = surface.vertices;
   using shares = gpu.allocate(surface.vertexCount * 4);
   using sums = gpu.allocate(Math.ceil(surface.slabs.count / GROUP) * 8);
   gpu.forEach(vertexShader, 'writeShares', work, { ...resources, shares });

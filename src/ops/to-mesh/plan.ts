@@ -56,7 +56,7 @@ export async function planMeshes(
   return surfaces.map((surface, index): MeshPlan => {
     const { vertexCount, triangleCount, hasColors, frame } = surface;
     if (mesh === 'cubes' || (mesh === 'auto' && budget === Infinity && !isLevelSet(grids[index].own))) {
-      checkCubes(surface);
+      checkCubes(gpu, surface);
       return {
         triangleCount: 2 * vertexCount,
         // Where colours differ, each face has its own corners.

@@ -19,7 +19,7 @@ export function smoothBuffers(gpu: Gpu, surface: Surface) {
   checkSmooth(gpu, surface);
   using stack = new DisposableStack();
   const { vertexCount, triangleCount, hasColors } = surface;
-  const { work, resources } = surface.vertices();
+  const { work, resources } = surface.vertices;
   const [positions, normals, triangles] = [vertexCount, vertexCount, triangleCount].map((count) =>
     stack.use(gpu.allocate(count * 12)),
   );

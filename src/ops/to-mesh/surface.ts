@@ -63,11 +63,11 @@ export async function findSurface(gpu: Gpu, shared: Grid, options: ViewOptions) 
     isOccupancy: levels === PRESENCE,
     /** For a kernel with a thread for each slab. */
     slabs: { count: slabs, steps: 256, total: slabs + 4 * triangleCount },
-    /** For one of shaders/ops/to-mesh/vertices.wgsl, on some or all of them. */
-    vertices: (first = 0, length = vertexCount) => ({
-      work: { count: length, steps: 16 },
-      resources: { ...resources, params: { first, count: length, hasColors, noColor: NO_COLOR } },
-    }),
+    /** For one of shaders/ops/to-mesh/vertices.wgsl. */
+    vertices: {
+      work: { count: vertexCount, steps: 16 },
+      resources: { ...resources, params: { count: vertexCount, hasColors, noColor: NO_COLOR } },
+    },
     resources,
     [Symbol.dispose]: () => owned.dispose(),
   };
