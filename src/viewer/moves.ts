@@ -45,6 +45,9 @@ export function zoom(lens: Lens, wanted: number, scene: Box | null, pivot = lens
   return { ...camera, target, distance: distance * factor };
 }
 
+/** Of the canvas. The rest is for the toolbars along its edges. */
+const FRAMED_SHARE = 0.84;
+
 /** The nearest camera at the same angle that sees all of `box`, with equal margins on opposite sides. */
 export function framing(lens: Lens, box: Box): CameraState {
   const size = sizeOf(box);
@@ -52,7 +55,7 @@ export function framing(lens: Lens, box: Box): CameraState {
     lens.toCamera(vec3((axis) => size[axis] * (((corner >> axis) & 1) - 0.5))),
   );
   const [across, up] = [lens.width / lens.height, 1].map((aspect, side) => {
-    const slope = HALF_HEIGHT * aspect * 0.96;
+    const slope = HALF_HEIGHT * aspect * FRAMED_SHARE;
     const [high, low] = [1, -1].map((sign) =>
       Math.max(...corners.map((corner) => (sign * corner[side]) / slope - (lens.orthographic ? 0 : corner[2]))),
     );

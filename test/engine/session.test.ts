@@ -1,11 +1,13 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { addStep, changeGrid } from '../../src/engine/changes';
 import { importFiles } from '../../src/engine/import';
 import { LocalSession } from '../../src/engine/session/local-session';
+import { EMPTY_RECIPE } from '../../src/engine/recipe';
 import { createStep } from '../../src/engine/steps/step';
 import { actionsAfterMove } from '../../src/editor/tools/after-move';
+import { openBytes } from '../nvdb/support';
 import { offsetsIn } from '../support/reference';
-import { blob, plyOf, projectOf, setOf, sized, useEngine, voxelSet } from './support';
+import { blob, CUBE_OBJ, exportedAfresh, plyOf, projectOf, setOf, sized, useEngine, voxelSet } from './support';
 
 const engine = useEngine();
 const ROW = offsetsIn([0, 0, 0], [9, 0, 0]);
@@ -171,4 +173,33 @@ test('spheres that are far too large are refused without a trial, and large ones
   expect((await build(changeGrid(recipe, id, { mode: 'spheres', radius: 60 }))).failure).toBeNull();
   expect(visited).toHaveLength(1);
   expect(visited[0]).toBeLessThan(30);
+});
+
+describe('the nodes of a grid with tiles are counted as the default file has them', () => {
+  const cube = (settings) =>
+    importFiles(EMPTY_RECIPE, [{ name: 'cube.obj', bytes: Buffer.from(CUBE_OBJ) }], { settings });
+
+  test.each([
+    ['a solid, whose index grid has leaves for them', { mode: 'solid', resolution: sized(0.034) }, [], true],
+    [
+      'a fog',
+      { mode: 'sdf', resolution: sized(0.25) },
+      [createStep('fog'), createStep('refine', { factor: 8 })],
+      false,
+    ],
+  ])('%s', async (_, settings, steps, isIndexed) => {
+    await using project = await open();
+    const { recipe: start, files } = await cube(settings);
+    const recipe = withSteps(start, start.grids[0].id, ...steps);
+    project.session.addFiles(files);
+    const { summary } = await project.build(recipe);
+    expect(summary.grids[0].result.tiles).toBeGreaterThan(0);
+    const [grid] = (await openBytes(await exportedAfresh(engine, recipe, files))).grids;
+    // The tree's header follows the grid's, and has the counts of nodes and of tiles after four offsets.
+    const [leaves, lowers, uppers, ...tiles] = new Uint32Array(Uint8Array.from(await grid.read(672 + 32, 24)).buffer);
+    expect(await project.session.defaultFile(recipe.grids[0].id)).toMatchObject({
+      isIndexed,
+      result: { leaves, lowers, uppers, ...(!isIndexed && { tiles: tiles[0] + tiles[1] + tiles[2] }) },
+    });
+  });
 });

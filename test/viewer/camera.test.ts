@@ -19,7 +19,7 @@ describe.each([
 
   test('framing fills the canvas with the whole box', () => {
     const reach = CORNERS.map((at) => lens.project(at)).flatMap((at) => [at.x / 400 - 1, at.y / 250 - 1].map(Math.abs));
-    expect(Math.max(...reach)).toBeCloseTo(0.96);
+    expect(Math.max(...reach)).toBeCloseTo(0.84);
   });
 
   test('the point under the cursor stays there', () => {

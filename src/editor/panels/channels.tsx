@@ -14,7 +14,7 @@ const REDUCTION_LABELS: Record<Reduction, string> = {
   max: 'Greatest',
   sum: 'Sum',
   deviation: 'Deviation',
-  mode: 'Most frequent',
+  mode: 'Commonest',
 };
 
 /** Which attributes of the points become channels, and how a voxel's points make one value. */

@@ -80,7 +80,8 @@ export class Builder {
 
   follow({ summary, busy, progress, failure }: BuildState): void {
     if (busy) this.releaseBusy ??= holdBusy();
-    if (summary !== useEditor.getState().summary) this.show(summary);
+    // A new session has none until its first build, and the panels would collapse and lose their place.
+    if (summary !== useEditor.getState().summary && (summary || !busy)) this.show(summary);
     const shown = busy ? (progress ?? BUILDING) : null;
     if (shown !== useEditor.getState().progress) useEditor.setState({ progress: shown });
     if (busy) return;
