@@ -3,7 +3,9 @@ import { offsetsIn } from '../test/support/reference';
 import {
   button,
   choose,
+  cli,
   coverage,
+  CUBE,
   download,
   expect,
   fact,
@@ -104,4 +106,29 @@ test('layers, colours, the section plane and the file map each change the pictur
 
   const png = await download(page, () => button(page, 'Save screenshot').click());
   expect((await pixelsOf(page, png)).filter(isColoured).length / PICTURE_SIZE ** 2).toBeGreaterThan(0.1);
+});
+
+test("a volume's nodes and its map are those of the download, where they hold only tiles too", async ({ page }) => {
+  const options = [
+    '--as',
+    'sdf',
+    '--voxel-size',
+    '0.25',
+    '--op',
+    'fog',
+    '--op',
+    'clip:0,0,0,7,7,7,index',
+    '--op',
+    'refine:16',
+  ];
+  await openFiles(page, { name: 'tile.vdb', buffer: await cli('build', CUBE, 'tile.vdb', ...options) });
+  const file = await download(page);
+  const [grid] = (await openBytes(file)).grids;
+  const [leaves, lowers, uppers] = new Uint32Array(Uint8Array.from(await grid.read(672 + 32, 12)).buffer);
+  expect([leaves, lowers, uppers]).toEqual([0, 1, 1]);
+  for (const [name, count] of Object.entries({ Leaves: leaves, 'Lower nodes': lowers, 'Upper nodes': uppers }))
+    await expect(page.getByRole('row', { name: new RegExp(`^${name}`) }).getByRole('cell')).toHaveText(`${count}`);
+  const [start, size] = (await cellsOf(page, 'Section sections', /^lower/)).map(numberIn);
+  expect(start + size).toBeLessThanOrEqual(file.length);
+  expect(size).toBe(33_856);
 });

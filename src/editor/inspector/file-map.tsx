@@ -90,11 +90,11 @@ export function FileMap() {
   const isNvdb = settings.format === 'nvdb';
   const isUsual =
     settings.preset === 'none' && (settings.type === 'auto' || (settings.type === 'index' && grid.isBare));
-  const hasValues = grid.result.schemas.some(({ isOwn }) => isOwn);
+  const hasIndex = grid.isIndexed && !grid.result.schemas.some(({ isOwn }) => isOwn);
   // Any but an index grid is prepared anew after every change, so a painted cloud's file is mapped only on request.
   const options = [
-    ...(grid.isIndexed && !hasValues ? [{ value: 'index', label: 'Index grid' }] : []),
-    ...(grid.isBare ? [] : [{ value: 'download', label: 'Download' }]),
+    ...(hasIndex ? [{ value: 'index', label: 'Index grid' }] : []),
+    ...(hasIndex && grid.isBare ? [] : [{ value: 'download', label: 'Download' }]),
     ...(isNvdb && !(isUsual && (grid.isBare || dequal(settings, DEFAULT_EXPORT)))
       ? [{ value: 'export', label: 'Export settings' }]
       : []),
