@@ -150,6 +150,35 @@ test.each([
         { ...dab, kind: 'add', radius: 3, color: [1, 2, 3] },
       ]),
   ],
+  [
+    'wide strokes',
+    (gpu, grid) =>
+      applyEdits(gpu, grid, [
+        {
+          kind: 'paint',
+          shape: 'cube',
+          radius: 15,
+          path: [
+            [-12, 20, 20],
+            [9, 16, 30],
+          ],
+          color: [7, 8, 9],
+          frame: frameAt(1.7),
+        },
+        {
+          kind: 'erase',
+          shape: 'sphere',
+          radius: 17,
+          path: [
+            [-9, -9, 9],
+            [20, -9, 12],
+          ],
+          within: { point: [14, 0, 0], normal: [-1, 0, 0] },
+        },
+        { ...dab, kind: 'add', radius: 2, path: [[3, -5, 11]], color: [1, 2, 3] },
+        { kind: 'paint', shape: 'sphere', radius: 14, path: [[4, 4, 36]], color: [4, 5, 6], frame: frameAt(0.6) },
+      ]),
+  ],
   ['a crop', (gpu, grid) => applyEdits(gpu, grid, [{ kind: 'crop', min: [-20, -9, 3], max: [35, 99, 40] }])],
   ['union', (gpu, grid, other) => ops.union(gpu, [grid, other])],
   ['intersection', (gpu, grid, other) => ops.intersection(gpu, grid, other)],
@@ -265,6 +294,11 @@ describe('a solid of 2^30 voxels', () => {
     ['a half is moved', editing('move', taking(HALF), { offset: [-8, 0, 0] }), (SIDE - 8) * SIDE ** 2 + 2],
     ['what is connected is kept', editing('keep', taking(BODY)), SIDE ** 3 + 1],
     ['what is connected in larger voxels is deleted', editing('delete', taking(BODY, frameAt(4))), 1],
+    [
+      'a wide brush erases',
+      (gpu, grid) => applyEdits(gpu, grid, [{ kind: 'erase', shape: 'cube', radius: 162, path: [[191.5, 191.5, 0]] }]),
+      SIDE ** 3 + 2 - 324 * 324 * 163,
+    ],
     ['islands are removed', (gpu, grid) => removeIslands(gpu, grid, { minVoxels: 2 ** 30 }), SIDE ** 3 + 1],
   ])('%s within 32 MiB', async (_, operate, voxels) => {
     const { gpu, memory } = context;

@@ -4,8 +4,6 @@ import type { Gpu } from '../../gpu/gpu';
 import { inverted, keepsAxes, worldBox } from '../../model/placement';
 import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
-import { cellsInBoxes } from '../../tree/tiles/boxes';
-import { openingTilesAt } from '../../tree/tiles/rules';
 import { changeWhole } from '../../tree/tiles/whole';
 import { clipIndices } from '../clip/clip';
 import { orLevelSet } from '../level-set/dispatch';
@@ -15,6 +13,7 @@ import { frameOf } from './frame';
 import { strokesInLattice } from './placed';
 import { voxelsInBox } from './select';
 import { StrokePlan } from './stroke-plan';
+import { strokingTiles } from './stroke-tiles';
 import { applyStrokes } from './strokes';
 import { type Crop, type Edit, isStroke, type SelectionEdit } from './types';
 
@@ -37,14 +36,8 @@ function applyToWhole(gpu: Gpu, grid: Grid, edit: SelectionEdit | Crop, options:
   return applyToSelection(gpu, grid, asSelectionEdit(edit), options);
 }
 
-/** Opens only the tiles that the strokes reach. */
 function strokeWhole(gpu: Gpu, grid: Grid, plan: StrokePlan, options: Cancellable): Promise<Grid> {
-  const tiles = openingTilesAt((work) =>
-    cellsInBoxes(
-      work,
-      plan.runsIn(grid).map(({ box }) => box),
-    ),
-  );
+  const tiles = strokingTiles(plan);
   return changeWhole(gpu, grid, { apply: (voxels) => applyStrokes(gpu, voxels, plan, options), tiles }, options);
 }
 

@@ -13,7 +13,7 @@ export type LeafOperation = (grid: Grid) => Promise<Grid>;
 /** How such an operation takes a grid that has tiles. The result stays in `work.owned`. */
 export type TileRule = (work: LayerWork, grid: Grid, apply: LeafOperation) => Promise<Grid>;
 
-function applyTo(
+export function applyTo(
   work: LayerWork,
   { lattice }: Grid,
   { topology, channels }: Layer,
@@ -23,7 +23,7 @@ function applyTo(
 }
 
 /** The voxels of `result` that lie in no tile, and the tiles, which get the background of any channel that it added. */
-async function besideTiles(work: LayerWork, result: Grid, tiles: readonly Layer[]): Promise<Grid> {
+export async function besideTiles(work: LayerWork, result: Grid, tiles: readonly Layer[]): Promise<Grid> {
   const [voxels] = await subtractLayers(work, result.layers, tiles);
   const complete = tiles.map((layer) => completed(work, layer, result.channels));
   return work.owned.use(result.with(partsOf([voxels, ...complete])));
@@ -47,14 +47,6 @@ export const tilesAsVoxels: TileRule = async (work, grid, apply) => {
   }));
   return work.owned.use(results[0].with(partsOf(layers)));
 };
-
-/** For an operation that changes nothing beyond some cubes of 8 voxels, and looks at nothing beyond them. */
-export function openingTilesAt(cellsTouched: (work: LayerWork, grid: Grid) => Promise<Topology>): TileRule {
-  return async (work, grid, apply) => {
-    const [voxels, ...tiles] = await opened(work, grid.layers, holdingCells(work, await cellsTouched(work, grid)));
-    return besideTiles(work, await applyTo(work, grid, voxels, apply), tiles);
-  };
-}
 
 /**
  * For an operation on neighbourhoods, which sees only the rim of what the tiles cover.
