@@ -3,6 +3,7 @@ import { alignUp } from '../base/bytes';
 import '../base/disposable';
 import { AXES, type Box, moveBox, unionOfBoxes, vec3, type Vec3, ZERO } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
+import type { KernelName } from '../gpu/kernel';
 import { packedStructs } from '../gpu/shader';
 import { sliceOf } from '../gpu/slice';
 import { buildTopology } from './build';
@@ -18,6 +19,8 @@ const NODE_ALIGNMENT = 16;
 
 /** More root tiles than this in one batch would make searching its root slow. */
 export const MAX_BATCH_TILES = 4096;
+
+export const SPLIT_KERNELS = Object.keys(shader.entries).map((entry): KernelName => [shader, entry, {}]);
 
 /** The root tiles that voxels within these bounds take in a batch: infinitely many, if they should be built alone. */
 export function batchTiles(bounds: Box): number {

@@ -110,7 +110,7 @@ test('a grid outlives its batch, and clouds that do not fit together are built o
 });
 
 test('an export builds separate clouds as a batch', async () => {
-  const inputs = smallClouds(20).map((rows, index) => ({ name: `${index}.ply`, bytes: plyOf(rows) }));
+  const inputs = smallClouds(32).map((rows, index) => ({ name: `${index}.ply`, bytes: plyOf(rows) }));
   const settings = { resolution: sized(voxelSize) };
   const { recipe, files } = await importFiles(EMPTY_RECIPE, inputs, { separate: true, settings });
   await using oneByOne = new Evaluator(engine);

@@ -39,7 +39,7 @@ export class Evaluator implements AsyncDisposable {
     const run = new Run({ ...options, device, store, cache, plans, bins, onProgress, compiling, files }, recipe, owned);
     const results = [];
     const visible = recipe.grids.filter((grid) => grid.visible);
-    if (options.batches && visible.length > 1) await run.prepareBatch(visible);
+    if (options.batches) await run.prepareBatch(visible);
     for (const grid of visible) results.push(...(await run.build(grid)).map(({ result }) => result));
     return this.assemble(recipe, results, owned);
   }

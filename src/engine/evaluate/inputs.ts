@@ -84,6 +84,22 @@ async function loadAllOrNone({ device, store }: InputContext, bounds: readonly B
   return true;
 }
 
+/** For grids that are loaded in turn: gives the function that starts on one's first file and on those of the next few. */
+export async function prefetcherOf({ store, sources, files }: InputContext, grids: readonly GridRecipe[]) {
+  const [clouds, places] = [[] as PointSource[], new Map<GridRecipe, number>()];
+  for (const grid of grids) {
+    const source = sources.get(grid.inputs.at(0)?.source ?? '');
+    if (!source || !files.has(source.id) || store.summary(source)) continue;
+    // Loading the grid reports a fault as that grid's.
+    const opened = await store.opened(store.bind(source, files)).catch(() => undefined);
+    if (opened?.points && !opened.hasFaces) places.set(grid, clouds.push(opened.points) - 1);
+  }
+  return (grid: GridRecipe) => {
+    const place = places.get(grid);
+    if (place !== undefined) prefetchFrom(clouds, place);
+  };
+}
+
 async function residentCloud(context: InputContext, bounds: readonly BoundSource[]): Promise<PointCloud | undefined> {
   const { store } = context;
   // Decided once, because the answer depends on what else is loaded.

@@ -28,7 +28,7 @@ import {
   partnerOf,
   takesValues,
 } from './fields';
-import { type GridInputs, type InputContext, loadInputs } from './inputs';
+import { type GridInputs, type InputContext, loadInputs, prefetcherOf } from './inputs';
 import { editingPoints } from './point-edits';
 import { type Chains, type Job, resultOf } from './result';
 import type { SourceEvents } from './sources';
@@ -59,6 +59,9 @@ type RunContext = EvaluateOptions &
 /** What a grid's steps start from. */
 type Origin = BaseBuild & { readonly channels: readonly PointChannel[]; readonly base: ChainResult };
 
+/** Fewer grids are built one by one before a batch's own kernels would be compiled. */
+const MIN_BATCH = 32;
+
 /** One evaluation under way. It builds each grid once, after those that its steps use. */
 export class Run {
   private readonly context: RunContext & InputContext;
@@ -87,12 +90,14 @@ export class Run {
   /** Voxelises in one pass those of the grids that are plain points at a known size, ready for `build`. */
   async prepareBatch(grids: readonly GridRecipe[]): Promise<void> {
     const { device, signal } = this.context;
-    const { MIN_BATCH, voxelizeTogether } = await import('../../ops/points/batch');
     const plain = grids.filter((grid) => modeOf(grid).fromPoints === pointsMode.fromPoints);
     if (plain.length < MIN_BATCH) return;
+    const { voxelizeTogether } = await import('../../ops/points/batch');
+    const prefetchFor = await prefetcherOf(this.context, plain);
     using loaded = new DisposableStack();
     const batch: (CloudOnLattice & { readonly id: string })[] = [];
     for (const grid of plain) {
+      prefetchFor(grid);
       const inputs = await this.inputsOf(grid).catch((error: unknown) =>
         Promise.reject(blamed(error, { grid: grid.id })),
       );

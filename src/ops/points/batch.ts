@@ -5,11 +5,12 @@ import { CapacityError } from '../../base/errors';
 import { runsWithin } from '../../base/runs';
 import { type Box, vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import type { KernelName } from '../../gpu/kernel';
 import { packedStructs } from '../../gpu/shader';
 import { changedLattice, type Lattice } from '../../model/lattice';
-import { batchTiles, buildTopologies, MAX_BATCH_TILES, offsetsInRow } from '../../tree/batch';
+import { batchTiles, buildTopologies, MAX_BATCH_TILES, offsetsInRow, SPLIT_KERNELS } from '../../tree/batch';
 import { Grid } from '../../tree/grid';
-import type { Cancellable, MarkPass } from '../../tree/source';
+import { type Cancellable, type MarkPass, PASSES } from '../../tree/source';
 import type { PointCloud } from './cloud';
 import { eachChunk } from './each-chunk';
 import { type BoundPoints, FORMATS } from './quantiser';
@@ -18,7 +19,7 @@ import { indexBounds, latticeAround, voxelize } from './voxelize';
 /** A larger cloud keeps the GPU busy by itself. */
 const MAX_RECORDS = 2 ** 20;
 /** Fewer clouds are built sooner one by one. */
-export const MIN_BATCH = 8;
+const MIN_BATCH = 8;
 const MAX_BATCH_BYTES = 2 ** 29;
 
 export interface CloudOnLattice {
@@ -69,6 +70,11 @@ async function buildTogether(gpu: Gpu, members: readonly Member[], options: Canc
       parts.push(points);
     });
   });
+  const kernels = [...byFormat.keys()].flatMap((FORMAT) =>
+    Object.values(PASSES).map((PASS): KernelName => [shader, 'markChunks', { PASS, FORMAT }]),
+  );
+  // Side by side. At their first use they would compile one after another.
+  await gpu.compileAhead([...kernels, ...SPLIT_KERNELS]);
   const markers = [...byFormat].map(([format, parts]) => packed(gpu, format, parts, scratch));
   const items = members.reduce((total, { cloud }) => total + cloud.records / 4, 0);
   const mark = (pass: MarkPass) => markers.forEach((marker) => marker(pass));
