@@ -11,18 +11,17 @@ import type { Lattice } from '../../model/lattice';
 import { allocateByRank } from '../../tree/channels/channel';
 import { Grid } from '../../tree/grid';
 import { bare } from '../../tree/layer';
-import { inNodes, volumeOf } from '../../tree/root-entries';
+import { volumeOf } from '../../tree/root-entries';
 import type { Cancellable } from '../../tree/source';
 import { cellsInBoxes } from '../../tree/tiles/boxes';
-import { atSpan, without } from '../../tree/tiles/work';
-import { LEAF_BYTES } from '../../tree/topology';
+import { subtractLayers } from '../../tree/tiles/layers';
 import { componentAt } from '../islands/islands';
 import { bandFor, bindLevelSet, fixed } from '../level-set/band';
 import type { Bricks } from '../level-set/bricks';
 import { aroundRegion, toLevelSet } from '../level-set/convert';
 import { offsetBy, smoothBy } from '../level-set/offset';
 import { type Change, inTurn, rebuild, withWidth } from '../level-set/rebuild';
-import { expanded, solidOf } from '../level-set/regions';
+import { solidOf } from '../level-set/regions';
 import { blur, redistance } from '../level-set/solve';
 import { checkFixedPointRange, grownBox } from '../mesh/fixed-point';
 import type { PointCloud } from '../points/cloud';
@@ -34,6 +33,7 @@ export type WrapOptions = Gap & BandOptions & Cancellable;
 
 // All in voxels.
 const MAX_RADIUS = 200;
+const MAX_BOX_VOXELS = 2 ** 34;
 /** The band in which thicknesses and the depths of points are measured. */
 const WIDTH = 6;
 /** The most that the surface moves at once. */
@@ -51,15 +51,19 @@ async function filled(gpu: Gpu, grid: Grid, { signal }: Cancellable): Promise<Gr
   using owned = new DisposableStack();
   const work = { gpu, owned, signal };
   const box = grownBox(grid.bounds, 1);
-  const excess = (volumeOf(inNodes(box, 3)) * LEAF_BYTES) / gpu.maxBufferBytes;
+  const excess = volumeOf(box) / MAX_BOX_VOXELS;
   if (excess > 1) {
     const size = `A wrap looks for the inside among the ${formatCount(volumeOf(box))} voxels around the points`;
-    throw new CapacityError(`${size}, which is more than this GPU can hold. Use a larger voxel size.`, excess);
+    throw new CapacityError(
+      `${size}, and the limit is ${formatCount(MAX_BOX_VOXELS)}. Use a larger voxel size.`,
+      excess,
+    );
   }
-  const space = await atSpan(work, await cellsInBoxes(work, [box]), 8, 1);
-  const air = await without(work, space, await expanded(work, await solidOf(work, grid)));
-  const [{ topology: outside }] = await componentAt(work, [bare(1, air)], box.min, 6);
-  return await aroundRegion(work, [bare(1, await without(work, space, outside))], grid, WIDTH);
+  // As tiles, so that only the leaves at the surface have voxels.
+  const space = [bare(8, await cellsInBoxes(work, [box]))];
+  const air = await subtractLayers(work, space, await solidOf(work, grid));
+  const outside = await componentAt(work, air, box.min, 6);
+  return await aroundRegion(work, await subtractLayers(work, space, outside), grid, WIDTH);
 }
 
 /** How deep inside the surface the points near each voxel lie, as the two buffers of shaders/ops/wrap/thin.wgsl. */
