@@ -1,6 +1,7 @@
 import { defineConfig } from 'vite';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
 import { disposal } from './tools/disposal-plugin.ts';
+import { startUpChunks } from './tools/start-up-chunks.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
 // The library loads at once much of what the command line loads on demand.
@@ -23,7 +24,14 @@ export default defineConfig(({ mode }) => ({
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
     ...(mode === 'node'
-      ? { ssr: true, rolldownOptions: { checks, input: { ...entries, cli: 'src/cli/main.ts' } } }
+      ? {
+          ssr: true,
+          rolldownOptions: {
+            checks,
+            input: { ...entries, cli: 'src/cli/main.ts' },
+            output: { codeSplitting: { groups: [startUpChunks()] } },
+          },
+        }
       : {
           lib: { entry: { ...entries, viewer: 'src/viewer/index.ts' }, formats: ['es' as const] },
           rolldownOptions: { checks, external: /^three\b/ },

@@ -10,10 +10,9 @@ import type { Codec } from '../../nvdb/types';
 import { windows } from '../../nvdb/windows';
 import { runInOrder, runnerFor } from '../../pool/in-order';
 import { COMPRESSION, NAME_SEPARATOR, VDB_MAGIC } from '../read/format';
-import { holdsBits } from './leaves';
 import { packedLeaves } from './packed-leaves';
 import { statisticsMetadata, writeMetadata, writeTransform } from './properties';
-import { type Records, wordBytesOf } from './records';
+import { holdsBits, type Records, wordBytesOf } from './records';
 import { type EncodedTree, encodeTree, type VdbTree } from './tree';
 
 export interface VdbGrid extends VdbTree {

@@ -3,7 +3,7 @@ import { LEAF_WORDS } from '../../nvdb/structs';
 import { LEAF_MASK_BYTES } from '../read/format';
 import { type Fills, type HostSlots, NodeValues } from './node-values';
 import { type PackTask, packRecords } from './pack';
-import { RecordWriter, wordBytesOf } from './records';
+import { holdsBits, RecordWriter, wordBytesOf } from './records';
 import type { VdbType } from './types';
 
 /** Consecutive leaves, with all that is needed to write them apart from the rest. */
@@ -20,8 +20,6 @@ export interface LeafBatch {
   readonly origins: Int32Array;
   readonly codec: PackTask['codec'] | 'none';
 }
-
-export const holdsBits = ({ scalar }: VdbType) => scalar === 'bool' || scalar === 'mask';
 
 export async function encodeLeaves(batch: LeafBatch): Promise<Uint8Array> {
   const { bytes: values, type, fills, slots, rows, origins, codec } = batch;

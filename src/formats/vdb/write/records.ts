@@ -13,6 +13,8 @@ export interface Records {
   readonly arrays: Uint32Array;
 }
 
+export const holdsBits = ({ scalar }: VdbType) => scalar === 'bool' || scalar === 'mask';
+
 /** The bytes that each component of a value takes in the file's arrays. */
 export function scalarBytesOf({ value, scalar, isSavedAsHalf }: VdbType): number {
   if (isSavedAsHalf || value === 'half') return 2;

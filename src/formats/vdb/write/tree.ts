@@ -9,9 +9,9 @@ import { LEAF_SPAN, LEAF_WORDS, LOWER_SPAN, UPPER_SPAN } from '../../nvdb/struct
 import { readRows } from '../../volume/nodes/rows';
 import { childMasks, type Plane } from '../../volume/nodes/slots';
 import type { VolumeNodes } from '../../volume/nodes/volume-nodes';
-import { holdsBits, type LeafBatch } from './leaves';
+import type { LeafBatch } from './leaves';
 import { bitsIn, type HostSlots, NodeValues, slotsBetween } from './node-values';
-import { type Records, RecordWriter } from './records';
+import { holdsBits, type Records, RecordWriter } from './records';
 import type { VdbType } from './types';
 
 /** A batch of leaves is one readback, and one task for a worker. */
