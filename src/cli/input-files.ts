@@ -1,5 +1,5 @@
 import { readdir, realpath } from 'node:fs/promises';
-import { basename, extname, join, relative, resolve } from 'node:path';
+import { basename, extname, join, relative } from 'node:path';
 import { InputError } from '../base/errors';
 import { counted } from '../base/format';
 import { holdsGrids } from '../engine/grid-files';
@@ -7,7 +7,7 @@ import { bytesOfNamed } from '../engine/import';
 import { openInput } from '../engine/open';
 import { INPUT_EXTENSIONS } from '../engine/registry/formats';
 import { byteText, readUpTo } from '../formats/bytes/read';
-import { failure, statIfAny } from './output';
+import { failure, identityOf, statIfAny } from './output';
 import { UsageError } from './terminal';
 
 export interface InputFile {
@@ -42,21 +42,36 @@ async function filesIn(folder: string, visited = new Set<string>()): Promise<str
   return files.flat();
 }
 
-/** The writer's name, or the columns of Voxleaf's table of voxels. */
-const SIGNS = /Voxleaf|^x,y,z,i,j,k\b/;
+/** How far down the line of things that are made of one another a file lies. */
+const STAGES = { source: 0, product: 1, listing: 2 } as const;
 
-/** A grid file has no room for its writer's name, and beside points or meshes is what was built from them. */
-async function looksWritten(path: string): Promise<boolean> {
-  if (/\.(n?vdb|vox)$/i.test(path)) return true;
-  if (/\.npy$/i.test(path)) return openInput(path).then(holdsGrids, () => false);
-  return SIGNS.test(byteText(await readUpTo(await bytesOfNamed(path), 0, SIGNED_BYTES)));
+/**
+ * A grid has no room for its writer's name, and beside points or meshes is what was built from them. Tables of voxels, dense
+ * arrays and MagicaVoxel models are made of grids in turn.
+ */
+async function stageOf(path: string): Promise<number> {
+  if (/\.n?vdb$/i.test(path)) return STAGES.product;
+  if (/\.vox$/i.test(path)) return STAGES.listing;
+  if (/\.npy$/i.test(path))
+    return (await openInput(path).then(holdsGrids, () => false)) ? STAGES.listing : STAGES.source;
+  const head = byteText(await readUpTo(await bytesOfNamed(path), 0, SIGNED_BYTES));
+  return /^x,y,z,i,j,k\b/.test(head) ? STAGES.listing : head.includes('Voxleaf') ? STAGES.product : STAGES.source;
 }
 
-/** Those that earlier builds left among their sources. A folder of nothing else, such as one of tiles, has none. */
+/** Those that earlier builds left among their sources. A folder of one stage only, such as one of tiles, has none. */
 async function earlierOutputs(paths: readonly string[]): Promise<string[]> {
-  const written = [];
-  for (const path of paths) if (await looksWritten(path)) written.push(path);
-  return written.length < paths.length ? written : [];
+  const stages: number[] = [];
+  for (const path of paths) stages.push(await stageOf(path));
+  const first = stages.reduce((a, b) => Math.min(a, b));
+  return paths.filter((_, at) => stages[at] > first);
+}
+
+/** By identity, because links give one file several paths. */
+async function otherThan(output: string | undefined, paths: string[]): Promise<string[]> {
+  const written = output && (await identityOf(output));
+  if (!written) return paths;
+  const identities = await Promise.all(paths.map(identityOf));
+  return paths.filter((_, at) => identities[at] !== written);
 }
 
 /** Replaces each folder with the files in and below it that Voxleaf reads, other than the output and earlier ones. */
@@ -70,7 +85,7 @@ export async function inputFiles(paths: readonly string[], output?: string): Pro
       files.push([{ path, name: basename(path) }]);
       continue;
     }
-    const all = (await filesIn(path)).filter((file) => output === undefined || resolve(file) !== resolve(output));
+    const all = await otherThan(output, await filesIn(path));
     const known = all.filter((file) => INPUT_EXTENSIONS.includes(extname(file).slice(1).toLowerCase()));
     if (known.length === 0) throw new InputError(`${path}: has no files in a format that Voxleaf reads`);
     if (known.length < all.length)

@@ -62,6 +62,24 @@ describe('a folder', () => {
     ]);
   });
 
+  test('of grids does not take in the tables, arrays and models that were made of them', async () => {
+    folderOf({ 'scans/a.ply': plyOf(left), 'scans/b.ply': plyOf(right) });
+    await voxleaf('build scans --each --voxel-size 1 -o in/{name}.nvdb');
+    await voxleaf('build in -o first.nvdb');
+    for (const format of ['csv', 'npz', 'npy', 'vox']) await voxleaf(`build in --op dilate -o in/wide.${format}`);
+    await voxleaf('build in -o second.nvdb');
+    expect(sameBytes('first.nvdb', 'second.nvdb')).toBe(true);
+  });
+
+  test.skipIf(process.platform === 'win32')('does not take in the output, by whatever path', async () => {
+    folderOf({ 'scans/a.ply': plyOf(left) });
+    await voxleaf('build scans --each --voxel-size 1 -o in/{name}.nvdb');
+    symlinkSync('in', 'link');
+    for (const output of ['once.nvdb', 'link/wide.nvdb', 'link/wide.nvdb'])
+      await voxleaf(`build in --op dilate -o ${output}`);
+    expect(sameBytes('once.nvdb', 'in/wide.nvdb')).toBe(true);
+  });
+
   test.skipIf(process.platform === 'win32')('takes in linked folders, each once', async () => {
     folderOf({ 'in/a.ply': plyOf(left), 'elsewhere/b.ply': plyOf(right) });
     for (const [link, target] of [
