@@ -114,6 +114,33 @@ for path in sys.argv[1:]:
     }
   });
 
+  test.skipIf(!hasPeers)(
+    "a wrong byte in a chunk's first point is damage where it moves points out of the bounds",
+    async () => {
+      const path = joinPath(folder, 'strips.laz');
+      for (const count of [100, 50_100]) {
+        peer(
+          `
+import laspy, numpy as np
+las = laspy.create(point_format=1)
+las.x, las.y, las.z = np.random.default_rng(1).random((3, ${count})) * 500
+las.write(sys.argv[1])`,
+          path,
+        );
+        const bytes = readFileSync(path);
+        const first = bytes.readUInt32LE(96) + 8;
+        for (const at of [1, 6, 11, ...(count === 100 ? [0] : [])]) {
+          const copy = Buffer.from(bytes);
+          copy[first + at] ^= 16;
+          await expectRefusal(file('a.laz', copy), 'has moved points');
+        }
+        // The greatest x is stale, and no move of a chunk explains that.
+        bytes.writeDoubleLE(400, 179);
+        expect((await read(file('a.laz', bytes))).points.length).toBe(count);
+      }
+    },
+  );
+
   test('good points far outside stale bounds open', async () => {
     const points = [{ xyz: [0, 0, 0] }, { xyz: [2 ** 30, 0, 0] }];
     const cloud = await read(file('a.laz', await compressed(las(points).fill(0, 179, 227))));

@@ -24,7 +24,7 @@ export interface LasFile {
 export const lasFileOf = ({ file }: PointFeed) => (file?.format === 'las' ? (file as LasFile) : undefined);
 
 /** The records of a file, compressed or not. */
-export interface LasBody extends Pick<PointFile, 'cost'>, Required<Pick<StoredRecords, 'blocks'>> {
+export interface LasBody extends Pick<PointFile, 'cost' | 'verify'>, Required<Pick<StoredRecords, 'blocks'>> {
   readonly count: number;
   readonly notices: readonly string[];
   jobs(layout: TableLayout): ReturnType<PointFile['jobs']>;
@@ -79,6 +79,7 @@ export async function openLas(source: ByteSource): Promise<PointFile> {
     },
     stored: { file, recordBytes, blocks: body.blocks },
     cost: body.cost,
+    verify: body.verify,
     jobs: (names) => body.jobs({ ...layout, extras: pick(names) }),
   };
 }

@@ -1,10 +1,12 @@
 import type { ByteSource } from '../../base/bytes';
 import { CapacityError, InputError } from '../../base/errors';
+import { type Box, unionOfBoxes } from '../../base/vec3';
 import type { LasHeader } from '../las/header';
 import type { LasBody } from '../las/points';
 import { runInOrder, runnerFor } from '../pool/in-order';
 import { damagedTable, type LazChunk, readChunkTable, TABLE_OFFSET_BYTES } from './chunk-table';
 import { CODING_COST, type LazDescription, readDescription } from './layout';
+import { checkStrays, statedBounds, straysFrom } from './strays';
 
 /** Before and after decompression. */
 const MAX_CHUNK_BYTES = 2 ** 30;
@@ -28,6 +30,20 @@ async function readChunks(
   return { start: header.pointsStart + TABLE_OFFSET_BYTES, chunks: await readChunkTable(source, header, chunkPoints) };
 }
 
+/** The chunks that each job takes. */
+function* blocksOf(chunks: readonly LazChunk[], start: number) {
+  for (let next = 0, offset = start, done = 0; next < chunks.length;) {
+    const first = next;
+    let [points, length] = [0, 0];
+    for (; next < chunks.length && points < JOB_POINTS; next++) {
+      points += chunks[next].points;
+      length += chunks[next].bytes;
+    }
+    yield { chunks: chunks.slice(first, next), offset, length, done: (done += points) };
+    offset += length;
+  }
+}
+
 export async function openLaz(source: ByteSource, header: LasHeader): Promise<LasBody> {
   const { pointFormat, recordBytes } = header;
   const description = readDescription(header.records.laszip, pointFormat, recordBytes);
@@ -38,24 +54,29 @@ export async function openLaz(source: ByteSource, header: LasHeader): Promise<La
       throw new CapacityError('has a LAZ chunk of more than 1 GiB of points; compress it again with laszip');
   }
 
+  const blocks = [...blocksOf(chunks, start)];
+
   function* jobs<Rest>(rest: Rest) {
-    for (let next = 0, offset = start, done = 0; next < chunks.length;) {
-      const first = next;
-      let [points, length] = [0, 0];
-      for (; next < chunks.length && points < JOB_POINTS; next++) {
-        points += chunks[next].points;
-        length += chunks[next].bytes;
-      }
-      const task = { ...rest, chunks: chunks.slice(first, next), description };
-      done += points;
+    for (const { offset, length, done, ...block } of blocks) {
+      const task = { ...rest, ...block, description };
       yield { task: source.read(offset, length).then((bytes) => ({ ...task, bytes })), progress: done / header.points };
-      offset += length;
     }
+  }
+  async function verify(bounds: readonly (Box | null)[]): Promise<void> {
+    const stated = statedBounds(header);
+    const [stray, ...more] = blocks.filter((_, at) => straysFrom(stated, bounds[at]));
+    if (!stray || more.length > 0) return;
+    const { decompressBlock } = await import('./decode');
+    const records = decompressBlock({ ...stray, bytes: await source.read(stray.offset, stray.length), description });
+    let at = 0;
+    const parts = stray.chunks.map(({ points }) => records.subarray(at, (at += points * recordBytes)));
+    checkStrays(stated, parts, recordBytes, unionOfBoxes(bounds.filter((_, job) => blocks[job] !== stray)));
   }
   return {
     count: header.points,
     notices: [],
     cost: CODING_COST,
+    verify,
     jobs: (layout) => jobs({ decoder: 'laz', layout } as const),
     async *blocks({ signal, onProgress } = {}) {
       const runner = await runnerFor(source.size * CODING_COST);

@@ -1,5 +1,6 @@
 import { dequal } from 'dequal/lite';
 import { withFileName } from '../../base/naming';
+import type { Box } from '../../base/vec3';
 import type { BatchOptions, PointBatch, PointInfo, PointSource, ReadOptions, StoredRecords } from '../../model/points';
 import type { Task } from '../decode/decode';
 import { runInOrder, type Runner, runnerFor } from '../pool/in-order';
@@ -22,6 +23,8 @@ export interface PointFile {
   readonly cost?: number;
   /** @param columns The names of the attributes that the batches must carry. */
   jobs(columns: readonly string[]): AsyncIterable<Job> | Iterable<Job>;
+  /** Throws for damage that only the whole file shows. @param bounds The stored bounds of each job's points. */
+  verify?(bounds: readonly (Box | null)[]): Promise<void>;
 }
 
 export function pointSource(name: string, file: PointFile, size: number): PointSource {
@@ -53,11 +56,14 @@ export function pointSource(name: string, file: PointFile, size: number): PointS
     const cancel = () => stop.abort(signal?.reason);
     signal?.addEventListener('abort', cancel);
     try {
+      const bounds = [];
       for (let step = await first; !step.done; step = await steps.next()) {
         signal?.throwIfAborted();
         onProgress?.(step.value.item.progress);
+        bounds.push(step.value.result.storedBounds);
         if (step.value.result.records > 0) yield step.value.result;
       }
+      await file.verify?.(bounds);
       onProgress?.(1);
     } catch (error) {
       throw withFileName(name, error);
