@@ -16,6 +16,8 @@ export type Content =
   | 'precision'
   /** A turn, a shear or a move of the lattice. */
   | 'placement'
+  /** Those of a point grid. */
+  | 'points'
   | 'metadata';
 
 /** Entries that tell how a file was written, and nothing about the grid. */
@@ -48,6 +50,7 @@ function contentsOf(item: ExportedGrid): [Content, string][] {
     inactive: grid.inactive.length > 0 && 'inactive values',
     precision: grid.channels.some(({ semantic }) => semantic === 'exact') && '64-bit precision',
     placement: grid.placement && 'placement in the world',
+    points: item.forms?.some(({ holds }) => holds === 'points') && 'points',
     metadata: keys.length > 0 && `metadata (${listed(keys)})`,
   };
   return Object.entries(found).filter((entry): entry is [Content, string] => Boolean(entry[1]));

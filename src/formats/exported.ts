@@ -1,6 +1,7 @@
 import type { StreamOptions } from '../base/streams';
 import type { Box, Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
+import type { StoredForm } from '../model/leaf-grid';
 import type { CoordinateSystem } from '../model/points';
 import type { Edit } from '../ops/edit/types';
 import type { PointCloud } from '../ops/points/cloud';
@@ -9,6 +10,7 @@ import type { PointTrail } from '../ops/trail/actions';
 import type { Grid } from '../tree/grid';
 import type { Cancellable } from '../tree/source';
 import type { GridImage } from './nvdb/image/image';
+import type { GridLayout } from './nvdb/layout';
 import type { OutputSettings } from './settings';
 
 export interface ExportedGrid {
@@ -30,8 +32,10 @@ export interface ExportedGrid {
   readonly isFromFile?: boolean;
   /** It is one of several fields of a volume, which programs tell apart by their names. */
   readonly isOneOfSeveral?: boolean;
-  /** No step has acted on it. */
-  readonly isUnchanged?: boolean;
+  /** Of the `.nvdb` grids that it was made of. */
+  readonly forms?: readonly StoredForm[];
+  /** The file is a copy of those, for this grid and all others. */
+  readonly isCopied?: boolean;
   /** The user gave voxels their colours, which the default output therefore keeps. */
   readonly isPainted?: boolean;
 }
@@ -55,6 +59,8 @@ export interface Export extends Disposable {
   readonly gridTypes?: readonly { readonly name: string; readonly type: string }[];
   /** The grids of a `.nvdb` file, as NanoVDB lays them out. */
   readonly images?: readonly GridImage[];
+  /** Where the parts of each grid of a `.nvdb` file lie, also of one that is copied and so has no image. */
+  readonly layouts?: readonly GridLayout[];
   stream(options?: StreamOptions): ReadableStream<Uint8Array>;
 }
 

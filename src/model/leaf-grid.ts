@@ -1,7 +1,9 @@
+import type { ByteSource } from '../base/bytes';
 import type { Vec3 } from '../base/vec3';
 import type { StoredType } from './channel';
 import type { Metadata } from './metadata';
 import type { Affine } from './placement';
+import type { PointSource } from './points';
 
 export type VolumeClass = 'unknown' | 'levelSet' | 'fog';
 
@@ -46,6 +48,16 @@ export interface LeafTree extends Leaves {
   readonly inactive?: readonly LeafLayer[];
 }
 
+/** A grid of a `.nvdb` as it lies in its file. */
+export interface StoredForm {
+  /** The grid, and that of its colours if they were joined to it. */
+  readonly grids: readonly ByteSource[];
+  /** What it has besides the values of its voxels, which only a copy keeps whole. */
+  readonly holds?: 'points' | 'codes';
+  /** Those points, if it has their positions. */
+  readonly points?: PointSource;
+}
+
 /** A grid in host memory, as its file has it. formats/volume/conventions.ts says what its channels mean. */
 export interface LeafGrid extends LeafTree {
   readonly name: string;
@@ -57,6 +69,7 @@ export interface LeafGrid extends LeafTree {
   readonly volumeClass: VolumeClass;
   readonly channels: readonly LeafChannel[];
   readonly metadata?: Metadata;
+  readonly form?: StoredForm;
   /** What the user should know about the conversion, such as blind data that was left out. */
   readonly notices: readonly string[];
 }

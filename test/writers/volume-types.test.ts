@@ -10,9 +10,10 @@ import { volumeNodes } from '../../src/formats/volume/nodes/volume-nodes';
 import { valuesOf } from '../../src/formats/volume/volumes';
 import { channelSchema, exactSchema, ownSchema } from '../../src/model/channel';
 import { homogeneous, indicesToWorld } from '../../src/model/placement';
-import { readChannel } from '../../src/tree/channels/channel';
 import { useEngine } from '../engine/support';
 import { collect, failures, openBytes, temporaryFile } from '../nvdb/support';
+import { hasPeers } from '../support/peers';
+import { openvdb } from '../volumes/openvdb';
 import { seeded } from '../support/random';
 import { offsetsIn } from '../support/reference';
 import { accessorOf } from '../values/support';
@@ -65,8 +66,13 @@ const TYPES = {
   vec3f: ['Vec3f', 'vec3s', plain({ components: 3, background: [1, 2, 3] }, eighths)],
   vec3d: ['Vec3d', 'vec3d', wide('double', Float64Array, [0.1, 0.2, 0.3], real)],
   vec3i: ['Vec3d', 'vec3i', plain({ type: 'i32', components: 3, background: [1, 2, 3] }, whole(2 ** 31 - 1))],
-  vec4f: ['Vec4f', undefined, plain({ components: 4, background: [1, 2, 3, 4] }, eighths)],
-  vec4d: ['Vec4d', undefined, wide('double', Float64Array, [0.1, 0.2, 0.3, 0.4], real)],
+  vec4f: ['Vec4f', 'float float float float', plain({ components: 4, background: [1, 2, 3, 4] }, eighths)],
+  vec4d: ['Vec4d', 'double double double double', wide('double', Float64Array, [0.1, 0.2, 0.3, 0.4], real)],
+  rgba8: [
+    'RGBA8',
+    'vec3s float',
+    plain({ name: 'color', type: 'rgba8', background: [0x80402010] }, whole(2 ** 32 - 1)),
+  ],
   bool: ['Boolean', 'bool', plain({ type: 'u32', stored: 'bool', background: [0] }, () => random.int(0, 1))],
   mask: ['Mask', 'mask', { schemas: [], make: () => [] }],
 };
@@ -98,10 +104,10 @@ async function reopened(bytes, format) {
 describe.each(Object.keys(TYPES))('a %s grid with tiles and inactive values', (name) => {
   const types = { nvdb: TYPES[name][0], vdb: TYPES[name][1] };
 
-  test.each(['nvdb', 'vdb'].filter((format) => types[format]))('comes back whole from a .%s', async (format) => {
+  test.each(['nvdb', 'vdb'])('comes back whole from a .%s', async (format) => {
     using grid = await gridOfType(name);
     const { bytes, grids, losses } = await written(grid, { format });
-    expect([grids.map(({ type }) => type), losses]).toEqual([[types[format]], []]);
+    expect([grids.map(({ type }) => type), losses]).toEqual([types[format].split(' '), []]);
     const content = await contentOf(engine.gpu, grid);
     expect(await reopened(bytes, format)).toEqual(content);
     if (format === 'nvdb') expect(failures(await validateFile(await openBytes(bytes)))).toEqual([]);
@@ -198,17 +204,43 @@ test('an index grid numbers each voxel of a tile, and says what it leaves out', 
   expect(arrays.map(({ name }) => name)).toEqual(['value', 'heat', 'voxleaf_metadata']);
 });
 
-test('a .vdb has a grid for each component of a type that OpenVDB lacks', async () => {
-  using grid = await gridOfType('vec4d');
-  const { bytes, notices } = await written(grid, { format: 'vdb' });
-  using grids = await engine.loadGrids({ name: 'in.vdb', bytes });
-  expect([grids.map(({ name }) => name), notices.length]).toEqual([['field.0', 'field.1', 'field.2', 'field.3'], 1]);
-  const [all, third] = [
-    await readChannel(engine.gpu, grid.channels[1]),
-    await readChannel(engine.gpu, grids[2].grid.channels[1]),
-  ];
-  expect(third).toEqual(all.filter((_, at) => (at >> 1) % 4 === 2));
-  expect(grids[2].grid.channels[1].background).toEqual(words(Float64Array, [0.3]));
+describe.skipIf(!hasPeers)('a type that OpenVDB lacks', () => {
+  const VALUES = `
+grids = vdb.readAll(sys.argv[1])[0]
+print(json.dumps({grid.name: grid.getConstAccessor().getValue((0, 0, 0)) for grid in grids}))`;
+  async function single(name, value) {
+    using grid = await gridOfEntries(
+      engine.gpu,
+      [{ ...entry('active', 1, 0, 0, 0), values: [value] }],
+      TYPES[name][2].schemas,
+    );
+    return temporaryFile('out.vdb', (await written(grid, { format: 'vdb' })).bytes);
+  }
+
+  test.each([
+    ['vec4f', [5, 6, 7, 8], { 'field.0': 5, 'field.1': 6, 'field.2': 7, 'field.3': 8 }],
+    ['rgba8', [0x330000ff], { field: [1, 0, 0], 'field.alpha': Math.fround(0.2) }],
+  ])('such as %s is several grids in a .vdb', async (name, value, expected) => {
+    using file = await single(name, value);
+    expect(openvdb(VALUES, file.path)).toEqual(expected);
+  });
+
+  test.each([
+    ['setValueOff((1, 1, 1), -3)', ['field']],
+    ['setValueOn((1, 1, 1), 9)', ['field.0', 'field.1', 'field.2', 'field.3']],
+  ])('opens as one again only while they have the same voxels: %s', async (change, names) => {
+    using file = await single('vec4f', [5, 6, 7, 8]);
+    openvdb(
+      `grids = vdb.readAll(sys.argv[1])[0]\ngrids[2].getAccessor().${change}\nvdb.write(sys.argv[1], grids)`,
+      file.path,
+    );
+    using grids = await engine.loadGrids(file.path);
+    expect(grids.map(({ name }) => name)).toEqual(names);
+    const { origin, voxelSize } = grids[0].grid.lattice;
+    const place = origin.map((start, axis) => start + voxelSize[axis]);
+    const found = await engine.sample(grids[0].grid, place, { interpolation: 'nearest' });
+    if (names.length === 1) expect([...found]).toEqual([1, 2, -3, 4]);
+  });
 });
 
 test('every half comes back, and the float midway to the next goes to the even one', () => {

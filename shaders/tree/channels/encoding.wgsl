@@ -12,6 +12,7 @@ const MAGNITUDE = 7u;
 // As points pack their class, and their colour, which `scale` brings to span 16 bits.
 const HIGH_HALF = 8u;
 const COLOR_HALVES = 9u;
+const ALPHA_BYTE = 10u;
 
 struct Field {
   encoding: u32,

@@ -12,6 +12,7 @@ fn storedAt(rank: u32, component: u32) -> u32 {
 
 fn decode(word: u32, component: u32) -> u32 {
   if (field.encoding == COLOR_BYTES) { return bitcast<u32>(levels[(word >> (8u * component)) & 255u]); }
+  if (field.encoding == ALPHA_BYTE) { return bitcast<u32>(levels[word >> 24u]); }
   return decodeNumber(field, word);
 }
 

@@ -1,4 +1,5 @@
 import type { Box } from '../../base/vec3';
+import type { StoredForm } from '../../model/leaf-grid';
 import type { TablePreview } from '../../model/table';
 import type { CoordinateSystem } from '../../model/points';
 import type { PointCloud } from '../../ops/points/cloud';
@@ -52,6 +53,10 @@ export interface GridResult {
   /** The points that it was built from, where they are on the GPU. */
   readonly cloud?: PointCloud;
   readonly points?: GridPoints;
+  /** Of the `.nvdb` grids that it was made of. */
+  readonly forms?: readonly StoredForm[];
+  /** It is one of those, on which nothing has acted. */
+  readonly isAsStored?: boolean;
   /** What a density search reached. */
   readonly mostPointsInVoxel?: number;
   readonly buildMilliseconds: number;

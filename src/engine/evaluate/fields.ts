@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import type { Gpu } from '../../gpu/gpu';
 import { isLevelSet } from '../../model/channel';
+import type { StoredForm } from '../../model/leaf-grid';
 import { allocateChannel } from '../../tree/channels/channel';
 import { Grid } from '../../tree/grid';
 import { Topology } from '../../tree/topology';
@@ -15,6 +16,7 @@ import type { GridInputs } from './inputs';
 export interface StoredGrid {
   readonly name: string;
   readonly grid: Grid;
+  readonly form?: StoredForm;
   /** Which file it is from, and whether that has no other. */
   readonly source: string;
   readonly isAlone: boolean;
@@ -26,6 +28,7 @@ export interface FieldInputs extends Pick<GridInputs, 'version' | 'points' | 'me
   /** Tells the fields of one grid apart. It is the name, unless a file has two of that. */
   readonly key: string;
   readonly grids: readonly Grid[];
+  readonly forms?: readonly StoredForm[];
 }
 
 /** Masks and level sets are shapes, which join whatever they are called. Any other values join only their namesakes. */
@@ -52,7 +55,14 @@ export function fieldsOf(recipe: GridRecipe, { version, points, mesh, grids }: G
     fields.set(key, { name, ...fields.get(key), grids: [...(fields.get(key)?.grids ?? []), grid] });
   }
   if (fields.size === 0) return [{ name: recipe.name, key: recipe.name, version, grids: [] }];
-  return [...fields].map(([key, field], index) => ({ ...field, key, version: `${version} ${index}` }));
+  const formsOf = (members: readonly Grid[]) =>
+    grids.flatMap(({ grid, form }) => (members.includes(grid) && form) || []);
+  return [...fields].map(([key, field], index) => ({
+    ...field,
+    key,
+    forms: formsOf(field.grids),
+    version: `${version} ${index}`,
+  }));
 }
 
 export interface BuiltField {

@@ -192,7 +192,7 @@ export async function loadInputs(
       const stored = await store.grids(bound, input.grid);
       const isAlone = stored.length === 1 && grid.inputs.filter((other) => other.source === source.id).length === 1;
       grids.push(
-        ...stored.map(({ name, grid }) => ({ name, grid: owned.use(grid.share()), source: source.id, isAlone })),
+        ...stored.map(({ grid, ...rest }) => ({ ...rest, grid: owned.use(grid.share()), source: source.id, isAlone })),
       );
     } else if (opened?.hasFaces && mode.fromMesh) {
       meshes.push(bound);

@@ -29,6 +29,7 @@ export function resultOf(
   const { points } = inputs;
   const { grid } = chain;
   const { reports } = base;
+  const isPlain = !points && !inputs.mesh && recipe.resolution.kind === 'auto' && recipe.origin === null;
   const isFiltered = points?.sharding.filter !== undefined;
   const wasEmptied = grid.voxelCount === 0 && (base.grid.voxelCount > 0 || isFiltered);
   const unfiltered = [...attributesRead(filters)].flatMap((attribute) =>
@@ -50,6 +51,8 @@ export function resultOf(
     reference: reference?.grid,
     // Voxel coordinates are not places in the world.
     ...(!modeOf(recipe).takesIndices && { points, cloud: points?.cloud }),
+    forms: inputs.forms,
+    isAsStored: inputs.forms?.length === 1 && inputs.grids.length === 1 && isPlain && steps.length === 0,
     mostPointsInVoxel: reports[0].mostPointsInVoxel,
     buildMilliseconds: reports[0].milliseconds,
     channelMilliseconds: reports.slice(1).reduce((total, { milliseconds }) => total + milliseconds, 0),

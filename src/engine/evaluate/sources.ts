@@ -146,7 +146,7 @@ export class SourceStore implements AsyncDisposable {
   }
 
   /** One grid of a file, or all of them. */
-  grids(bound: BoundSource, index?: number): Promise<readonly Pick<StoredGrid, 'name' | 'grid'>[]> {
+  grids(bound: BoundSource, index?: number): Promise<readonly Pick<StoredGrid, 'name' | 'grid' | 'form'>[]> {
     const { source } = bound;
     return this.hold(`grids ${index}`, [bound], async ({ owned }, reading) => {
       const opened = await this.file(bound);
@@ -154,11 +154,11 @@ export class SourceStore implements AsyncDisposable {
       if (index !== undefined && index >= all.length) throw new InputError(`${source.name}: has no grid ${index}`);
       const { importGrid } = await import('../../formats/volume/upload');
       const { readGrids } = await import('../../formats/volume/color-grids');
-      const [grids, notices] = [[] as Pick<StoredGrid, 'name' | 'grid'>[], new Set<string>()];
+      const [grids, notices] = [[] as Pick<StoredGrid, 'name' | 'grid' | 'form'>[], new Set<string>()];
       const frames = [];
       for await (const leaves of readGrids(all, reading, index)) {
         const grid = owned.use(await this.device.gpu.confirmed(() => importGrid(this.device.gpu, leaves)));
-        grids.push({ name: leaves.name, grid });
+        grids.push({ name: leaves.name, grid, form: leaves.form });
         frames.push(frameOf(leaves.metadata));
         for (const notice of leaves.notices) notices.add(notice);
       }

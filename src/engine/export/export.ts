@@ -4,6 +4,7 @@ import { InputError } from '../../base/errors';
 import { type Box, toVec3, ZERO } from '../../base/vec3';
 import type { Export, ExportedGrid } from '../../formats/exported';
 import { writesPointGrid } from '../../formats/settings';
+import { readGridHeader } from '../../formats/nvdb/header';
 import { requireOneSystem } from '../../model/coordinate-system';
 import type { Cancellable } from '../../tree/source';
 import type { Evaluation, GridResult } from '../evaluate/evaluation';
@@ -13,8 +14,8 @@ import { OUTPUTS } from '../registry/formats';
 import { BUILD_MODES } from '../registry/modes';
 import { definitionOf, editOf } from '../steps/step';
 import { exportGrids } from './formats';
-import { isPainted, provenanceOf } from './provenance';
-import { writesSurvivors } from './settings';
+import { isPainted, provenanceOf, storedSources } from './provenance';
+import { type ExportSettings, writesSurvivors } from './settings';
 
 const OBSTACLES = {
   addsVoxels: 'adds voxels that have no points',
@@ -42,6 +43,18 @@ function boxOf({ resolution }: GridRecipe, { base, grid }: GridResult): Box | un
   return isKept ? { min: ZERO, max: toVec3(resolution.voxels - 1) } : undefined;
 }
 
+const isDefaultNvdb = ({ format, preset, type }: ExportSettings) =>
+  format === 'nvdb' && preset === 'none' && type === 'auto';
+
+/** Whether the file is to be a copy of the grids as they are stored, because nothing else would keep all that they hold. */
+async function isCopy(settings: ExportSettings, fields: readonly GridResult[]): Promise<boolean> {
+  if (!isDefaultNvdb(settings) || settings.quantise !== 'none') return false;
+  if (!fields.some(({ forms }) => forms?.at(0)?.holds)) return false;
+  for (const { name, forms, isAsStored } of fields)
+    if (!forms || !isAsStored || name !== (await readGridHeader(forms[0].grids[0])).name) return false;
+  return true;
+}
+
 /** The file that a recipe's export settings make of its visible grids. */
 export async function prepareExport(
   evaluator: Evaluator,
@@ -58,19 +71,41 @@ export async function prepareExport(
   const channels = OUTPUTS[settings.format].channels(settings, { isPainted: painted.includes(true) });
   const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels, batches: true, signal }));
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
+  const isCopied = await isCopy(settings, evaluation.fields);
+  const keepsPoints =
+    !isCopied &&
+    isDefaultNvdb(settings) &&
+    !visible.some(pointGridObstacle) &&
+    evaluation.fields.every((field) => !field.points && !field.grid.placement && storedSources(field).length > 0);
+  const written = keepsPoints ? { ...settings, type: 'points' as const } : settings;
+  const { gpu } = evaluator.device;
   const context = { evaluator, recipe, files, signal, owned };
   const grids: ExportedGrid[] = [];
   for (const result of evaluation.fields) {
     const index = visible.findIndex(({ id }) => id === result.id);
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
-    const needsTrails = writesSurvivors(settings) && result.points;
+    const stored = storedSources(result);
+    const reloaded =
+      writesPointGrid(written) && !result.points && stored.length > 0
+        ? await (await import('./stored-points')).reloadedPoints(gpu, result, stored, { signal }, owned)
+        : undefined;
+    const needsTrails = writesSurvivors(settings) && (result.points ?? stored.length > 0);
     const trails = needsTrails ? await (await import('./trails')).trailsOf(context, visible[index], result) : undefined;
-    const isEdited = writesPointGrid(settings) && visible[index].steps.some(editOf);
+    const isEdited = writesPointGrid(settings) && !reloaded && visible[index].steps.some(editOf);
     const cloud = isEdited
       ? await (await import('./trails')).survivingCloud(context, visible[index], result)
       : result.cloud;
-    const provenance = provenanceOf(evaluation, result);
-    grids.push({ ...result, ...provenance, box: boxOf(visible[index], result), up: evaluation.up, crs, trails, cloud });
+    const provenance = { ...provenanceOf(evaluation, result), isCopied };
+    grids.push({
+      ...result,
+      ...provenance,
+      box: boxOf(visible[index], result),
+      up: evaluation.up,
+      crs,
+      trails,
+      cloud,
+      ...reloaded,
+    });
   }
   // A file of points has one coordinate system for all its grids.
   const holdsPoints = OUTPUTS[settings.format].options.includes('points');
@@ -80,7 +115,7 @@ export async function prepareExport(
     evaluation.sources.filter(({ id }) => used.has(id)),
     { joinSystems },
   );
-  const file = owned.use(await exportGrids(evaluator.device.gpu, grids, { ...settings, signal }));
+  const file = owned.use(await exportGrids(gpu, grids, { ...written, signal }));
   const kept = owned.move();
   return { ...file, evaluation, [Symbol.dispose]: () => kept.dispose() };
 }

@@ -1,3 +1,4 @@
+import type { PointSource } from '../../model/points';
 import type { Evaluation, GridResult } from '../evaluate/evaluation';
 import type { GridRecipe, Recipe } from '../recipe';
 import { definitionOf, operandsOf } from '../steps/step';
@@ -24,7 +25,11 @@ export function provenanceOf({ recipe, sources, fields }: Evaluation, result: Gr
   return {
     isFromFile: !result.points && grids.some(({ inputs }) => inputs.some(isVolume)),
     isOneOfSeveral: fields.some((other) => other !== result && other.id === result.id),
-    isUnchanged: result.steps.length === 0,
     isPainted: grids.some((grid) => isPainted(recipe, grid)),
   };
+}
+
+/** The points of the point grids that it was made of. */
+export function storedSources({ forms = [] }: GridResult): PointSource[] {
+  return forms.flatMap(({ points }) => points ?? []);
 }

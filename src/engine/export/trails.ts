@@ -13,6 +13,7 @@ import type { Cancellable } from '../../tree/source';
 import type { GridResult } from '../evaluate/evaluation';
 import type { Evaluator } from '../evaluate/evaluator';
 import type { GridRecipe, Recipe, SourceFiles } from '../recipe';
+import { storedSources } from './provenance';
 import { definitionOf, editOf, operandsOf, type Step } from '../steps/step';
 
 export interface TrailContext extends Cancellable {
@@ -43,15 +44,18 @@ class Tracer {
   constructor(
     private readonly context: TrailContext,
     private readonly grid: GridRecipe,
+    private readonly field: string,
   ) {
     const enabled = grid.steps.filter((step) => step.enabled);
     this.filters = enabled.filter(({ op }) => actsOnPoints(definitionOf(op)));
     this.steps = enabled.filter(({ op }) => !actsOnPoints(definitionOf(op)));
   }
 
-  async trace({ points }: GridResult): Promise<PointTrail[]> {
+  async trace(result: GridResult): Promise<PointTrail[]> {
     const { steps, trails } = this;
-    if (points) trails.push({ points, actions: [], isPainted: false });
+    const sources = storedSources(result);
+    for (const points of [result.points, sources.length > 0 && { sources, sharding: {} }])
+      if (points) trails.push({ points, actions: [], isPainted: false });
     const bearings = steps.map(bearingOf);
     for (let first = 0, end = 1; first < steps.length; first = end++) {
       const bearing = bearings[first];
@@ -74,7 +78,7 @@ class Tracer {
       other.id === variant.id ? { ...variant, visible: true } : { ...other, visible: false },
     );
     const { fields } = stack.use(await evaluator.evaluate({ ...recipe, grids }, files, { signal }));
-    return fields.find(({ points }) => points) ?? fields[0];
+    return fields.find(({ points }) => points) ?? fields.find(({ field }) => field === this.field) ?? fields[0];
   }
 
   /** The grid after its first `count` steps. Filters act before any voxel is made, wherever they stand. */
@@ -161,7 +165,7 @@ class Tracer {
 
 /** The points of a grid and of every grid that it is united with, each with what the steps do to them. */
 export function trailsOf(context: TrailContext, grid: GridRecipe, result: GridResult): Promise<PointTrail[]> {
-  return new Tracer(context, grid).trace(result);
+  return new Tracer(context, grid, result.field).trace(result);
 }
 
 /** Those of the grid's own points that its steps leave, if they are on the GPU. The context owns the cloud. */

@@ -8,7 +8,10 @@ import type { GridValidation } from '../../formats/nvdb/validate';
 /** A larger file is not held in memory to be checked. */
 const MAX_READ_BACK_BYTES = 2 ** 29;
 
-export interface ExportPreview extends Omit<Export, 'estimateSize' | 'images' | 'stream' | typeof Symbol.dispose> {
+export interface ExportPreview extends Omit<
+  Export,
+  'estimateSize' | 'images' | 'layouts' | 'stream' | typeof Symbol.dispose
+> {
   readonly estimatedSize?: number;
   readonly grids: readonly { readonly label: string; readonly name: string; readonly layout: GridLayout }[];
 }
@@ -17,8 +20,12 @@ export interface ExportPreview extends Omit<Export, 'estimateSize' | 'images' | 
 export type FileSink = (stream: ReadableStream<Uint8Array>, losses: readonly string[]) => Promise<void>;
 
 export async function previewOf(file: Export): Promise<ExportPreview> {
-  const { size, quantisationError, originShift, notices, losses, images = [] } = file;
-  const grids = images.map(({ description: { name, type }, layout }) => ({ label: `${name} (${type})`, name, layout }));
+  const { size, quantisationError, originShift, notices, losses, gridTypes = [], layouts = [] } = file;
+  const grids = layouts.map((layout, at) => ({
+    label: `${gridTypes[at].name} (${gridTypes[at].type})`,
+    name: gridTypes[at].name,
+    layout,
+  }));
   return {
     pointCount: file.pointCount,
     gridTypes: file.gridTypes,

@@ -109,8 +109,7 @@ async function decodeValues(
   const { type } = header;
   if (isPointGrid(header)) {
     const { words, ...tree } = await decodeTree(grid, header, WHOLE_NUMBERS, options);
-    const notices = ['This is a point grid. Its voxels were opened, each with the number of its points.'];
-    return { content: { ...tree, channels: [channelOf(COUNT.name, WHOLE_NUMBERS, words)], notices }, metadata };
+    return { content: { ...tree, channels: [channelOf(COUNT.name, WHOLE_NUMBERS, words)], notices: [] }, metadata };
   }
   const notices = dataBlocks(header).map(leftOut);
   const { words, ...tree } = await decodeTree(grid, header, type === 'Mask' ? NO_VALUES : TYPE_INFO[type], options);

@@ -4,7 +4,8 @@ import { withoutTiles } from '../../tree/tiles/expand';
 import type { ExportedGrid, Exporter } from '../exported';
 import { writesPointGrid } from '../settings';
 import { choicesFor } from '../volume/output';
-import { containerSize, writeContainer } from './container';
+import { writeContainer } from './container';
+import { describeFile } from './describe';
 import { indexImage, maskImage } from './image/index-image';
 import { type Contents, pointGrids } from './plain-grids';
 
@@ -28,15 +29,11 @@ async function nvdbContents(...[gpu, exported, settings, owned]: Parameters<Expo
 }
 
 export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
-  const { magic, checksum, codec, quantise } = settings;
+  if (grids.every(({ isCopied }) => isCopied)) return (await import('./copy')).copiedFile(grids, settings);
   const { images, notices = [], ...contents } = await nvdbContents(gpu, grids, settings, owned);
-  // Renderers have old releases of NanoVDB, which know neither the current magic nor index grids.
-  const isBare = settings.preset === 'none' && ['mask', 'points'].includes(settings.type);
-  const countsDown =
-    magic === 'compatible' && !isBare && images.some(({ description }) => description.type !== 'OnIndex');
-  const descriptions = images.map(({ description: { name, type }, size }) => ({ name, type, size }));
-  const size = containerSize(descriptions, { magic });
-  const isIdle = quantise !== 'none' && !images.some(({ description }) => description.leafBytes !== undefined);
+  const descriptions = images.map(({ description: { name, type }, size, layout }) => ({ name, type, size, layout }));
+  const { container, ...file } = describeFile(descriptions, settings);
+  const isIdle = settings.quantise !== 'none' && !images.some(({ description }) => description.leafBytes !== undefined);
   const readJoined = async (first: number, end: number) => {
     const { joinedImages } = await import('./image/joined');
     using window = joinedImages(gpu, images.slice(first, end));
@@ -45,9 +42,8 @@ export const nvdbFile: Exporter = async (gpu, grids, settings, owned) => {
   return {
     ...contents,
     images,
-    gridTypes: descriptions,
+    ...file,
     notices: isIdle ? [...notices, 'Nothing was quantised, because no grid has one float a voxel.'] : notices,
-    ...(codec === 'none' ? { size } : { estimateSize: async () => size }),
-    stream: (options) => writeContainer(images, { magic, checksum, codec, countsDown, readJoined, ...options }),
+    stream: (options) => writeContainer(images, { ...container, readJoined, ...options }),
   };
 };

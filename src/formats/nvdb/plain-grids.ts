@@ -27,12 +27,13 @@ export async function pointGrids(
   settings: OutputSettings & Cancellable,
   owned: DisposableStack,
 ): Promise<Contents> {
-  const [{ pointGridImage }, { losslessEncoding, quantisationError }] = await Promise.all([
+  const [{ pointGridImage }, { losslessEncoding, quantisationError }, { carriedArrays }] = await Promise.all([
     import('./point-grid/image'),
     import('./point-grid/encodings'),
+    import('./point-grid/arrays'),
   ]);
   const [images, notices, errors] = [[], [], []] as [Contents['images'][number][], string[], number[]];
-  for (const { name, grid, points, ...exported } of grids) {
+  for (const { name, grid, points, forms = [], ...exported } of grids) {
     const cloud = exported.cloud ?? (points && requireResident('A point grid'));
     if (!cloud) throw new InputError(`A point grid needs points, and "${name}" was not built from any.`);
     const encoding = settings.encoding === 'auto' ? losslessEncoding(cloud) : settings.encoding;
@@ -40,7 +41,12 @@ export async function pointGrids(
     if (error !== null) errors.push(error);
     if (error)
       notices.push(`${name}: The ${encoding} encoding moves a point by up to ${error.toPrecision(2)} on each axis.`);
-    images.push(owned.use(await pointGridImage(gpu, grid, cloud, { name, encoding, signal: settings.signal })));
+    const options = { name, signal: settings.signal };
+    const stored = points ? [] : forms.flatMap((form) => (form.points ? form.grids : []));
+    const arrays = await carriedArrays(gpu, stored, () =>
+      pointGridImage(gpu, grid, cloud, { ...options, encoding: 'id' }),
+    );
+    images.push(owned.use(await pointGridImage(gpu, grid, cloud, { ...options, encoding, arrays })));
   }
   return { images, notices, quantisationError: errors.length > 0 ? Math.max(...errors) : undefined };
 }

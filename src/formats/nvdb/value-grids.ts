@@ -13,7 +13,7 @@ import { metadataPayloads } from './image/blind';
 import { channelImage } from './image/channel-image';
 import type { GridImage } from './image/image';
 import { indexImage } from './image/index-image';
-import { type Quantisation, QUANTISED, usualTolerance } from './image/quantise';
+import { type Quantisation, usualTolerance } from './image/quantise';
 import { featuresOf, ownTensorImage, tensorImage } from './image/tensor-image';
 import { nvdbTypeOf, valueImage } from './image/value-image';
 import type { Contents } from './plain-grids';
@@ -23,13 +23,10 @@ export function tiledMaskImage(gpu: Gpu, grid: Grid, name: string, signal?: Abor
   return valueImage(gpu, grid, { ...MASK, name, signal });
 }
 
-/** A quantised grid stays so only while no step has touched it, because the codes then hold its values again. */
-function quantisationOf({ volume, source }: VolumePart, { quantise }: OutputSettings): Quantisation | undefined {
+function quantisationOf({ volume }: VolumePart, { quantise }: OutputSettings): Quantisation | undefined {
   const { field, stored } = volume;
   if (field.type !== 'f32' || field.components > 1 || stored === 'mask' || stored?.includes('int')) return undefined;
-  if (quantise !== 'none') return { codes: quantise, tolerance: usualTolerance(volume) };
-  const isKept = source.isUnchanged && stored && stored in QUANTISED;
-  return isKept ? { codes: stored as Quantisation['codes'], tolerance: 0 } : undefined;
+  return quantise === 'none' ? undefined : { codes: quantise, tolerance: usualTolerance(volume) };
 }
 
 function volumeImage(gpu: Gpu, part: VolumePart, settings: OutputSettings & Cancellable): Promise<GridImage> {

@@ -3,7 +3,7 @@ import maskWords from '../../../shaders/formats/volume/mask-words.wgsl';
 import leafList from '../../../shaders/tree/build/leaf-list.wgsl';
 import pointCounts from '../../../shaders/tree/probe/point-counts.wgsl';
 import type { KernelName } from '../../gpu/kernel';
-import { componentsOf, floatField } from '../../tree/channels/field';
+import { alphaField, componentsOf, floatField } from '../../tree/channels/field';
 import { PASSES } from '../../tree/source';
 import { fileEntries, isTrue, type Metadata } from '../../model/metadata';
 import type { Exporter } from '../exported';
@@ -11,6 +11,8 @@ import type { GridClass } from '../nvdb/types';
 import type { Volume } from '../volume/nodes/volume';
 import { volumeNodes } from '../volume/nodes/volume-nodes';
 import { fileParts, HALF_KEY, type VolumePart, withSchema } from '../volume/parts';
+import { SCHEMA_KEY, schemaMetadata } from '../volume/recorded-schema';
+import { ALPHA_SUFFIX, WHOLE_KEY } from './pieces';
 import { CLASS_NAMES } from './read/format';
 import { estimateGridSize, type VdbGrid, writeVdb } from './write/index';
 import { vdbTypeOf } from './write/types';
@@ -27,20 +29,26 @@ export const VDB_KERNELS: readonly KernelName[] = [
   [leaves, 'packLeaves', {}],
 ];
 
-/** The part as grids of OpenVDB's types: 8-bit colours become linear light, and what is no 3-vector a grid a component. */
+/** The part in OpenVDB's types: 8-bit colours as linear light and alpha, and what is no 3-vector as a grid a component. */
 function typedParts(part: VolumePart): VolumePart[] {
   const { name, volume } = part;
   const { field, background = 0, enclosed } = volume;
   if (vdbTypeOf(volume)) return [part];
+  const whole = part.schema && { [WHOLE_KEY]: schemaMetadata([{ ...part.schema, isOwn: true }])[SCHEMA_KEY] };
+  const piece = (index: number, suffix: string, volume: Volume): VolumePart => {
+    const metadata = { ...part.metadata, ...(index === 0 && whole) };
+    return { ...part, name: name + suffix, volume, metadata, schema: undefined };
+  };
   if (field.channel && field.type === 'rgba8') {
     const linear = floatField(field.channel);
     const levels = [0, 8, 16].map((shift) => linear.levels?.[(Number(background) >>> shift) & 255] ?? 0);
-    return [{ ...part, volume: { field: linear, background: levels } }];
+    const alpha = { field: alphaField(field.channel), background: (Number(background) >>> 24) / 255 };
+    return [piece(0, '', { field: linear, background: levels }), piece(1, ALPHA_SUFFIX, alpha)];
   }
   return componentsOf(field).map((component, index) => {
     const pick = (value: Volume['background']) => (typeof value === 'object' ? value[index] : value);
     const single = { field: component, stored: volume.stored, background: pick(background), enclosed: pick(enclosed) };
-    return { ...part, name: `${name}.${index}`, volume: single, schema: undefined };
+    return piece(index, `.${index}`, single);
   });
 }
 
@@ -48,11 +56,10 @@ export const vdbFile: Exporter = async (gpu, exported, settings, owned) => {
   const { quantise, codec, signal } = settings;
   const { parts, originShift, notices } = await fileParts(gpu, exported, settings, owned);
   const grids: VdbGrid[] = [];
-  const losses: string[] = [];
   for (const whole of parts.filter((part) => 'volume' in part)) {
     const pieces = typedParts(whole);
-    if (pieces.length > 1) notices.push(`${whole.name}: OpenVDB has no such type, so each component is a grid.`);
-    if (whole.volume.field.type === 'rgba8') losses.push(`${whole.name}: This file leaves out its alpha.`);
+    if (pieces.length > 1)
+      notices.push(`${whole.name}: OpenVDB has no such type, so it is written as ${pieces.length} grids.`);
     for (const part of pieces) {
       const { name, grid, volume, transform, source } = part;
       const type = vdbTypeOf(volume, quantise === 'fp16' || isTrue(part.metadata[HALF_KEY]));
@@ -72,7 +79,6 @@ export const vdbFile: Exporter = async (gpu, exported, settings, owned) => {
   return {
     originShift,
     notices,
-    losses,
     gridTypes: grids.map(({ name, type }) => ({ name, type: type.value + (type.isSavedAsHalf ? ' as halves' : '') })),
     estimateSize: async () => grids.reduce((sum, grid) => sum + estimateGridSize(grid), 0),
     stream: (options) => writeVdb(gpu, grids, { codec, metadata, ...options }),

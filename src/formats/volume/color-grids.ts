@@ -56,7 +56,8 @@ export async function* readGrids(
     const grid = await stored[index].read(options);
     const next = namesColors(stored.at(index + 1)) ? await stored[++index].read(options) : undefined;
     const colors = next && colorsOf(grid, next);
-    yield colors ? { ...grid, channels: [...grid.channels, colors] } : grid;
+    const form = grid.form && { ...grid.form, grids: [...grid.form.grids, ...(next?.form?.grids ?? [])] };
+    yield colors ? { ...grid, channels: [...grid.channels, colors], form } : grid;
     if (next && !colors) yield next;
   }
 }

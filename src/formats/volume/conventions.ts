@@ -11,7 +11,7 @@ import {
 import { NOTES } from '../../model/metadata';
 import { byteColors } from './byte-colors';
 import { OWN } from './file-grid';
-import { stemOf, VOLUME_NAMES } from './names';
+import { isNamedAsColor, stemOf, VOLUME_NAMES } from './names';
 import { type RecordedSchema, recordedSchemas } from './recorded-schema';
 import { vectorTypeOf } from './vector-types';
 import { recast } from './words';
@@ -19,14 +19,12 @@ import { recast } from './words';
 /** A channel in host memory, in the order of the file's leaves. */
 export interface HostChannel extends ChannelSchema, Rows {}
 
-const COLOR_NAME = /^(colou?rs?|cd|rgba?|albedo)$/i;
-
 export function volumeClassOf(schema: ChannelSchema | undefined): VolumeClass {
   return isLevelSet(schema) ? 'levelSet' : schema?.semantic === 'fog' ? 'fog' : 'unknown';
 }
 
 function isNamedColor({ name, components }: LeafChannel, grid: LeafGrid): boolean {
-  return (components === 3 || components === 4) && COLOR_NAME.test(name === OWN ? stemOf(grid.name) : name);
+  return (components === 3 || components === 4) && isNamedAsColor(name === OWN ? stemOf(grid.name) : name);
 }
 
 /** An RGBA8 grid, or colours beside a grid's values that 8 bits hold exactly. There floats are sRGB. */

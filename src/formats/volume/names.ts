@@ -19,3 +19,5 @@ export function namesColorsOf(shapeName: string, colorName: string): boolean {
   const { density, udf, sdf, color } = VOLUME_NAMES;
   return [density, udf, sdf].includes(stem) && colorName === color + shapeName.slice(stem.length);
 }
+
+export const isNamedAsColor = (name: string) => /^(colou?rs?|cd|rgba?|albedo)$/i.test(name);

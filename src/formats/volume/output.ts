@@ -83,8 +83,9 @@ function keptBy(choice: Choice, settings: OutputSettings, item: ExportedGrid): C
   const exact: Content[] = settings.quantise === 'none' ? ['precision'] : [];
   switch (choice.holds) {
     case 'index':
-    case 'points':
       return [];
+    case 'points':
+      return !item.points && item.forms?.every(({ points }) => points) ? ['points'] : [];
     case 'mask':
       return settings.format === 'vdb' || settings.type === 'auto' ? ['metadata'] : [];
     case 'values':
@@ -106,5 +107,6 @@ function keptBy(choice: Choice, settings: OutputSettings, item: ExportedGrid): C
 }
 
 export function volumeKeeps(settings: OutputSettings, item: ExportedGrid): Content[] {
+  if (item.isCopied) return ['values', 'paint', 'channels', 'inactive', 'precision', 'placement', 'points', 'metadata'];
   return ['placement', ...choicesFor(settings, item).flatMap((choice) => keptBy(choice, settings, item))];
 }

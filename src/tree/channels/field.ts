@@ -16,6 +16,7 @@ const ENCODINGS = {
   magnitude: encodings.MAGNITUDE,
   highHalf: encodings.HIGH_HALF,
   colorHalves: encodings.COLOR_HALVES,
+  alphaByte: encodings.ALPHA_BYTE,
 };
 
 /** Values for each voxel or point, which kernels work out from a channel as they read it. It owns nothing. */
@@ -47,6 +48,11 @@ export function floatField(channel: Channel, colorSpace: keyof typeof COLOR_LEVE
     return { type: 'f32', components: 3, encoding: 'colorBytes', channel, levels: COLOR_LEVELS[colorSpace] };
   const encoding = ({ f32: 'asStored', u32: 'unsigned', i32: 'signed' } as const)[type];
   return { type: 'f32', components, encoding, channel };
+}
+
+/** The alpha of a channel of 8-bit colours, from 0 to 1. */
+export function alphaField(channel: Channel): Field {
+  return { type: 'f32', components: 1, encoding: 'alphaByte', channel, levels: COLOR_LEVELS.srgb };
 }
 
 export function componentsOf(field: Field): Field[] {

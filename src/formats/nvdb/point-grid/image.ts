@@ -5,7 +5,7 @@ import type { PointCloud } from '../../../ops/points/cloud';
 import type { Grid } from '../../../tree/grid';
 import type { Cancellable } from '../../../tree/source';
 import { transformIn } from '../../volume/frame';
-import { GridImage, treeOf } from '../image/image';
+import { type BlindPayload, GridImage, treeOf } from '../image/image';
 import { Buckets, type BucketTally } from './buckets';
 import { checkEncoding, losslessEncoding, POINT_BLOCKS, type PointGridEncoding } from './encodings';
 import { PointEntries } from './entries';
@@ -19,6 +19,8 @@ export interface PointGridOptions extends Cancellable {
   readonly name: string;
   /** The default loses nothing of the source. */
   readonly encoding?: PointGridEncoding;
+  /** Attributes, in the order that the points get. */
+  readonly arrays?: readonly BlindPayload[];
   /** The most points in one GPU buffer. Results do not depend on it. */
   readonly pagePoints?: number;
   /** Above this many voxels, chunks of as many points are regrouped. Results do not depend on it. */
@@ -69,7 +71,10 @@ export async function pointGridImage(
     gridClass: encoding === 'id' ? 'PointIndex' : 'PointData',
     points: tally.points,
     nodes: { shader: nodes, resources: { buckets: buckets.uniform, starts } },
-    blind: [{ ...POINT_BLOCKS[encoding], valueCount: tally.points, write: (span) => entries.write(span) }],
+    blind: [
+      { ...POINT_BLOCKS[encoding], valueCount: tally.points, write: (span) => entries.write(span) },
+      ...(options.arrays ?? []),
+    ],
     owns: [entries, starts],
   });
 }
