@@ -1,4 +1,4 @@
-import type { Reduction, Semantic } from './channel';
+import type { Reduction, Semantic, VectorType } from './channel';
 
 export type NumberType = 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'u32' | 'i64' | 'u64' | 'f16' | 'f32' | 'f64';
 
@@ -17,6 +17,8 @@ export interface PointAttribute {
   readonly role?: PackedRole;
   /** The vector that it is a component of, such as `normal`. Components come in the order of the source's list. */
   readonly partOf?: string;
+  /** Of that vector, if it is a normal or a velocity. */
+  readonly vectorType?: VectorType;
 }
 
 /** One attribute of a batch's records. NaN is a missing value. */

@@ -96,6 +96,18 @@ print(json.dumps([arrays[name + '/value'][0].tolist() for name in ('vec3d', 'vec
     expect(integers).toEqual([2 ** 29, Math.round(2 ** 29 * 3 ** 0.5), -7]);
   });
 
+  test.each(['surviving', 'mean'])('of %s points turn, and only their velocities grow', async (points) => {
+    const floats = Object.fromEntries(['nx', 'ny', 'nz', 'vx', 'vy', 'vz'].map((name) => [name, 'float']));
+    put({ 'spray.ply': plyWith({ ...XYZ, ...floats }, [{ x: 1, nx: 1, vy: 3 }]) });
+    const steps = '--voxel-size 1 --channel normal --channel velocity --op rotate:z,90 --op scale:2';
+    await voxleaf(`build spray.ply ${steps} --points ${points} -o out.las`);
+    const found = openvdb(`
+import laspy
+las = laspy.read('out.las')
+print(json.dumps([float(las[name][0]) for name in ('ny', '${points === 'mean' ? 'velocity_0' : 'vx'}')]))`);
+    expect(found).toEqual([1, -6]);
+  });
+
   test('that are the normals of points turn and keep their length, in every output', async () => {
     put({ 'scan.ply': plyWith({ ...XYZ, nx: 'float', ny: 'float', nz: 'float' }, [{ x: 1, nx: 1 }]) });
     const build = 'build scan.ply --voxel-size 1 --channel normal --op rotate:z,90 --op scale:2';

@@ -124,10 +124,11 @@ print(json.dumps([len(after), scipy.spatial.KDTree(after).query(before, p=float(
     const { stderr } = await voxleaf('build spray.nvdb --op clip:5,5,5,20,20,20 -o part.nvdb');
     await voxleaf('build part.nvdb --op rotate:z,90 -o out.las');
     expect(stderr).toBe('');
-    expect(columnsOf('y', 'pscale', 'ny')).toEqual([
+    expect(columnsOf('y', 'pscale', 'ny', 'v_0')).toEqual([
       [13, 14],
       [20, 30],
       [1, 1],
+      [-3, -3],
     ]);
   });
 

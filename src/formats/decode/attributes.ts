@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import type { PackedRole, PointAttribute } from '../../model/point-attribute';
 import type { ByRole } from '../../model/point-batch';
+import { vectorTypeOf } from '../volume/vector-types';
 import { plainName } from './fields';
 import type { Column } from './scalars';
 
@@ -10,13 +11,25 @@ export type DeclaredField = Pick<PointAttribute, 'name' | 'type'> & Partial<Poin
 
 const PACKED_ROLES: readonly PackedRole[] = ['red', 'green', 'blue', 'intensity', 'classification'];
 const LABEL_NAME = /(class|classification|labels?|semantic|instance|segment|cluster|index|ring)$|^(scalar)?id$/;
-const NORMAL_NAMES = ['x', 'y', 'z'].map((axis) => new RegExp(`^(scalar)?(n|normals?|nornormal)${axis}$`));
+/** The vectors that turn with their points, and what comes before x, y and z in the names of their columns. */
+const VECTOR_PREFIXES = { normal: 'n|normals?|nornormal', velocity: 'v|vel|velocity' };
 
 /** Whole numbers are taken as labels, because the mean of two identifiers would be neither. */
 function isLabel({ name, type, meaning }: DeclaredField, role: PackedRole | undefined): boolean {
   if (role) return role === 'classification';
   if (meaning && meaning.scale !== 1) return false;
   return !type.startsWith('f') || LABEL_NAME.test(plainName(name)) || /[_ ]id$/i.test(name);
+}
+
+/** The name of the vector that each field is part of, by its reader's word or else by the names of all three. */
+function vectorNames(fields: readonly DeclaredField[]): (string | undefined)[] {
+  const triples = Object.entries(VECTOR_PREFIXES).map(([vector, prefixes]) => {
+    const patterns = ['x', 'y', 'z'].map((axis) => new RegExp(`^(scalar)?(${prefixes})${axis}$`));
+    return { vector, parts: patterns.map((pattern) => fields.find(({ name }) => pattern.test(plainName(name)))) };
+  });
+  return fields.map(
+    (field) => field.partOf ?? triples.find(({ parts }) => parts.every(Boolean) && parts.includes(field))?.vector,
+  );
 }
 
 function uniqueNames(fields: readonly DeclaredField[]): string[] {
@@ -44,17 +57,29 @@ export function attributeTable<Field extends DeclaredField>(
   roles: ByRole<Field>,
 ): AttributeTable<Field> {
   const names = uniqueNames(fields);
-  const normal = NORMAL_NAMES.map((pattern) => fields.find(({ name }) => pattern.test(plainName(name))));
+  const vectors = vectorNames(fields);
   const byName = new Map<string, Field>();
   const attributes = fields.flatMap((field, position): PointAttribute[] => {
     if (field === roles.x || field === roles.y || field === roles.z) return [];
     const role = PACKED_ROLES.find((candidate) => roles[candidate] === field);
-    const { partOf = normal.every(Boolean) && normal.includes(field) ? 'normal' : undefined } = field;
-    const { semantic = partOf === 'normal' ? 'vector' : !partOf && isLabel(field, role) ? 'label' : 'plain' } = field;
+    const partOf = vectors[position];
+    const vectorType = partOf && vectors.filter((other) => other === partOf).length === 3 && vectorTypeOf(partOf);
+    const turning = vectorType && vectorType !== 'invariant' && { vectorType };
+    const { semantic = turning ? 'vector' : !partOf && isLabel(field, role) ? 'label' : 'plain' } = field;
     const { reduction = semantic === 'label' ? 'mode' : 'mean' } = field;
     const type = field.meaning ? 'f64' : field.type;
     byName.set(names[position], field);
-    return [{ name: names[position], type, semantic, reduction, ...(role && { role }), ...(partOf && { partOf }) }];
+    return [
+      {
+        name: names[position],
+        type,
+        semantic,
+        reduction,
+        ...(role && { role }),
+        ...(partOf && { partOf }),
+        ...turning,
+      },
+    ];
   });
   const fieldNamed = (name: string) => {
     const field = byName.get(name);

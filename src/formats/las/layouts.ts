@@ -17,12 +17,12 @@ import {
   hasColor,
   holds,
   namer,
-  normalColumns,
   rangesIn,
   type Tallied,
   transferOf,
+  vectorColumns,
 } from '../points/contents';
-import { type Encoding, normalOf, type Transfer } from '../points/encode';
+import { type Encoding, type Transfer, vectorsOf } from '../points/encode';
 import {
   describeExtraBytes,
   fieldsOfRecord,
@@ -89,9 +89,7 @@ export function ownLayout(parts: readonly Tallied[], file: LasFile, quantisation
       position: positionColumns(recordBytes, quantisation),
       keepsPositions: dequal([header.scale, header.offset], [quantisation.scale, quantisation.offset]),
       transfers: [...spread, ...(recolors ? colorTransfers(part, colors) : [])],
-      normal: normalOf(part.feed).flatMap(
-        (name) => fieldsOfRecord(shape).extras.find((field) => field.name === name) ?? [],
-      ),
+      vectors: vectorsOf(part.feed, (name) => fieldsOfRecord(shape).extras.find((field) => field.name === name)),
       paint: colors.map((column) => (isEightBit ? column : colorColumn(column, 255))),
     };
   });
@@ -201,7 +199,7 @@ export async function generalLayout(
         ...colorTransfers(part, colors),
         ...extras.flatMap((field, at) => transferOf(feed, field, record.extras[at])),
       ],
-      normal: normalColumns(
+      vectors: vectorColumns(
         feed,
         extras.map((field, at) => [field, record.extras[at]] as const),
       ),

@@ -17,13 +17,13 @@ import {
   hasColor,
   holds,
   namer,
-  normalColumns,
   type PointWriter,
   rangesIn,
   type Tallied,
   tallied,
   totalOf,
   transferOf,
+  vectorColumns,
 } from '../points/contents';
 import { encodedRecords, type Encoding } from '../points/encode';
 import { sourceWriter } from '../points/export';
@@ -144,20 +144,20 @@ function encodingOf(part: Tallied, { properties, roles, own }: Layout): Encoding
   );
   const hasOwnColors = roles.red?.field !== undefined;
   const paint = colors.map((column) => (hasOwnColors ? paintColumn(column, part) : colorColumn(column, 255)));
-  const normal = normalColumns(
+  const vectors = vectorColumns(
     feed,
     Array.from(columns, ([property, column]) => [property?.field, column] as const),
   );
   const typesOf = (list: readonly Pick<Property, 'type'>[]) => list.map(({ type }) => type);
   if (own && feed.blocks && dequal(typesOf(own.properties), typesOf(properties))) {
     const stored = { position, attributes: new Map() };
-    return { recordBytes, position, paint, normal, transfers: [], passesRecords: true, keepsPositions: true, stored };
+    return { recordBytes, position, paint, vectors, transfers: [], passesRecords: true, keepsPositions: true, stored };
   }
   const transfers = [
     ...(hasOwnColors ? [] : colorTransfers(part, colors)),
     ...[...columns].flatMap(([property, column]) => (property?.field ? transferOf(feed, property.field, column) : [])),
   ];
-  return { recordBytes, position, paint, normal, transfers, stored: lasFileOf(feed)?.columns };
+  return { recordBytes, position, paint, vectors, transfers, stored: lasFileOf(feed)?.columns };
 }
 
 function lossesOf({ feed, tally }: Tallied, { own }: Layout): string[] {

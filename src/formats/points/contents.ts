@@ -5,7 +5,7 @@ import { type ColumnRange, labelsOf, NO_VALUES, widenedRange } from '../../model
 import type { CoordinateSystem, ReadOptions } from '../../model/points';
 import type { Column } from '../decode/scalars';
 import { storableIn } from '../decode/transcode';
-import { normalOf, type Origin, PACKED_COLUMNS, type Transfer, valuesIn } from './encode';
+import { type Origin, PACKED_COLUMNS, type Transfer, valuesIn, vectorsOf } from './encode';
 
 export const COLORS = ['red', 'green', 'blue'] as const;
 export const isColorRole = (role?: PackedRole) => COLORS.some((color) => color === role);
@@ -116,11 +116,11 @@ export function transferOf(feed: PointFeed, { from }: Field, to: Column): Transf
   return origin ? [{ from: origin, to }] : [];
 }
 
-/** Where the feed's normals go, among the columns of some fields. */
-export function normalColumns(feed: PointFeed, placed: readonly (readonly [Field | undefined, Column])[]): Column[] {
+/** Where the feed's vectors go, among the columns of some fields. */
+export function vectorColumns(feed: PointFeed, placed: readonly (readonly [Field | undefined, Column])[]) {
   const isFrom = (origin: Origin | undefined, name: string) =>
     origin && 'attribute' in origin && origin.attribute === name;
-  return normalOf(feed).flatMap((name) => placed.find(([field]) => isFrom(field?.from.get(feed), name))?.[1] ?? []);
+  return vectorsOf(feed, (name) => placed.find(([field]) => isFrom(field?.from.get(feed), name))?.[1]);
 }
 
 /** Takes values from 0 to `brightest` into a colour of 8 or 16 bits. */

@@ -42,8 +42,7 @@ export interface Encoding {
   readonly transfers: readonly Transfer[];
   /** They take red, green and blue from 0 to 255. */
   readonly paint: readonly Column[];
-  /** Where the source's normals go, which turn with the points. */
-  readonly normal: readonly Column[];
+  readonly vectors: readonly VectorColumns[];
   /** With these, the source's stored records are converted by the workers. */
   readonly stored?: StoredColumns;
 }
@@ -77,15 +76,25 @@ function applyPaint(bytes: Uint8Array, paint: Uint32Array, columns: readonly Col
   }
 }
 
-/** The names of the three attributes that are the points' normals, if they have such. */
-export function normalOf({ info }: PointFeed): string[] {
-  const names = (info.attributes ?? []).filter(({ partOf }) => partOf === 'normal').map(({ name }) => name);
-  return names.length === AXES.length ? names : [];
+/** Where the three parts of a vector go that turns with the points. */
+export interface VectorColumns {
+  readonly columns: readonly Column[];
+  readonly isNormal: boolean;
 }
 
-/** Placement steps scale all axes alike, so normals follow the same turn as the points. */
-function turnNormals(bytes: Uint8Array, columns: readonly Column[], placement: Affine): void {
-  const turn = placement.matrix.map((entry) => entry / scaleOf(placement));
+/** The points' normals and velocities, where a file has columns for them. */
+export function vectorsOf({ info }: PointFeed, columnOf: (attribute: string) => Column | undefined): VectorColumns[] {
+  const parts = (info.attributes ?? []).filter(({ vectorType }) => vectorType);
+  return [...new Set(parts.map(({ partOf }) => partOf))].flatMap((vector) => {
+    const own = parts.filter(({ partOf }) => partOf === vector);
+    const columns = own.flatMap(({ name }) => columnOf(name) ?? []);
+    return columns.length === AXES.length ? { columns, isNormal: own[0].vectorType === 'covariant normalize' } : [];
+  });
+}
+
+/** Placement steps scale all axes alike, so normals follow the same turn as the points, and keep their length. */
+function turnVectors(bytes: Uint8Array, { columns, isNormal }: VectorColumns, placement: Affine): void {
+  const turn = placement.matrix.map((entry) => (isNormal ? entry / scaleOf(placement) : entry));
   if (turn.every((entry, at) => Math.abs(entry - IDENTITY.matrix[at]) < 1e-12)) return;
   const [x, y, z] = columns.map((column) => valuesIn(bytes, column));
   columns.forEach((column, row) => {
@@ -200,7 +209,7 @@ export async function* encodedRecords(
     for await (const bytes of copies
       ? fromBlocks(feed, encoding, stored, copies, options)
       : fromBatches(feed, encoding, options)) {
-      if (feed.placedBy) turnNormals(bytes, encoding.normal, feed.placedBy);
+      for (const vector of encoding.vectors) if (feed.placedBy) turnVectors(bytes, vector, feed.placedBy);
       left -= bytes.length;
       yield bytes;
     }

@@ -108,8 +108,7 @@ export async function planChannel(points: PointSet, text: PointChannel, options:
     name,
     components,
     semantic: isKept ? usual.semantic : 'plain',
-    // The only vectors among the attributes of points are normals.
-    vectorType: 'covariant normalize',
+    vectorType: offers[0]?.value.vectorType,
     // Merged voxels no longer have the points that a deviation of their own would take.
     reduction: reduction === 'deviation' ? 'mean' : reduction,
   });

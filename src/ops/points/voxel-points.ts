@@ -41,7 +41,9 @@ function partsOf(channel: Channel, all: readonly Channel[]): Part[] {
   const exact = channel.stored === 'double' ? exactOf(all, channel) : undefined;
   const type = labels ? 'text' : exact ? 'f64' : channel.type === 'rgba8' ? 'u32' : channel.type;
   return Array.from({ length: components }, (_, component) => {
-    const naming = components > 1 ? { name: `${name}_${component}`, partOf: name } : { name, role: ROLES[name] };
+    // Other programs know a normal by these names.
+    const part = name === 'normal' && channel.vectorType ? `n${'xyz'[component]}` : `${name}_${component}`;
+    const naming = components > 1 ? { name: part, partOf: name } : { name, role: ROLES[name] };
     return { attribute: { ...naming, type, semantic, reduction }, channel, exact, component };
   });
 }
