@@ -16,18 +16,17 @@ const keepsVoxelsOfPoints = (step: Step) =>
  * voxels are those of its points, it is therefore built again from the points that are left.
  * @param stepsTo The steps that act on the grid, up to and with this one.
  */
-export function editingPoints(
+export async function editPoints(
   build: BaseBuild & Pick<EditedPoints, 'channels' | 'base' | 'runSteps'>,
   stepsTo: (step: Step) => Step[],
-): Shortcut | undefined {
+  ...[grid, joined]: Parameters<Shortcut>
+): ReturnType<Shortcut> {
   const { points, mesh, grids } = build.inputs;
   if (!points || points.isSample || mesh || grids.length > 0) return undefined;
   if (modeOf(build.recipe).fromPoints !== pointsMode.fromPoints) return undefined;
-  return async (grid, joined) => {
-    const count = 1 + joined.map(editOf).findLastIndex((edit) => edit && cutsVoxels(edit, grid));
-    const steps = count > 0 && stepsTo(joined[count - 1]);
-    if (!steps || !steps.every(keepsVoxelsOfPoints)) return undefined;
-    const { gridOfEditedPoints } = await import('./edited-points');
-    return { grid: await gridOfEditedPoints({ ...build, points, batched: undefined }, steps), count };
-  };
+  const count = 1 + joined.map(editOf).findLastIndex((edit) => edit && cutsVoxels(edit, grid));
+  const steps = count > 0 && stepsTo(joined[count - 1]);
+  if (!steps || !steps.every(keepsVoxelsOfPoints)) return undefined;
+  const { gridOfEditedPoints } = await import('./edited-points');
+  return { grid: await gridOfEditedPoints({ ...build, points, batched: undefined }, steps), count };
 }

@@ -1,6 +1,7 @@
 import { unlessAborted } from '../../base/abort';
 import '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
+import { lazy } from '../../base/lazy';
 import type { Vec3 } from '../../base/vec3';
 import { createLattice } from '../../model/lattice';
 import { actsOnPoints } from '../../ops/definition';
@@ -13,7 +14,7 @@ import { labelOf } from '../labels';
 import type { GridRecipe, Recipe } from '../recipe';
 import { modeOf } from '../registry/modes';
 import { changesShape } from '../steps/shape';
-import { definitionOf, operandsOf, type Step } from '../steps/step';
+import { definitionOf, editOf, operandsOf, type Step } from '../steps/step';
 import { availableChannels, type BaseBuild, baseStages } from './base-stages';
 import { blamed } from './blame';
 import type { CacheNode } from './cache';
@@ -29,12 +30,11 @@ import {
   takesValues,
 } from './fields';
 import { type GridInputs, type InputContext, loadInputs, prefetcherOf } from './inputs';
-import { editingPoints } from './point-edits';
 import { type Chains, type Job, resultOf } from './result';
 import type { SourceEvents } from './sources';
 import { withSpanResolved } from './span';
 import type { StepPlan, StepPlans } from './step-plan';
-import { stepStages } from './step-stages';
+import { type Shortcut, stepStages } from './step-stages';
 import { inOneSystem } from './systems';
 
 export interface EvaluateOptions {
@@ -55,6 +55,8 @@ type RunContext = EvaluateOptions &
   ChainContext &
   Omit<InputContext, 'sources'> &
   Pick<SourceEvents, 'onProgress'> & { readonly plans: StepPlans; readonly compiling?: Promise<void> };
+
+const editPoints = lazy(async () => (await import('./point-edits')).editPoints);
 
 /** What a grid's steps start from. */
 type Origin = BaseBuild & { readonly channels: readonly PointChannel[]; readonly base: ChainResult };
@@ -285,7 +287,9 @@ export class Run {
     const operand = (step: Step, id: string) => (partner(step, id) ?? this.operand(id)[0]).chain;
     const runSteps = (from: ChainResult, some: readonly Step[]) =>
       runChain(this.context, from, this.stagesOf(some, all, origin, job).stages);
-    const shortcut = editingPoints({ ...origin, runSteps }, (last) => all.slice(0, all.indexOf(last) + 1).filter(acts));
+    const stepsTo = (last: Step) => all.slice(0, all.indexOf(last) + 1).filter(acts);
+    const shortcut: Shortcut = async (grid, joined) =>
+      editOf(joined[0]) && editPoints({ ...origin, runSteps }, stepsTo, grid, joined);
     return { acting, stages: stepStages(acting, { gpu: device.gpu, signal }, operand, shortcut) };
   }
 

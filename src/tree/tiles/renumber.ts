@@ -9,7 +9,6 @@ import type { Cancellable } from '../source';
 import { Topology } from '../topology';
 import { merged, movedLayer, opened, subtractLayers, tilesOf } from './layers';
 import { remakingTiles, type TileRule } from './rules';
-import { solidsAmong } from './solids';
 import { changeWhole } from './whole';
 
 /** The same voxels, with the indices that they have on a lattice that differs from theirs by whole voxels. */
@@ -21,6 +20,7 @@ export function renumbered(gpu: Gpu, grid: Grid, lattice: Lattice, options: Canc
     return new Grid({ ...(await movedLayer({ ...options, gpu, owned }, voxels, offset)), lattice: pinned });
   }
   const movingTiles: TileRule = async (work, source) => {
+    const { solidsAmong } = await import('./solids');
     const isAstride = ({ span }: Layer) => offset.some((voxels) => voxels % span !== 0);
     const none = work.owned.use(Topology.empty(gpu));
     const layers: Layer[] = [];

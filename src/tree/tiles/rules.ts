@@ -4,7 +4,6 @@ import type { Layer } from '../layer';
 import { erodeTopology, neighbourStencils } from '../sets/morphology';
 import type { Topology } from '../topology';
 import { cellsOf, completed, holding, merged, opened, subtractLayers, tilesOf } from './layers';
-import { solidOnto, solidsAmong } from './solids';
 import { kept, type LayerWork, without } from './work';
 
 /** An operation that knows only voxels in leaves. It does not shift their indices. */
@@ -72,6 +71,7 @@ export function openingTileRims(bite: number, context: number): TileRule {
  */
 export function remakingTiles(toTarget: Affine, reach = 0): TileRule {
   return async (work, grid, apply) => {
+    const { solidOnto, solidsAmong } = await import('./solids');
     const tiles: Layer[] = [];
     let shown = await cellsOf(work, grid.tiles);
     for (const solid of await solidsAmong(work, grid.tiles)) {
