@@ -128,6 +128,11 @@ export function exactOf<T extends ChannelSchema>(channels: readonly T[], { name 
   return channels.find((channel) => channel.semantic === 'exact' && channel.name === exactName(name));
 }
 
+/** A double's original, unless a step has changed the value that was rounded from it. */
+export function exactValue(rounded: number, original = rounded): number {
+  return Math.fround(original) === Math.fround(rounded) ? original : rounded;
+}
+
 export const isColor = ({ semantic }: ChannelSchema) => semantic === 'color';
 export const isCount = ({ semantic }: ChannelSchema) => semantic === 'count';
 /** Whether a voxel's value is the sum of those of its parts, as a count is. */

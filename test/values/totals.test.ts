@@ -1,9 +1,11 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { commandLine, useFolder } from '../cli/support';
+import { probeVoxel } from '../../src/tree/probe/voxel';
 import { useEngine } from '../engine/support';
 import { hasPeers, peer } from '../support/peers';
 
-const { voxleaf } = commandLine(useEngine());
+const engine = useEngine();
+const { voxleaf } = commandLine(engine);
 useFolder();
 
 /** Two flight lines an hour apart, far denser and brighter on one side. */
@@ -59,6 +61,14 @@ print(json.dumps([error('gps_time_min', np.min, las.gps_time), error('gps_time_m
     error('z_min', np.min, las.z), error('gps_time', np.mean, las.gps_time)]))`);
     expect(errors.slice(0, 3)).toEqual([0, 0, 0]);
     expect(errors[3]).toBeLessThan(3e-7);
+  });
+
+  test('show those times when a voxel is probed', async () => {
+    using cloud = await engine.loadPoints('scan.las');
+    using cells = await engine.voxelize(cloud, { voxelSize: 100 });
+    using grid = await engine.addChannels(cells, cloud, { names: ['gps_time:max'] });
+    const latest = peer(`import laspy\nprint(max(laspy.read('scan.las').gps_time))`);
+    expect((await probeVoxel(engine.gpu, grid, [0, 0, 0])).values).toEqual({ gps_time_max: [latest] });
   });
 
   test('keep those times in every format', async () => {

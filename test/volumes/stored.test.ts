@@ -9,7 +9,8 @@ import { collect, sourceOf } from '../nvdb/support';
 import { hasPeers, peer } from '../support/peers';
 import { describedFiles, openvdb } from './openvdb';
 
-const { voxleaf, gridsOf } = commandLine(useEngine());
+const engine = useEngine();
+const { voxleaf, gridsOf } = commandLine(engine);
 useFolder();
 
 const hasConverter = !spawnSync('nanovdb_convert', ['--version']).error;
@@ -130,6 +131,12 @@ print(json.dumps([len(after), scipy.spatial.KDTree(after).query(before, p=float(
       [1, 1],
       [-3, -3],
     ]);
+  });
+
+  test('opens as a cloud in the library', async () => {
+    await particles();
+    using cloud = await engine.loadPoints('spray.nvdb');
+    expect([cloud.pointCount, cloud.bounds.max]).toEqual([3, [14, 14.5, 14]]);
   });
 
   test('says that it loses its points where steps add voxels', async () => {

@@ -32,8 +32,8 @@ const PROBE: Query<Probe> = {
 
 function ChannelValue({ schema, values }: { schema?: ChannelSchema; values: readonly number[] }) {
   if (schema?.semantic === 'label') return describeLabel(schema, values[0]).label;
-  if (schema?.type !== 'rgba8')
-    return values.map((value) => formatNumber(value, Number.isInteger(value) ? 10 : 7)).join(', ');
+  const digitsOf = (value: number) => (schema?.stored === 'double' ? 15 : Number.isInteger(value) ? 10 : 7);
+  if (schema?.type !== 'rgba8') return values.map((value) => formatNumber(value, digitsOf(value))).join(', ');
   const rgb = values.slice(0, 3).join(', ');
   return (
     <>

@@ -45,8 +45,11 @@ async function pointSourceOf(input: PointInput, options: OpenOptions): Promise<P
   if (typeof input === 'object' && 'batches' in input) return input;
   const opened = await openInput(input, options);
   if (opened.points) return opened.points;
-  if (!opened.hasFaces) throw new InputError(`${opened.name}: holds grids, not points. Use loadGrids.`);
-  return meshVertices(await readMesh(opened, options));
+  if (opened.hasFaces) return meshVertices(await readMesh(opened, options));
+  const grids = await gridsIn(opened, options);
+  const points = grids.length === 1 && (await grids[0].read(options)).form?.points;
+  if (!points) throw new InputError(`${opened.name}: holds grids, not points. Use loadGrids.`);
+  return points;
 }
 
 export async function pointSourcesOf(

@@ -1,5 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
-import { exactOf } from '../../model/channel';
+import { exactOf, exactValue } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import { placeAll } from '../../model/placement';
 import type { PointAttribute, PointColumn } from '../../model/point-attribute';
@@ -57,7 +57,7 @@ function columnOf(
   const values = new Float64Array(words.length / components);
   for (let i = 0; i < values.length; i++) {
     const at = i * components + component;
-    const value = originals && Math.fround(originals[at]) === words[at] ? originals[at] : words[at];
+    const value = exactValue(words[at], originals?.[at]);
     values[i] = labels && !(value in labels) ? NaN : value;
   }
   return { values, labels };

@@ -2,7 +2,7 @@ import shader from '../../../shaders/tree/channels/move-values.wgsl';
 import '../../base/disposable';
 import { AXES, vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { type ChannelSchema, exactOf } from '../../model/channel';
+import { type ChannelSchema, exactOf, exactValue } from '../../model/channel';
 import { type Affine, IDENTITY, scaled } from '../../model/placement';
 import { type Channel, type Grid, partsOf } from '../grid';
 import type { Layer } from '../layer';
@@ -45,9 +45,7 @@ function pickOf(map: Affine, row: number): number {
 /** It is not shifted, because a background among positions stands for none. */
 function movedBackground({ background, type }: ChannelSchema, exact: ChannelSchema | undefined, map: Affine): number[] {
   const originals = new Float64Array(Uint32Array.from(exact?.background ?? []).buffer);
-  const before = background.map((value, at) =>
-    Math.fround(originals[at]) === Math.fround(value) ? originals[at] : value,
-  );
+  const before = background.map((value, at) => exactValue(value, originals.at(at)));
   return before.map((_, row) => {
     const pick = pickOf({ ...map, translation: ZERO }, row);
     const picked = before[Math.abs(pick) - 1];

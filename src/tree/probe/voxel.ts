@@ -3,6 +3,7 @@ import { popCount } from '../../base/bits';
 import { InputError } from '../../base/errors';
 import { vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
+import { exactOf, exactValue } from '../../model/channel';
 import { viewOfChannel } from '../channels/channel';
 import type { Channel, Grid } from '../grid';
 import type { Layer, Span } from '../layer';
@@ -37,11 +38,16 @@ export function checkVoxel(voxel: Vec3): void {
 }
 
 async function valuesAt(gpu: Gpu, channels: readonly Channel[], rank: number): Promise<VoxelProbe['values']> {
-  const entries = channels.map(async (channel) => {
-    const size = channel.components * 4;
-    const bytes = await gpu.read({ buffer: channel.values, offset: rank * size, size });
-    return [channel.name, [...(channel.type === 'rgba8' ? new Uint8Array(bytes) : viewOfChannel(channel, bytes))]];
-  });
+  const read = ({ values: buffer, components }: Channel) =>
+    gpu.read({ buffer, offset: rank * components * 4, size: components * 4 });
+  const entries = channels
+    .filter(({ semantic }) => semantic !== 'exact')
+    .map(async (channel) => {
+      const exact = channel.stored === 'double' && exactOf(channels, channel);
+      const [bytes, originals] = await Promise.all([read(channel), exact ? read(exact) : new ArrayBuffer()]);
+      const values = channel.type === 'rgba8' ? new Uint8Array(bytes) : viewOfChannel(channel, bytes);
+      return [channel.name, [...values].map((value, at) => exactValue(value, new Float64Array(originals).at(at)))];
+    });
   return Object.fromEntries(await Promise.all(entries));
 }
 
