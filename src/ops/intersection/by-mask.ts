@@ -3,6 +3,7 @@ import { InputError } from '../../base/errors';
 import { formatCount } from '../../base/format';
 import type { Gpu } from '../../gpu/gpu';
 import type { Grid } from '../../tree/grid';
+import { afterChange } from '../../tree/channels/schemas';
 import { bare, type Layer } from '../../tree/layer';
 import { pruneTopology } from '../../tree/sets/filter';
 import type { Cancellable } from '../../tree/source';
@@ -27,7 +28,12 @@ export async function pruneByMask(
   // A bit for each voxel is less than the mask takes. Values stay in tiles wherever it keeps a tile whole.
   const { topology: all } = await kept(work, withoutTiles(gpu, owned.use(grid.with({ channels: [] })), work));
   const chosen = await kept(work, pruneTopology(gpu, all, keep, work));
-  if (grid.tiles.length === 0) return await withLayers(work, grid, [partOf(work, grid.layers[0], chosen)]);
+  const pruned = async (layers: readonly Layer[]) => {
+    using result = await withLayers(work, grid, layers);
+    const isSame = result.voxelCount === grid.voxelCount;
+    return result.with({ channels: result.channels.map((channel) => (isSame ? channel : afterChange(channel))) });
+  };
+  if (grid.tiles.length === 0) return await pruned([partOf(work, grid.layers[0], chosen)]);
   const [hasChosen, hasOthers] = [chosen, await without(work, all, chosen)].map((each) =>
     holding(work, [bare(1, each)]),
   );
@@ -35,5 +41,5 @@ export async function pruneByMask(
   const layers: Layer[] = [];
   for (const layer of await opened(work, grid.layers, isMixed))
     layers.push(partOf(work, layer, await common(work, layer.topology, await atSpan(work, chosen, 1, layer.span))));
-  return await withLayers(work, grid, layers);
+  return await pruned(layers);
 }

@@ -29,6 +29,6 @@ export function schemasOf(grids: readonly Pick<Grid, 'channels'>[]): ChannelSche
 }
 
 /** What a channel means once its voxels have changed: a level set's band may then be open, so it is plain numbers. */
-export function afterChange(schema: ChannelSchema): ChannelSchema {
+export function afterChange<Schema extends ChannelSchema>(schema: Schema): Schema {
   return isLevelSet(schema) ? { ...schema, semantic: 'plain' } : schema;
 }
