@@ -12,6 +12,7 @@ import { emptyLevelSet } from '../../src/ops/level-set/band';
 import { loadMesh } from '../../src/ops/mesh/load';
 import { voxelizeMesh } from '../../src/ops/mesh/voxelize';
 import { withPointChannels } from '../../src/ops/point-channels/from-points';
+import { voxelizeBatch } from '../../src/ops/points/batch';
 import { defaultVoxelSize } from '../../src/ops/points/default-size';
 import { searchDensity } from '../../src/ops/points/density';
 import { gridFromVoxels } from '../../src/ops/points/from-voxels';
@@ -71,7 +72,7 @@ const ofLevelSets = {
 };
 
 /** These make hundreds of calls, most of them the builder's, so only every so many is made to fail. */
-export const strideOf = (label) => ([...SURFACE_STEPS, 'solid'].includes(label) ? 7 : label in ofLevelSets ? 23 : 1);
+export const strideOf = (label) => ([...SURFACE_STEPS, 'solid', 'batch'].includes(label) ? 7 : label in ofLevelSets ? 23 : 1);
 
 /** Every step of the registry that uses the GPU, on a grid with a channel. */
 const steps = Object.fromEntries(
@@ -92,6 +93,11 @@ const steps = Object.fromEntries(
 
 const makingGrids = {
   voxelize: (gpu, { cloud }, options) => voxelize(gpu, cloud, lattice, options),
+  async batch(gpu, { cloud }, options) {
+    using held = cloud.share();
+    using grids = await voxelizeBatch(gpu, Array(8).fill({ cloud: held, lattice }), options);
+    return grids[5].share();
+  },
   nearest: (gpu, { cloud }, options) => nearestVoxels(gpu, cloud, lattice, options),
   'from voxels': (gpu, _, options) => gridFromVoxels(gpu, Int32Array.of(2 ** 22, 0, 0), lattice, options),
   stream: (gpu, _, options) => voxelizeStream(gpu, [source], lattice, { ...options, shardRecords: 500 }),
