@@ -2,7 +2,6 @@ import { product } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { composed, inverted, scaled } from '../../model/placement';
 import { widening } from '../../tree/affine-map';
-import { combineChannels } from '../../tree/channels/combine';
 import { type ChannelRule, derive } from '../../tree/channels/follow';
 import { division } from '../../tree/channels/index-map';
 import type { Grid } from '../../tree/grid';
@@ -18,8 +17,8 @@ async function coarsenVoxels(gpu: Gpu, grid: Grid, options: Scaling): Promise<Gr
   if (product(factor) === 1) return grid.share();
   const { lattice, phase } = coarseLattice(grid.lattice, factor);
   const build = (source: Topology) => coarsenTopology(gpu, source, factor, phase, options);
-  const rule: ChannelRule = (_, target, source) =>
-    combineChannels(
+  const rule: ChannelRule = async (_, target, source) =>
+    (await import('../../tree/channels/combine')).combineChannels(
       gpu,
       target,
       [{ grid: source, toTarget: division(source.topology.bounds, factor, phase) }],

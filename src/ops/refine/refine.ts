@@ -2,7 +2,6 @@ import { product } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { type ChannelRule, derive } from '../../tree/channels/follow';
 import { division } from '../../tree/channels/index-map';
-import { splitChannels } from '../../tree/channels/split';
 import type { Grid } from '../../tree/grid';
 import { checkedFactor, fineLattice, refineTopology } from '../../tree/sets/rescale';
 import { tilesAsVoxels } from '../../tree/tiles/rules';
@@ -16,8 +15,13 @@ async function refineVoxels(gpu: Gpu, grid: Grid, options: Scaling): Promise<Gri
   if (product(factor) === 1) return grid.share();
   const lattice = fineLattice(grid.lattice, factor);
   const build = (source: Topology) => refineTopology(gpu, source, factor, options);
-  const rule: ChannelRule = (_, target, source) =>
-    splitChannels(gpu, target, source, division(target.topology.bounds, factor));
+  const rule: ChannelRule = async (_, target, source) =>
+    (await import('../../tree/channels/split')).splitChannels(
+      gpu,
+      target,
+      source,
+      division(target.topology.bounds, factor),
+    );
   return derive(gpu, grid, { build, rule, lattice, tiles: tilesAsVoxels, renumbers: true }, options);
 }
 

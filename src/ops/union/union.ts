@@ -4,7 +4,6 @@ import { moveBox, unionOfBoxes } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { changedLattice, type Lattice, shiftFor } from '../../model/lattice';
 import { offsetInto } from '../../tree/channels/carry';
-import { combineChannels } from '../../tree/channels/combine';
 import { translation } from '../../tree/channels/index-map';
 import { schemasOf } from '../../tree/channels/schemas';
 import { Grid, partsOf } from '../../tree/grid';
@@ -25,6 +24,7 @@ async function uniteLeaves(gpu: Gpu, grids: readonly Grid[], lattice: Lattice, o
   using topology = await uniteTopologies(gpu, members, options);
   if (grids.every((grid) => grid.channels.length === 0)) return new Grid({ topology, lattice });
   const contributions = grids.map((grid, index) => ({ grid, toTarget: translation(members[index].offset) }));
+  const { combineChannels } = await import('../../tree/channels/combine');
   return await combineChannels(gpu, { topology, lattice }, contributions, options);
 }
 
