@@ -72,7 +72,8 @@ const ofLevelSets = {
 };
 
 /** These make hundreds of calls, most of them the builder's, so only every so many is made to fail. */
-export const strideOf = (label) => ([...SURFACE_STEPS, 'solid', 'batch'].includes(label) ? 7 : label in ofLevelSets ? 23 : 1);
+export const strideOf = (label) =>
+  [...SURFACE_STEPS, 'solid', 'batch'].includes(label) ? 7 : label in ofLevelSets ? 23 : 1;
 
 /** Every step of the registry that uses the GPU, on a grid with a channel. */
 const steps = Object.fromEntries(
