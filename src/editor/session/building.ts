@@ -80,8 +80,9 @@ export class Builder {
 
   follow({ summary, busy, progress, failure }: BuildState): void {
     if (busy) this.releaseBusy ??= holdBusy();
-    // A new session has none until its first build, and the panels would collapse and lose their place.
-    if (summary !== useEditor.getState().summary && (summary || !busy)) this.show(summary);
+    // Between two sessions there is none, and the panels would collapse and lose their place.
+    const isBetween = !summary && (busy || !useConnection.getState().session);
+    if (summary !== useEditor.getState().summary && !isBetween) this.show(summary);
     const shown = busy ? (progress ?? BUILDING) : null;
     if (shown !== useEditor.getState().progress) useEditor.setState({ progress: shown });
     if (busy) return;
