@@ -46,7 +46,7 @@ async function atEveryCall(target, methods, interfere, attempt, stride) {
   return ended;
 }
 
-const WAITS = ['read', 'idle', 'upload'];
+const WAITS = ['read', 'readInto', 'idle', 'upload'];
 
 describe.each(Object.entries(operations))('%s', (label, operation) => {
   test('frees everything when any allocation or wait fails, or when it is cancelled at any wait', async () => {

@@ -1,6 +1,8 @@
 import { PerspectiveCamera } from 'three';
 import { describe, expect, test } from 'vitest';
 import { channelSchema, ownSchema } from '../../src/model/channel';
+import { exportGrids } from '../../src/engine/export/formats';
+import { DEFAULT_EXPORT } from '../../src/engine/export/settings';
 import { createLattice } from '../../src/model/lattice';
 import { applyEdits } from '../../src/ops/edit/apply';
 import { selectVoxels } from '../../src/ops/edit/select';
@@ -14,6 +16,7 @@ import { downloadLeaves } from '../../src/tree/download';
 import { probeVoxel } from '../../src/tree/probe/voxel';
 import { withoutTiles } from '../../src/tree/tiles/expand';
 import { tilesOf } from '../../src/tree/tiles/layers';
+import { collect, openBytes } from '../nvdb/support';
 import { gridOf, useGpu, voxelsOf } from '../support/gpu';
 import * as ops from '../support/operations';
 import { offsetsIn } from '../support/reference';
@@ -313,6 +316,18 @@ describe('a solid of 2^30 voxels', () => {
     using grid = await huge();
     await expect(prune(context.gpu, grid, { keep: [1] })).rejects.toThrow('1 entries for 1,073,741,826 voxels');
   });
+});
+
+test('a solid too large to index is a mask with tiles by default', async () => {
+  const { gpu } = context;
+  using stack = new DisposableStack();
+  const tiles = [await layerOf(stack, 128, offsetsIn([0, 0, 0], [15, 15, 15]), () => 1)];
+  const { topology } = await layerOf(stack, 1, [[-1, 0, 0]], () => 1);
+  using grid = new Grid({ topology, lattice: createLattice(1), tiles });
+  using file = await exportGrids(gpu, [{ name: 'solid', grid }], DEFAULT_EXPORT);
+  const bytes = await collect(file.stream());
+  expect(bytes.length).toBeLessThan(2 ** 20);
+  expect((await openBytes(bytes)).grids[0].header).toMatchObject({ type: 'Mask', voxels: 2 ** 33 + 1 });
 });
 
 test('solids of several values stay tiles when they are moved', async () => {

@@ -32,6 +32,9 @@ function rendered({ grid }: ExportedGrid, index: number, keepsDistances: boolean
   return types.map((holds) => ({ name: volumeName(holds, index), holds }));
 }
 
+/** An index grid needs each voxel by itself, and no program could hold arrays for more. A mask keeps a solid's tiles. */
+const MAX_INDEXED_VOXELS = 2 ** 32;
+
 /** All that the user brought as a volume or made, and otherwise what the format is most often opened for. */
 function automatic(format: string, item: ExportedGrid, index: number): Choice[] {
   const { name, grid, isFromFile } = item;
@@ -53,7 +56,8 @@ function automatic(format: string, item: ExportedGrid, index: number): Choice[] 
   if (container === 'tensor' && channels.length > 0) return [{ name, holds: 'tensor', channels }];
   if (others.length === 0 && own && container !== 'index' && [1, 3, 4].includes(own.components))
     return [{ name, holds: 'values', channel: own }, ...painted];
-  if (others.length === 0 && !own && container === 'mask') return [{ name, holds: 'mask' }, ...painted];
+  const isMask = container === 'mask' || (grid.tiles.length > 0 && grid.voxelCount > MAX_INDEXED_VOXELS);
+  if (others.length === 0 && !own && isMask) return [{ name, holds: 'mask' }, ...painted];
   const isBare = channels.length === 0 && Object.keys(ownEntries(grid.metadata)).length === 0;
   return [isBare ? { name, holds: 'index' } : { name, holds: 'channels', channels }];
 }
