@@ -7,21 +7,24 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 // A folder imports only from those before it.
-const layers = ['base', 'model', 'gpu', 'tree', 'ops', 'formats', 'engine', 'viewer', 'editor', 'cli'];
+const layers = ['base', 'model', 'gpu', 'tree', 'ops', 'formats', 'engine', 'viewer', 'worker', 'editor', 'cli'];
 
-// The editor holds nothing that lives on the GPU, so that the engine and the viewer could run in a worker.
+// The editor holds nothing that lives on the GPU, because the engine and the viewer run in a worker.
 const beyondSession = [
   { regex: '^(\\.\\./)+(gpu|tree|ops|formats)/', message: 'Ask the Session, or take plain data from engine/plain.' },
   {
     regex: '/engine/(device|engine|memory|evaluate/|library/|export/(export|formats|sieves)|session/(local-|overlays))',
     message: 'Ask the Session.',
   },
-  { regex: '/viewer/(viewport|scene|stage|renderer)$', message: 'Use the SessionView.' },
+  {
+    regex: '/(viewer/(create-viewer|gpu-painter|scene|stage|renderer)|worker/(host|hosted-view|main))$',
+    message: 'Use the SessionView.',
+  },
 ];
 
 function importRule(layer) {
   const later = layers.slice(layers.indexOf(layer) + 1);
-  const folders = layer === 'cli' ? ['viewer', 'editor'] : later;
+  const folders = layer === 'cli' ? ['viewer', 'worker', 'editor'] : later;
   const patterns = [{ regex: `^(\\.\\./)+(${folders.join('|')})/`, message: `${layer}/ sits below that folder.` }];
   if (layer === 'editor') patterns.push(...beyondSession);
   if (layer !== 'editor') patterns.push({ regex: '^react', message: 'Only editor/ uses React.' });

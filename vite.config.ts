@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { disposal } from './tools/disposal-plugin.ts';
+import { engineWorker } from './tools/engine-worker-plugin.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
 const offline = VitePWA({
@@ -22,7 +23,7 @@ const offline = VitePWA({
 export default defineConfig({
   // Relative addresses let the site run from any sub-path.
   base: './',
-  plugins: [wgsl(), disposal(), react(), offline],
+  plugins: [wgsl(), disposal(), engineWorker(), react(), offline],
   // three's own bundles reach every node through one object, so that none of them can be left out.
   resolve: {
     alias: [
@@ -34,7 +35,7 @@ export default defineConfig({
   // Safari cannot parse `using`.
   oxc: { target: 'es2022' },
   // A dependency that the development server finds late makes it reload the page.
-  optimizeDeps: { entries: ['index.html', 'src/formats/pool/*.browser.ts'] },
+  optimizeDeps: { entries: ['index.html', 'src/worker/main.ts', 'src/formats/pool/*.browser.ts'] },
   worker: { plugins: () => [disposal()], format: 'es' },
   build: { outDir: 'dist/app', target: 'es2022', chunkSizeWarningLimit: 1500 },
 });

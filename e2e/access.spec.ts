@@ -1,6 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import {
   activeVoxels,
+  addScriptEverywhere,
   button,
   choose,
   expect,
@@ -96,11 +97,11 @@ sharedTest('the keyboard alone sets the size, adds a step, inspects and undoes',
 });
 
 for (const [lack, script] of Object.entries({
-  WebGPU: () => delete Navigator.prototype.gpu,
+  WebGPU: () => delete Object.getPrototypeOf(navigator).gpu,
   'an adapter': () => (GPU.prototype.requestAdapter = async () => null),
 })) {
   test(`a browser without ${lack} is told what to do`, async ({ page }) => {
-    await page.addInitScript(script);
+    await addScriptEverywhere(page, script);
     await page.goto('./');
     await expect(page.getByRole('alert')).toContainText('no WebGPU');
     await expect(page.getByRole('main')).toContainText('hardware acceleration');

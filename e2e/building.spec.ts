@@ -11,6 +11,7 @@ import {
   fact,
   field,
   gridsOf,
+  inEngine,
   menu,
   openFiles,
   press,
@@ -59,14 +60,14 @@ test('a drag builds only its latest value, is busy until then, and is one undo e
     window.counts = new Set();
     const cell = document.querySelector('.figures td');
     new MutationObserver(() => counts.add(cell.textContent)).observe(cell, { subtree: true, characterData: true });
-    taps.heldReads = [];
   });
+  await inEngine(page, () => (taps.heldReads = []));
   await page.mouse.move(x + 0.95 * width, y + height / 2);
   await page.mouse.down();
   await page.mouse.move(x + 0.75 * width, y + height / 2, { steps: 20 });
   await page.mouse.up();
   await expect(page.getByRole('main')).toHaveAttribute('aria-busy', 'true');
-  await page.evaluate(() => taps.release());
+  await inEngine(page, () => taps.release());
   await settled(page);
 
   const size = Number(await field(page, 'Voxel size').inputValue());

@@ -6,6 +6,7 @@ import {
   expect,
   fact,
   field,
+  inEngine,
   openFiles,
   press,
   setField,
@@ -22,7 +23,7 @@ const LARGE = textFile(
   spherePoints({ count: 120_000 }).map((point) => point.join(' ')),
 );
 
-const tap = (page, settings) => page.evaluate((settings) => void Object.assign(taps, settings), settings);
+const tap = (page, settings) => inEngine(page, (settings) => void Object.assign(taps, settings), settings);
 const alert = (page) => page.getByRole('alert');
 const startOpening = (page, file) => page.locator('input[type=file]').setInputFiles({ ...file, mimeType: '' });
 
@@ -37,7 +38,7 @@ async function expectWorkIntact(page) {
 
 async function cancel(page) {
   await button(page, 'Cancel').click();
-  await page.evaluate(() => taps.release());
+  await inEngine(page, () => taps.release());
 }
 
 test.beforeEach(async ({ page }) => {
@@ -116,9 +117,9 @@ test('a cloud fills in as it loads, and cancelling brings back what was open', a
 test('a file that is opened during a load takes its place', async ({ page }) => {
   await tap(page, { tasksAllowed: 0 });
   await startOpening(page, LARGE);
-  await page.waitForFunction(() => taps.heldTasks.length > 0);
+  await expect.poll(() => inEngine(page, () => taps.heldTasks.length)).toBeGreaterThan(0);
   await openFiles(page, textFile('one.xyz', ['1 2 3']));
-  await page.evaluate(() => taps.release());
+  await inEngine(page, () => taps.release());
   expect(await activeVoxels(page)).toBe(1);
   await press(page, 'Undo');
   await expectWorkIntact(page);
@@ -152,15 +153,18 @@ test('a cancelled build puts the controls back, and a cancelled export saves not
 });
 
 test('a device that is lost during a build is replaced, and the work is rebuilt', async ({ page }) => {
+  const canvas = await page.locator('canvas').elementHandle();
   await tap(page, { heldReads: [] });
   await field(page, 'Pad max').fill('2');
-  await page.waitForFunction(() => taps.heldReads.length > 0);
-  await page.evaluate(() => {
+  await expect.poll(() => inEngine(page, () => taps.heldReads.length)).toBeGreaterThan(0);
+  await inEngine(page, () => {
     taps.device.destroy();
     taps.release();
   });
   await expect(page.getByText('The GPU was reset')).toBeVisible();
   await settled(page);
+  // Had the GPU's process ended too, the worker's old canvas would stay blank.
+  expect(await canvas.isVisible()).toBe(false);
   expect(await activeVoxels(page)).toBeGreaterThan(before.voxels);
   expect(await coverage(page)).toBeGreaterThan(0.1);
   await press(page, 'Undo');

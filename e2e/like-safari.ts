@@ -1,6 +1,6 @@
 /**
- * Runs in the page before its scripts, and takes away what Safari lacks. `Symbol.dispose` cannot be deleted, so the
- * page gets a `Symbol` without it.
+ * Runs before the scripts of the page and of its workers, and takes away what Safari lacks. `Symbol.dispose` cannot be
+ * deleted, so each gets a `Symbol` without it.
  */
 export function likeSafari() {
   const native = Symbol;
@@ -10,9 +10,10 @@ export function likeSafari() {
   for (const name of ['DisposableStack', 'AsyncDisposableStack', 'SuppressedError'])
     Reflect.deleteProperty(globalThis, name);
   for (const name of [native.asyncIterator, 'values']) Reflect.deleteProperty(ReadableStream.prototype, name);
-  for (const { prototype } of [ServiceWorker, Worker, MessagePort]) {
-    const post = prototype.postMessage;
-    prototype.postMessage = function (message, transfer) {
+  const senders = [globalThis.ServiceWorker?.prototype, Worker.prototype, MessagePort.prototype, globalThis];
+  for (const sender of senders.filter(Boolean)) {
+    const post = sender.postMessage;
+    sender.postMessage = function (message, transfer) {
       if ([transfer?.transfer ?? transfer].flat().some((item) => item instanceof ReadableStream))
         throw new DOMException('The object can not be cloned.', 'DataCloneError');
       return post.call(this, message, transfer);

@@ -10,6 +10,7 @@ import {
   expect,
   fact,
   gridsOf,
+  inEngine,
   menu,
   openFiles,
   plyOf,
@@ -125,6 +126,7 @@ test('a saved project opens again, and the command line makes the same bytes of 
 test('a gzipped file gives the bytes of the plain one, in a page that lacks what Safari does', async ({ page }) => {
   const features = () => [Symbol.asyncIterator in ReadableStream.prototype, `${Symbol}`.includes('native code')];
   expect(await page.evaluate(features)).toEqual([false, false]);
+  expect(await inEngine(page, features)).toEqual([false, false]);
   await openFiles(page, sphere());
   const plain = await download(page);
   await openFiles(page, { name: 'ball.ply.gz', buffer: gzipSync(sphere().buffer) });

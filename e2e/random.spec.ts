@@ -6,6 +6,7 @@ import {
   expect,
   fact,
   gridsOf,
+  inEngine,
   openFiles,
   press,
   settled,
@@ -121,7 +122,7 @@ test(`${ACTIONS} random actions leave what is shown, downloaded and saved alike,
   expect(buffers).toBe(baseline.buffers);
   // The pool may answer a request with a buffer that is a quarter larger.
   expect(bytes).toBeLessThanOrEqual(1.25 * baseline.bytes);
-  expect(await page.evaluate(() => taps.validationErrors)).toEqual([]);
+  expect(await inEngine(page, () => taps.validationErrors)).toEqual([]);
 
   await press(page, 'Undo');
   await expect(page.getByRole('contentinfo')).toContainText('Saved in this browser');

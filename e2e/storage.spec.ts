@@ -3,10 +3,12 @@ import { unzipSync } from 'fflate';
 import { RELEASED } from '../test/engine/released';
 import {
   activeVoxels,
+  addScriptEverywhere,
   button,
   download,
   expect,
   field,
+  inEngine,
   menu,
   openEditor,
   openFiles,
@@ -147,11 +149,11 @@ async function projectOutlastsItsFile(page) {
 async function leavingAsksUntilAStrokeIsSaved(page) {
   const asks = () => page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
   await press(page, 'Erase');
-  await page.evaluate(() => (taps.heldReads = []));
+  await inEngine(page, () => (taps.heldReads = []));
   await page.locator('canvas').click();
   await saved(page, 'Saving…');
   expect(await asks()).toBe(true);
-  await page.evaluate(() => taps.release());
+  await inEngine(page, () => taps.release());
   await saved(page);
   await expect(page.getByRole('list', { name: 'Steps' })).toContainText('1 edit');
   expect(await asks()).toBe(false);
@@ -164,7 +166,7 @@ async function leavingAsksUntilAStrokeIsSaved(page) {
 
 // One test, because each load compiles the kernels again.
 test('autosave survives a reload without a network, a second tab and full storage', async ({ page }) => {
-  await page.addInitScript(installTaps);
+  await addScriptEverywhere(page, installTaps);
   await test.step('work comes back, and a second tab keeps its own', () => workComesBack(page));
   await test.step('a source that did not fit is asked for', () => fullStorageIsReported(page));
   await test.step('many strokes come back, and a change leaves them be', () => earlierStepsAreNotWrittenAgain(page));
@@ -212,7 +214,7 @@ for (const version of [1, 2]) {
     );
     await page.goto('blank');
     await page.evaluate(storeAutosave, releasedAutosave(version));
-    await page.addInitScript(() => (GPU.prototype.requestAdapter = () => new Promise(() => {})));
+    await addScriptEverywhere(page, () => (GPU.prototype.requestAdapter = () => new Promise(() => {})));
     await page.goto('.');
     await expect(page.getByRole('list', { name: 'Sources' })).toContainText('plate.xyz');
     await button(page, 'Project').click();

@@ -2,12 +2,13 @@ import { execFile } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { expect, type Page, test as base } from '@playwright/test';
+import { addScriptEverywhere, engineOf } from '../bench/page/workers';
 import { decodeGrid } from '../src/formats/nvdb/decode';
 import { openBytes, voxelsOf } from '../test/nvdb/support';
 import { likeSafari } from './like-safari';
 import { installTaps } from './taps';
 
-export { expect };
+export { addScriptEverywhere, expect };
 
 export interface TestFile {
   name: string;
@@ -50,8 +51,8 @@ export const sharedTest = test.extend<object, { editor: Page }>({
     async ({ browser }, use, { project }) => {
       const { baseURL, viewport, reducedMotion } = project.use;
       const page = await browser.newPage({ baseURL, viewport, reducedMotion, deviceScaleFactor, colorScheme: 'dark' });
-      await page.addInitScript(likeSafari);
-      await page.addInitScript(installTaps);
+      await addScriptEverywhere(page, likeSafari);
+      await addScriptEverywhere(page, installTaps);
       await openEditor(page, sphere());
       await use(page);
       await page.context().close();
@@ -60,6 +61,11 @@ export const sharedTest = test.extend<object, { editor: Page }>({
   ],
   page: ({ editor }, use) => use(editor),
 });
+
+/** Like `page.evaluate`, in the worker that has the GPU. */
+export async function inEngine<Result>(page: Page, script: (given) => Result, given?: unknown) {
+  return (await engineOf(page)).evaluate(script, given);
+}
 
 export async function settled(page: Page) {
   await page.locator('main[aria-busy="false"]').waitFor();

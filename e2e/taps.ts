@@ -1,4 +1,7 @@
-/** Runs in the page before its scripts, so that a test can watch and disturb the real GPU, workers and storage. */
+/**
+ * Runs before the scripts of the page and of its workers, so that a test can watch and disturb the real GPU and readers
+ * in the engine's worker, and storage in the page.
+ */
 export function installTaps() {
   const taps = {
     device: undefined,
@@ -21,7 +24,7 @@ export function installTaps() {
       for (const resume of held) resume();
     },
   };
-  Object.assign(window, { taps });
+  Object.assign(globalThis, { taps });
 
   function wrap(owner, name, around) {
     const original = owner[name];

@@ -37,6 +37,10 @@ export class Editor {
     await this.settled();
   }
 
+  tick(name: string): Promise<number> {
+    return this.page.getByRole('checkbox', { name, exact: true }).evaluate((box: HTMLElement) => user.click(box));
+  }
+
   slide(label: string, values: readonly number[]): Promise<number[]> {
     return this.page.evaluate(([label, values]) => user.slide(label, values), [label, values] as const);
   }

@@ -1,7 +1,7 @@
 export type KernelTimer = ReturnType<typeof createKernelTimer>;
 
 /**
- * Times each dispatch of the page on the GPU, by giving it a pass of its own. It is sent to the page as text, and may
+ * Times each dispatch of the page on the GPU, by giving it a pass of its own. It is sent to the worker as text, and may
  * use nothing from outside itself.
  */
 export function createKernelTimer() {

@@ -3,21 +3,38 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asBytes } from '../../src/base/binary';
 import { peerRow } from '../peer';
+import { torus } from '../torus';
 import { WORKLOADS } from '../workloads';
 import type { Editor } from './editor';
 
-export interface Setting {
-  readonly editor: Editor;
+interface Origin {
   readonly folder: string;
+  readonly seed: number;
+  /** A file to use in place of the generated mesh. */
+  readonly mesh?: string;
+}
+
+interface Setting {
+  readonly editor: Editor;
+  /** The scene's file. */
+  readonly path: string;
   readonly seed: number;
   /** The strokes between the two that are timed. */
   readonly dabs: number;
 }
 
-/** Yields each action under its name, to be run and reported before the scene goes on. */
-type Scene = (setting: Setting) => AsyncGenerator<[string, () => Promise<number | number[]>]>;
+type Timed = () => Promise<number | number[]>;
 
-async function plyOf(workload: string, { folder, seed }: Setting, copies = 1): Promise<string> {
+/** Any of a scene's actions may be left out, so each sets what it depends on. They report what they time. */
+interface Scene {
+  file(origin: Origin): Promise<string>;
+  start(setting: Setting, report: (name: string, timed: Timed) => Promise<void>): Promise<void>;
+  readonly actions: Record<string, (setting: Setting, report: (timed: Timed) => Promise<void>) => Promise<void>>;
+}
+
+const IDLE_MILLISECONDS = 5000;
+
+async function plyOf(workload: string, { folder, seed }: Origin, copies = 1): Promise<string> {
   const path = join(folder, `${workload}-${seed}x${copies}.ply`);
   if (existsSync(path)) return path;
   const xyz = WORKLOADS[workload].generate(seed);
@@ -34,62 +51,116 @@ async function check(workload: string, op: string, { editor, seed }: Setting): P
   throw new Error(`${workload} ${op} shows ${voxels} voxels, not ${expected}`);
 }
 
-const terrain: Scene = async function* (setting) {
-  const { editor } = setting;
-  const { voxelSize } = WORKLOADS['terrain-100m'];
-  const path = await plyOf('terrain-100m', setting);
-  yield ['open terrain-100m', () => editor.open(path)];
-  await editor.type('Voxel size', voxelSize);
-  await check('terrain-100m', 'index', setting);
-  // To twice the size and back, between the earlier stops, so that the cache can answer none.
+/** A torus of about as many triangles as the Stanford bunny has. */
+async function meshOf({ folder, mesh }: Origin): Promise<string> {
+  if (mesh) return mesh;
+  const [{ positions, triangles }, path] = [torus(270, 128), join(folder, 'torus.obj')];
+  const vertices = positions.map((position) => `v ${position.map((part) => part.toFixed(6)).join(' ')}\n`);
+  const faces = triangles.map((corners) => `f ${corners.map((corner) => corner + 1).join(' ')}\n`);
+  await writeFile(path, [...vertices, ...faces].join(''));
+  return path;
+}
+
+/** Opens a cloud, and checks its grid. */
+function cloud(workload: string, name = workload, copies = 1): Omit<Scene, 'actions'> {
+  return {
+    file: (origin) => plyOf(workload, origin, copies),
+    async start(setting, report) {
+      await report(`open ${name}`, () => setting.editor.open(setting.path));
+      await setting.editor.type('Voxel size', WORKLOADS[workload].voxelSize);
+      await check(workload, 'index', setting);
+    },
+  };
+}
+
+/** To twice the size and back, between the earlier stops, so that the cache can answer none. */
+function slideSize(editor: Editor, voxelSize: number): Promise<number[]> {
   const stops = Array.from({ length: 30 }, (_, step) => (step < 15 ? 2 * step + 2 : 59 - 2 * step));
   const powers = stops.map((stop) => Math.log10(voxelSize) + 0.01 * stop);
-  yield ['voxel size slider', () => editor.slide('Voxel size', powers)];
-  await editor.type('Voxel size', voxelSize);
-  yield ['padding slider', () => editor.slide('Pad max', Array<number[]>(5).fill([1, 2, 3, 4, 3, 2]).flat())];
-  await editor.type('Pad max', 0);
-  await editor.addStep('Dilate');
-  await check('terrain-100m', 'dilate:26', setting);
-  yield ['orbit 440M voxels', () => editor.page.evaluate(() => user.orbit(120))];
-  const download = (leastBytes: number, until: 'ms' | 'handedOverMs') => async () => {
-    const saved = await editor.download();
-    if (saved.bytes < leastBytes) throw new Error(`The download has only ${saved.bytes} bytes`);
-    return saved[until];
-  };
-  yield ['make 352 MB', download(3e8, 'handedOverMs')];
-  yield ['make and save 352 MB', download(3e8, 'ms')];
-  await editor.press('Undo');
-  await editor.type('Voxel size', 0.09);
-  yield ['make and save over 2 GiB', download(2 ** 31, 'ms')];
-};
+  return editor.slide('Voxel size', powers);
+}
 
-const huge: Scene = async function* (setting) {
-  const path = await plyOf('terrain-100m', setting, 4);
-  yield ['open 4.8 GB', () => setting.editor.open(path)];
-  await setting.editor.type('Voxel size', WORKLOADS['terrain-100m'].voxelSize);
-  await check('terrain-100m', 'index', setting);
-};
+async function download(editor: Editor, leastBytes: number, until: 'ms' | 'handedOverMs'): Promise<number> {
+  const saved = await editor.download();
+  if (saved.bytes < leastBytes) throw new Error(`The download has only ${saved.bytes} bytes`);
+  return saved[until];
+}
 
-const shell: Scene = async function* (setting) {
-  const { editor } = setting;
-  const path = await plyOf('shell-23m', setting);
-  yield ['open shell-23m', () => editor.open(path)];
-  await editor.type('Voxel size', WORKLOADS['shell-23m'].voxelSize);
-  await check('shell-23m', 'index', setting);
+/** Strokes of the eraser, spread over a band of the viewport. */
+async function erase(editor: Editor, count: number, moves: number, top: number, height: number): Promise<number[]> {
   await editor.press('Erase');
-  const strokes = (count: number, moves: number, top: number, height: number) => async () => {
-    const [before, times] = [await editor.voxels(), [] as number[]];
-    for (let stroke = 0; stroke < count; stroke++) {
-      const [x, y] = [0.4 + 0.15 * ((stroke * 0.618) % 1), top + (height * stroke) / count];
-      const path = Array.from({ length: moves }, (_, move) => [x + move * 0.004, y] as const);
-      times.push(...(await editor.page.evaluate((path) => user.stroke(path), path)));
-    }
-    if ((await editor.voxels()) >= before) throw new Error('The strokes erased nothing');
-    return times;
-  };
-  yield ['brush stroke', strokes(5, 12, 0.3, 0.08)];
-  yield [`${setting.dabs} dabs`, strokes(setting.dabs, 1, 0.42, 0.16)];
-  yield ['brush stroke after those', strokes(5, 12, 0.62, 0.08)];
+  const [before, times] = [await editor.voxels(), [] as number[]];
+  for (let stroke = 0; stroke < count; stroke++) {
+    const [x, y] = [0.4 + 0.15 * ((stroke * 0.618) % 1), top + (height * stroke) / count];
+    const path = Array.from({ length: moves }, (_, move) => [x + move * 0.004, y] as const);
+    times.push(...(await editor.page.evaluate((path) => user.stroke(path), path)));
+  }
+  if ((await editor.voxels()) >= before) throw new Error('The strokes erased nothing');
+  return times;
+}
+
+const TERRAIN_SIZE = WORKLOADS['terrain-100m'].voxelSize;
+
+async function whileDilated(setting: Setting, act: () => Promise<void>): Promise<void> {
+  await setting.editor.addStep('Dilate');
+  await check('terrain-100m', 'dilate:26', setting);
+  await act();
+  await setting.editor.press('Undo');
+}
+
+const terrain: Scene = {
+  ...cloud('terrain-100m'),
+  actions: {
+    async 'voxel size slider'({ editor }, report) {
+      await report(() => slideSize(editor, TERRAIN_SIZE));
+      await editor.type('Voxel size', TERRAIN_SIZE);
+    },
+    async 'padding slider'({ editor }, report) {
+      await report(() => editor.slide('Pad max', Array<number[]>(5).fill([1, 2, 3, 4, 3, 2]).flat()));
+      await editor.type('Pad max', 0);
+    },
+    'orbit 440M voxels': (setting, report) =>
+      whileDilated(setting, () => report(() => setting.editor.page.evaluate(() => user.orbit(120)))),
+    'make 352 MB': (setting, report) =>
+      whileDilated(setting, () => report(() => download(setting.editor, 3e8, 'handedOverMs'))),
+    'make and save 352 MB': (setting, report) =>
+      whileDilated(setting, () => report(() => download(setting.editor, 3e8, 'ms'))),
+    async 'make and save over 2 GiB'({ editor }, report) {
+      await editor.type('Voxel size', 0.09);
+      await report(() => download(editor, 2 ** 31, 'ms'));
+    },
+  },
 };
 
-export const SCENES = { shell, terrain, huge };
+const huge: Scene = { ...cloud('terrain-100m', '4.8 GB', 4), actions: {} };
+
+const shell: Scene = {
+  ...cloud('shell-23m'),
+  actions: {
+    'brush stroke': ({ editor }, report) => report(() => erase(editor, 5, 12, 0.3, 0.08)),
+    'many dabs': ({ editor, dabs }, report) => report(() => erase(editor, dabs, 1, 0.42, 0.16)),
+    'brush stroke after those': ({ editor }, report) => report(() => erase(editor, 5, 12, 0.62, 0.08)),
+  },
+};
+
+/** What a newcomer does first, on the sample and then on a mesh. */
+const first: Scene = {
+  file: meshOf,
+  start: ({ editor }) => editor.page.waitForTimeout(IDLE_MILLISECONDS),
+  actions: {
+    async 'first click on Dual'({ editor }, report) {
+      await report(() => editor.tick('Dual'));
+      await editor.press('Undo');
+    },
+    'first export': ({ editor }, report) => report(() => download(editor, 1e4, 'handedOverMs')),
+    'first brush stroke': ({ editor }, report) => report(() => erase(editor, 1, 4, 0.55, 0)),
+    'first opening of a mesh': ({ editor, path }, report) => report(() => editor.open(path)),
+    async 'mesh size slider'({ editor, path }, report) {
+      await editor.open(path);
+      const size = await editor.page.getByRole('spinbutton', { name: 'Voxel size', exact: true }).inputValue();
+      await report(() => slideSize(editor, Number(size)));
+    },
+  },
+};
+
+export const SCENES = { first, shell, terrain, huge };

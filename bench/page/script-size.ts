@@ -2,19 +2,17 @@ import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 
 /**
- * The gzipped bytes of every script that the page has loaded so far. What the service worker stores for use offline is
- * not among the page's resources.
+ * Gives a function that tells the gzipped bytes of every script that the page and its workers have requested since. One
+ * that both use counts once, and what the service worker stores for use offline does not count.
  */
-export async function loadedScriptBytes(page: Page): Promise<number> {
-  const urls = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
-  let bytes = 0;
-  for (const url of new Set(urls.filter((url) => /\.(js|wasm)$/.test(url)))) {
-    bytes += gzipSync(await (await page.request.get(url, { failOnStatusCode: true })).body()).length;
-  }
-  return bytes;
-}
-
-export async function reportScriptSize(page: Page): Promise<void> {
-  const kilobytes = (await loadedScriptBytes(page)) / 1000;
-  console.log(`${'script to first picture'.padEnd(26)}${kilobytes.toFixed(1).padStart(8)} KB gzipped`);
+export function watchScripts(page: Page): () => Promise<number> {
+  const urls = new Set<string>();
+  page.on('request', (request) => /\.(js|wasm)$/.test(request.url()) && urls.add(request.url()));
+  return async () => {
+    let bytes = 0;
+    for (const url of [...urls]) {
+      bytes += gzipSync(await (await page.request.get(url, { failOnStatusCode: true })).body()).length;
+    }
+    return bytes;
+  };
 }

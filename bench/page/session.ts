@@ -6,7 +6,10 @@ import 'core-js/actual/async-disposable-stack/index.js';
 import sirv from 'sirv';
 import { findChromium } from '../../src/gpu/chromium.node';
 import { createKernelTimer, type KernelTimer } from './kernels';
+import { watchScripts } from './script-size';
 import { createUser, type User } from './user';
+import { watchEngine } from './watcher';
+import { addScriptEverywhere } from './workers';
 
 declare global {
   const user: User;
@@ -19,6 +22,8 @@ const LINUX_FLAGS = ['--enable-features=Vulkan', '--use-angle=vulkan', '--disabl
 
 export interface Session extends AsyncDisposable {
   readonly page: Page;
+  /** Gzipped, so far. */
+  scriptBytes(): Promise<number>;
 }
 
 /** The built app in a Chromium that has nothing cached, at 1920 x 1080. */
@@ -35,9 +40,11 @@ export async function openSession(app: string, timesKernels = false): Promise<Se
   const page = await browser.newPage({ viewport: { width: 1920, height: 1080 }, colorScheme: 'dark' });
   page.on('pageerror', (error) => console.error(error));
   page.on('console', (message) => message.type() === 'warning' && console.warn(message.text()));
-  if (timesKernels) await page.addInitScript(`window.kernelTimer = (${createKernelTimer})()`);
+  if (timesKernels) await addScriptEverywhere(page, `self.kernelTimer = (${createKernelTimer})()`);
+  await addScriptEverywhere(page, watchEngine);
+  const scriptBytes = watchScripts(page);
   await page.addInitScript(`window.user = (${createUser})()`);
   await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
   const kept = stack.move();
-  return { page, [Symbol.asyncDispose]: () => kept.disposeAsync() };
+  return { page, scriptBytes, [Symbol.asyncDispose]: () => kept.disposeAsync() };
 }

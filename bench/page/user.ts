@@ -9,6 +9,8 @@ export interface Watched {
   /** The first picture of each change. */
   readonly frames: readonly Frame[];
   readonly longestTaskMs: number;
+  /** The pipelines that were not compiled ahead. */
+  readonly compiled: readonly string[];
 }
 
 /** A place in the viewport, from 0 to 1. */
@@ -23,18 +25,18 @@ export type User = ReturnType<typeof createUser>;
 export function createUser() {
   let frames: Frame[] = [];
   let longestTaskMs = 0;
+  let compiled: string[] = [];
   const observer = new PerformanceObserver((list) => note(list.getEntries()));
-  observer.observe({ entryTypes: ['longtask', 'measure'] });
-  let onFrame: (() => void) | undefined;
+  observer.observe({ entryTypes: ['longtask'] });
   function note(entries: PerformanceEntry[]): void {
-    for (const entry of entries) {
-      if (!(entry instanceof PerformanceMeasure)) longestTaskMs = Math.max(longestTaskMs, entry.duration);
-      else if (entry.name === 'Voxleaf frame' && entry.detail.pass === 0) {
-        frames.push({ ...entry.detail, ms: entry.duration });
-        onFrame?.();
-      }
-    }
+    longestTaskMs = Math.max(longestTaskMs, ...entries.map(({ duration }) => duration));
   }
+  let onFrame: (() => void) | undefined;
+  new BroadcastChannel('benchmark').onmessage = ({ data }) => {
+    if (!data.frame) return void compiled.push(data.compiled);
+    frames.push(data.frame);
+    onFrame?.();
+  };
 
   const find = <Found extends Element>(selector: string) => document.querySelector(selector) as Found;
   const nextTask = () => new Promise((resolve) => setTimeout(resolve));
@@ -74,8 +76,8 @@ export function createUser() {
 
     look(): Watched {
       note(observer.takeRecords());
-      const watched = { frames, longestTaskMs };
-      [frames, longestTaskMs] = [[], 0];
+      const watched = { frames, longestTaskMs, compiled };
+      [frames, longestTaskMs, compiled] = [[], 0, []];
       return watched;
     },
 
@@ -85,6 +87,8 @@ export function createUser() {
       await nextTask();
       return (await settled()) - timeStamp;
     },
+
+    click: (control: HTMLElement) => timed(() => control.click()),
 
     async slide(label: string, values: readonly number[]): Promise<number[]> {
       const slider = find<HTMLInputElement>(`input[aria-label="${label} slider"]`);

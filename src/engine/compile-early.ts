@@ -39,6 +39,11 @@ function channelKernels(channels: ReturnType<OutputDefinition['channels']>): Ker
   return kernels.flatMap(([isUsed, kernel]) => (isUsed ? [kernel] : []));
 }
 
+/** What a first build of integer points needs, with these channels. */
+export function pointBuildKernels(channels: ReturnType<OutputDefinition['channels']>): KernelName[] {
+  return [...pointKernels('i32'), ...BUILDER, ...channelKernels(channels)];
+}
+
 /**
  * The kernels that a first export of such sources would wait for, to compile while they are read. Points are taken to
  * be integers, as those of LAS are. A mesh's kernels depend on its content, and its build starts them itself.
@@ -49,11 +54,9 @@ export async function firstKernels(recipe: Recipe, kinds: readonly SourceKind[])
   const output = OUTPUTS[recipe.export.format];
   const choosesSize = recipe.grids.some(({ resolution }) => resolution.kind === 'auto');
   return [
-    ...pointKernels('i32'),
     ...(choosesSize ? [[sample, 'samplePoints', { FORMAT }] as const] : []),
-    ...BUILDER,
+    ...pointBuildKernels(output.channels(recipe.export, { isPainted: false })),
     ...ofGrids,
-    ...channelKernels(output.channels(recipe.export, { isPainted: false })),
     ...((await output.kernels?.()) ?? []),
   ];
 }

@@ -2,7 +2,7 @@ import { InputError } from '../base/errors';
 import type { Input } from '../formats/bytes/sources';
 import type { FileGrid, OpenedInput } from '../formats/definition';
 import { nvdbFormat } from '../formats/nvdb/definition';
-import { type NvdbFile, openNvdb } from '../formats/nvdb/open';
+import type { NvdbFile } from '../formats/nvdb/open';
 import type { ReadOptions } from '../model/points';
 import { openInput } from './open';
 
@@ -28,5 +28,5 @@ async function listGrids(opened: OpenedInput, options?: ReadOptions): Promise<Fi
 export async function openNvdbFile(input: Input): Promise<NvdbFile> {
   const { format, bytes, name } = await openInput(input);
   if (format !== nvdbFormat) throw new InputError(`${name}: is not a .nvdb file`);
-  return openNvdb(bytes, name);
+  return (await import('../formats/nvdb/open')).openNvdb(bytes, name);
 }

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import type { ByteSource } from '../base/bytes';
 import { InputError } from '../base/errors';
 import { quote, withFileName } from '../base/naming';
@@ -41,12 +42,18 @@ export interface Imported {
 }
 
 /** Opening a gzipped file or a `.vdb` reads all of it, so the first evaluation takes over what importing opened. */
-const justImported = new WeakMap<Source, { readonly input: Input; readonly opened: OpenedInput }>();
+const justImported = new WeakMap<
+  object,
+  { readonly source: Source; readonly input: Input; readonly opened: OpenedInput }
+>();
+
+/** A source may come back as a clone, from another thread. A path cannot be held weakly. */
+const keyOf = (source: Source, input: Input) => (typeof input === 'string' ? source : input);
 
 export async function openSource(source: Source, input: Input, options: ReadOptions): Promise<OpenedInput> {
-  const known = justImported.get(source);
-  justImported.delete(source);
-  if (known?.input === input) return known.opened;
+  const known = justImported.get(keyOf(source, input));
+  justImported.delete(keyOf(source, input));
+  if (known?.input === input && dequal(known.source, source)) return known.opened;
   const columns = source.kind === 'file' ? source.columns : undefined;
   // Importing settles any doubt. A project that names no columns was made with the likeliest reading.
   return openInput(input, { ...options, columns, askColumns: (_, table) => table.columns });
@@ -99,7 +106,7 @@ export async function importFiles(
     const own = await companions.of(opened, { ...reading, siblings: inputs });
     if (own.length > 0) sources[index] = { ...source, companions: own };
     if (opened.columns) sources[index] = { ...sources[index], columns: opened.columns };
-    justImported.set(sources[index], { input, opened });
+    justImported.set(keyOf(sources[index], input), { source: sources[index], input, opened });
     kinds.set(id, holdsGrids(opened) ? 'grids' : opened.hasFaces ? 'mesh' : 'points');
     if (prefetches && opened.points && !opened.hasFaces) {
       clouds.push(opened.points);

@@ -1,6 +1,6 @@
 // What the editor may know of the layers below the engine: plain data, and functions of it that need no GPU.
 export type { Input } from '../formats/bytes/sources';
-export { containerSize } from '../formats/nvdb/container';
+export { containerSize } from '../formats/nvdb/container-size';
 export { gridLayout, type GridLayout, nodeLayout, SECTION_NAMES } from '../formats/nvdb/layout';
 export { ALIGNMENT, FILE_HEADER, LEAF_VOXELS } from '../formats/nvdb/structs';
 export type { GridValidation } from '../formats/nvdb/validate';

@@ -16,6 +16,9 @@ const UNIFORM_RESERVE = 2 ** 16;
  */
 const STEPS_PER_SUBMISSION = 2 ** 26;
 
+/** Streams may share kernels, which find their bind groups by these ids. */
+let nextId = 0;
+
 interface Dispatch {
   readonly kernel: Kernel;
   readonly group: GPUBindGroup;
@@ -33,6 +36,8 @@ export class CommandStream implements Disposable {
   /** When set, each dispatch gets a pass of its own with these timestamps. */
   timestamps: ((label: string) => GPUComputePassTimestampWrites) | undefined;
   stepsPerSubmission = STEPS_PER_SUBMISSION;
+  /** Of all dispatches so far. */
+  allSteps = 0;
   private steps = 0;
   private encoder: GPUCommandEncoder | undefined;
   /** Held back until a transfer or a submission, so that clearing a new buffer does not split their pass. */
@@ -41,7 +46,6 @@ export class CommandStream implements Disposable {
   private readonly uniformWords = wordViews(new ArrayBuffer(UNIFORM_BYTES));
   private uniformBytes = SLOT_BYTES;
   private readonly ids = new WeakMap<object, number>();
-  private nextId = 0;
 
   constructor(
     private readonly device: GPUDevice,
@@ -54,9 +58,14 @@ export class CommandStream implements Disposable {
     });
   }
 
+  /** A power of two fills whole rows of workgroups, so no slice of a dispatch runs on into the next. */
+  groupsPerSubmission(stepsEach: number): number {
+    return 2 ** Math.max(0, Math.floor(Math.log2(this.stepsPerSubmission / stepsEach)));
+  }
+
   idOf(resource: object): number {
     let id = this.ids.get(resource);
-    if (id === undefined) this.ids.set(resource, (id = this.nextId++));
+    if (id === undefined) this.ids.set(resource, (id = nextId++));
     return id;
   }
 
@@ -108,6 +117,7 @@ export class CommandStream implements Disposable {
     const isFull = this.uniformBytes > UNIFORM_BYTES - UNIFORM_RESERVE;
     if (isFull || this.steps + steps > this.stepsPerSubmission) this.submit();
     this.steps += steps;
+    this.allSteps += steps;
     const offsets: number[] = [];
     const ids: number[] = [];
     for (const { name, struct, part } of kernel.slots) {

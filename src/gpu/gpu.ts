@@ -34,6 +34,9 @@ export interface BufferRange {
  */
 export type Work = number | { readonly count: number; readonly steps: number; readonly total?: number };
 
+/** Leaves out the workgroups before `first`. */
+type LaterGroups = Exclude<Work, number> & { readonly first: number };
+
 /** Sixteen sizes to each doubling, so that a slider's slightly different requests find pooled buffers. */
 function sizeClass(size: number): number {
   return alignUp(Math.max(size, 256), Math.max(256, 1 << Math.max(0, 27 - Math.clz32(size))));
@@ -51,7 +54,6 @@ export class Gpu implements Disposable {
   readonly commands: CommandStream;
   /** Set while a drag is being built. See `AllocationHints`. */
   isPassing = false;
-  private readonly kernels: KernelCache;
   /** Made with the first array that spans buffers. Until then, no dispatch need look for one. */
   private spanning: SpanningShaders | undefined;
   private readonly faults: Faults;
@@ -67,9 +69,9 @@ export class Gpu implements Disposable {
   constructor(
     readonly device: GPUDevice,
     private readonly allocator: BudgetAllocator,
+    readonly kernels = new KernelCache(device),
   ) {
     this.partBytes = this.maxBufferBytes = largestBinding(device);
-    this.kernels = new KernelCache(device);
     this.uploads = new StagingPool(device, 'upload');
     this.readbacks = new StagingPool(device, 'readback');
     this.faults = new Faults(device, () => {
@@ -178,7 +180,7 @@ export class Gpu implements Disposable {
   run<Kernels extends KernelTable, Entry extends keyof Kernels & string>(
     shader: Shader<Kernels>,
     entry: Entry,
-    groups: Work | readonly [number, number],
+    groups: Work | LaterGroups | readonly [number, number],
     resources: NoInfer<Bound<Kernels[Entry]>>,
     constants: Constants = {},
   ): void {
@@ -188,10 +190,8 @@ export class Gpu implements Disposable {
     const kernel = this.kernels.get(this.spanning?.suiting(shader, entry, bound) ?? shader, entry, constants);
     if (isArea) return this.commands.dispatch(kernel, bound, groups[0], groups[1], 0, 0);
     const { count, steps, total = Infinity } = typeof groups === 'number' ? { count: groups, steps: GROUP } : groups;
-    const budget = this.commands.stepsPerSubmission;
-    // A power of two fills whole rows, so no slice runs on into the next.
-    const perSlice = total <= budget ? count : 2 ** Math.max(0, Math.floor(Math.log2(budget / steps)));
-    for (let first = 0; first < count; first += perSlice) {
+    const perSlice = total <= this.commands.stepsPerSubmission ? count : this.commands.groupsPerSubmission(steps);
+    for (let first = (groups as LaterGroups).first ?? 0; first < count; first += perSlice) {
       const size = Math.min(perSlice, count - first);
       const rows = Math.ceil(size / GROUPS_PER_ROW);
       this.commands.dispatch(kernel, bound, Math.min(size, GROUPS_PER_ROW), rows, Math.min(size * steps, total), first);

@@ -49,6 +49,7 @@ export class Kernel {
   readonly slots: readonly Slot[];
   private readonly descriptor: GPUComputePipelineDescriptor;
   private compiled: GPUComputePipeline | undefined;
+  private compiling: Promise<GPUComputePipeline> | undefined;
   private readonly layout: GPUBindGroupLayout;
   private readonly bindGroups = new Map<number, { ids: readonly number[]; group: GPUBindGroup }>();
 
@@ -80,8 +81,13 @@ export class Kernel {
     return (this.compiled ??= this.device.createComputePipeline(this.descriptor));
   }
 
+  get isCompiled(): boolean {
+    return this.compiled !== undefined;
+  }
+
   async compileAhead(): Promise<void> {
-    const pipeline = this.compiled ?? (await this.device.createComputePipelineAsync(this.descriptor));
+    const pipeline =
+      this.compiled ?? (await (this.compiling ??= this.device.createComputePipelineAsync(this.descriptor)));
     this.compiled ??= pipeline;
   }
 

@@ -1,6 +1,6 @@
-import type { Shot } from './frame';
+import type { Lens } from './lens';
 import { THEMES } from './palette';
-import type { Legend } from './types';
+import type { Legend, ViewOptions } from './types';
 
 /** In CSS pixels. */
 const MARGIN = 12;
@@ -50,16 +50,24 @@ function drawLegend(pen: Pen, legend: Legend, { gizmo: ink, skyEdge }: (typeof T
   return height;
 }
 
+interface Notes {
+  readonly lens: Lens;
+  readonly theme: ViewOptions['theme'];
+  readonly legends: readonly Legend[];
+  readonly unit: string;
+  readonly fontFamily: string;
+}
+
 /** A copy of the picture, with the scale bar and the legends in its lower left corner. */
-export function annotated(canvas: HTMLCanvasElement, shot: Shot, legends: readonly Legend[], unit: string) {
-  const { lens, options } = shot;
-  const copy = new OffscreenCanvas(canvas.width, canvas.height);
+export function annotated(picture: ImageBitmap, notes: Notes) {
+  const { lens, legends, unit, fontFamily } = notes;
+  const copy = new OffscreenCanvas(picture.width, picture.height);
   const pen = copy.getContext('2d') as Pen;
-  const theme = THEMES[options.theme];
-  pen.drawImage(canvas, 0, 0);
-  pen.scale(canvas.width / lens.width, canvas.height / lens.height);
+  const theme = THEMES[notes.theme];
+  pen.drawImage(picture, 0, 0);
+  pen.scale(picture.width / lens.width, picture.height / lens.height);
   pen.translate(MARGIN, lens.height - MARGIN);
-  pen.font = `11px ${getComputedStyle(canvas).fontFamily}`;
+  pen.font = `11px ${fontFamily}`;
   pen.textBaseline = 'middle';
 
   const { length, pixels } = lens.info.scaleBar;

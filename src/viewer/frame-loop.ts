@@ -5,6 +5,7 @@ import { ComparableScenes } from './comparison';
 import type { Quality, Shot } from './frame';
 import type { Lens } from './lens';
 import type { Pacer } from './pacer';
+import type { Goal } from './painter';
 import { type Picture, Renderer } from './renderer';
 import { Surveys } from './surveys';
 import type { FrameStats, Legend } from './types';
@@ -33,6 +34,7 @@ export class FrameLoop implements Disposable {
   private readonly waiting = { settled: [] as (() => void)[], refined: [] as (() => void)[] };
   private state: 'idle' | 'drawing' | 'refining' | 'disposed' = 'idle';
   private isPaused = false;
+  private held: Promise<unknown> | undefined;
   private wake: (() => void) | undefined;
 
   constructor(
@@ -61,7 +63,13 @@ export class FrameLoop implements Disposable {
     this.wake?.();
   }
 
-  until(goal: 'settled' | 'refined'): Promise<void> {
+  /** Draws afresh, but not before then. */
+  holdUntil(ready: Promise<unknown>): void {
+    this.held = Promise.allSettled([this.held, ready]);
+    this.invalidate('picture');
+  }
+
+  until(goal: Goal): Promise<void> {
     const isPending = this.state === 'drawing' || (this.state === 'refining' && goal === 'refined');
     return isPending ? new Promise((resolve) => this.waiting[goal].push(resolve)) : Promise.resolve();
   }
@@ -84,7 +92,7 @@ export class FrameLoop implements Disposable {
     return this.state === 'disposed';
   }
 
-  private release(...goals: ('settled' | 'refined')[]): void {
+  private release(...goals: Goal[]): void {
     for (const goal of goals) for (const resolve of this.waiting[goal].splice(0)) resolve();
   }
 
@@ -105,6 +113,10 @@ export class FrameLoop implements Disposable {
   private async drawLatest(): Promise<void> {
     // Behind the engine's queued work a frame would be stale when it ran, and its time would not be its own.
     if (!this.gpu.isIdle) await this.finished();
+    for (let held; (held = this.held);) {
+      this.held = undefined;
+      await held;
+    }
     if (this.isDisposed()) return;
     this.stale.picture = false;
     const { width, height, ...latest } = this.host.current();

@@ -64,6 +64,12 @@ export class Gizmos implements Disposable {
   private readonly segment = this.own(new LineSegmentsGeometry().setPositions([-0.5, -0.5, -0.5, 0.5, 0.5, 0.5]));
   private readonly parts: Record<Kind, Part[]> = { edges: [], segment: [], dot: [], sphere: [], cube: [] };
 
+  static ofEachKind(): Gizmos {
+    const gizmos = new Gizmos();
+    for (const kind of Object.keys(gizmos.parts) as Kind[]) gizmos.add(kind);
+    return gizmos;
+  }
+
   update({ scene, options, lens }: Shot): void {
     for (const child of this.group.children) child.visible = false;
     const { crop, section, brush, measure, markedVoxel, theme } = options;

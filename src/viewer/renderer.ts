@@ -4,6 +4,7 @@ import publish from '../../shaders/viewer/publish.wgsl';
 import { dispose } from '../base/disposable';
 import type { OwnedBuffer } from '../gpu/buffer';
 import type { Gpu } from '../gpu/gpu';
+import type { KernelName } from '../gpu/kernel';
 import type { Coloring } from './coloring';
 import type { Frame } from './frame';
 import { gridPasses } from './grid-passes';
@@ -16,6 +17,14 @@ const PIXEL_BYTES = begin.structs.Pixel.size;
 const MAX_PIXELS = 2560 * 1600;
 /** Points show through about this many voxels. */
 const POINT_FADING = 8;
+
+/** What every picture needs. */
+export const FRAME_KERNELS: readonly KernelName[] = [
+  [begin, 'begin', {}],
+  [light, 'survey', {}],
+  [light, 'shade', {}],
+  [publish, 'publish', {}],
+];
 
 /** A finished frame: premultiplied sRGB colour, and depth in view space. */
 export interface Picture {

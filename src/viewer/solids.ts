@@ -25,8 +25,12 @@ const KEEP = {
 /** Under added and removed voxels, and under points, which would otherwise have much the same colours. */
 const DIMMING = 0.85;
 
-/** The slowest to compile of those that a first picture needs. */
-export const MARCHING_KERNELS = ['march', 'castShadows'].map((entry): KernelName => [surface, entry, KEEP.all]);
+/** What a first picture of voxels needs. */
+export const SOLID_KERNELS: readonly KernelName[] = [
+  [surface, 'march', KEEP.all],
+  [surface, 'castShadows', KEEP.all],
+  [paint, 'paint', {}],
+];
 
 /** A layer of a grid, drawn opaque. */
 export interface Solid {

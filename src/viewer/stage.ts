@@ -13,11 +13,13 @@ import {
 import { dispose } from '../base/disposable';
 import { Backdrop } from './backdrop';
 import type { Shot } from './frame';
-import { Gizmos } from './gizmos';
+import type { Gizmos } from './gizmos';
 import { FAR, HALF_HEIGHT, type Lens, NEAR } from './lens';
 import type { Picture } from './renderer';
 
-async function createRenderer(canvas: HTMLCanvasElement, device: GPUDevice, antialias: boolean): Promise<Renderer> {
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+
+async function createRenderer(canvas: Canvas, device: GPUDevice, antialias: boolean): Promise<Renderer> {
   const parameters = { canvas, device, antialias, alpha: false };
   // `WebGPURenderer` would add a WebGL fallback, which could not show the engine's textures, and lights.
   const renderer = new Renderer(new WebGPUBackend(parameters), parameters);
@@ -34,7 +36,8 @@ async function createRenderer(canvas: HTMLCanvasElement, device: GPUDevice, anti
 /** The three.js side: puts a picture and the gizmos on the canvas, on the engine's device. */
 export class Stage implements Disposable {
   private readonly scene = new Scene();
-  private readonly gizmos = new Gizmos();
+  private gizmos: Gizmos | undefined;
+  private samples: Gizmos | undefined;
   private readonly perspective = new PerspectiveCamera((Math.atan(HALF_HEIGHT) * 360) / Math.PI, 1, NEAR, FAR);
   private readonly orthographic = new OrthographicCamera(-1, 1, HALF_HEIGHT, -HALF_HEIGHT, -FAR, FAR);
   private readonly plane = new PlaneGeometry(2, 2);
@@ -42,13 +45,29 @@ export class Stage implements Disposable {
   private size = '';
 
   /** Multisampling costs more than marching the picture does, and only gizmos gain from it. */
-  private constructor(private readonly renderers: { readonly plain: Renderer; readonly withGizmos: Renderer }) {
-    this.scene.add(this.gizmos.group);
-  }
+  private constructor(private readonly renderers: { readonly plain: Renderer; readonly withGizmos: Renderer }) {}
 
-  static async create(canvas: HTMLCanvasElement, device: GPUDevice, antialias: boolean): Promise<Stage> {
+  static async create(canvas: Canvas, device: GPUDevice, antialias: boolean): Promise<Stage> {
     const plain = await createRenderer(canvas, device, false);
     return new Stage({ plain, withGizmos: await createRenderer(canvas, device, antialias) });
+  }
+
+  get hasGizmos(): boolean {
+    return this.gizmos !== undefined;
+  }
+
+  /** A first picture has none, and need not wait for their code. */
+  async loadGizmos(): Promise<void> {
+    const { Gizmos } = await import('./gizmos');
+    this.scene.add((this.gizmos ??= new Gizmos()).group);
+  }
+
+  /** three.js keeps a pipeline only while something uses it, so one gizmo of each kind stays, out of the scene. */
+  async compileGizmos(): Promise<void> {
+    const [{ Gizmos }] = await Promise.all([import('./gizmos'), this.loadGizmos()]);
+    const { withGizmos } = this.renderers;
+    await withGizmos.compileAsync(this.scene, this.perspective);
+    await withGizmos.compileAsync((this.samples ??= Gizmos.ofEachKind()).group, this.perspective, this.scene);
   }
 
   show(picture: Picture, shot: Shot, pixelRatio: number): void {
@@ -63,13 +82,13 @@ export class Stage implements Disposable {
     }
     const camera = this.cameraFor(lens);
     (this.backdrop ??= this.addBackdrop(picture)).update(picture, camera, 1);
-    this.gizmos.update(shot);
-    const hasGizmos = this.gizmos.group.children.some(({ visible }) => visible);
-    this.renderers[hasGizmos ? 'withGizmos' : 'plain'].render(this.scene, camera);
+    this.gizmos?.update(shot);
+    const showsGizmos = this.gizmos?.group.children.some(({ visible }) => visible);
+    this.renderers[showsGizmos ? 'withGizmos' : 'plain'].render(this.scene, camera);
   }
 
   [Symbol.dispose](): void {
-    [this.backdrop, this.gizmos].forEach(dispose);
+    [this.backdrop, this.gizmos, this.samples].forEach(dispose);
     this.plane.dispose();
     for (const renderer of Object.values(this.renderers)) void renderer.dispose();
   }

@@ -1,24 +1,12 @@
 import { dequal } from 'dequal/lite';
 import { createNanoEvents } from 'nanoevents';
 import { dispose } from '../base/disposable';
-import { InputError } from '../base/errors';
 import type { Box, Vec3 } from '../base/vec3';
-import { isSoftware } from '../gpu/device';
-import type { Gpu } from '../gpu/gpu';
-import { PointCloud } from '../ops/points/cloud';
-import { Grid } from '../tree/grid';
 import { Controls } from './controls';
 import { grabCropHandle } from './crop-handles';
-import type { Shot } from './frame';
-import { FrameLoop } from './frame-loop';
 import { Lens } from './lens';
 import { AXIS_VIEWS, framing, HOME } from './moves';
-import { Pacer } from './pacer';
-import { pickVoxel } from './pick';
-import { pictureScale } from './renderer';
-import { HeldScene } from './scene';
-import { MARCHING_KERNELS } from './solids';
-import type { Stage } from './stage';
+import type { Painter } from './painter';
 import {
   type AxisView,
   type CameraState,
@@ -28,62 +16,51 @@ import {
   type Pick,
   type PointerTool,
   type Ray,
-  type Scene,
   type ScreenPoint,
   type ViewInfo,
   type ViewOptions,
   type ViewportEvents,
 } from './types';
 
-/** Changing these redraws the gizmos without marching the picture again. */
-const GIZMO_OPTIONS: readonly (keyof ViewOptions)[] = ['brush', 'measure', 'markedVoxel'];
-
 export interface ViewportInit {
   readonly camera?: CameraState;
   readonly options?: OptionChanges;
 }
 
-export interface PickOptions {
-  /** Looks in this grid alone, such as the one from before a stroke began, instead of the scene. */
-  readonly grid?: Grid;
-  /** How many CSS pixels away the nearest voxel may be, if none is right under the point. */
-  readonly reach?: number;
-}
-
-/** Grids and points on a canvas. It draws only when something has changed. */
-export class Viewport implements Disposable {
+/**
+ * The side of a picture that faces the user: its camera, options and controls. It holds nothing on the GPU, and tells a
+ * painter, which it takes over, how to look at the scene.
+ */
+export class Viewport<Paints extends Painter = Painter> implements Disposable {
   private readonly events =
     createNanoEvents<{ [Name in keyof ViewportEvents]: (value: ViewportEvents[Name]) => void }>();
-  private readonly loop: FrameLoop;
   private readonly controls: Controls;
   private readonly resizing = new ResizeObserver(() => this.resize());
-  private shot: Shot;
+  private lens: Lens;
+  private chosen = DEFAULT_OPTIONS;
   private tool: PointerTool | null = null;
   private isFramed: boolean;
+  private sceneBounds: Box | null = null;
   private shownLegends: readonly Legend[] = [];
 
-  private constructor(
+  /** The canvas takes its size from CSS. To move to a new device, pass the old viewport's `camera` and `options`. */
+  constructor(
     private readonly canvas: HTMLCanvasElement,
-    private readonly gpu: Gpu,
-    private readonly stage: Stage,
-    private readonly pacer: Pacer,
+    protected readonly painter: Paints,
     { camera, options = {} }: ViewportInit,
   ) {
-    const lens = new Lens(camera ?? HOME, DEFAULT_OPTIONS, 1, 1);
-    this.shot = { scene: new HeldScene({}), options: DEFAULT_OPTIONS, lens };
+    this.lens = new Lens(camera ?? HOME, DEFAULT_OPTIONS, 1, 1);
     this.isFramed = camera !== undefined;
-    this.loop = new FrameLoop(gpu, pacer, {
-      current: () => ({ ...this.shot, ...this.resolution }),
-      present: (picture, lens) => stage.show(picture, { ...this.shot, lens }, this.pixelRatio),
-      failed: (error) => this.events.emit('error', error),
-      drawn: (stats, legends) => {
-        if (!dequal(legends, this.shownLegends)) this.events.emit('legend', (this.shownLegends = legends));
-        this.events.emit('frame', stats);
-      },
+    painter.events.on('bounds', (bounds) => {
+      this.sceneBounds = bounds;
+      if (!this.isFramed) this.frame();
     });
+    painter.events.on('legend', (legends) => this.events.emit('legend', (this.shownLegends = legends)));
+    painter.events.on('frame', (stats) => this.events.emit('frame', stats));
+    painter.events.on('error', (error) => this.events.emit('error', error));
     const cropTool = this.cropTool();
     this.controls = new Controls(canvas, {
-      lens: () => this.shot.lens,
+      lens: () => this.lens,
       bounds: () => this.bounds,
       tools: () => (this.tool ? [cropTool, this.tool] : [cropTool]),
       hasTool: () => this.tool !== null,
@@ -97,32 +74,25 @@ export class Viewport implements Disposable {
     });
     this.setOptions(options);
     this.resize();
+    this.repaint();
     this.resizing.observe(canvas);
   }
 
-  /** The canvas takes its size from CSS. To move to a new device, pass the old viewport's `camera` and `options`. */
-  static async create(canvas: HTMLCanvasElement, gpu: Gpu, init: ViewportInit = {}): Promise<Viewport> {
-    const pacer = new Pacer(isSoftware(gpu.device));
-    if (!pacer.isSoftware) void gpu.compileAhead(MARCHING_KERNELS);
-    const { Stage } = await import('./stage');
-    return new Viewport(canvas, gpu, await Stage.create(canvas, gpu.device, !pacer.isSoftware), pacer, init);
-  }
-
   get camera(): CameraState {
-    return this.shot.lens.camera;
+    return this.lens.camera;
   }
 
   get options(): ViewOptions {
-    return this.shot.options;
+    return this.chosen;
   }
 
   /** Of the scene, in world units. */
   get bounds(): Box | null {
-    return this.shot.scene.bounds;
+    return this.sceneBounds;
   }
 
   get view(): ViewInfo {
-    return this.shot.lens.info;
+    return this.lens.info;
   }
 
   /** Of the picture on the canvas. */
@@ -135,44 +105,24 @@ export class Viewport implements Disposable {
     return this.events.on(name, listener as never);
   }
 
-  /** Takes handles of its own. The first scene that has anything in it is framed. */
-  setScene(scene: Scene): void {
-    const old = this.shot.scene;
-    if (old.shows(scene)) return;
-    this.shot = { ...this.shot, scene: new HeldScene(scene) };
-    dispose(old);
-    this.loop.invalidate('picture');
-    if (!this.isFramed) this.frame();
-  }
-
-  /** Shows these in place of all before them. A pick names a grid by its place among the grids: `'0'`, `'1'` and so on. */
-  show(...subjects: (Grid | PointCloud)[]): void {
-    const grids = subjects.filter((subject) => subject instanceof Grid).map((grid, at) => ({ id: `${at}`, grid }));
-    const clouds = subjects.filter((subject) => subject instanceof PointCloud);
-    if (grids.length + clouds.length < subjects.length) throw new InputError('A viewer shows grids and point clouds.');
-    this.setOptions({ layers: { points: clouds.length > 0 } });
-    this.setScene({ grids, clouds });
-  }
-
   setOptions(changes: OptionChanges): void {
     const old = this.options;
     const options = { ...old, ...changes, layers: { ...old.layers, ...changes.layers } };
-    const changed = (Object.keys(old) as (keyof ViewOptions)[]).filter((name) => !dequal(old[name], options[name]));
-    if (changed.length === 0) return;
-    this.shot = { ...this.shot, options };
-    this.loop.invalidate(changed.every((name) => GIZMO_OPTIONS.includes(name)) ? 'gizmos' : 'picture');
-    if (changed.includes('up') || changed.includes('orthographic')) this.resize();
+    if (dequal(old, options)) return;
+    this.chosen = options;
+    if (options.up === old.up && options.orthographic === old.orthographic) this.repaint();
+    else this.setLens(new Lens(this.camera, options, this.lens.width, this.lens.height));
   }
 
   setCamera(change: Partial<CameraState>): void {
-    const lens = this.shot.lens.with(change);
+    const lens = this.lens.with(change);
     if (!dequal(lens.camera, this.camera)) this.setLens(lens);
   }
 
   frame(box: Box | null = this.bounds): void {
     if (!box) return;
     this.isFramed = true;
-    this.setCamera(framing(this.shot.lens, box));
+    this.setCamera(framing(this.lens, box));
   }
 
   look(view: AxisView): void {
@@ -184,59 +134,55 @@ export class Viewport implements Disposable {
     this.tool = tool;
   }
 
-  /** Leaves the GPU to a build, each of whose round trips would otherwise wait behind a frame. */
-  pauseRefining(isPaused: boolean): void {
-    this.loop.pauseRefining(isPaused);
-  }
-
   /** Resolves once the canvas shows the latest state, on a slow GPU perhaps at a lower resolution. */
   settled(): Promise<void> {
-    return this.loop.until('settled');
+    return this.painter.until('settled');
   }
 
   /** Resolves once the picture is as good as it will get. */
   refined(): Promise<void> {
-    return this.loop.until('refined');
+    return this.painter.until('refined');
   }
 
   /** The voxel under a point. */
-  async pick(point: ScreenPoint, { grid, reach }: PickOptions = {}): Promise<Pick | null> {
-    using scene = new HeldScene({ grids: grid ? [{ id: '', grid }] : this.shot.scene.grids });
-    return await pickVoxel(this.gpu, { ...this.shot, scene }, point, reach);
+  pick({ x, y }: ScreenPoint, options?: Parameters<Paints['pick']>[1]): Promise<Pick | null> {
+    return this.painter.pick({ x, y }, options);
   }
 
   ray(point: ScreenPoint): Ray {
-    return this.shot.lens.ray(point);
+    return this.lens.ray(point);
   }
 
   /** Null behind the camera. */
   project(world: Vec3): ScreenPoint | null {
-    return this.shot.lens.project(world);
+    return this.lens.project(world);
   }
 
   /** Column-major and float64, from the world to WebGPU's clip space. */
   viewProjection(): number[] {
-    return this.shot.lens.viewProjection();
+    return this.lens.viewProjection();
   }
 
   /** The refined picture as a PNG, with its legends and its scale, whose lengths are in `unit`. */
   async screenshot({ unit = '' } = {}): Promise<Blob> {
     const [{ annotated }] = await Promise.all([import('./annotate'), this.refined()]);
-    // A WebGPU canvas can be read only in the task that drew it.
-    this.loop.present();
-    return annotated(this.canvas, this.shot, this.legends, unit).convertToBlob();
+    const picture = await this.painter.snapshot();
+    const { fontFamily } = getComputedStyle(this.canvas);
+    const notes = { lens: this.lens, theme: this.options.theme, legends: this.legends, unit, fontFamily };
+    const copy = annotated(picture, notes);
+    picture.close();
+    return copy.convertToBlob();
   }
 
   /** The middle of the picture as it now is, as the data URL of a small JPEG. */
   async thumbnail({ width, height }: { readonly width: number; readonly height: number }): Promise<string> {
-    this.loop.present();
-    const { canvas } = this;
-    const scale = Math.max(width / canvas.width, height / canvas.height);
-    const [wide, high] = [canvas.width * scale, canvas.height * scale];
+    const { lens } = this;
+    const scale = Math.max(width / lens.width, height / lens.height);
+    const [wide, high] = [lens.width * scale, lens.height * scale];
     const small = Object.assign(document.createElement('canvas'), { width, height });
     // Scaling a bitmap leaves the page's thread free while the GPU finishes.
     const options = { resizeWidth: Math.ceil(wide), resizeHeight: Math.ceil(high), resizeQuality: 'medium' } as const;
-    const bitmap = await createImageBitmap(canvas, options);
+    const bitmap = await this.painter.snapshot(options);
     small.getContext('2d', { willReadFrequently: true })?.drawImage(bitmap, (width - wide) / 2, (height - high) / 2);
     bitmap.close();
     return small.toDataURL('image/jpeg');
@@ -244,32 +190,27 @@ export class Viewport implements Disposable {
 
   [Symbol.dispose](): void {
     this.resizing.disconnect();
-    [this.controls, this.loop, this.stage, this.shot.scene].forEach(dispose);
-    this.shot = { ...this.shot, scene: new HeldScene({}) };
-  }
-
-  private get pixelRatio(): number {
-    const { width, height } = this.shot.lens;
-    return Math.min(devicePixelRatio, this.pacer.isSoftware ? 1 : 2, pictureScale(this.gpu, width, height));
-  }
-
-  private get resolution(): { width: number; height: number } {
-    const scale = (length: number) => Math.max(Math.floor(length * this.pixelRatio), 1);
-    return { width: scale(this.shot.lens.width), height: scale(this.shot.lens.height) };
+    [this.controls, this.painter].forEach(dispose);
+    this.sceneBounds = null;
   }
 
   private resize(): void {
-    const { lens, options } = this.shot;
+    const { lens } = this;
     // A hidden canvas has no size, and keeps the one that it had.
     const [width, height] = [this.canvas.clientWidth || lens.width, this.canvas.clientHeight || lens.height];
-    const isSame = width === lens.width && height === lens.height && options === lens.options;
-    if (!isSame) this.setLens(new Lens(lens.camera, options, width, height));
+    if (width !== lens.width || height !== lens.height)
+      this.setLens(new Lens(lens.camera, this.options, width, height));
   }
 
   private setLens(lens: Lens): void {
-    this.shot = { ...this.shot, lens };
-    this.loop.invalidate('picture');
+    this.lens = lens;
+    this.repaint();
     this.events.emit('view', lens.info);
+  }
+
+  private repaint(): void {
+    const { camera, width, height } = this.lens;
+    this.painter.setOutlook({ camera, options: this.options, width, height, pixelRatio: devicePixelRatio });
   }
 
   private cropTool(): PointerTool {
@@ -282,7 +223,7 @@ export class Viewport implements Disposable {
     return {
       down: (pointer) => {
         const box = this.options.crop;
-        const dragTo = box && grabCropHandle(this.shot.lens, box, pointer);
+        const dragTo = box && grabCropHandle(this.lens, box, pointer);
         grab = box && dragTo ? { box, dragTo } : undefined;
         return grab !== undefined;
       },

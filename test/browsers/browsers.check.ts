@@ -6,6 +6,7 @@ import { json } from 'node:stream/consumers';
 import sirv from 'sirv';
 import { build } from 'vite';
 import { beforeAll, expect, test } from 'vitest';
+import { engineWorker } from '../../tools/engine-worker-plugin';
 import { wgsl } from '../../tools/wgsl-plugin';
 import { builds } from './builds';
 import { launch } from './launch';
@@ -55,7 +56,7 @@ beforeAll(async () => {
     configFile: false,
     root: import.meta.dirname,
     logLevel: 'error',
-    plugins: [shaderList, wgsl()],
+    plugins: [shaderList, wgsl(), engineWorker()],
     oxc: { target: 'es2022' },
     worker: { format: 'es' },
     build: { outDir, emptyOutDir: true, target: 'es2022', minify: false },
@@ -74,6 +75,11 @@ test.each(Object.keys(builds))('Firefox and Chromium write the same bytes for %s
 
 test('in both browsers, a fault fails its readback however often it has come before', () => {
   for (const { afterFaults } of [firefox, chromium]) expect(afterFaults).toEqual(['WebGPU refused a command']);
+});
+
+test("Firefox builds, exports and draws in the editor's worker", () => {
+  expect(chromium.worker.voxels).toBe(100);
+  expect(firefox.worker).toEqual({ ...chromium.worker, isRed: true, picked: 0 });
 });
 
 test('each build gives a file of its own', () => {

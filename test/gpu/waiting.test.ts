@@ -1,9 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { createLattice } from '../../src/model/lattice';
 import { pointKernels, voxelize } from '../../src/ops/points/voxelize';
-import { DILATION_KERNELS } from '../../src/tree/sets/stencil';
 import { cloudOf, useGpu } from '../support/gpu';
-import { dilate } from '../support/operations';
 
 const context = useGpu();
 afterEach(() => vi.restoreAllMocks());
@@ -33,17 +31,14 @@ test('work that is recorded during a readback is still waited for', async () => 
   expect(gpu.isIdle).toBe(true);
 });
 
-test('the kernels that are compiled ahead are the ones that points and padding then use', async () => {
+test('the kernels that are compiled ahead are the ones that points then use', async () => {
   const { gpu } = context;
-  await gpu.compileAhead([...pointKernels('f64'), ...DILATION_KERNELS]);
+  await gpu.compileAhead(pointKernels('f64'));
   const compiles = vi.spyOn(Object.getPrototypeOf(gpu.device), 'createComputePipeline');
   using cloud = await cloudOf(gpu, [[20, 20, 20]]);
   using grid = await voxelize(gpu, cloud, createLattice(1));
-  for (const max of [1, 2, 3, 8]) {
-    using padded = await dilate(gpu, grid, { min: 0, max });
-    expect(padded.voxelCount).toBe((max + 1) ** 3);
-  }
+  expect(grid.voxelCount).toBe(1);
   const labels = compiles.mock.calls.map(([{ label }]) => label);
   expect(labels).toContain('measure.measureLowers');
-  expect(labels.filter((label) => /markPoints|markReached|gatherLeaves/.test(label))).toEqual([]);
+  expect(labels.filter((label) => /markPoints/.test(label))).toEqual([]);
 });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { viewOf } from '../../src/base/binary';
 import { getRootKey } from '../../src/formats/nvdb/binary';
-import { containerSize, writeContainer } from '../../src/formats/nvdb/container';
+import { writeContainer } from '../../src/formats/nvdb/container';
+import { containerSize } from '../../src/formats/nvdb/container-size';
 import { describeGrid } from '../../src/formats/nvdb/head';
 import { readGridHeader } from '../../src/formats/nvdb/header';
 import { nodeLayout } from '../../src/formats/nvdb/layout';

@@ -1,13 +1,15 @@
 import { dispose } from '../../base/disposable';
-import { openSession, type SessionView } from '../../viewer/session-view';
 import type { CameraState, OptionChanges, ToolPointer } from '../../viewer/types';
+import type { SessionView } from '../../worker/session-view';
 import { busyDuring } from '../state/busy';
 import { useConnection, useHasChanges } from '../state/connection';
 import { useMemoryBudget } from '../state/memory-budget';
 import { messageOf, reportError, showMessage } from '../state/messages';
 import { activeGridOf, type EditorState, inspect, recipeOf, useEditor } from '../state/store';
+import { PICTURE_ID } from '../state/view-changes';
 import { useTools } from '../tools/store';
 import type { Builder } from './building';
+import { engineWorker } from './engine-worker';
 
 /** A recipe that resets the GPU would otherwise do so for ever. */
 const MAX_LOSSES_A_MINUTE = 3;
@@ -43,31 +45,53 @@ async function inspectAt(viewport: SessionView, pointer: ToolPointer): Promise<v
   inspect(pick && { grid: pick.grid, ijk: pick.ijk });
 }
 
-/** Opens a session that draws on the canvas, and another whenever the GPU is lost or its budget changes. */
+/** A canvas is handed to the worker for good, and in Chromium shows nothing more once the GPU's process has ended. */
+function renewCanvas(frame: HTMLElement): HTMLCanvasElement {
+  const ariaLabel = 'The grid in 3D. Arrow keys orbit, plus and minus zoom, and Enter clicks the middle.';
+  const canvas = Object.assign(document.createElement('canvas'), {
+    id: PICTURE_ID,
+    role: 'img',
+    tabIndex: 0,
+    ariaLabel,
+  });
+  const old = document.getElementById(PICTURE_ID);
+  frame.prepend(canvas);
+  if (old === document.activeElement) canvas.focus();
+  old?.remove();
+  return canvas;
+}
+
+/** Opens a session that draws in the frame, and another whenever the GPU is lost or its budget changes. */
 export class Connector {
   private losses: number[] = [];
   private camera?: CameraState;
+  private changing = Promise.resolve();
 
   constructor(
-    private readonly canvas: HTMLCanvasElement,
+    private readonly frame: HTMLElement,
     private readonly builder: Builder,
   ) {
-    useMemoryBudget.subscribe(() => void busyDuring(this.close().then(() => this.connect())));
+    useMemoryBudget.subscribe(() => void this.connect());
   }
 
   connect(): Promise<void> {
-    return busyDuring(this.open().catch((error: unknown) => useEditor.setState({ gpuFailure: messageOf(error) })));
+    return this.inTurn(() => this.close().then(() => this.open()));
+  }
+
+  /** The worker has one session at a time. */
+  private inTurn(change: () => Promise<void>): Promise<void> {
+    const fail = (error: unknown) => useEditor.setState({ gpuFailure: messageOf(error) });
+    return busyDuring((this.changing = this.changing.then(change).catch(fail)));
   }
 
   private async open(): Promise<void> {
-    const { canvas, builder, camera } = this;
-    const { session, attachView } = await openSession(
-      (state) => builder.follow(state),
-      useMemoryBudget.getState().bytes,
-    );
+    const { builder, camera } = this;
+    const canvas = renewCanvas(this.frame);
+    const worker = await engineWorker;
+    const session = await worker.openSession((state) => builder.follow(state), useMemoryBudget.getState().bytes);
     useConnection.setState({ session });
     builder.build({ again: true });
-    const viewport = await attachView(canvas, {
+    const viewport = await worker.attachView(canvas, {
       camera,
       options: optionsOf(useEditor.getState()),
       onScene(hasChanges) {
@@ -81,15 +105,12 @@ export class Connector {
     useConnection.setState({ viewport });
     builder.frameNewSources();
     holdBusyUntilDrawn();
-    void session.lost.then(async () => {
-      // Closing a session loses its device too.
-      if (useConnection.getState().session === session) await busyDuring(this.recover());
-    });
+    void session.lost.then(() => this.inTurn(() => this.recover()));
   }
 
   private async close(): Promise<void> {
     const { viewport, session } = useConnection.getState();
-    this.camera = viewport?.camera;
+    this.camera = viewport?.camera ?? this.camera;
     useConnection.setState({}, true);
     dispose(viewport);
     await session?.[Symbol.asyncDispose]();
@@ -100,7 +121,7 @@ export class Connector {
     this.losses = [...this.losses.filter((time) => time > performance.now() - 60_000), performance.now()];
     if (this.losses.length <= MAX_LOSSES_A_MINUTE) {
       showMessage({ topic: 'device', kind: 'note', text: 'The GPU was reset. Your work is being rebuilt.' });
-      return this.connect();
+      return this.open();
     }
     const actions = [{ label: 'Try again', run: () => void this.connect() }];
     const text = 'The GPU keeps being reset. Your work is safe. Undo the last change or choose a larger voxel size.';

@@ -2,8 +2,8 @@ import { dequal } from 'dequal/lite';
 import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
 import { removeSource } from '../../engine/changes';
-import { type Imported, importFiles, type ImportOptions } from '../../engine/import';
-import { EMPTY_RECIPE, type FileSource, type Recipe, sampleRecipe } from '../../engine/recipe';
+import { type FileSource, type Recipe, sampleRecipe } from '../../engine/recipe';
+import type { ImportRequest } from '../../worker/engine-worker';
 import { busyDuring } from '../state/busy';
 import { change, changeProject } from '../state/changes';
 import { useConnection } from '../state/connection';
@@ -12,6 +12,7 @@ import { dismiss, showMessage } from '../state/messages';
 import { addFiles, changeView, chooseGrid, inspect, type Intent, recipeOf, useEditor } from '../state/store';
 import { type ColumnAnswers, columnAsker } from '../tables/asking';
 import type { Builder } from './building';
+import { engineWorker } from './engine-worker';
 
 export const OPENING = 'Opening';
 
@@ -45,9 +46,9 @@ function offerKeeping(name: string, earlier: Recipe): void {
 }
 
 /** The volumes of a file that is opened alone stay apart, as they were saved. */
-function importAs(intent: Intent, files: readonly File[], options: ImportOptions): Promise<Imported> {
+async function importAs(intent: Intent, files: readonly File[], options: Omit<ImportRequest, 'separate'>) {
   const isAlone = intent === 'open' && files.length === 1;
-  return importFiles(EMPTY_RECIPE, files, { separate: isAlone ? 'volumes' : intent === 'separate', ...options });
+  return (await engineWorker).importFiles(files, { separate: isAlone ? 'volumes' : intent === 'separate', ...options });
 }
 
 /** Brings files into the project. */

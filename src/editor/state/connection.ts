@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { InputError } from '../../base/errors';
 import type { Session } from '../../engine/session/session';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 
 interface Connection {
   readonly session?: Session;

@@ -1,6 +1,6 @@
 import type { Axis } from '../../base/vec3';
 import type { AxisView, Layers } from '../../viewer/types';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import { busyDuring } from './busy';
 import { useConnection } from './connection';
 import { changeView, useEditor } from './store';

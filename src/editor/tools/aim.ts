@@ -3,7 +3,7 @@ import type { HalfSpace } from '../../engine/plain';
 import type { GridSummary } from '../../engine/session/summary';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, unit } from '../../viewer/vectors';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import { activeSummaryOf, chooseGrid, useEditor } from '../state/store';
 import { centreOfVoxel, type Space, voxelWidths } from './space';
 

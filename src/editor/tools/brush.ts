@@ -4,7 +4,7 @@ import { placedBy, scaleOf } from '../../model/placement';
 import { brushCorner, brushWidth, frameOf, type Smoothing, type Stroke } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import type { BrushPreview, ScreenPoint } from '../../viewer/types';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import { activeGridOf, activeSummaryOf, chooseGrid, summaryOf, useEditor } from '../state/store';
 import { chooseShownGrid, shownGrid, visibleSide } from './aim';
 import { brushSize } from './brush-size';

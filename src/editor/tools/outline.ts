@@ -1,7 +1,7 @@
 import { Lasso, SquareDashed } from 'lucide-react';
 import { MAX_POLYGON_POINTS, type PolygonRegion, type Vec2 } from '../../engine/plain';
 import type { ScreenPoint, ToolPointer } from '../../viewer/types';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import { activeSummaryOf } from '../state/store';
 import { chooseShownGrid, pixelsBetween, visibleSide } from './aim';
 import { CombineOptions } from './options/combine-options';

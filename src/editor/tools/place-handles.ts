@@ -1,5 +1,5 @@
 import { AXES, type Axis, type Vec3 } from '../../base/vec3';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import type { ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, unit } from '../../viewer/vectors';
 import { pixelsBetween, towardsViewer } from './aim';

@@ -3,7 +3,7 @@ import type { Vec3 } from '../../base/vec3';
 import { addStep, changeStep } from '../../engine/changes';
 import { createStep, definitionOf, type Step } from '../../engine/steps/step';
 import { scaleOf } from '../../model/placement';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import type { ToolPointer } from '../../viewer/types';
 import { alongAxis, minus, unit } from '../../viewer/vectors';
 import { formatNumber } from '../format';

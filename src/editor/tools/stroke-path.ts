@@ -3,7 +3,7 @@ import { AXES, type Box, type Vec3 } from '../../base/vec3';
 import type { Smoothing, Stroke } from '../../engine/plain';
 import type { Pick, ScreenPoint } from '../../viewer/types';
 import { along, dot, minus, sizeOf, unit } from '../../viewer/vectors';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import { CLICK_REACH, onPlane, pixelsBetween, type Plane, planeAcross, towardsViewer, upAxis } from './aim';
 import { centreNear, centreOfVoxel, type Space, voxelWidths } from './space';
 
@@ -82,7 +82,7 @@ export class StrokePath {
     const { viewport, space, brush } = this;
     const reach = reachOf(viewport, brush);
     const aims = points.flatMap((point) => this.stepsTo(point));
-    const picks = await Promise.all(aims.map((point) => viewport.pickBeforeStroke(point, reach)));
+    const picks = await Promise.all(aims.map((point) => viewport.pick(point, { reach, isBeforeStroke: true })));
     picks.forEach((pick, index) => {
       if (pick) {
         const centre = brushAt(viewport, brush, space, aims[index], pick);

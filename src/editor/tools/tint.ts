@@ -11,7 +11,7 @@ export function followSelection({ session, queue }: ToolContext): () => void {
   async function tint(): Promise<number> {
     const [{ selection, isInverted }, grid, move] = [useTools.getState(), activeSummaryOf(), moveOfSelection()];
     if (isStopped || !grid?.isShown || selection.length === 0) {
-      session.deselect();
+      await session.deselect();
       return 0;
     }
     if (!move) return session.select(grid.id, selection);

@@ -1,7 +1,7 @@
 import { useEffect, useSyncExternalStore } from 'react';
 import type { Vec3 } from '../../base/vec3';
 import { centreOf } from '../../viewer/vectors';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import { useWorkbench } from '../session/workbench';
 import { useConnection } from '../state/connection';
 import { connectTools } from './connect';

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Box } from '../../base/vec3';
 import type { Session } from '../../engine/session/session';
-import type { SessionView } from '../../viewer/session-view';
+import type { SessionView } from '../../worker/session-view';
 import type { PointerTool, ToolPointer } from '../../viewer/types';
 import type { ToolQueue } from './queue';
 

@@ -19,12 +19,20 @@ export interface ExportPreview extends Omit<
 /** Takes a file's bytes, with a sentence for each thing that they leave out. */
 export type FileSink = (stream: ReadableStream<Uint8Array>, losses: readonly string[]) => Promise<void>;
 
+/** An image's blind blocks also have the means to write them. */
+function plain(layout: GridLayout): GridLayout {
+  const blind = layout.blind.map(({ name, valueCount, valueSize, semantic, dataClass, dataType }) => {
+    return { name, valueCount, valueSize, semantic, dataClass, dataType };
+  });
+  return { ...layout, blind };
+}
+
 export async function previewOf(file: Export): Promise<ExportPreview> {
   const { size, quantisationError, originShift, notices, losses, gridTypes = [], layouts = [] } = file;
   const grids = layouts.map((layout, at) => ({
     label: `${gridTypes[at].name} (${gridTypes[at].type})`,
     name: gridTypes[at].name,
-    layout,
+    layout: plain(layout),
   }));
   return {
     pointCount: file.pointCount,

@@ -25,7 +25,7 @@ export class LocalSession implements Session {
   readonly lost: Promise<unknown>;
   readonly tint: Tint;
   draft?: Draft;
-  /** `scene` tells that `shown`, `tint` or `draft` has changed. It comes first, so that the GPU draws while a page does. */
+  /** `scene` tells that `shown`, `tint` or `draft` has changed. It comes before the state. */
   readonly events = createNanoEvents<{ scene(): void; state(state: BuildState): void }>();
   private readonly project: LiveProject;
   private readonly files = new Map<string, Input>();
@@ -50,6 +50,11 @@ export class LocalSession implements Session {
       const recipe = summary?.recipe.grids.find(({ id }) => id === result.id);
       return recipe?.visible ? { result, recipe } : [];
     });
+  }
+
+  /** Whether `shown` is of sources that are still loading. */
+  get isPartial(): boolean {
+    return this.evaluation?.partial ?? false;
   }
 
   addFiles(files: SourceFiles): void {
@@ -115,7 +120,7 @@ export class LocalSession implements Session {
     return count;
   }
 
-  deselect(): void {
+  async deselect(): Promise<void> {
     if (!this.tint.voxels) return;
     dispose(this.tint);
     this.events.emit('scene');
@@ -132,7 +137,7 @@ export class LocalSession implements Session {
     this.events.emit('scene');
   }
 
-  endStroke(): void {
+  async endStroke(): Promise<void> {
     dispose(this.draft);
     this.draft = undefined;
     this.events.emit('scene');
@@ -154,8 +159,7 @@ export class LocalSession implements Session {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.deselect();
-    this.endStroke();
+    await Promise.all([this.deselect(), this.endStroke()]);
     await this.project[Symbol.asyncDispose]();
     await this.device[Symbol.asyncDispose]();
   }

@@ -43,7 +43,7 @@ export interface SelectionMove {
 
 /**
  * All that an editor asks of the GPU. Grids go by their ids, and apart from signals and callbacks every argument and
- * answer can be cloned, so a session can be behind a worker. Questions are about the result that was last reported, and
+ * answer can be cloned, so the session can be in a worker. Questions are about the result that was last reported, and
  * have no answer for a grid that is not in it.
  */
 export interface Session extends AsyncDisposable {
@@ -74,13 +74,13 @@ export interface Session extends AsyncDisposable {
   select(gridId: string, selection: Selection): Promise<number>;
   /** Tints the voxels last selected at the place that a step has moved them to, and counts them if it still can. */
   followMove(gridId: string, move: SelectionMove): Promise<number | undefined>;
-  deselect(): void;
+  deselect(): Promise<void>;
 
   /** A stroke is shown while it is drawn, and stays out of the recipe. */
   beginStroke(gridId: string): void;
   /** @param stroke The whole stroke so far. */
   showStroke(stroke: Stroke | Smoothing): Promise<void>;
-  endStroke(): void;
+  endStroke(): Promise<void>;
 
   /** These three are of the file that a recipe's export settings make of its visible grids. */
   previewExport(recipe: Recipe, options: StreamOptions): Promise<ExportPreview>;

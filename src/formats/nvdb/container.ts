@@ -1,15 +1,16 @@
 import { deflated } from '#zlib';
 import { getInt64, setInt64, viewOf } from '../../base/binary';
-import { alignUp, type ByteSource } from '../../base/bytes';
+import type { ByteSource } from '../../base/bytes';
 import { InputError } from '../../base/errors';
 import { readAhead } from '../../base/read-ahead';
 import { runsWithin } from '../../base/runs';
 import { measure, Progress, streamOf, type StreamOptions } from '../../base/streams';
 import { setIndexBox, sizePrefix } from './binary';
 import { headChecksum, tailChecksum } from './checksum';
+import { directorySize, type Magic, nameSizes, storedSize } from './container-size';
 import { type ChecksumMode, type GridHeader, NO_CHECKSUM, readGridHeader } from './header';
-import { ALIGNMENT, FILE_HEADER, FILE_METADATA, GRID, SIZE_PREFIX_BYTES } from './structs';
-import { type Codec, CODECS, isCompatibleVersion, MAGIC, packVersion, VERSION } from './types';
+import { FILE_HEADER, FILE_METADATA, GRID, SIZE_PREFIX_BYTES } from './structs';
+import { type Codec, CODECS, MAGIC, VERSION } from './types';
 import { WINDOW_BYTES, windows } from './windows';
 
 /** The bytes of one grid. */
@@ -22,7 +23,7 @@ export interface GridBytes extends ByteSource {
 
 export interface ContainerOptions extends StreamOptions {
   /** `compatible` loads in every NanoVDB 32.x; `current` needs 32.6 or later. */
-  readonly magic?: 'compatible' | 'current';
+  readonly magic?: Magic;
   /** `keep` gives each grid the kind of checksum that it already has. */
   readonly checksum?: ChecksumMode | 'keep';
   readonly codec?: Codec;
@@ -38,42 +39,6 @@ export interface ContainerOptions extends StreamOptions {
 export const MAX_GRIDS = 65535;
 
 const encoder = new TextEncoder();
-
-/**
- * NanoVDB 32.6 first tries a compatible file as a bare grid, whose version sits where a file has the low word of its
- * first grid's size. A size of 64 to 66 MiB passes for version 32, so such a grid grows to 66 MiB.
- */
-function storedSize(size: number, index: number, magic: ContainerOptions['magic'] = 'compatible'): number {
-  const aligned = alignUp(size, ALIGNMENT);
-  if (index > 0 || magic === 'current' || !isCompatibleVersion(aligned)) return aligned;
-  return aligned - (aligned % 2 ** 32) + packVersion(33, 0, 0);
-}
-
-/** The room for each name in the file's directory, terminator included. */
-function nameSizes(names: readonly string[], magic: ContainerOptions['magic']): number[] {
-  const sizes = names.map((name) => encoder.encode(name).length + 1);
-  // Newer readers take a file for a bare grid if they find a grid's magic at `data2`. A second terminator moves it.
-  if (magic === 'current' && directorySize(sizes) === GRID.data2) sizes[0]++;
-  return sizes;
-}
-
-function directorySize(nameSizes: readonly number[]): number {
-  return nameSizes.reduce((sum, size) => sum + FILE_METADATA.bytes + size, FILE_HEADER.bytes);
-}
-
-/** The exact size of the file that `writeContainer` makes of these grids without a codec. */
-export function containerSize(
-  grids: readonly { readonly name: string; readonly size: number }[],
-  { magic }: Pick<ContainerOptions, 'magic'> = {},
-): number {
-  const directory = directorySize(
-    nameSizes(
-      grids.map(({ name }) => name),
-      magic,
-    ),
-  );
-  return grids.reduce((sum, { size }, index) => sum + storedSize(size, index, magic), directory);
-}
 
 /** The hash by which old readers find a grid. */
 export function nameKey(name: Uint8Array): bigint {

@@ -1,5 +1,5 @@
 import type { OutputSettings } from '../settings';
-import { containerSize } from './container';
+import { containerSize } from './container-size';
 import type { GridLayout } from './layout';
 import type { GridType } from './types';
 

@@ -77,7 +77,7 @@ export async function combine(
   using bricks = await Bricks.marked(gpu, sharedLeaves(gpu, grid, other), options);
   bricks.load(grid, { swaps });
   bricks.load(other, { swaps: swapsOther, unites: true });
-  redistance(bricks, band.width);
+  await redistance(bricks, band.width);
   const untouched = [
     { grid, shader, resources: { ...bindOther(other), params: { keepsInside: swapsOther } } },
     {

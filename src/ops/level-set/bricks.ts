@@ -7,6 +7,7 @@ import { formatCount } from '../../base/format';
 import { type Box, product, toVec3, unionOfBoxes, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
+import { Pace } from '../../gpu/pace';
 import type { BoundBesides, KernelTable, Resources, Shader } from '../../gpu/shader';
 import { findCandidates } from '../../tree/candidates';
 import { maxChannelWords } from '../../tree/channels/channel';
@@ -45,6 +46,7 @@ export class Bricks implements Disposable {
     tree: Tree,
     /** Holds every voxel. */
     readonly bounds: Box | null,
+    readonly pace: Pace,
   ) {
     const excess = (tree.leafCount * BRICK_VOXELS) / maxChannelWords(gpu);
     if (excess > 1) {
@@ -66,7 +68,7 @@ export class Bricks implements Disposable {
     using tree = (candidates && (await linkNodes(gpu, source, candidates))) ?? Topology.empty(gpu);
     using stack = new DisposableStack();
     const leaves = bounds && { min: vec3((axis) => bounds.min[axis] & ~7), max: vec3((axis) => bounds.max[axis] | 7) };
-    const bricks = stack.use(new Bricks(gpu, tree, leaves));
+    const bricks = stack.use(new Bricks(gpu, tree, leaves, new Pace(gpu, options.signal)));
     bricks.run(link, 'linkBricks', { neighbours: bricks.around }, { threads: 27 });
     stack.move();
     return bricks;

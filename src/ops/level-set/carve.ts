@@ -96,23 +96,23 @@ export async function carve(gpu: Gpu, grid: Grid, solids: readonly Solid[], opti
   if (action === 'smooth') {
     const limit = Math.max(width, SMOOTHING_WIDTH);
     const size = Math.min(...solids.map(({ radius }) => radius));
-    if (limit > width) extend(bricks, width, limit);
+    if (limit > width) await extend(bricks, width, limit);
     for (let pass = 0; pass < Math.min(size / 2, MAX_SMOOTHING_PASSES); pass++) {
       using earlier = bricks.words.share();
-      blur(bricks, limit);
+      await blur(bricks, limit);
       bricks.run(
         shader,
         'fade',
         { ...bound, earlier, fading: { width: fixed(limit), feather: fixed(size / 2) } },
         byRow,
       );
-      redistance(bricks, limit);
+      await redistance(bricks, limit);
     }
   } else {
-    if (blend > 0) extend(bricks, width, width + blend, { solvesInside: false });
+    if (blend > 0) await extend(bricks, width, width + blend, { solvesInside: false });
     const adding = { width: fixed(width), blend: fixed(blend), isExact: solids.length === 1 };
     bricks.run(shader, 'addShapes', { ...bound, adding }, byRow);
-    redistance(bricks, width, blend > 0);
+    await redistance(bricks, width, blend > 0);
   }
   const untouched = [{ grid, shader, resources: { shapes, shapeList: bound.shapeList }, steps }];
   using result = await emit(bricks, grid, band, { signal, swaps, untouched });

@@ -38,7 +38,7 @@ export async function closed(gpu: Gpu, levelSet: Grid, { signal }: Cancellable =
   for (const layer of solid) fill(bricks, layer);
   const { values } = distancesOf(grid);
   fill(bricks, voxels, { values, level: 0, scale: 1 / narrow.voxelSize, trusted: narrow.width });
-  redistance(bricks, narrow.width);
+  await redistance(bricks, narrow.width);
   using result = await emit(bricks, grid, narrow, { signal, untouched: [{ grid: band, shader: keepAll }] });
   return await followed(gpu, result, band, narrow.width + 1, work);
 }

@@ -31,14 +31,14 @@ async function around(
   region: readonly Layer[],
   setting: Setting,
   width: number | undefined,
-  shape: (bricks: Bricks) => void,
+  shape: (bricks: Bricks) => void | Promise<void>,
 ): Promise<Grid> {
   const band = bandFor(setting, width);
   using owned = new DisposableStack();
   const skin = await besideRegion({ ...work, owned }, region);
   using bricks = await Bricks.near(work.gpu, [skin], band.width + 1, work);
-  shape(bricks);
-  redistance(bricks, band.width, true);
+  await shape(bricks);
+  await redistance(bricks, band.width, true);
   return await emit(bricks, setting, band, work);
 }
 
@@ -49,11 +49,11 @@ export function aroundRegion(
   setting: Setting,
   width?: number,
 ): Promise<Grid> {
-  return around(work, region, setting, width, (bricks) => {
+  return around(work, region, setting, width, async (bricks) => {
     clear(bricks);
     for (const layer of region) fill(bricks, layer);
     using earlier = bricks.words.share();
-    blur(bricks, 1);
+    await blur(bricks, 1);
     bricks.run(filters, 'keepSides', { earlier });
   });
 }

@@ -37,13 +37,14 @@ function stridesOf(shape: Shape): Stride[] {
 export function spreadBy(gpu: Gpu, grid: Grid, shape: Shape, erodes: boolean, { signal }: Cancellable): Promise<Grid> {
   const { width } = bandOf(grid);
   const strides = stridesOf(shape).map(({ box, passes }): Change => {
-    function change(bricks: Bricks): void {
+    async function change(bricks: Bricks): Promise<void> {
       for (const pass of passes) {
         const { min: low, max: high } = erodes ? pass.box : reflected(pass.box);
         bricks.run(filters, 'spread', { spreading: { low, high, axes: pass.axes } }, { steps: 4, rewrites: true });
+        await bricks.pace.keep();
       }
       bricks.run(filters, 'grow', { growing: { distance: 0, width: fixed(width) } });
-      redistance(bricks, width);
+      await redistance(bricks, width);
     }
     return (current) => rebuild(gpu, current, { reach: erodes ? reflected(box) : box, swaps: erodes, signal, change });
   });

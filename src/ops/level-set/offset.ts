@@ -32,11 +32,11 @@ export async function offsetBy(gpu: Gpu, grid: Grid, voxels: number, { signal }:
           reach: distance + 1,
           swaps: voxels < 0,
           signal,
-          change(bricks) {
-            extend(bricks, width, width + distance, { solvesInside: false });
+          async change(bricks) {
+            await extend(bricks, width, width + distance, { solvesInside: false });
             bricks.run(filters, 'grow', { growing: { distance: fixed(distance), width: fixed(width) } });
             // The next stride reads only the side that it moves to, which is true already.
-            if (stride === count - 1) redistance(bricks, width);
+            if (stride === count - 1) await redistance(bricks, width);
           },
         }),
   );
@@ -50,9 +50,9 @@ export function smoothBy(gpu: Gpu, grid: Grid, passes: number, { signal }: Cance
     rebuild(gpu, current, {
       reach: 1,
       signal,
-      change(bricks) {
-        blur(bricks, bandOf(current).width);
-        redistance(bricks, bandOf(current).width);
+      async change(bricks) {
+        await blur(bricks, bandOf(current).width);
+        await redistance(bricks, bandOf(current).width);
       },
     });
   return inTurn(grid, [

@@ -16,7 +16,7 @@ export interface Rebuilding extends Cancellable {
   readonly swaps?: boolean;
   /** Of the new band, in voxels. The default is the old one's. */
   readonly width?: number;
-  change(bricks: Bricks): void;
+  change(bricks: Bricks): Promise<void>;
 }
 
 /** Makes a closed band anew from bricks that hold all of the old one. */
@@ -25,7 +25,7 @@ export async function rebuild(gpu: Gpu, grid: Grid, how: Rebuilding): Promise<Gr
   using result = await (async () => {
     using bricks = await Bricks.near(gpu, [grid.topology], reach, how);
     bricks.load(grid, { swaps });
-    how.change(bricks);
+    await how.change(bricks);
     return await emit(bricks, grid, width ? bandFor(grid, width) : bandOf(grid), { swaps, signal });
   })();
   const furthest = typeof reach === 'number' ? reach : Math.min(extentOf(reach), 8);
@@ -49,7 +49,10 @@ export async function withWidth(gpu: Gpu, grid: Grid, width: number, { signal }:
   const old = bandOf(grid).width;
   if (Math.abs(width - old) < 2 ** -10) return grid.share();
   const reach = width > old ? width - old + 1 : 0;
-  return rebuild(gpu, grid, { reach, width, signal, change: (bricks) => width > old && extend(bricks, old, width) });
+  async function change(bricks: Bricks): Promise<void> {
+    if (width > old) await extend(bricks, old, width);
+  }
+  return rebuild(gpu, grid, { reach, width, signal, change });
 }
 
 /** The level set with a band at least this wide. */

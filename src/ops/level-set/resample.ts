@@ -109,7 +109,7 @@ async function resampleOnce(gpu: Gpu, given: Grid, frame: Frame, width: number, 
     const isRough = !keepsShape || most < 0.75;
     const params = { scale: 1 / most, trusted: isRough ? 0 : fixed(bandOf(grid).width - slack) };
     bricks.run(shader, 'sample', { ...bindLevelSet('source', grid), params, toSource }, { steps: 8 });
-    redistance(bricks, width, isRough);
+    await redistance(bricks, width, isRough);
     return await emit(bricks, setting, band, options);
   })();
   if (!hasPassengers(grid)) return result.share();

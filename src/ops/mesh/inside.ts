@@ -11,34 +11,33 @@ import type { Tiling } from './tiling';
 
 /** Which voxels of a tree's leaves, active or not, have their centres inside a closed mesh. */
 export class Inside implements Disposable {
-  /** 512 for each leaf. */
-  readonly bits: OwnedBuffer;
-  private readonly above: OwnedBuffer;
-  /** Of a thread that crosses the gap to the next leaf up, which may be the whole height. */
-  private readonly columnSteps: number;
+  private constructor(
+    private readonly gpu: Gpu,
+    private readonly topology: Topology,
+    /** 512 for each leaf. */
+    readonly bits: OwnedBuffer,
+    private readonly above: OwnedBuffer,
+    /** Of a thread that crosses the gap to the next leaf up, which may be the whole height. */
+    private readonly columnSteps: number,
+  ) {}
 
   /**
    * @param lines The mesh, tiled along z.
-   * @param topology Has a leaf wherever a line along z crosses the mesh. It must outlive this.
+   * @param topology Has a leaf wherever a line along z crosses the mesh. It must outlive the result.
    */
-  constructor(
-    private readonly gpu: Gpu,
-    lines: Tiling,
-    private readonly topology: Topology,
-  ) {
+  static async find(gpu: Gpu, lines: Tiling, topology: Topology): Promise<Inside> {
     const { leafCount, bounds } = topology;
-    this.columnSteps = 1 + (bounds ? bounds.max[2] - bounds.min[2] : 0) / 16;
+    const columnSteps = 1 + (bounds ? bounds.max[2] - bounds.min[2] : 0) / 16;
     using changes = gpu.zeroed(leafCount * 512);
     using inside = gpu.zeroed(leafCount * 64);
     using above = gpu.allocate(leafCount * 4);
     using hasBelow = gpu.zeroed(leafCount * 4);
     const params = { leafCount, top: Math.floor((bounds?.max[2] ?? 0) / 8) };
     const resources = { ...topology.bind('grid'), params, changes, inside, above, hasBelow };
-    lines.run(countCrossings, 'findCrossings', resources);
-    gpu.forEach(winding, 'linkColumns', { count: leafCount, steps: this.columnSteps }, resources);
+    await lines.run(countCrossings, 'findCrossings', resources);
+    gpu.forEach(winding, 'linkColumns', { count: leafCount, steps: columnSteps }, resources);
     gpu.forEach(winding, 'sweepColumns', leafCount * 64, resources);
-    this.bits = inside.share();
-    this.above = above.share();
+    return new Inside(gpu, topology, inside.share(), above.share(), columnSteps);
   }
 
   /**

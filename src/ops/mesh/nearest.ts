@@ -23,23 +23,30 @@ export class Nearest implements Disposable {
   private readonly nearnesses: OwnedBuffer;
   private readonly band;
 
-  constructor(
+  private constructor(
     private readonly gpu: Gpu,
     private readonly tiling: Tiling,
     private readonly topology: Topology,
   ) {
     this.band = fixedBand(tiling.reach);
-    using unused = gpu.allocate(4);
     this.nearnesses = zeroedByRank(gpu, topology.voxelCount);
-    this.search(unused, false);
+  }
+
+  static async find(gpu: Gpu, tiling: Tiling, topology: Topology): Promise<Nearest> {
+    using stack = new DisposableStack();
+    using unused = gpu.allocate(4);
+    const found = stack.use(new Nearest(gpu, tiling, topology));
+    await found.search(unused, false);
+    stack.move();
+    return found;
   }
 
   /** The colour at the nearest point of the mesh, or its mean where none is within reach. */
-  colors({ places, texels, facts }: GpuMesh, colors: OwnedBuffer, closure?: Closure): OwnedBuffer {
+  async colors({ places, texels, facts }: GpuMesh, colors: OwnedBuffer, closure?: Closure): Promise<OwnedBuffer> {
     const { gpu, topology } = this;
     const { leafCount, voxelCount } = topology;
-    const owners = zeroedByRank(gpu, voxelCount);
-    this.search(owners, true);
+    using owners = zeroedByRank(gpu, voxelCount);
+    await this.search(owners, true);
     const resources = {
       ...this.tiling.mesh.resources,
       ...topology.bind('grid'),
@@ -52,7 +59,7 @@ export class Nearest implements Disposable {
     const added = [closure?.firstAdded ?? 0, closure?.closedCount ?? 0];
     const params = { leafCount, fallback: facts.meanColor, added };
     gpu.run(colorShader, 'writeColors', work, { ...resources, params }, { HAS_TEXTURES: Number(places !== undefined) });
-    return owners;
+    return owners.share();
   }
 
   /** Distances in world units, negative where a voxel's bit of `inside` is set. Nothing can be asked after this. */
@@ -69,8 +76,8 @@ export class Nearest implements Disposable {
     dispose(this.nearnesses);
   }
 
-  private search(owners: OwnedBuffer, namesTriangle: boolean): void {
+  private search(owners: OwnedBuffer, namesTriangle: boolean): Promise<void> {
     const resources = { ...this.topology.bind('grid'), band: this.band, nearnesses: this.nearnesses, owners };
-    this.tiling.run(nearest, 'visitRows', resources, { NAMES_TRIANGLE: Number(namesTriangle) });
+    return this.tiling.run(nearest, 'visitRows', resources, { NAMES_TRIANGLE: Number(namesTriangle) });
   }
 }

@@ -2,9 +2,10 @@ import countTiles from '../../../shaders/ops/mesh/count-tiles.wgsl';
 import { TILE } from '../../../shaders/ops/mesh/footprint.wgsl';
 import type { Gpu } from '../../gpu/gpu';
 import type { Constants } from '../../gpu/kernel';
+import { Pace } from '../../gpu/pace';
 import { exclusiveScan } from '../../gpu/scan';
 import type { Resources, Shader } from '../../gpu/shader';
-import type { VoxelSource } from '../../tree/source';
+import type { Cancellable, VoxelSource } from '../../tree/source';
 import { grownBox, POSITION_UNITS } from './fixed-point';
 import type { PlacedMesh } from './placed';
 
@@ -23,7 +24,7 @@ export interface Cover {
 /** The surroundings of triangles, cut into boxes of about equal work for kernels that include shaders/ops/mesh/tile.wgsl. */
 export class Tiling {
   private constructor(
-    private readonly gpu: Gpu,
+    private readonly pace: Pace,
     readonly mesh: PlacedMesh,
     readonly reach: number,
     private readonly resources: Resources,
@@ -32,7 +33,7 @@ export class Tiling {
 
   /** One for each cover that is given, with one wait for all. They last as long as `owned`, which the mesh must outlive. */
   static async of<const Covers extends readonly (Cover | undefined)[]>(
-    { gpu, placed: mesh }: { readonly gpu: Gpu; readonly placed: PlacedMesh },
+    { gpu, placed: mesh, signal }: { readonly gpu: Gpu; readonly placed: PlacedMesh } & Cancellable,
     owned: DisposableStack,
     covers: Covers,
   ): Promise<{ -readonly [At in keyof Covers]: Tiling | Extract<Covers[At], undefined> }> {
@@ -48,18 +49,19 @@ export class Tiling {
       return { reach, resources, total };
     });
     const counts = [...new Uint32Array(await gpu.read(...counted.flatMap((each) => each?.total ?? [])))];
+    const pace = new Pace(gpu, signal);
     return counted.map(
-      (each) => each && new Tiling(gpu, mesh, each.reach, each.resources, counts.shift() ?? 0),
+      (each) => each && new Tiling(pace, mesh, each.reach, each.resources, counts.shift() ?? 0),
     ) as never;
   }
 
   /** Runs a thread for each tile. */
-  run(shader: Shader, entry: string, resources: Resources, constants?: Constants): void {
-    const { gpu, count } = this;
+  run(shader: Shader, entry: string, resources: Resources, constants?: Constants): Promise<void> {
+    const { pace, count } = this;
     // With no reach, a tile is a rectangle of lines, and each searches for its crossing and records it.
     const steps = TILE * TILE * (this.reach === 0 ? 1 : (2 * this.reach + 1) / VOXELS_PER_STEP);
     const bound = { ...this.resources, ...resources, tiling: { count } };
-    gpu.forEach(shader, entry, { count, steps }, bound, constants);
+    return pace.forEach(shader, entry, { count, steps }, bound, constants);
   }
 
   /** Feeds the builder from a shader with one entry point, or with those of shaders/ops/mesh/mark-tile.wgsl. */
@@ -69,7 +71,7 @@ export class Tiling {
       items: this.count,
       mark: (pass) => {
         const marker = entry ?? (pass.voxels ? 'visitRows' : 'markLeaves');
-        this.run(shader, marker, { ...pass.resources, ...resources }, pass.constants);
+        return this.run(shader, marker, { ...pass.resources, ...resources }, pass.constants);
       },
     };
   }

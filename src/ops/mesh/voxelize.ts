@@ -64,7 +64,7 @@ async function closureOf(mesh: GpuMesh): Promise<Closure> {
   throw new InputError(`${mesh.name}: ${cause}. Close it, or use its surface or an unsigned distance.`);
 }
 
-function colorsOf({ mesh, hasColor, closure }: Job, nearest?: Nearest): OwnedBuffer | undefined {
+async function colorsOf({ mesh, hasColor, closure }: Job, nearest?: Nearest): Promise<OwnedBuffer | undefined> {
   return hasColor && mesh.colors ? nearest?.colors(mesh, mesh.colors, closure) : undefined;
 }
 
@@ -77,8 +77,8 @@ const colorCover = ({ hasColor }: Job) => (hasColor ? { reach: COLOR_REACH } : u
 async function occupancy(job: Job, source: VoxelSource, colored?: Tiling, tiles: Layer[] = []): Promise<Grid> {
   const { gpu, lattice } = job;
   using topology = await buildTopology(gpu, source, job);
-  using nearest = colored && new Nearest(gpu, colored, topology);
-  using colors = colorsOf(job, nearest);
+  using nearest = colored && (await Nearest.find(gpu, colored, topology));
+  using colors = await colorsOf(job, nearest);
   return await Grid.place(gpu, { topology, lattice, channels: colorChannels(colors), tiles }, job);
 }
 
@@ -97,7 +97,7 @@ async function solidGrid(job: Job, closure: Closure, makesTiles: boolean): Promi
   const ofSheets = { reach: SURFACE_REACH, firstTriangle: closure.closedCount };
   const [lines, sheets, colored] = await Tiling.of(job, owned, [linesThrough(closure), ofSheets, colorCover(job)]);
   const crossed = owned.use(await buildTopology(gpu, lines.source(markCrossings, {}, 'findCrossings'), job));
-  const inside = owned.use(new Inside(gpu, lines, crossed));
+  const inside = owned.use(await Inside.find(gpu, lines, crossed));
   const onSheets = sheets.source(surface);
   // A tile has one colour, and no leaf may lie in it.
   const nearSurface = colored?.source(markBand, { band: fixedBand(COLOR_REACH) }) ?? onSheets;
@@ -110,7 +110,9 @@ async function solidGrid(job: Job, closure: Closure, makesTiles: boolean): Promi
   const both: VoxelSource = {
     bounds: unionOfBoxes([voxels.bounds, onSheets.bounds]),
     items: voxels.items + onSheets.items,
-    mark: (pass) => [voxels, onSheets].forEach((source) => source.mark(pass)),
+    async mark(pass) {
+      for (const source of [voxels, onSheets]) await source.mark(pass);
+    },
   };
   return await occupancy(job, both, colored, tiles);
 }
@@ -120,9 +122,9 @@ async function distanceGrid(job: Job, band: NarrowBand, closure?: Closure): Prom
   using owned = new DisposableStack();
   const [tiling, lines] = await Tiling.of(job, owned, [{ reach: band.width }, closure && linesThrough(closure)]);
   using topology = await buildTopology(gpu, tiling.source(markBand, { band: fixedBand(band.width) }), job);
-  using inside = lines && new Inside(gpu, lines, topology);
-  using nearest = new Nearest(gpu, tiling, topology);
-  using colors = colorsOf(job, nearest);
+  using inside = lines && (await Inside.find(gpu, lines, topology));
+  using nearest = await Nearest.find(gpu, tiling, topology);
+  using colors = await colorsOf(job, nearest);
   using values = nearest.intoDistances(band, inside?.bits);
   const own = ownSchema({ semantic: inside ? 'distance' : 'unsignedDistance', background: [band.background] });
   const channels = [{ ...own, values }, ...colorChannels(colors)];

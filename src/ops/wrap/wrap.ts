@@ -67,7 +67,7 @@ async function filled(gpu: Gpu, grid: Grid, { signal }: Cancellable): Promise<Gr
 }
 
 /** How deep inside the surface the points near each voxel lie, as the two buffers of shaders/ops/wrap/thin.wgsl. */
-function measurePoints(bricks: Bricks, grid: Grid, cloud: PointCloud, stack: DisposableStack) {
+async function measurePoints(bricks: Bricks, grid: Grid, cloud: PointCloud, stack: DisposableStack) {
   const { gpu } = bricks;
   using sums = allocateByRank(gpu, grid.voxelCount, 2);
   gpu.clear(sums);
@@ -76,18 +76,18 @@ function measurePoints(bricks: Bricks, grid: Grid, cloud: PointCloud, stack: Dis
     const bound = { ...resources, ...source, sums, params: { pointCount } };
     gpu.forEach(depthShader, 'addDepths', { count: pointCount, steps: 12 }, bound, constants);
   });
-  function spread(wantsDepths: boolean): OwnedBuffer {
+  async function spread(wantsDepths: boolean): Promise<OwnedBuffer> {
     bricks.run(
       weighShader,
       'weigh',
       { ...source, sums, params: { droppedBits: DROPPED_BITS, wantsDepths } },
       { rewrites: true },
     );
-    for (let pass = 0; pass < SPREADING_PASSES; pass++) blur(bricks, WIDTH);
+    for (let pass = 0; pass < SPREADING_PASSES; pass++) await blur(bricks, WIDTH);
     return stack.use(bricks.words.share());
   }
   using distances = bricks.words.share();
-  const measured = { depths: spread(true), weights: spread(false) };
+  const measured = { depths: await spread(true), weights: await spread(false) };
   bricks.replaceWords(distances);
   return measured;
 }
@@ -101,10 +101,10 @@ function thinning(gpu: Gpu, usual: number, least: number, { signal }: Cancellabl
     rebuild(gpu, grid, {
       reach: STRIDE,
       signal,
-      change(bricks) {
+      async change(bricks) {
         using stack = new DisposableStack();
         const unused = grid.topology.leaves;
-        const measured = cloud ? measurePoints(bricks, grid, cloud, stack) : { depths: unused, weights: unused };
+        const measured = cloud ? await measurePoints(bricks, grid, cloud, stack) : { depths: unused, weights: unused };
         const params = {
           width: fixed(WIDTH),
           least: fixed(least),
@@ -113,7 +113,7 @@ function thinning(gpu: Gpu, usual: number, least: number, { signal }: Cancellabl
           hasPoints: Boolean(cloud),
         };
         bricks.run(thinShader, 'thin', { ...measured, params }, { steps: 8, rewrites: true });
-        redistance(bricks, WIDTH, true);
+        await redistance(bricks, WIDTH, true);
       },
     });
 }

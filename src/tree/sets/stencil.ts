@@ -3,10 +3,9 @@ import reach from '../../../shaders/tree/sets/reach.wgsl';
 import { AXES, type Box, product, unionOfBoxes, vec3 } from '../../base/vec3';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import type { KernelName } from '../../gpu/kernel';
 import { buildTopology } from '../build';
 import { leafListSource } from '../leaf-list';
-import { type Cancellable, PASSES } from '../source';
+import type { Cancellable } from '../source';
 import { LEAF_BYTES, type Topology, type Tree } from '../topology';
 
 /** Up to three boxes of offsets, none further than `STENCIL_REACH` on any axis. */
@@ -19,11 +18,6 @@ const LEAVES_PER_LOWER = 16 ** 3;
 const CROWDING = 8;
 /** Four variants of the kernel serve every stencil. */
 const HALOS = [1, 2, 4, STENCIL_REACH];
-
-export const DILATION_KERNELS: readonly KernelName[] = [
-  [reach, 'markReached', { PASS: PASSES.leaves }],
-  ...HALOS.map((HALO): KernelName => [gather, 'gatherLeaves', { ERODES: 0, HALO }]),
-];
 
 function reflect({ min, max }: Box): Box {
   return { min: vec3((axis) => -max[axis]), max: vec3((axis) => -min[axis]) };
