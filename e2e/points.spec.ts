@@ -35,6 +35,6 @@ test('an attribute becomes a channel, filters the points and goes into the file'
   await choose(page, 'Points', 'mean');
   await expect(fact(page, 'Points').last()).toHaveText('2');
   const bytes = await exportChosen(page);
-  expect(bytes.toString('latin1')).toContain('property uint count\nproperty float girth_max\nend_header');
-  expect([bytes.readUInt32LE(bytes.length - 8), bytes.readFloatLE(bytes.length - 4)]).toEqual([4, 39]);
+  expect(bytes.toString('latin1')).toContain('property uint count\nproperty double girth_max\nend_header');
+  expect([bytes.readUInt32LE(bytes.length - 12), bytes.readDoubleLE(bytes.length - 8)]).toEqual([4, 39]);
 });
