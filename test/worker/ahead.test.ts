@@ -20,9 +20,12 @@ test("after the first rehearsals, Dual, padding and a download of the user's own
   expect((await session.memory()).peakBytes).toBe(0);
 
   const rows = offsetsIn([20, 20, 20], [39, 29, 21]);
-  const header = `ply\nformat ascii 1.0\nelement vertex ${rows.length}\n`;
+  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${rows.length}\n`;
   const properties = ['x', 'y', 'z'].map((axis) => `property int ${axis}\n`).join('');
-  const bytes = Buffer.from(`${header}${properties}end_header\n${rows.map((row) => `${row.join(' ')}\n`).join('')}`);
+  const bytes = Buffer.concat([
+    Buffer.from(`${header}${properties}end_header\n`),
+    Buffer.from(Int32Array.from(rows.flat()).buffer),
+  ]);
   const file = { name: 'own.ply', bytes };
   const user = new Rehearsal(session);
   const recipe = await user.show(file, { resolution: sized(1), steps: [createStep('dual')] });

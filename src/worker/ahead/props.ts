@@ -1,28 +1,35 @@
+import { asBytes } from '../../base/binary';
 import type { Input } from '../../engine/plain';
 
 const CORNERS = Array.from({ length: 8 }, (_, corner) => [0, 1, 2].map((axis) => 10 + 4 * ((corner >> axis) & 1)));
-const SIDES = ['0 2 3 1', '4 5 7 6', '0 1 5 4', '2 6 7 3', '0 4 6 2', '1 3 7 5'];
+const SIDES = ['0231', '4576', '0154', '2673', '0462', '1375'];
 const BLOCK = Array.from({ length: 125 }, (_, at) => [1, 5, 25].map((stride) => 10 + (Math.floor(at / stride) % 5)));
 
+const ARRAYS = { int: Int32Array, float: Float32Array, double: Float64Array };
+
 interface Content {
-  readonly type?: 'int' | 'float' | 'double';
+  readonly type?: keyof typeof ARRAYS;
   /** Each has the same value throughout. */
   readonly attributes?: readonly string[];
   readonly faces?: readonly string[];
 }
 
+/** Only a binary file's coordinates stay in their own type. */
 function plyOf(positions: readonly number[][], { type = 'float', attributes = [], faces = [] }: Content): Input {
   const lines = [
-    'ply\nformat ascii 1.0',
+    'ply\nformat binary_little_endian 1.0',
     `element vertex ${positions.length}`,
     ...['x', 'y', 'z'].map((axis) => `property ${type} ${axis}`),
     ...attributes.map((name) => `property uchar ${name}`),
-    ...(faces.length > 0 ? [`element face ${faces.length}`, 'property list uchar int vertex_indices'] : []),
-    'end_header',
-    ...positions.map((position) => [...position, ...attributes.map(() => 2)].join(' ')),
-    ...faces.map((corners) => `4 ${corners}`),
+    ...(faces.length > 0 ? [`element face ${faces.length}`, 'property list uchar uchar vertex_indices'] : []),
+    'end_header\n',
   ];
-  return { name: 'cube.ply', bytes: new TextEncoder().encode(`${lines.join('\n')}\n`) };
+  const bytes = Uint8Array.from([
+    ...new TextEncoder().encode(lines.join('\n')),
+    ...positions.flatMap((position) => [...asBytes(new ARRAYS[type](position)), ...attributes.map(() => 2)]),
+    ...faces.flatMap((corners) => [corners.length, ...Array.from(corners, Number)]),
+  ]);
+  return { name: 'cube.ply', bytes };
 }
 
 const COLOR = ['red', 'green', 'blue'];

@@ -45,7 +45,7 @@ function opening(input: Input, settings: Partial<GridRecipe> = {}): Act {
 }
 
 function stepping([input, settings]: Subject, step: Step): Act {
-  return opening(input, { ...settings, steps: [...(settings.steps ?? []), step] });
+  return opening(input, { ...settings, steps: [step] });
 }
 
 function brushing(subject: Subject, stroke: Stroke | Smoothing): Act {
@@ -89,7 +89,8 @@ export function repertoire(): Act[] {
     writing(SCAN, { format: 'nvdb' }),
     opening(PROPS.fineMesh, COARSE),
     ...STROKES.map((stroke) => brushing(SCAN, stroke)),
-    brushing([PROPS.scan, { ...COARSE, steps: [createStep('dual')] }], STROKES[0]),
+    // At another size than the stroke's, it takes points and not voxels.
+    brushing([PROPS.scan, { resolution: { kind: 'size', voxelSize: toVec3(1.5) } }], STROKES[0]),
     ...[PROPS.scan, PROPS.cloud, PROPS.bareCloud, PROPS.survey].map((input) => brushing([input, {}], STROKES[0])),
     opening(PROPS.paintedMesh, COARSE),
     inspecting,
