@@ -1,5 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
+import { EngineWorker } from '../worker/engine-worker';
+import { started } from '../worker/start';
 import { createQueryClient } from './inspector/use-query';
 import { Builder } from './session/building';
 import { followStore } from './session/connection';
@@ -16,9 +18,10 @@ import './styles/index.css';
 import { ToolQueue } from './tools/queue';
 
 function startWorkbench(): Workbench {
+  const worker = started.then((port) => new EngineWorker(port));
   const builder = new Builder();
   const autosaver = busyDuring(import('./storage/autosave').then(({ Autosaver }) => Autosaver.start()));
-  const workbench = { builder, opener: new Opener(builder), queue: new ToolQueue(builder), autosaver };
+  const workbench = { worker, builder, opener: new Opener(builder, worker), queue: new ToolQueue(builder), autosaver };
   busyDuring(autosaver.then(() => openServedFiles(workbench.opener))).catch(reportError);
   followStore(builder);
   bindShortcuts(workbench);

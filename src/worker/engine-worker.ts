@@ -7,7 +7,7 @@ import { RemotePainter } from './remote-painter';
 import { RemoteSession } from './remote-session';
 import type { SessionView, SessionViewInit } from './session-view';
 
-export type ImportRequest = Pick<ImportOptions, 'separate' | 'askColumns' | 'signal'>;
+type ImportRequest = Pick<ImportOptions, 'separate' | 'askColumns' | 'signal'>;
 
 /** All that the page asks of the worker. */
 export class EngineWorker {

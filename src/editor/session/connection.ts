@@ -1,5 +1,6 @@
 import { dispose } from '../../base/disposable';
 import type { CameraState, OptionChanges, ToolPointer } from '../../viewer/types';
+import type { EngineWorker } from '../../worker/engine-worker';
 import type { SessionView } from '../../worker/session-view';
 import { busyDuring } from '../state/busy';
 import { useConnection, useHasChanges } from '../state/connection';
@@ -9,7 +10,6 @@ import { activeGridOf, type EditorState, inspect, recipeOf, useEditor } from '..
 import { PICTURE_ID } from '../state/view-changes';
 import { useTools } from '../tools/store';
 import type { Builder } from './building';
-import { engineWorker } from './engine-worker';
 
 /** A recipe that resets the GPU would otherwise do so for ever. */
 const MAX_LOSSES_A_MINUTE = 3;
@@ -70,6 +70,7 @@ export class Connector {
   constructor(
     private readonly frame: HTMLElement,
     private readonly builder: Builder,
+    private readonly worker: Promise<EngineWorker>,
   ) {
     useMemoryBudget.subscribe(() => void this.connect());
   }
@@ -87,7 +88,7 @@ export class Connector {
   private async open(): Promise<void> {
     const { builder, camera } = this;
     const canvas = renewCanvas(this.frame);
-    const worker = await engineWorker;
+    const worker = await this.worker;
     const session = await worker.openSession((state) => builder.follow(state), useMemoryBudget.getState().bytes);
     useConnection.setState({ session });
     builder.build({ again: true });

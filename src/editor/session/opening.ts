@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors';
 import { counted } from '../../base/format';
 import { removeSource } from '../../engine/changes';
 import { type FileSource, type Recipe, sampleRecipe } from '../../engine/recipe';
-import type { ImportRequest } from '../../worker/engine-worker';
+import type { EngineWorker } from '../../worker/engine-worker';
 import { busyDuring } from '../state/busy';
 import { change, changeProject } from '../state/changes';
 import { useConnection } from '../state/connection';
@@ -12,7 +12,6 @@ import { dismiss, showMessage } from '../state/messages';
 import { addFiles, changeView, chooseGrid, inspect, type Intent, recipeOf, useEditor } from '../state/store';
 import { type ColumnAnswers, columnAsker } from '../tables/asking';
 import type { Builder } from './building';
-import { engineWorker } from './engine-worker';
 
 export const OPENING = 'Opening';
 
@@ -45,17 +44,14 @@ function offerKeeping(name: string, earlier: Recipe): void {
   showMessage({ topic: 'general', kind: 'note', text, actions: [{ label: 'Keep both', run }] });
 }
 
-/** The volumes of a file that is opened alone stay apart, as they were saved. */
-async function importAs(intent: Intent, files: readonly File[], options: Omit<ImportRequest, 'separate'>) {
-  const isAlone = intent === 'open' && files.length === 1;
-  return (await engineWorker).importFiles(files, { separate: isAlone ? 'volumes' : intent === 'separate', ...options });
-}
-
 /** Brings files into the project. */
 export class Opener {
   private last?: Promise<void>;
 
-  constructor(private readonly builder: Builder) {}
+  constructor(
+    private readonly builder: Builder,
+    private readonly worker: Promise<EngineWorker>,
+  ) {}
 
   /** One set at a time, so that each knows what to go back to. A new project does not wait for what it would replace. */
   open(files: readonly File[], intent: Intent, answers: ColumnAnswers = new Map()): Promise<void> {
@@ -118,7 +114,9 @@ export class Opener {
     signal: AbortSignal,
   ): Promise<void> {
     const askColumns = columnAsker(answers, (more) => void this.open(files, intent, more));
-    const imported = await importAs(intent, files, { askColumns, signal });
+    // The volumes of a file that is opened alone stay apart, as they were saved.
+    const separate = intent === 'open' && files.length === 1 ? 'volumes' : intent === 'separate';
+    const imported = await (await this.worker).importFiles(files, { separate, askColumns, signal });
     signal.throwIfAborted();
     const { sources, grids } = imported.recipe;
     const name = files.length === 1 ? files[0].name : counted(files.length, 'file');

@@ -1,4 +1,5 @@
 import { createContext, use } from 'react';
+import type { EngineWorker } from '../../worker/engine-worker';
 import type { Autosaver } from '../storage/autosave';
 import type { ToolQueue } from '../tools/queue';
 import type { Builder } from './building';
@@ -6,6 +7,7 @@ import type { Opener } from './opening';
 
 /** The parts of the editor that have work under way. main.tsx makes one of each. */
 export interface Workbench {
+  readonly worker: Promise<EngineWorker>;
   readonly builder: Builder;
   readonly opener: Opener;
   readonly queue: ToolQueue;

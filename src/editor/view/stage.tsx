@@ -9,11 +9,11 @@ import { Keys } from './keys';
 import { ViewBar } from './view-bar';
 
 export function Stage() {
-  const { builder } = useWorkbench();
+  const { builder, worker } = useWorkbench();
   // The frame lasts as long as the page.
   const attach = useCallback(
-    (frame: HTMLElement | null) => void (frame && new Connector(frame, builder).connect()),
-    [builder],
+    (frame: HTMLElement | null) => void (frame && new Connector(frame, builder, worker).connect()),
+    [builder, worker],
   );
   return (
     <div className="stage">
