@@ -135,7 +135,8 @@ test.each(['float', 'vec3d'])('the GPU packs the leaves of a %s grid, from any b
 
   const volume = valuesOf(grid, grid.own);
   const type = vdbTypeOf(volume);
-  using nodes = await volumeNodes(engine.gpu, grid, volume, type.scalar);
+  using owned = new DisposableStack();
+  const nodes = await volumeNodes(engine.gpu, grid, volume, type.scalar, owned);
   const leaves = packedLeaves(engine.gpu, { nodes, type });
   const pieces = [];
   for (let at = 0; at < leaves.size; at += 333) pieces.push(await leaves.read(at, Math.min(333, leaves.size - at)));

@@ -71,7 +71,7 @@ export const vdbFile: Exporter = async (gpu, exported, settings, owned) => {
         ...(label && { class: label }),
         ...(type.isSavedAsHalf && SAVED_AS_HALF),
       };
-      const nodes = owned.use(await volumeNodes(gpu, grid, volume, type.scalar, { signal }));
+      const nodes = await volumeNodes(gpu, grid, volume, type.scalar, owned, { signal });
       grids.push({ name, nodes, type, transform, metadata, fillsInside: part.isSolidFog });
     }
   }

@@ -70,7 +70,7 @@ export async function valueImage(gpu: Gpu, grid: Grid, options: ValueImageOption
     ? ({ scalar: 'f32', type: QUANTISED[quantisation.codes].type } as const)
     : plain;
   using owned = new DisposableStack();
-  const nodes = owned.use(await volumeNodes(gpu, grid, options, scalar, { signal }));
+  const nodes = await volumeNodes(gpu, grid, options, scalar, owned, { signal });
   const { planes } = nodes.slots;
   const hasPlanes = planes.listed[1] + planes.inside[1] > 0;
   const kind = { COMPONENTS: field.components, SCALAR: SCALAR_CODES[scalar] };

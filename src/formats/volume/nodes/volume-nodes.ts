@@ -23,7 +23,7 @@ export interface RootTile {
 }
 
 /** A grid's layers as the one 5-4-3 tree that OpenVDB and NanoVDB store, with its values in the file's type. */
-export interface VolumeNodes extends Disposable {
+export interface VolumeNodes {
   readonly tree: Tree;
   /** Some leaves hold only what is inactive, and have no rank. */
   readonly hasEmptyLeaves: boolean;
@@ -57,18 +57,20 @@ async function originsOf(gpu: Gpu, { span, topology }: Layer): Promise<Vec3[]> {
 
 const entriesOf = (layers: readonly Layer[]) => layers.reduce((sum, { topology }) => sum + topology.voxelCount, 0);
 
-/** The result needs nothing of `source` afterwards. A grid of leaves alone costs no copy and no readback. */
+/**
+ * The result needs nothing of `source` afterwards, and its buffers go to `owner`. A grid of leaves alone costs no copy and
+ * no readback.
+ */
 export async function volumeNodes(
   gpu: Gpu,
   source: Grid,
   volume: Volume,
   scalar: FileScalar,
+  owner: DisposableStack,
   options: Cancellable = {},
 ): Promise<VolumeNodes> {
   options.signal?.throwIfAborted();
   using grid = source.share();
-  using scratch = new DisposableStack();
-  using owned = new DisposableStack();
   const { topology, channels } = grid;
   const { enclosed } = volume;
   const field = { ...volume.field, channel: volume.field.channel && grid.channel(volume.field.channel.name) };
@@ -80,18 +82,18 @@ export async function volumeNodes(
   const inNodes = (kind: SlotKind) => layers[kind].filter(({ span }) => span < UPPER_SPAN);
   const nested = { tiles: inNodes('tiles'), inside: inNodes('inside'), others: inNodes('others') };
   const nestedLayers = Object.values(nested).flat();
-  const tree = owned.use(await skeletonOf(gpu, topology, nestedLayers, options));
+  const tree = owner.use(await skeletonOf(gpu, topology, nestedLayers, options));
 
   // A level set with a negative background is inside out: what it encloses is positive.
   const enclosesNegative = !(Number(volume.background) < 0);
   const isFlooded = enclosed !== undefined && !grid.inside;
   const band: Band | undefined = isFlooded
-    ? { topology, distances: bindField(gpu, field, scratch), enclosesNegative }
+    ? { topology, distances: bindField(gpu, field, owner), enclosesNegative }
     : undefined;
-  const slots = markSlots(gpu, tree, nested, { firstRow: topology.voxelCount, band }, owned);
+  const slots = markSlots(gpu, tree, nested, { firstRow: topology.voxelCount, band }, owner);
   if (nestedLayers.length > 0) fitBoxes(gpu, tree, topology, slots);
   const listed = [...layers.tiles, ...layers.others];
-  const rows = valueRows(gpu, field, scalar, { voxels: grid.layers[0], listed, skeleton: tree, slots }, owned);
+  const rows = valueRows(gpu, field, scalar, { voxels: grid.layers[0], listed, skeleton: tree, slots }, owner);
   const [background, inside] = await fillWords(gpu, { ...volume, field }, scalar, channels);
 
   const words = valueWords(scalar, field);
@@ -118,8 +120,7 @@ export async function volumeNodes(
   const tilesOf = (width: number) => entriesOf(grid.tiles.filter(({ span }) => span === width));
   const activeTiles = { lower: tilesOf(LEAF_SPAN), upper: tilesOf(LOWER_SPAN), root: tilesOf(UPPER_SPAN) };
   const hasEmptyLeaves = tree.leafCount > topology.leafCount;
-  const counts = { hasEmptyLeaves, listedRows, activeTiles, voxels: grid.voxelCount, bounds: grid.bounds };
-  const kept = owned.move();
+  const { voxelCount: voxels, bounds } = grid;
   return {
     tree,
     slots,
@@ -129,7 +130,10 @@ export async function volumeNodes(
     background,
     inside,
     rootTiles,
-    ...counts,
-    [Symbol.dispose]: () => kept.dispose(),
+    hasEmptyLeaves,
+    listedRows,
+    activeTiles,
+    voxels,
+    bounds,
   };
 }
