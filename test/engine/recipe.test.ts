@@ -52,6 +52,10 @@ describe('steps as text', () => {
     ['dilate:7', 'must be one of 6, 18, 26, not 7'],
     ['dual:inner', 'dual is written dual[:interior|exclude-border].'],
     ['refine:1.5', 'must be a whole number'],
+    ['pad:0,0,0,1,1,x', 'pad: max must be a whole number from 0 to 256, or one for each axis, not [1,1,"x"].'],
+    ['translate:1,2,x', 'must be three numbers, not [1,2,"x"].'],
+    ['edit:3', 'edit: edit must be an object, not 3.'],
+    ['edit:{"kind":"crop"}', 'edit.min: '],
     ['edit:{', 'edit takes JSON'],
     ['constructor', 'There is no step "constructor"'],
   ])('%s is refused', (text, message) => {

@@ -35,6 +35,7 @@ export class Evaluator implements AsyncDisposable {
   async evaluate(recipe: Recipe, files: SourceFiles, options: EvaluateOptions = {}): Promise<Evaluation> {
     const { device, store, cache, plans } = this;
     const { bins, onProgress, compiling } = this.options;
+    await plans.prepare(recipe);
     using owned = new DisposableStack();
     const run = new Run({ ...options, device, store, cache, plans, bins, onProgress, compiling, files }, recipe, owned);
     const results = [];

@@ -1,9 +1,9 @@
 import { actsOnPoints } from '../../ops/definition';
-import type { GridRecipe } from '../recipe';
+import type { GridRecipe, Recipe } from '../recipe';
 import { definitionOf, operandsOf, type Step } from '../steps/step';
+import { blamed } from './blame';
 import type { CacheNode } from './cache';
 import type { StepReport } from './evaluation';
-import { checkedKey } from './step-stages';
 
 /** The result of a grid's first `count` steps. */
 export interface Milestone {
@@ -33,13 +33,21 @@ const NO_STEPS: StepPlan = { steps: [], channels: [], fields: [], operands: [], 
 /** Keeps each grid's last plan, so that one more stroke is planned and applied without a look inside the earlier ones. */
 export class StepPlans {
   private readonly last = new Map<string, StepPlan>();
+  private checkStep?: (step: Step) => void;
+  /** Steps never change in place, and one slider's move would have a thousand strokes checked again. */
+  private readonly checked = new WeakSet<Step>();
+
+  /** Comes before any plan of the recipe. The page's first picture has no steps, and is spared the schema library. */
+  async prepare({ grids }: Recipe): Promise<void> {
+    if (grids.some(({ steps }) => steps.length > 0)) this.checkStep ??= (await import('../steps/check')).checkStep;
+  }
 
   of({ id, steps }: GridRecipe): StepPlan {
     const known = this.last.get(id);
     if (known?.steps === steps) return known;
     const start = known?.steps.every((step, index) => step === steps[index]) ? known : NO_STEPS;
     const added = steps.slice(start.steps.length).filter(({ enabled }) => enabled);
-    added.forEach(checkedKey);
+    for (const step of added) this.check(step);
     const plan = {
       steps,
       channels: start.channels.concat(added.flatMap(({ op, params }) => definitionOf(op).needs?.(params) ?? [])),
@@ -54,5 +62,15 @@ export class StepPlans {
 
   retain(gridIds: ReadonlySet<string>): void {
     for (const id of this.last.keys()) if (!gridIds.has(id)) this.last.delete(id);
+  }
+
+  private check(step: Step): void {
+    if (!this.checkStep) throw new Error('A recipe was planned before it was prepared');
+    try {
+      if (!this.checked.has(step)) this.checkStep(step);
+    } catch (error) {
+      throw blamed(error, { step: step.id });
+    }
+    this.checked.add(step);
   }
 }

@@ -1,20 +1,15 @@
 import { actsOnPoints, type StepContext } from '../../ops/definition';
 import type { Grid } from '../../tree/grid';
-import { checkStep, definitionOf, operandsOf, type Step } from '../steps/step';
+import { definitionOf, operandsOf, type Step } from '../steps/step';
 import { blamed } from './blame';
 import type { ChainResult, Stage } from './chain';
 
-/** A recipe of a thousand strokes is evaluated on every move of a slider, so each is checked and spelt out once. */
+/** A recipe of a thousand strokes is evaluated on every move of a slider, so each is spelt out once. */
 const keys = new WeakMap<Step, string>();
 
-export function checkedKey(step: Step): string {
+function keyOf(step: Step): string {
   const known = keys.get(step);
   if (known !== undefined) return known;
-  try {
-    checkStep(step);
-  } catch (error) {
-    throw blamed(error, { step: step.id });
-  }
   const key = JSON.stringify([step.op, step.params]);
   keys.set(step, key);
   return key;
@@ -36,7 +31,7 @@ export function stepStages(
     if (actsOnPoints(definition)) throw new Error(`${step.op} acts before there is a grid`);
     const used = operandsOf(step).map((id) => operands(step, id).node.id);
     const stage: Stage = {
-      key: checkedKey(step) + used.join(),
+      key: keyOf(step) + used.join(),
       joins: (next) => definition.joins === true && stepOf.get(next)?.op === step.op,
       async run(grid, following) {
         const joined = [stage, ...following].map((each) => stepOf.get(each) ?? step);

@@ -4,8 +4,8 @@ import { InputError } from '../../base/errors';
 import { DEFAULT_EXPORT, EXPORT_CHOICES, type ExportSettings } from '../export/settings';
 import { GRID_DEFAULTS, type Recipe } from '../recipe';
 import { BUILD_MODES, type BuildMode } from '../registry/modes';
+import { checkStep } from '../steps/check';
 import { createStep, STEP_NAMES } from '../steps/step';
-import { checkWrittenStep } from '../steps/written';
 import { placeOfValue, syntaxFault } from './json-place';
 
 const FORMAT = 'voxleaf';
@@ -54,7 +54,7 @@ const step = z.pipe(
   z.transform((given, context) => {
     const complete = { ...given, params: createStep(given.op, given.params).params };
     try {
-      checkWrittenStep(complete);
+      checkStep(complete);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       context.issues.push({ code: 'custom', message: error.message, input: given });

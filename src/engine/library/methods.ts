@@ -5,7 +5,8 @@ import type { PointCloud } from '../../ops/points/cloud';
 import { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import type { STEPS } from '../registry/steps';
-import { checkStep, createStep, definitionOf, STEP_NAMES, type StepName } from '../steps/step';
+import { checkStep } from '../steps/check';
+import { createStep, definitionOf, STEP_NAMES, type StepName } from '../steps/step';
 
 type Bound<Method> = Method extends (gpu: Gpu, ...rest: infer Rest) => infer Result ? (...rest: Rest) => Result : never;
 export type BoundMethods<Table> = { readonly [Name in keyof Table]: Bound<Table[Name]> };

@@ -1,6 +1,5 @@
-import { InputError } from '../../base/errors';
 import type { StepDefinition } from '../../ops/definition';
-import { unmetDemand, type ValuesOf } from '../../ops/parameters';
+import type { ValuesOf } from '../../ops/parameters';
 import { STEPS } from '../registry/steps';
 
 export type StepName = keyof typeof STEPS;
@@ -25,20 +24,6 @@ export function definitionOf(op: StepName): StepDefinition {
 export function createStep<Name extends StepName>(op: Name, values: Partial<StepValues<Name>> = {}): Step {
   const defaults = Object.entries(definitionOf(op).parameters).map(([name, parameter]) => [name, parameter.default]);
   return { id: crypto.randomUUID(), op, enabled: true, params: { ...Object.fromEntries(defaults), ...values } };
-}
-
-/** Throws unless the step has exactly its parameters, each within its limits. */
-export function checkStep({ op, params }: Pick<Step, 'op' | 'params'>): void {
-  const { parameters } = definitionOf(op);
-  const unknown = Object.keys(params).find((name) => !Object.hasOwn(parameters, name));
-  if (unknown !== undefined) throw new InputError(`${op} has no parameter ${JSON.stringify(unknown)}.`);
-  for (const [name, parameter] of Object.entries(parameters)) {
-    const demand = unmetDemand(parameter, params[name]);
-    if (!demand) continue;
-    const given = JSON.stringify(params[name])?.slice(0, 40) ?? 'missing';
-    throw new InputError(`${op}: ${parameter.label.toLowerCase()} must be ${demand}, not ${given}.`);
-  }
-  definitionOf(op).check?.(params);
 }
 
 /** The ids of the other grids that the step uses. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import type { Parameter } from '../../ops/parameters';
+import { checkStep } from './check';
 import { createStep, definitionOf, type Step, STEP_NAMES, type StepName } from './step';
-import { checkWrittenStep } from './written';
 
 export function kebab(name: string): string {
   return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
@@ -68,7 +68,7 @@ function parseAs(op: StepName, text: string): Step {
   }
   if (words.length > 0) throw misuse();
   const step = createStep(op, values);
-  checkWrittenStep(step);
+  checkStep(step);
   return step;
 }
 
