@@ -1,38 +1,14 @@
 import '../base/disposable';
 import type { GpuOptions } from '../gpu/open';
 import type { Methods } from '../ops/definition';
-import { searchDensity } from '../ops/points/density';
 import { Grid } from '../tree/grid';
-import { probeVoxel } from '../tree/probe/voxel';
 import { type Device, openDevice } from './device';
-import * as building from './library/building';
-import * as fromIndices from './library/from-indices';
-import { toGpuBuffer } from './library/gpu-image';
-import { loadGrids, loadMesh, loadPoints } from './library/loading';
-import { MESHING } from './library/meshing';
+import { checkArguments } from './library/arguments';
 import { type BoundMethods, OPERATION_METHODS, type OperationMethods } from './library/methods';
-import * as ownValues from './library/own-values';
-import { raycast, sample } from './library/queries';
-import { readChannel, readVoxels } from './library/reading';
-import { prepareFile, writerOf } from './library/writing';
+import { ENGINE_SIGNATURE, SIGNATURES, WRITER_SIGNATURE } from './library/signatures';
+import { BUILDS, OTHERS } from './library/tables';
+import { writerOf } from './library/writing';
 import { OUTPUT_FORMATS, type OutputFormat } from './registry/formats';
-
-/** Each gives something new for the caller to dispose, and its scratch memory is measured. */
-const BUILDS = { ...building, ...fromIndices, ...ownValues, searchDensity };
-
-const OTHERS = {
-  loadPoints,
-  loadMesh,
-  loadGrids,
-  readVoxels,
-  readChannel,
-  probe: probeVoxel,
-  sample,
-  raycast,
-  toGpuBuffer,
-  prepareFile,
-  ...MESHING,
-};
 
 type Writers = { readonly [Format in OutputFormat as `write${Capitalize<Format>}`]: ReturnType<typeof writerOf> };
 
@@ -47,12 +23,19 @@ export interface Engine
     Writers {}
 
 function bound(table: Methods, call: (method: Methods[string], parameters: unknown[]) => Promise<unknown>) {
-  const entries = Object.entries(table).map(([name, method]) => [name, (...rest: unknown[]) => call(method, rest)]);
+  const entries = Object.entries(table).map(([name, method]) => [
+    name,
+    async (...parameters: unknown[]) => {
+      checkArguments(name, SIGNATURES[name], parameters);
+      return await call(method, parameters);
+    },
+  ]);
   return Object.fromEntries(entries);
 }
 
 /** Opens a GPU, or uses the given one. */
 export async function createEngine(options?: GpuOptions): Promise<Engine> {
+  checkArguments('createEngine', ENGINE_SIGNATURE, [options]);
   const device = await openDevice(options);
   const { gpu, memory } = device;
   async function build(method: Methods[string], parameters: unknown[]) {
@@ -61,10 +44,14 @@ export async function createEngine(options?: GpuOptions): Promise<Engine> {
     const held = parameters.map((value) => (value instanceof Grid ? stack.use(value.share()) : value));
     return await memory.measure(() => gpu.confirmed(() => method(gpu, ...(held as never[]))));
   }
-  const writers = OUTPUT_FORMATS.map((format) => [
-    `write${format[0].toUpperCase()}${format.slice(1)}`,
-    writerOf(gpu, format),
-  ]);
+  const writers = OUTPUT_FORMATS.map((format) => {
+    const name = `write${format[0].toUpperCase()}${format.slice(1)}`;
+    const write: ReturnType<typeof writerOf> = (...parameters) => {
+      checkArguments(name, WRITER_SIGNATURE, parameters);
+      return writerOf(gpu, format)(...parameters);
+    };
+    return [name, write];
+  });
   return {
     ...device,
     ...bound({ ...OPERATION_METHODS, ...BUILDS }, build),

@@ -14,7 +14,7 @@ export type BoundMethods<Table> = { readonly [Name in keyof Table]: Bound<Table[
 type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
   ? All
   : never;
-type OwnMethods = Intersection<NonNullable<(typeof STEPS)[StepName]['methods']>>;
+export type OwnMethods = Intersection<NonNullable<(typeof STEPS)[StepName]['methods']>>;
 
 /** The library takes a grid itself where a recipe names it. */
 type OptionsOf<P extends ParameterTable> = {
@@ -37,7 +37,7 @@ function methodOf(op: StepName) {
   return async (
     gpu: Gpu,
     subject: Grid & PointCloud,
-    { signal, ...given }: Cancellable & Record<string, unknown> = {},
+    { signal, onProgress, ...given }: Cancellable & Record<string, unknown> = {},
   ) => {
     const values = Object.entries(given)
       .filter(([, value]) => value !== undefined)

@@ -37,5 +37,4 @@ export const coarsenStep = defineStep({
   parameters: FACTOR,
   effect: () => 'changesLattice',
   apply: ({ gpu, signal }, grid, values) => coarsen(gpu, grid, { ...values, signal }),
-  methods: { coarsen },
 });

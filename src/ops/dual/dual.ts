@@ -50,5 +50,4 @@ export const dualStep = defineStep({
   bearing: ({ interior, excludeBorder }) => (interior || excludeBorder ? 'byNeighbours' : undefined),
   effect: () => 'changesLattice',
   apply: ({ gpu, signal }, grid, values) => dual(gpu, grid, { ...values, signal }),
-  methods: { dual },
 });

@@ -28,5 +28,4 @@ export const hollowStep = defineStep({
   group: 'shape',
   parameters: { thickness: { kind: 'integer', label: 'Thickness', default: 1, min: 1, max: MAX_PADDING } },
   apply: ({ gpu, signal }, grid, values) => hollow(gpu, grid, { ...values, signal }),
-  methods: { hollow },
 });

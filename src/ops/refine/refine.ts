@@ -34,5 +34,4 @@ export const refineStep = defineStep({
   parameters: FACTOR,
   effect: () => 'changesLattice',
   apply: ({ gpu, signal }, grid, values) => refine(gpu, grid, { ...values, signal }),
-  methods: { refine },
 });

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { InputError } from '../../src/base/errors';
+import { createEngine } from '../../src/engine/engine';
+import { useEngine } from '../engine/support';
+
+const engine = useEngine();
+const POINTS = Float32Array.of(0, 0, 0, 1, 0, 0, 2, 0, 0, 5, 5, 5);
+
+test.each([
+  [
+    (cloud) => engine.voxelize(cloud, { voxel_size: 2 }),
+    'no parameter "voxel_size". It takes voxelSize, origin, nearest.',
+  ],
+  [(cloud) => engine.voxelize(cloud, 2), 'the second argument must be an object of options (voxelSize,'],
+  [(cloud) => engine.voxelize(cloud, { origin: 0 }), 'voxelize: origin must be an array of three numbers.'],
+  [(cloud) => engine.voxelize(Promise.resolve(cloud)), 'the first argument must be a cloud'],
+  [(cloud) => engine.filterClasses(cloud, { keep: [2], drop: [7] }), 'must be { keep } or { drop }.'],
+  [(_, grid) => engine.dual(grid, { exclude_border: true }), 'It takes interior, excludeBorder.'],
+  [(_, grid) => engine.dilate(grid, { neighbors: 6 }), 'no parameter "neighbors"'],
+  [(_, grid) => engine.pad(grid, { min: -1 }), 'must be { min, max } or { neighbours }.'],
+  [(_, grid) => engine.offset(grid), 'offset: distance must be given.'],
+  [(_, grid) => engine.clip(grid, { ...grid.bounds, space: 'voxel' }), 'space must be world or index.'],
+  [(_, grid) => engine.union(grid, grid), 'the first argument must be a list of grids.'],
+  [(_, grid) => engine.writeVdb(grid, { compression: 'zip' }), 'writeVdb has no parameter "compression"'],
+  [() => createEngine({ budget: 1 }), 'createEngine has no parameter "budget"'],
+])('a mistaken call is refused by name: %s', async (call, message) => {
+  using cloud = await engine.loadPoints(POINTS);
+  using grid = await engine.voxelize(cloud, { voxelSize: 1 });
+  const failing = async () => call(cloud, grid);
+  await expect(failing).rejects.toThrow(message);
+  await expect(failing).rejects.toThrow(InputError);
+});
+
+test('every method refuses something that is not its subject', async () => {
+  const methods = Object.entries(engine).filter(([, method]) => typeof method === 'function');
+  expect(methods.length).toBeGreaterThan(60);
+  for (const [name, method] of methods) await expect(async () => method(42), name).rejects.toThrow(InputError);
+});
+
+test('a lattice serves as options, and so does one object for a whole job', async () => {
+  const job = { signal: new AbortController().signal, onProgress() {} };
+  using cloud = await engine.loadPoints(POINTS, job);
+  using first = await engine.voxelize(cloud, { ...job, voxelSize: 2, origin: [0.25, 0, 0] });
+  using second = await engine.voxelize(cloud, first.lattice);
+  expect(second.lattice).toEqual(first.lattice);
+  using coarse = await engine.coarsen(second, job);
+  expect(coarse.lattice.voxelSize).toEqual([4, 4, 4]);
+});
