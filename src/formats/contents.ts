@@ -1,3 +1,4 @@
+import { isCompanion } from '../model/channel';
 import { NOTES, ownEntries } from '../model/metadata';
 import type { Channel } from '../tree/grid';
 import type { ExportedGrid } from './exported';
@@ -24,12 +25,10 @@ export type Content =
 const BOOKKEEPING =
   /^(creator|class|is_saved_as_half_float|origin_shift|(source_)?up_axis|columns|density_full_count|voxleaf_.*)$/;
 
-/** The chosen channels, or what a volume came with besides its own values, its colours and their originals. A point grid's counts are ours. */
+/** The chosen channels, or what a volume came with besides its own values, its colours and their companions. A point grid's counts are ours. */
 export function broughtChannels({ grid, isFromFile }: ExportedGrid): Channel[] {
   const { own, colors, metadata } = grid;
-  const others = grid.channels.filter(
-    (channel) => !channel.isOwn && channel !== colors && channel.semantic !== 'exact',
-  );
+  const others = grid.channels.filter((channel) => !channel.isOwn && channel !== colors && !isCompanion(channel));
   return isFromFile && (own ?? metadata?.[NOTES.container]) ? others : others.filter(({ isChosen }) => isChosen);
 }
 

@@ -26,6 +26,9 @@ export const SEMANTICS = [
   'plain',
   // The 64-bit originals of another channel: see `exactSchema`.
   'exact',
+  // Where another channel has a value, and how many points it is the mean of: see `knownSchema` and `weightSchema`.
+  'known',
+  'weight',
 ] as const;
 export type Semantic = (typeof SEMANTICS)[number];
 
@@ -107,25 +110,45 @@ export function ownSchema(given: Partial<ChannelSchema>): ChannelSchema {
   return channelSchema({ name: 'value', type: 'f32', ...given, isOwn: true });
 }
 
-const exactName = (name: string) => `${name} (exact)`;
+/** The semantics of the channels that only say more about another. */
+const COMPANIONS = ['exact', 'known', 'weight'] as const;
+type Companion = (typeof COMPANIONS)[number];
+
+export const isCompanion = ({ semantic }: ChannelSchema) => COMPANIONS.some((kind) => kind === semantic);
+
+function companionSchema(kind: Companion, { name, components }: ChannelSchema, given: Partial<ChannelSchema>) {
+  return channelSchema({ name: `${name} (${kind})`, type: 'u32', components, semantic: kind, ...given });
+}
+
+function companionFinder(kind: Companion) {
+  return <T extends ChannelSchema>(channels: readonly T[], { name }: ChannelSchema): T | undefined =>
+    channels.find((channel) => channel.semantic === kind && channel.name === `${name} (${kind})`);
+}
+
+export const exactOf = companionFinder('exact');
+export const knownOf = companionFinder('known');
+export const weightOf = companionFinder('weight');
+
+export function companionsOf<T extends ChannelSchema>(channels: readonly T[], channel: ChannelSchema): T[] {
+  return COMPANIONS.flatMap((kind) => companionFinder(kind)(channels, channel) ?? []);
+}
+
+/**
+ * The companion of a channel with gaps. It is zero wherever the channel holds its background for want of a value, and
+ * such a voxel has no say when voxels merge. Without one, every voxel has a value.
+ */
+export const knownSchema = (channel: ChannelSchema) => companionSchema('known', channel, { reduction: 'max' });
+
+/** The companion of a mean that some points lack: how many have it. Without one, that is the grid's count. */
+export const weightSchema = (channel: ChannelSchema) => companionSchema('weight', channel, { reduction: 'sum' });
 
 /**
  * The companion that holds a channel's 64-bit originals, in every layer that has the channel, as two `u32` a component,
  * low word first. So does its background. Kernels compute on the 32-bit values, and a writer takes the original wherever
  * it still rounds to them, as `Math.fround(Number(original))` does. Without one, the 32-bit values are exact.
  */
-export function exactSchema({ name, components }: ChannelSchema, background: readonly number[]): ChannelSchema {
-  return channelSchema({
-    name: exactName(name),
-    type: 'u32',
-    components: 2 * components,
-    semantic: 'exact',
-    background,
-  });
-}
-
-export function exactOf<T extends ChannelSchema>(channels: readonly T[], { name }: ChannelSchema): T | undefined {
-  return channels.find((channel) => channel.semantic === 'exact' && channel.name === exactName(name));
+export function exactSchema(channel: ChannelSchema, background: readonly number[]): ChannelSchema {
+  return companionSchema('exact', channel, { components: 2 * channel.components, background });
 }
 
 /** A double's original, unless a step has changed the value that was rounded from it. */
@@ -137,7 +160,11 @@ export const isColor = ({ semantic }: ChannelSchema) => semantic === 'color';
 export const isCount = ({ semantic }: ChannelSchema) => semantic === 'count';
 /** Whether a voxel's value is the sum of those of its parts, as a count is. */
 export const isTotal = ({ reduction }: ChannelSchema) => reduction === 'sum';
-/** Whether the channel's values each stand for as many points as the count among a grid's channels says. */
-export const isMeanOfPoints = (channels: readonly ChannelSchema[], { reduction, isOwn }: ChannelSchema) =>
-  reduction === 'mean' && !isOwn && channels.some(isCount);
+/** A total of nothing is zero, and a grid's own background is a value like any other. */
+export const mayHaveGaps = (channel: ChannelSchema) => !channel.isOwn && !isTotal(channel) && !isCompanion(channel);
+/** Of a grid's channels, the one that says how many points each value of a mean stands for. */
+export function pointsBehind<T extends ChannelSchema>(channels: readonly T[], channel: ChannelSchema): T | undefined {
+  if (channel.reduction !== 'mean' || channel.isOwn) return undefined;
+  return weightOf(channels, channel) ?? channels.find(isCount);
+}
 export const isLevelSet = (schema: ChannelSchema | undefined) => schema?.semantic === 'distance';

@@ -79,23 +79,39 @@ export function coordinatesIn(buffer: ArrayBufferLike, storage: Storage, records
   return { format: 'f64', xyz: new Float64Array(buffer, 0, records * 3) };
 }
 
+/** As in shaders/tree/channels/uncolored.wgsl, which the readers' workers cannot import. */
+export const UNCOLORED = [0xc8d3, 0xc82f, 0xc895];
+
 function toUint16(value: number): number {
   return value > 0 ? (value < 65535 ? (value + 0.5) | 0 : 65535) : 0;
 }
 
-/** Returns the union of the colours' bits. */
-function packColors({ red, green, blue }: Strip, count: number, range: ColorRange, halves: Uint16Array): number {
+/** Gives the union of the colours' bits, and whether a record has none. */
+function packColors({ red, green, blue }: Strip, count: number, range: ColorRange, halves: Uint16Array) {
   if (range === 'open')
     range = guessColorRange([red, green, blue].map((part) => part.subarray(0, count).reduce(brighter, 0)));
   const black = typeof range === 'string' ? 0 : +range[0];
   const gain = typeof range === 'string' ? 1 : 65535 / (range[1] - black);
   let bits = 0;
+  let hasGaps = false;
   for (let i = 0, at = 0; i < count; i++, at += 2 * ATTRIBUTE_WORDS) {
+    if (Number.isNaN(red[i] + green[i] + blue[i])) {
+      halves.set(UNCOLORED, at);
+      hasGaps = true;
+      continue;
+    }
     bits |= halves[at] = toUint16((red[i] - black) * gain);
     bits |= halves[at + 1] = toUint16((green[i] - black) * gain);
     bits |= halves[at + 2] = toUint16((blue[i] - black) * gain);
   }
-  return bits;
+  return { bits, hasGaps };
+}
+
+/** Makes black the records that have no colour, for a file that cannot say so. */
+export function blackenUncolored(attributes: Uint32Array): void {
+  const halves = new Uint16Array(attributes.buffer, attributes.byteOffset, 2 * attributes.length);
+  for (let at = 0; at < halves.length; at += 2 * ATTRIBUTE_WORDS)
+    if (UNCOLORED.every((half, part) => halves[at + part] === half)) halves.fill(0, at, at + UNCOLORED.length);
 }
 
 /** Returns whether they all fit. */
@@ -108,8 +124,15 @@ function packClasses({ classification }: Strip, count: number, halves: Uint16Arr
   return fit;
 }
 
-function packIntensities({ intensity }: Strip, count: number, floats: Float32Array): void {
-  for (let i = 0; i < count; i++) if (Math.abs(intensity[i]) < 3.4e38) floats[ATTRIBUTE_WORDS * i + 2] = intensity[i];
+/** Returns whether every record has one. */
+function packIntensities({ intensity }: Strip, count: number, floats: Float32Array): boolean {
+  let isWhole = true;
+  for (let i = 0; i < count; i++) {
+    const fits = Math.abs(intensity[i]) < 3.4e38;
+    floats[ATTRIBUTE_WORDS * i + 2] = fits ? intensity[i] : NaN;
+    if (!fits) isWhole = false;
+  }
+  return isWhole;
 }
 
 function interleave({ x, y, z }: Strip, count: number, xyz: Coordinates['xyz']): void {
@@ -160,6 +183,7 @@ export class BatchBuilder {
   #records = 0;
   #colorBits = 0;
   #hasWideClasses = false;
+  #hasGaps = false;
 
   /** @param roles Has an entry for each column of the strip that the decoder fills. */
   constructor(shape: BatchShape, roles: ByRole<unknown>, capacity: number) {
@@ -197,9 +221,14 @@ export class BatchBuilder {
     this.#records += count;
     if (!this.#attributes) return;
     const halves = new Uint16Array(this.#attributes.buffer, start);
-    if (red !== undefined) this.#colorBits |= packColors(strip, count, colorRange, halves);
+    if (red !== undefined) {
+      const { bits, hasGaps } = packColors(strip, count, colorRange, halves);
+      this.#colorBits |= bits;
+      this.#hasGaps ||= hasGaps;
+    }
     if (classification !== undefined && !packClasses(strip, count, halves)) this.#hasWideClasses = true;
-    if (intensity !== undefined) packIntensities(strip, count, new Float32Array(halves.buffer, start));
+    if (intensity !== undefined && !packIntensities(strip, count, new Float32Array(halves.buffer, start)))
+      this.#hasGaps = true;
   }
 
   finish(): PointBatch {
@@ -214,6 +243,7 @@ export class BatchBuilder {
       attributes: this.#attributes.subarray(0, this.#records * ATTRIBUTE_WORDS),
       mayBeEightBitColor: typeof this.#shape.colorRange === 'string' && this.#colorBits < 256,
       ...(this.#hasWideClasses && { hasWideClasses: true }),
+      ...(this.#hasGaps && { hasGaps: true }),
     };
   }
 }

@@ -17,6 +17,7 @@ export interface Tally {
   };
   readonly hasEightBitColor: boolean;
   readonly hasWideClasses: boolean;
+  readonly hasGaps?: boolean;
 }
 
 /** What edits have changed, for each of some records. */

@@ -6,7 +6,7 @@ import type { PointInfo } from './points';
 /** One number of each of a source's points, by a name that the user gives. */
 export interface PointValue extends PointAttribute {
   /** Where a cloud has it without another read of the source. */
-  readonly held?: 'x' | 'y' | 'z' | 'intensity' | 'class';
+  readonly held?: 'x' | 'y' | 'z' | 'intensity' | 'class' | 'color';
   /** Whether the source delivers it as a column under `name`. */
   readonly isListed: boolean;
 }
@@ -28,6 +28,9 @@ const CLASS: PointValue = {
   held: 'class',
   isListed: false,
 };
+
+/** Tells only whether a point has a colour, and goes by no name. */
+export const COLOR_PRESENCE: PointValue = { ...MEASURE, name: 'color', type: 'u8', held: 'color' };
 
 /** A slider asks on every move, for every chunk. */
 const tables = new WeakMap<PointInfo, ReturnType<typeof tableOf>>();

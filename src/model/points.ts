@@ -10,7 +10,7 @@ export type Coordinates =
   | { readonly format: 'f64'; readonly xyz: Float64Array }
   | { readonly format: 'i32'; readonly xyz: Int32Array; readonly scale: Vec3; readonly offset: Vec3 };
 
-/** Words a record: `red | green << 16`, `blue | class << 16`, and the intensity as float32 bits. */
+/** Words a record: `red | green << 16`, `blue | class << 16`, and the intensity as float32 bits, or NaN. */
 export const ATTRIBUTE_WORDS = 3;
 
 /**
@@ -33,6 +33,8 @@ export interface PointBatch {
   readonly hidden?: Uint32Array;
   /** Some class is negative, fractional, above 65535 or text, so that only its column has it right. */
   readonly hasWideClasses?: boolean;
+  /** Some record lacks the colour or the intensity that its source has. */
+  readonly hasGaps?: boolean;
 }
 
 export interface PointInfo {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { UNCOLORED } from '../../src/model/point-batch';
 import { openInput } from '../../src/engine/open';
 import { seeded } from '../support/random';
 import { COLORS, expectRefusal, file, near, POINTS, read, widened } from './support';
@@ -105,8 +106,8 @@ test('flags mark coordinates, colours and intensities as invalid', async () => {
   ]);
   expect(await readScans({ fields, rows })).toMatchObject({
     points: POINTS.with(0, null),
-    colors: widened(COLORS).with(1, [0, 0, 0]),
-    intensities: [4000, 4000, 0],
+    colors: widened(COLORS).with(1, UNCOLORED),
+    intensities: [4000, 4000, NaN],
   });
 });
 

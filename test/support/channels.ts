@@ -81,7 +81,7 @@ export const cloudOfRows = (gpu, rows, { format, ...options } = {}) =>
 
 export async function rowsOf(gpu, grid) {
   const rows = (await voxelsOf(gpu, grid)).map((voxel) => ({ voxel }));
-  for (const channel of grid.channels) {
+  for (const channel of grid.channels.filter(({ semantic }) => semantic !== 'known' && semantic !== 'weight')) {
     const { name, components } = channel;
     const values = await readChannel(gpu, channel);
     rows.forEach((row, rank) => {

@@ -1,5 +1,6 @@
 // Writes the colours that points were painted into their attributes.
 #include "gpu/dispatch.wgsl"
+#include "tree/channels/uncolored.wgsl"
 
 struct Params {
   count: u32,
@@ -8,6 +9,8 @@ struct Params {
   scale: u32,
   // For a point that nothing painted, or zero if it keeps its own.
   unpainted: u32,
+  // Such a point stays without a colour instead.
+  leavesGaps: u32,
 }
 
 var<uniform> params: Params;
@@ -20,7 +23,8 @@ fn recolorPoints(@builtin(global_invocation_id) id: vec3u) {
   if (index >= params.count) { return; }
   let color = select(params.unpainted, paint[index], paint[index] != 0u);
   if (color == 0u) { return; }
-  let stored = ((vec3u(color) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) * params.scale;
+  var stored = ((vec3u(color) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) * params.scale;
+  if (paint[index] == 0u && params.leavesGaps != 0u) { stored = uncolored(); }
   let first = index * params.stride;
   attributes[first] = stored.x | (stored.y << 16u);
   attributes[first + 1u] = (attributes[first + 1u] & 0xffff0000u) | stored.z;

@@ -1,4 +1,4 @@
-// Gives every voxel of a channel the same value.
+// Gives every voxel of a channel the same value, or every component of a voxel the same number.
 #include "gpu/dispatch.wgsl"
 
 struct Params {
@@ -14,4 +14,10 @@ var<storage, read_write> result: array<u32>;
 fn fillRows(@builtin(global_invocation_id) id: vec3u) {
   let word = threadIndex(id);
   if (word < params.words) { result[word] = row[word % params.components]; }
+}
+
+@compute @workgroup_size(GROUP)
+fn repeatWords(@builtin(global_invocation_id) id: vec3u) {
+  let word = threadIndex(id);
+  if (word < params.words) { result[word] = row[word / params.components]; }
 }

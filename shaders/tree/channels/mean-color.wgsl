@@ -2,6 +2,7 @@
 #include "tree/channels/output.wgsl"
 #include "tree/channels/samples.wgsl"
 #include "tree/channels/sums.wgsl"
+#include "tree/channels/uncolored.wgsl"
 
 // Points are opaque.
 fn summedBytes() -> u32 {
@@ -12,11 +13,13 @@ fn sampleAt(index: u32, voxel: u32) -> Sample {
   let word = sampleWord(index);
   if (!FROM_POINTS) { return Sample(0u, (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)); }
   let stored = vec4u(word & 0xffffu, word >> 16u, values[index * samples.stride + 1u] & 0xffffu, 0u);
+  if (isUncolored(word, stored.z)) { return Sample(NONE, vec4u()); }
   // The high byte gives back an 8-bit colour whether it was widened by 256 or by 257.
   return Sample(0u, (stored * samples.colorScale) >> vec4u(8u));
 }
 
 fn addRun(voxel: u32, run: Sample, length: u32) {
+  if (run.key == NONE) { return; }
   let first = voxel * (summedBytes() + 1u);
   addToSum(first, length * weight);
   for (var i = 0u; i < summedBytes(); i++) { addToSum(first + 1u + i, run.amounts[i] * weight); }

@@ -2,6 +2,13 @@
 #include "tree/channels/samples.wgsl"
 #include "tree/channels/saturating.wgsl" as totals
 
+struct Column {
+  components: u32,
+  component: u32,
+}
+
+var<uniform> column: Column;
+
 fn sampleAt(index: u32, voxel: u32) -> Sample {
   var count = 1u;
   if (!FROM_POINTS) { count = sampleWord(index); }
@@ -10,5 +17,5 @@ fn sampleAt(index: u32, voxel: u32) -> Sample {
 
 fn addRun(voxel: u32, run: Sample, length: u32) {
   let high = run.amounts.y + (run.amounts.x >> 16u);
-  totalsAdd(voxel, select((high << 16u) | (run.amounts.x & 0xffffu), NONE, high > 0xffffu));
+  totalsAdd(voxel * column.components + column.component, select((high << 16u) | (run.amounts.x & 0xffffu), NONE, high > 0xffffu));
 }

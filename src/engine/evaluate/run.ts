@@ -3,9 +3,11 @@ import '../../base/disposable';
 import { CapacityError, InputError } from '../../base/errors';
 import { lazy } from '../../base/lazy';
 import type { Vec3 } from '../../base/vec3';
+import { companionsOf, COUNT } from '../../model/channel';
 import { createLattice } from '../../model/lattice';
+import { valuesOf } from '../../model/point-values';
 import { actsOnPoints } from '../../ops/definition';
-import type { PointChannel } from '../../ops/point-channels/from-points';
+import { parseChannel, type PointChannel } from '../../ops/point-channels/names';
 import type { CloudOnLattice } from '../../ops/points/batch';
 import { pointsMode } from '../../ops/points/definition';
 import { withSizeAdvice } from '../../ops/points/fitting-size';
@@ -68,6 +70,8 @@ const MIN_BATCH = 32;
 export class Run {
   private readonly context: RunContext & InputContext;
   private readonly neededChannels: ReadonlySet<string>;
+  /** Means are then weighted by counts, whether or not anything else asks for those. */
+  private readonly mergesVoxels: boolean;
   /** Null while a grid waits for others. */
   private readonly built = new Map<string, readonly BuiltField[] | null>();
   private readonly batched = new Map<string, BaseBuild['batched']>();
@@ -80,6 +84,7 @@ export class Run {
   ) {
     this.context = { ...context, sources: new Map(recipe.sources.map((source) => [source.id, source])) };
     this.neededChannels = new Set(recipe.grids.flatMap((grid) => this.planOf(grid).channels));
+    this.mergesVoxels = recipe.grids.some((grid) => this.planOf(grid).mergesVoxels);
     // A sample's counts would not be the cloud's.
     if (this.neededChannels.size > 0) this.context = { ...this.context, previews: false };
   }
@@ -228,10 +233,15 @@ export class Run {
     const available = availableChannels(inputs);
     const { carried = available } = this.context;
     const isLeft = (name: string) =>
-      available.includes(name) && !carried.includes(name) && !this.neededChannels.has(name);
-    const left = channels.map(({ name }) => name).filter(isLeft);
+      available.includes(name) &&
+      !carried.includes(name) &&
+      !this.neededChannels.has(name) &&
+      !(name === COUNT.name && this.mergesVoxels);
+    const left = channels
+      .filter(({ name }) => isLeft(name))
+      .flatMap((channel) => [channel, ...companionsOf(channels, channel)].map(({ name }) => name));
     const run = async (grid: Grid) => ({
-      grid: grid.with({ channels: grid.channels.filter(({ name }) => !isLeft(name)) }),
+      grid: grid.with({ channels: grid.channels.filter(({ name }) => !left.includes(name)) }),
     });
     return left.length > 0 ? [{ key: `without ${left.join()}`, run }] : [];
   }
@@ -299,10 +309,16 @@ export class Run {
 
   private channelsFor(build: BaseBuild): PointChannel[] {
     const { cache, channels = [] } = this.context;
-    const { channels: chosen = [] } = build.recipe;
-    if (chosen.length > 0 && !build.inputs.points)
-      throw new InputError(`The channel ${chosen[0]} is made of points, and this grid is built from none.`);
-    if (build.inputs.points?.isSample) return [];
+    const [{ channels: asked = [], visible }, { points }] = [build.recipe, build.inputs];
+    if (asked.length > 0 && !points)
+      throw new InputError(`The channel ${asked[0]} is made of points, and this grid is built from none.`);
+    if (points?.isSample) return [];
+    // A grid that is only there for others to use gives them whichever channels it can.
+    const isOffered = (text: string) =>
+      points?.sources.some(({ info }) => valuesOf(info).has(parseChannel(text).attribute));
+    const chosen = visible
+      ? asked
+      : asked.filter((text) => isOffered(text) || availableChannels(build.inputs).includes(text));
     const usual = availableChannels(build.inputs);
     const available = [...usual, ...chosen];
     if (channels === 'all') return available;
@@ -314,6 +330,9 @@ export class Run {
     const needed = usual.filter(
       (name) => this.neededChannels.has(name) || (channels !== 'cached' && channels.includes(name)),
     );
-    return channels === 'cached' ? needed : [...needed, ...chosen];
+    if (channels === 'cached') return needed;
+    const wanted = [...needed, ...chosen];
+    const merges = this.mergesVoxels || build.inputs.mesh || build.inputs.grids.length > 0;
+    return wanted.length > 0 && merges && !wanted.includes(COUNT.name) ? [COUNT.name, ...wanted] : wanted;
   }
 }

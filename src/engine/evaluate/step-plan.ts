@@ -4,6 +4,7 @@ import { definitionOf, operandsOf, type Step } from '../steps/step';
 import { blamed } from './blame';
 import type { CacheNode } from './cache';
 import type { StepReport } from './evaluation';
+import { takesValues } from './fields';
 
 /** The result of a grid's first `count` steps. */
 export interface Milestone {
@@ -22,13 +23,25 @@ export interface StepPlan {
   readonly fields: readonly string[];
   /** The ids of other grids. */
   readonly operands: readonly string[];
+  readonly mergesVoxels: boolean;
   /** The steps that act on points. */
   readonly filters: readonly Step[];
   /** For each field, by its key. */
   readonly reached: Map<string, Milestone>;
 }
 
-const NO_STEPS: StepPlan = { steps: [], channels: [], fields: [], operands: [], filters: [], reached: new Map() };
+const NO_STEPS: StepPlan = {
+  steps: [],
+  channels: [],
+  fields: [],
+  operands: [],
+  mergesVoxels: false,
+  filters: [],
+  reached: new Map(),
+};
+
+const mergesVoxels = (step: Step) =>
+  takesValues(step) || definitionOf(step.op).effect?.(step.params) === 'changesLattice';
 
 /** Keeps each grid's last plan, so that one more stroke is planned and applied without a look inside the earlier ones. */
 export class StepPlans {
@@ -53,6 +66,7 @@ export class StepPlans {
       channels: start.channels.concat(added.flatMap(({ op, params }) => definitionOf(op).needs?.(params) ?? [])),
       fields: start.fields.concat(added.flatMap(({ fields = [] }) => fields)),
       operands: start.operands.concat(added.flatMap(operandsOf)),
+      mergesVoxels: start.mergesVoxels || added.some(mergesVoxels),
       filters: start.filters.concat(added.filter(({ op }) => actsOnPoints(definitionOf(op)))),
       reached: new Map(start.reached),
     };

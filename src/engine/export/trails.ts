@@ -75,7 +75,7 @@ class Tracer {
   private async evaluated(variant: GridRecipe, stack: DisposableStack): Promise<GridResult> {
     const { evaluator, recipe, files, signal } = this.context;
     const grids = recipe.grids.map((other) =>
-      other.id === variant.id ? { ...variant, visible: true } : { ...other, visible: false },
+      other.id === variant.id ? { ...variant, visible: true, channels: undefined } : { ...other, visible: false },
     );
     const { fields } = stack.use(await evaluator.evaluate({ ...recipe, grids }, files, { signal }));
     return fields.find(({ points }) => points) ?? fields.find(({ field }) => field === this.field) ?? fields[0];

@@ -125,5 +125,5 @@ export async function addChannels(
 ): Promise<Grid> {
   const { names = pointChannelsOf(cloud.sources) } = options;
   const chosen = names.filter((name) => !POINT_CHANNELS.some((usual) => usual === name));
-  return withPointChannels(gpu, grid, cloud, names, { ...options, chosen });
+  return withPointChannels(gpu, grid, cloud, names, { ...options, chosen, mayHaveEmptyVoxels: true });
 }

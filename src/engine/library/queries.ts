@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors';
 import { type Box, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { wordViews } from '../../gpu/shader';
-import { isLevelSet } from '../../model/channel';
+import { isCompanion, isLevelSet } from '../../model/channel';
 import { createLattice } from '../../model/lattice';
 import { type Affine, indicesToWorld, inverted } from '../../model/placement';
 import { type ChannelValues, requireChannel } from '../../tree/channels/channel';
@@ -63,9 +63,10 @@ export async function sample(
   options: SampleOptions = {},
 ): Promise<ChannelValues> {
   using grid = source.share();
-  const name = options.channel ?? (grid.own ?? (grid.channels.length === 1 ? grid.channels[0] : undefined))?.name;
+  const channels = grid.channels.filter((channel) => !isCompanion(channel));
+  const name = options.channel ?? (grid.own ?? (channels.length === 1 ? channels[0] : undefined))?.name;
   if (name === undefined) {
-    const names = grid.channels.map((channel) => channel.name).join(', ') || 'none';
+    const names = channels.map((channel) => channel.name).join(', ') || 'none';
     throw new InputError(`This grid has no values of its own, so name a channel to sample. It has: ${names}.`);
   }
   const channel = requireChannel(grid, name);

@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
 import type { Box } from '../../base/vec3';
-import { channelSchema, type ChannelSchema } from '../../model/channel';
+import { channelSchema, type ChannelSchema, isCompanion } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import type { Affine } from '../../model/placement';
 import { offersOf, type ValueOffer } from '../../model/point-values';
@@ -61,7 +61,7 @@ function summariseTree(grid: Grid): TreeSummary {
     indexBounds: grid.bounds,
     worldBounds,
     channels: channels.map(({ name }) => name),
-    schemas: channels.map(channelSchema),
+    schemas: channels.filter((channel) => !isCompanion(channel)).map(channelSchema),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
-import { type ChannelSchema, exactOf, type StoredType } from '../../model/channel';
+import { type ChannelSchema, exactOf, isCompanion, type StoredType } from '../../model/channel';
 import { viewOfChannel } from '../../tree/channels/channel';
 import type { Channel } from '../../tree/grid';
 
@@ -48,7 +48,7 @@ const widthOf = ({ type, components, isOwn }: ChannelSchema) => (type !== 'rgba8
 
 export function arrayColumns(channels: readonly Channel[]): ArrayColumn[] {
   return channels
-    .filter(({ semantic }) => semantic !== 'exact')
+    .filter((channel) => !isCompanion(channel))
     .map((channel) => ({
       channel,
       exact: exactOf(channels, channel),

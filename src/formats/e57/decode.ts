@@ -78,8 +78,7 @@ function toCartesian({ x, y, z }: Strip, count: number): void {
 export const isFlag = (role = ''): role is Flag => role in FLAGS;
 
 function applyFlags(strip: Strip, count: number, flag: Flag, flags: Float64Array): void {
-  const { roles, value } = FLAGS[flag];
-  for (let i = 0; i < count; i++) if (flags[i] !== 0) for (const role of roles) strip[role][i] = value;
+  for (let i = 0; i < count; i++) if (flags[i] !== 0) for (const role of FLAGS[flag]) strip[role][i] = NaN;
 }
 
 export function decodeE57({ bytes, records, scan, shape }: E57Task): PointBatch {

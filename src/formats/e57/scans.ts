@@ -14,11 +14,11 @@ export interface Encoding {
   readonly offset: number;
 }
 
-/** The fields that flag a record's values as meaningless, and what then stands in their place. */
+/** The fields that flag a record's values as meaningless, with the values that each concerns. */
 export const FLAGS = {
-  invalidPosition: { roles: ['x'], value: NaN },
-  invalidColor: { roles: ['red', 'green', 'blue'], value: 0 },
-  invalidIntensity: { roles: ['intensity'], value: 0 },
+  invalidPosition: ['x'],
+  invalidColor: ['red', 'green', 'blue'],
+  invalidIntensity: ['intensity'],
 } as const;
 export type Flag = keyof typeof FLAGS;
 

@@ -5,6 +5,7 @@ import { COUNT, type StoredType } from '../../model/channel';
 import type { LeafChannel, LeafGrid } from '../../model/leaf-grid';
 import { type Metadata, NOTES } from '../../model/metadata';
 import { CLASS_NAMES } from '../vdb/read/format';
+import { withComponentsJoined } from '../volume/components';
 import { entryCount, fileGrid, type GridContent, OWN } from '../volume/file-grid';
 import { affineOf } from '../volume/transform';
 import { channelOf } from '../volume/words';
@@ -81,7 +82,10 @@ async function decodeIndexed(
   const content = { origins, masks, tiles, channels, notices };
 
   const own = tables.findIndex(({ name }) => name === OWN);
-  const indexed = { content, metadata: { [NOTES.container]: 'index', ...metadata } };
+  const indexed = {
+    content: { ...content, channels: withComponentsJoined(channels, metadata) },
+    metadata: { [NOTES.container]: 'index', ...metadata },
+  };
   if (own < 0) return indexed;
   const { shape } = tables[own];
   if (shape) {
@@ -97,7 +101,10 @@ async function decodeIndexed(
   }
   if (words.rest.length === indices.rest.length) return indexed;
   const { channel, ...layers } = await lookedUp(grid, header, tables[own], options);
-  return { content: { ...content, ...layers, channels: channels.with(own, channel) }, metadata };
+  return {
+    content: { ...content, ...layers, channels: withComponentsJoined(channels.with(own, channel), metadata) },
+    metadata,
+  };
 }
 
 async function decodeValues(

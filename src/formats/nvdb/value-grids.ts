@@ -1,6 +1,6 @@
 import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
-import { exactOf } from '../../model/channel';
+import { exactOf, knownOf, weightOf } from '../../model/channel';
 import { NOTES } from '../../model/metadata';
 import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
@@ -43,7 +43,10 @@ async function indexedImage(gpu: Gpu, part: IndexPart, features: Feature[] | und
   const channels = part.channels.flatMap(({ name }) =>
     all.filter((channel) => channel.name === name).flatMap((channel) => [channel, exactOf(all, channel) ?? []].flat()),
   );
-  using chosen = part.grid.with({ channels });
+  // They come last, so that the other arrays have their usual numbers.
+  const gaps =
+    holds === 'channels' ? part.channels.flatMap((of) => [knownOf(all, of) ?? [], weightOf(all, of) ?? []].flat()) : [];
+  using chosen = part.grid.with({ channels: [...channels, ...gaps] });
   using grid = await withoutTiles(gpu, chosen, options);
   if (holds === 'index') return indexImage(gpu, grid, { name, transform });
   if (holds === 'channels') return await channelImage(gpu, grid, { name, transform, metadata });
@@ -60,7 +63,9 @@ async function indexedImage(gpu: Gpu, part: IndexPart, features: Feature[] | und
 /** The grids of a preset, or of a type that may hold values. */
 export async function valueGrids(...[gpu, exported, settings, owned]: Parameters<Exporter>): Promise<Contents> {
   const { parts, originShift, notices } = await fileParts(gpu, exported, settings, owned);
-  const features = settings.preset === 'fvdb' ? featuresOf(exported.map(({ grid }) => grid)) : undefined;
+  const held = (part: IndexPart | VolumePart) =>
+    owned.use(part.grid.with({ channels: 'channels' in part ? part.channels : [] }));
+  const features = settings.preset === 'fvdb' ? featuresOf(parts.map(held)) : undefined;
   if (features) notices.push(`The tensor's columns are ${columnNames(features).join(', ')}.`);
   const images: GridImage[] = [];
   for (const part of parts) {

@@ -3,6 +3,7 @@ import { InputError } from '../../base/errors';
 import { AXES } from '../../base/vec3';
 import { type Affine, IDENTITY, scaleOf } from '../../model/placement';
 import type { PackedRole } from '../../model/point-attribute';
+import { blackenUncolored } from '../../model/point-batch';
 import type { PointFeed } from '../../model/point-feed';
 import { numberedLabels } from '../../model/point-labels';
 import { ATTRIBUTE_WORDS, type Coordinates, type ReadOptions } from '../../model/points';
@@ -179,9 +180,11 @@ async function* fromBatches(
   const numberings = transfers.map(({ from }) =>
     'labels' in from && from.labels ? numberedLabels(from.labels) : undefined,
   );
+  const { hasGaps } = await feed.tally(options);
   for await (const batch of feed.batches({ ...options, columns: names })) {
     const { coordinates, attributes, records, columns = [] } = batch;
     if (records === 0) continue;
+    if (hasGaps && attributes) blackenUncolored(attributes);
     const copies = transfers.flatMap(({ from, to }, index): Parameters<typeof copyColumns>[2] => {
       if ('constant' in from) return [{ table: coordinates.xyz, from: constantColumn(from.constant), to }];
       if ('packed' in from) return attributes ? [{ table: attributes, from: PACKED_COLUMNS[from.packed], to }] : [];

@@ -68,6 +68,7 @@ function unpackColors({ red, green, blue }: Strip, count: number, declared: RowL
   const float = new Float32Array(1);
   const bits = new Uint32Array(float.buffer);
   for (let i = 0; i < count; i++) {
+    if (declared === 'hex' && Number.isNaN(red[i])) continue;
     float[0] = red[i];
     // Some versions of PCL declare a float and print the integer, which an opaque alpha gives away.
     const packed = declared !== 'float' || (red[i] >= 0xff000000 && red[i] < 2 ** 32) ? red[i] : bits[0];
@@ -103,7 +104,7 @@ function hexReader(colors: Float64Array): FieldReader {
     const text = scanner.hasField() ? scanner.text() : '';
     const digits = /^(?:#|0x)?([\da-f]{6})(?:[\da-f]{2})?$/i.exec(text)?.[1];
     if (text && !digits) throw new InputError(`line ${scanner.line}: ${quote(text)} is not a colour such as ff8000`);
-    colors[index] = parseInt(digits ?? '0', 16);
+    colors[index] = digits ? parseInt(digits, 16) : NaN;
   };
 }
 

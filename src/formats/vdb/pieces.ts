@@ -1,11 +1,12 @@
 /** A grid of a type that OpenVDB lacks is written in pieces, which open as one grid again. */
 import { dequal } from 'dequal';
 import { asBytes } from '../../base/binary';
-import { type LeafChannel, type LeafGrid, type LeafValues, mapRows, type Rows } from '../../model/leaf-grid';
+import { type LeafChannel, type LeafGrid, mapRows } from '../../model/leaf-grid';
 import { NOTES } from '../../model/metadata';
 import type { ReadOptions } from '../../model/points';
 import type { FileGrid } from '../definition';
 import { byteColors } from '../volume/byte-colors';
+import { joinedComponents } from '../volume/components';
 import { entryCount } from '../volume/file-grid';
 import { SCHEMA_KEY } from '../volume/recorded-schema';
 import { mergedInactive } from './inactive-pieces';
@@ -13,47 +14,6 @@ import { mergedInactive } from './inactive-pieces';
 /** The first piece has what `SCHEMA_KEY` would say of the whole. */
 export const WHOLE_KEY = 'voxleaf_whole';
 export const ALPHA_SUFFIX = '.alpha';
-
-/** The rows of several channels side by side. */
-function sideBySide<Values extends LeafValues>(
-  parts: readonly Rows<Values>[],
-  widths: readonly number[],
-): Rows<Values> {
-  const width = widths.reduce((a, b) => a + b);
-  const joined = (key: keyof Rows) => {
-    const result = new (parts[0][key].constructor as new (length: number) => Values)(
-      (parts[0][key].length / widths[0]) * width,
-    );
-    let column = 0;
-    parts.forEach((part, at) => {
-      const [values, own] = [part[key], widths[at]];
-      for (let from = 0; from < values.length; from++)
-        result[Math.floor(from / own) * width + column + (from % own)] = values[from];
-      column += own;
-    });
-    return result;
-  };
-  return { values: joined('values'), rest: joined('rest') };
-}
-
-function joinedComponents(channels: readonly LeafChannel[]): LeafChannel | undefined {
-  const kindOf = ({ components, stored, values, exact }: LeafChannel) => [
-    components,
-    stored,
-    values.constructor.name,
-    !exact,
-  ];
-  if (!channels.every((channel) => dequal(kindOf(channel), kindOf(channels[0])))) return undefined;
-  const widths = channels.map(({ components }) => components);
-  const originals = channels.flatMap(({ exact }) => exact ?? []);
-  const exact = originals.length > 0 && {
-    exact: sideBySide(
-      originals,
-      widths.map((width) => 2 * width),
-    ),
-  };
-  return { ...channels[0], components: channels.length * widths[0], ...sideBySide(channels, widths), ...exact };
-}
 
 function joinedColors([colors, alpha]: readonly LeafChannel[]): LeafChannel | undefined {
   const packed = alpha.components === 1 && byteColors(colors, 'linear');

@@ -1,4 +1,4 @@
-import { isLevelSet } from '../../model/channel';
+import { isCompanion, isLevelSet } from '../../model/channel';
 import { NOTES, ownEntries } from '../../model/metadata';
 import type { PointChannel } from '../../ops/point-channels/from-points';
 import type { Channel } from '../../tree/grid';
@@ -69,7 +69,7 @@ export function choicesFor({ format, preset, type }: OutputSettings, item: Expor
   if (preset === 'renderer')
     return item.isOneOfSeveral && grid.own ? automatic(format, item, index) : rendered(item, index, false);
   if (preset !== 'none') {
-    const channels = grid.channels.filter(({ semantic }) => semantic !== 'exact');
+    const channels = grid.channels.filter((channel) => !isCompanion(channel));
     return [{ name, holds: preset === 'fvdb' ? 'tensor' : 'channels', channels }];
   }
   if (type === 'auto') return automatic(format, item, index);

@@ -2,6 +2,7 @@ import { dispose } from '../../base/disposable';
 import { InputError } from '../../base/errors';
 import type { Gpu } from '../../gpu/gpu';
 import { inverted, keepsAxes, worldBox } from '../../model/placement';
+import { withGapsForeseen } from '../../tree/channels/gaps';
 import type { Grid } from '../../tree/grid';
 import type { Cancellable } from '../../tree/source';
 import { changeWhole } from '../../tree/tiles/whole';
@@ -36,9 +37,12 @@ function applyToWhole(gpu: Gpu, grid: Grid, edit: SelectionEdit | Crop, options:
   return applyToSelection(gpu, grid, asSelectionEdit(edit), options);
 }
 
-function strokeWhole(gpu: Gpu, grid: Grid, plan: StrokePlan, options: Cancellable): Promise<Grid> {
+async function strokeWhole(gpu: Gpu, grid: Grid, plan: StrokePlan, options: Cancellable): Promise<Grid> {
   const tiles = strokingTiles(plan);
-  return changeWhole(gpu, grid, { apply: (voxels) => applyStrokes(gpu, voxels, plan, options), tiles }, options);
+  // A brush gives new voxels a colour and nothing else.
+  const adds = plan.runsIn(grid).some(({ kind }) => kind === 'add');
+  using ready = withGapsForeseen(gpu, grid, adds ? [grid.colors ? [grid.colors] : []] : []);
+  return await changeWhole(gpu, ready, { apply: (voxels) => applyStrokes(gpu, voxels, plan, options), tiles }, options);
 }
 
 async function editVoxels(gpu: Gpu, grid: Grid, edits: readonly Edit[], options: Cancellable = {}): Promise<Grid> {

@@ -3,6 +3,7 @@ import nearer from '../../../shaders/ops/level-set/nearer.wgsl';
 import { intersectionOfBoxes, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { copyChannels } from '../../tree/channels/copy';
+import { readyToJoin } from '../../tree/channels/gaps';
 import { translation } from '../../tree/channels/index-map';
 import { locateVoxels } from '../../tree/channels/locate';
 import { bindBand } from '../../tree/closed-band';
@@ -51,8 +52,12 @@ function withChannelsOfBoth(gpu: Gpu, result: Grid, first: Grid, second: Grid): 
   const [firstValues, secondValues] = [first, second].map((grid) => distancesOf(grid).values);
   const count = result.voxelCount;
   gpu.forEach(nearer, 'dropHidden', count, { params: { count }, firstValues, secondValues, firstRanks, secondRanks });
-  using ofFirst = passengersOf(first);
-  using ofSecond = passengersOf(second);
+  using owned = new DisposableStack();
+  const [ofFirst, ofSecond] = readyToJoin(
+    gpu,
+    [first, second].map((grid) => owned.use(passengersOf(grid))),
+    owned,
+  );
   using carried = copyChannels(gpu, result, [
     { grid: ofFirst, ranks: firstRanks },
     { grid: ofSecond, ranks: secondRanks },

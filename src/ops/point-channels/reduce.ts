@@ -9,12 +9,13 @@ import samplesShader, {
 import '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { channelSchema } from '../../model/channel';
-import { valuesOf } from '../../model/point-values';
+import { channelSchema, isColor } from '../../model/channel';
+import { COLOR_PRESENCE, valuesOf } from '../../model/point-values';
 import { ATTRIBUTE_WORDS } from '../../model/points';
 import { allocateByRank, allocateChannel } from '../../tree/channels/channel';
 import { reducerFor } from '../../tree/channels/reduce/choose';
 import type { Reducer } from '../../tree/channels/reduce/reducer';
+import { total } from '../../tree/channels/reduce/total';
 import type { Channel } from '../../tree/grid';
 import type { PointChunk } from '../points/cloud';
 import type { BindValue, ValueRequest } from '../points/values';
@@ -41,8 +42,10 @@ const MEANS = channelSchema({ name: 'means', type: 'f32' });
 const CENTRING_ROUNDS = 2;
 
 /** What the plan takes of this chunk's source, for each component. */
-export function requestsOf({ attribute, schema: { labels } }: ChannelPlan, { info }: PointChunk): ValueRequest[] {
-  const values = attribute === undefined ? [] : (valuesOf(info).get(attribute) ?? []);
+export function requestsOf({ attribute, schema }: ChannelPlan, { info }: PointChunk): ValueRequest[] {
+  if (attribute === undefined) return isColor(schema) && info.hasColor ? [{ value: COLOR_PRESENCE }] : [];
+  const { labels } = schema;
+  const values = valuesOf(info).get(attribute) ?? [];
   return values.filter(({ isListed }) => isListed || !labels).map((value) => ({ value, labels }));
 }
 
@@ -81,6 +84,12 @@ export function* fromValues(target: Target): Passes<Loaded> {
   const form = target.exact ? AS_DOUBLE : target.channel.type === 'f32' ? AS_FLOAT : AS_INTEGER;
   yield (item) => addValues(target, item, reducer, form);
   reducer.finish();
+}
+
+/** Counts, into the target's channel, the points that have the plan's attribute. */
+export function* countHaving(target: Target): Passes<Loaded> {
+  using reducer = total(target.gpu, { ...target, fromPoints: true });
+  yield (item) => addValues(target, item, reducer, AS_FLOAT);
 }
 
 /** Of the population. Values are measured from their mean, so that times and heights far from zero lose no digits. */

@@ -29,6 +29,7 @@ export interface PointChunk extends PointEncoding {
   /** The records that the file withholds, counted from the chunk's first. */
   readonly hidden?: readonly Uint32Array[];
   readonly hasWideClasses?: boolean;
+  readonly hasGaps?: boolean;
 }
 
 export interface CloudParts {

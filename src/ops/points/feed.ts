@@ -13,6 +13,7 @@ export interface TallyPart extends PointEncoding {
   readonly storedBounds: Box | null;
   readonly hasEightBitColor: boolean;
   readonly hasWideClasses?: boolean;
+  readonly hasGaps?: boolean;
 }
 
 /** Adds up the parts the first time that it is called. */
@@ -31,6 +32,7 @@ export function tallying(parts: (options: ReadOptions) => AsyncIterable<TallyPar
         storage: tally.count > 0 && kept === 0 ? tally.storage : isAlike ? { format, scale, offset } : undefined,
         hasEightBitColor: tally.hasEightBitColor && part.hasEightBitColor,
         hasWideClasses: tally.hasWideClasses || part.hasWideClasses === true,
+        hasGaps: tally.hasGaps || part.hasGaps,
       };
     }
     return (known = tally);

@@ -74,6 +74,7 @@ export class CloudLoader implements Disposable {
         storedBounds,
         hidden: hidden?.length ? [...(chunk.hidden ?? []), hidden] : chunk.hidden,
         hasWideClasses: chunk.hasWideClasses || batch.hasWideClasses,
+        hasGaps: chunk.hasGaps || batch.hasGaps,
       };
       this.room -= end - done;
       this.records += end - done;

@@ -1,4 +1,4 @@
-import { COLUMN, PACKED_CLASS, PACKED_INTENSITY } from '../../../shaders/ops/points/value.wgsl';
+import { COLUMN, PACKED_CLASS, PACKED_COLOR, PACKED_INTENSITY } from '../../../shaders/ops/points/value.wgsl';
 import { dispose } from '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
@@ -8,7 +8,7 @@ import type { Cancellable } from '../../tree/source';
 import type { PointChunk } from './cloud';
 import { columnsOf } from './reread';
 
-const KINDS = { x: 0, y: 1, z: 2, intensity: PACKED_INTENSITY, class: PACKED_CLASS };
+const KINDS = { x: 0, y: 1, z: 2, intensity: PACKED_INTENSITY, class: PACKED_CLASS, color: PACKED_COLOR };
 
 /** Which of a source's numbers to take. With `labels`, each value stands as its position among them. */
 export interface ValueRequest {
@@ -20,9 +20,18 @@ export function needsColumn(chunk: PointChunk, { value, labels }: ValueRequest):
   return value.isListed && (!value.held || labels !== undefined || (value.held === 'class' && !!chunk.hasWideClasses));
 }
 
+const columnKey = ({ firstRecord }: PointChunk, { value, labels }: ValueRequest) =>
+  JSON.stringify([firstRecord, value.name, labels?.length]);
+
+function areFinite(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i]) < 2 ** 128)) return false;
+  return true;
+}
+
 /** Columns on the GPU, kept so that the next build from the same cloud reads no file. */
 export class ColumnCache implements Disposable {
   private readonly columns = new Map<string, OwnedBuffer>();
+  private readonly withGaps = new Set<string>();
   private used = new Set<string>();
   private isDisposed = false;
 
@@ -34,7 +43,7 @@ export class ColumnCache implements Disposable {
     stack: DisposableStack,
     options: Cancellable,
   ) {
-    const keyOf = ({ value, labels }: ValueRequest) => JSON.stringify([chunk.firstRecord, value.name, labels?.length]);
+    const keyOf = (request: ValueRequest) => columnKey(chunk, request);
     const wanted = new Map(requests.filter((each) => needsColumn(chunk, each)).map((each) => [keyOf(each), each]));
     const missing = [...wanted].filter(([key]) => !this.columns.has(key));
     const buffers = new Map<string, OwnedBuffer>();
@@ -50,8 +59,11 @@ export class ColumnCache implements Disposable {
         missing.map(([, { value }]) => value.name),
       )) {
         options.signal?.throwIfAborted();
-        for (const [index, [, request]] of missing.entries())
-          await gpu.upload(bufferOf(request), first * 8, numberings[index]?.(content[index]) ?? content[index].values);
+        for (const [index, [key, request]] of missing.entries()) {
+          const values = numberings[index]?.(content[index]) ?? content[index].values;
+          if (!areFinite(values)) this.withGaps.add(key);
+          await gpu.upload(bufferOf(request), first * 8, values);
+        }
       }
       // A buffer that failed to allocate must not be kept.
       await gpu.idle();
@@ -64,6 +76,12 @@ export class ColumnCache implements Disposable {
       const { held = 'class' } = request.value;
       return { valueOrigin: { kind: needsColumn(chunk, request) ? COLUMN : KINDS[held] }, stored: bufferOf(request) };
     };
+  }
+
+  /** Whether a record of the chunk may lack this value, which has been loaded. */
+  hasGaps(chunk: PointChunk, request: ValueRequest): boolean {
+    if (needsColumn(chunk, request)) return this.withGaps.has(columnKey(chunk, request));
+    return (request.value.held === 'color' || request.value.held === 'intensity') && Boolean(chunk.hasGaps);
   }
 
   /** Frees the columns that nothing has asked for since the last call. */

@@ -1,5 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
-import { exactOf, exactValue } from '../../model/channel';
+import { exactOf, exactValue, isCompanion } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import { placeAll } from '../../model/placement';
 import type { PointAttribute, PointColumn } from '../../model/point-attribute';
@@ -87,7 +87,7 @@ export function voxelPoints(
 ): PointSource {
   const { lattice, placement, colors, voxelCount: records } = grid;
   const parts = grid.channels
-    .filter((channel) => channel !== colors && channel.semantic !== 'exact')
+    .filter((channel) => channel !== colors && !isCompanion(channel))
     .flatMap((channel) => partsOf(channel, grid.channels));
   const [classes, intensities] = Object.values(ROLES).map(
     (role) => parts.find(({ attribute }) => attribute.role === role)?.channel,

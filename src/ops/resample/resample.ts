@@ -3,7 +3,7 @@ import under from '../../../shaders/ops/resample/under.wgsl';
 import '../../base/disposable';
 import { toVec3, vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { exactOf, isMeanOfPoints, isTotal } from '../../model/channel';
+import { exactOf, isTotal, knownOf, pointsBehind } from '../../model/channel';
 import { changedLattice, type Lattice, offsetBetween, worldBounds } from '../../model/lattice';
 import {
   type Affine,
@@ -99,11 +99,14 @@ async function resampleLeaves(
   options: Cancellable,
 ): Promise<Grid> {
   using stack = new DisposableStack();
-  // The means of points go with their counts.
-  const blended = grid.channels.filter((channel) => isContinuous(channel) && !isMeanOfPoints(grid.channels, channel));
+  const hasGaps = (channel: Channel) => knownOf(grid.channels, channel);
+  // The means of points go with their counts, and a gap must not blend into the values beside it.
+  const blended = grid.channels.filter(
+    (channel) => isContinuous(channel) && !pointsBehind(grid.channels, channel) && !hasGaps(channel),
+  );
   // New values have no 64-bit originals.
   const wanted = grid.channels.filter((channel) => !blended.some((of) => exactOf([channel], of)));
-  const gathered = isAlong || wanted.some(isTotal) ? blended : wanted;
+  const gathered = isAlong || wanted.some(isTotal) || wanted.some(hasGaps) ? blended : wanted;
   const stepped = stack.use(grid.with({ channels: wanted.filter((channel) => !gathered.includes(channel)) }));
   const turned = isAlong ? undefined : stack.use(await turnedTopology(gpu, grid, toTarget, options));
   let result = stack.use(

@@ -2,7 +2,7 @@ import shader from '../../../shaders/ops/trail/recolor.wgsl';
 import '../../base/disposable';
 import type { Gpu } from '../../gpu/gpu';
 import { NO_COLOR } from '../../model/channel';
-import { ATTRIBUTE_WORDS } from '../../model/points';
+import { ATTRIBUTE_WORDS, type PointInfo } from '../../model/points';
 import type { Cancellable } from '../../tree/source';
 import { type PointChunk, PointCloud } from '../points/cloud';
 import type { GridPoints } from '../points/grid-points';
@@ -12,17 +12,18 @@ import { type Fate, follow } from './follow';
 
 const BYTE_TO_WORD = 257;
 
-/** The stack owns the new attributes. */
-function paintedChunk(gpu: Gpu, { chunk, paint }: Fate, stack: DisposableStack): PointChunk {
+/** The stack owns the new attributes. Among points of which none has a colour, the unpainted are grey, as their voxels are. */
+function paintedChunk(gpu: Gpu, { chunk, paint }: Fate, anyHasColor: boolean, stack: DisposableStack): PointChunk {
   if (!paint) return chunk;
   const { records: count, info, colorScale } = chunk;
   const size = count * ATTRIBUTE_WORDS * 4;
   const attributes = stack.use(gpu.zeroed(size));
   if (chunk.attributes) gpu.copy({ buffer: chunk.attributes, size }, attributes);
   const scale = Math.floor(BYTE_TO_WORD / colorScale);
-  const params = { count, stride: ATTRIBUTE_WORDS, scale, unpainted: info.hasColor ? 0 : NO_COLOR };
+  const leavesGaps = anyHasColor && !info.hasColor;
+  const params = { count, stride: ATTRIBUTE_WORDS, scale, unpainted: info.hasColor ? 0 : NO_COLOR, leavesGaps };
   gpu.forEach(shader, 'recolorPoints', count, { params, paint, attributes });
-  return { ...chunk, attributes, info: { ...info, hasColor: true } };
+  return { ...chunk, attributes, hasGaps: chunk.hasGaps || leavesGaps, info: { ...info, hasColor: true } };
 }
 
 /** The points that the actions leave, as they leave them, in the space of the last lattice. Records keep their numbers. */
@@ -31,11 +32,12 @@ export async function cloudLeft(
   cloud: PointCloud,
   actions: readonly PointAction[],
   last: Place,
-  options: Cancellable,
+  options: Cancellable & { readonly sources?: readonly PointInfo[] },
 ): Promise<PointCloud> {
   using stack = new DisposableStack();
+  const anyHasColor = (options.sources ?? cloud.sources).some(({ hasColor }) => hasColor);
   const { fates } = stack.use(await follow(gpu, cloud, actions, last, options));
-  const chunks = fates.map((fate) => paintedChunk(gpu, fate, stack));
+  const chunks = fates.map((fate) => paintedChunk(gpu, fate, anyHasColor, stack));
   const all = stack.use(new PointCloud({ ...cloud, chunks, withHidden: undefined }, cloud.firstRecord));
   const removed = new Map(all.chunks.map(({ firstRecord }, at) => [firstRecord, fates[at].removed]));
   return await withoutRecords(gpu, all, async ({ firstRecord }) => removed.get(firstRecord)?.share(), options);
@@ -49,7 +51,8 @@ export async function pointsLeft(
   last: Place,
   { owned, signal }: Cancellable & { readonly owned: DisposableStack },
 ): Promise<GridPoints> {
-  const left = (cloud: PointCloud) => cloudLeft(gpu, cloud, actions, last, { signal });
+  const sources = points.sources.map(({ info }) => info);
+  const left = (cloud: PointCloud) => cloudLeft(gpu, cloud, actions, last, { signal, sources });
   if (points.cloud) {
     const cloud = owned.use(await left(points.cloud));
     // Points that move may be cut into other chunks than those that the columns were loaded for.

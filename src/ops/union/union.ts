@@ -53,8 +53,9 @@ async function uniteVoxels(gpu: Gpu, grids: readonly Grid[], options: Cancellabl
   using owned = new DisposableStack();
   const work = { gpu, owned, signal: options.signal };
   const [first, ...others] = grids.map((grid) => owned.use(grid.share()));
-  const members = [first];
-  for (const other of others) members.push(await kept(work, linedUp(gpu, other, first, work)));
+  const aligned = [first];
+  for (const other of others) aligned.push(await kept(work, linedUp(gpu, other, first, work)));
+  const members = (await import('../../tree/channels/gaps')).readyToJoin(gpu, aligned, owned);
   const bounds = unionOfBoxes(members.map((grid) => moveBox(grid.bounds, offsetInto(first.lattice, { grid }))));
   const base = await kept(
     work,

@@ -4,7 +4,7 @@ import { formatCount } from '../../base/format';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
 import { wordViews } from '../../gpu/shader';
-import { channelSchema, type ChannelSchema, isCount } from '../../model/channel';
+import { channelSchema, type ChannelSchema, companionsOf, isCount } from '../../model/channel';
 import type { Grid } from '../grid';
 import type { Channel } from '../layer';
 
@@ -55,9 +55,10 @@ export function requireChannel(grid: Grid, name: string): Channel {
   throw new InputError(`This grid has no ${name} channel. It has: ${others}.`);
 }
 
-/** The grid with these channels, in place of any that have their names. */
+/** The grid with these channels, in place of any that have their names and of those ones' companions. */
 export function withChannels(grid: Grid, channels: readonly Channel[]): Grid {
-  const others = grid.channels.filter(({ name }) => !channels.some((channel) => channel.name === name));
+  const replaced = channels.flatMap((channel) => [channel, ...companionsOf(grid.channels, channel)]);
+  const others = grid.channels.filter(({ name }) => !replaced.some((channel) => channel.name === name));
   return grid.with({ channels: [...others, ...channels] });
 }
 

@@ -3,7 +3,7 @@ import widen from '../../../shaders/tree/channels/widen.wgsl';
 import '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { type ChannelSchema, COUNT, exactOf, isCount, isMeanOfPoints } from '../../model/channel';
+import { type ChannelSchema, COUNT, exactOf, knownOf, pointsBehind, weightOf } from '../../model/channel';
 import type { Affine } from '../../model/placement';
 import { type Channel, Grid, type GridParts } from '../grid';
 import type { Cancellable } from '../source';
@@ -12,6 +12,7 @@ import type { Located } from './copy';
 import type { IndexMap } from './index-map';
 import { locateVoxels } from './locate';
 import { reducerFor } from './reduce/choose';
+import type { ReducedColumn } from './reduce/reducer';
 import { total } from './reduce/total';
 import { afterChange, schemasOf } from './schemas';
 
@@ -20,18 +21,46 @@ export interface Contribution {
   readonly toTarget: IndexMap | Affine;
 }
 
-/** For each of some grids that all have counts, the weights of its voxels. They go to `owned`. */
-async function weightsOf(gpu: Gpu, members: readonly Located[], voxelCount: number, owned: DisposableStack) {
+/** Where the kernels find one component of a grid's counts, or of a companion. */
+function layoutOf({ voxelCount: count }: Grid, { components }: Channel, component: number) {
+  return { count, stride: components, offset: component % components };
+}
+
+/** The same, with no rank for a voxel that has no value in this component. New ranks go to `owned`. */
+function withoutGaps<Member extends Located>(
+  gpu: Gpu,
+  member: Member,
+  channel: Channel,
+  component: number,
+  owned: DisposableStack,
+): Member {
+  const { grid, ranks } = member;
+  const known = knownOf(grid.channels, channel);
+  if (!known) return member;
+  const params = layoutOf(grid, known, component);
+  const knownRanks = owned.use(allocateByRank(gpu, params.count));
+  gpu.forEach(weigh, 'skipGaps', params.count, { params, ranks, counts: known.values, knownRanks });
+  return { ...member, ranks: knownRanks };
+}
+
+/** For each of the grids, the weights of its voxels in a mean, if all know their points. They go to `owned`. */
+async function weightsOf(
+  gpu: Gpu,
+  members: readonly Located[],
+  { channel: mean, component, voxelCount }: ReducedColumn,
+  owned: DisposableStack,
+) {
   const samples = members.flatMap(({ grid, ranks }) => {
-    const values = grid.channels.find(isCount)?.values;
-    return values ? { count: grid.voxelCount, ranks, values, stride: 1, offset: 0 } : [];
+    const points = pointsBehind(grid.channels, mean);
+    return points ? { ...layoutOf(grid, points, component), ranks, values: points.values } : [];
   });
+  if (samples.length < members.length) return undefined;
   using channel = allocateChannel(gpu, COUNT, voxelCount);
   using totals = total(gpu, { channel, component: 0, voxelCount, fromPoints: false });
   for (const each of samples) await totals.add(each);
-  return samples.map(({ count, ranks, values: counts }) => {
-    const weights = owned.use(allocateByRank(gpu, count));
-    gpu.forEach(weigh, 'weighVoxels', count, { params: { count }, ranks, counts, totals: channel.values, weights });
+  return samples.map(({ ranks, values: counts, ...params }) => {
+    const weights = owned.use(allocateByRank(gpu, params.count));
+    gpu.forEach(weigh, 'weighVoxels', params.count, { params, ranks, counts, totals: channel.values, weights });
     return weights;
   });
 }
@@ -69,23 +98,27 @@ export async function combineChannels(
   const originalsOf = (channel: Channel) =>
     channel.stored === 'double' && channel.reduction !== 'mode' ? exactOf(channels, channel) : undefined;
   const companions = channels.map(originalsOf);
-  const weighings = new Map<string, OwnedBuffer[]>();
+  const weighings = new Map<string, OwnedBuffer[] | undefined>();
   for (const channel of channels.filter((each) => !companions.includes(each))) {
     const exact = originalsOf(channel);
     const members = located.flatMap(({ grid, ranks }, index) => {
       const given = grid.channel(channel.name);
       return given ? { grid, ranks, given, index } : [];
     });
-    const key = members.map(({ index }) => index).join();
-    const isWeighted = members.every(({ grid }) => isMeanOfPoints(grid.channels, channel));
-    if (isWeighted && !weighings.has(key)) weighings.set(key, await weightsOf(gpu, members, voxelCount, stack));
-    const weights = isWeighted ? weighings.get(key) : undefined;
+    const hasGaps = Boolean(knownOf(channels, channel) ?? weightOf(channels, channel));
+    const key = members.map(({ grid, index }) => `${index} ${Boolean(pointsBehind(grid.channels, channel))}`).join();
     const words = exact ? 2 : 1;
     for (let component = 0; component < channel.components; component++) {
       // Frees the sums of the component before, so that only one set is held at a time.
       gpu.flush();
-      using reducer = reducerFor(gpu, { channel, exact, component, voxelCount, fromPoints: false });
-      for (const [at, { grid, ranks, given }] of members.entries()) {
+      using scratch = new DisposableStack();
+      const column = { channel, exact, component, voxelCount, fromPoints: false };
+      const having = members.map((member) => withoutGaps(gpu, member, channel, component, scratch));
+      // Channels without gaps weigh alike.
+      if (!hasGaps && !weighings.has(key)) weighings.set(key, await weightsOf(gpu, members, column, stack));
+      const weights = hasGaps ? await weightsOf(gpu, having, column, scratch) : weighings.get(key);
+      using reducer = reducerFor(gpu, column);
+      for (const [at, { grid, ranks, given }] of having.entries()) {
         signal?.throwIfAborted();
         using values = exact ? doublesOf(gpu, grid, given) : given.values.share();
         const layout = { count: grid.voxelCount, stride: words * channel.components, offset: words * component };

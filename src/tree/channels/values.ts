@@ -33,6 +33,21 @@ export function copiedChannel(
   return channel;
 }
 
+function channelFrom(
+  gpu: Gpu,
+  entry: 'fillRows' | 'repeatWords',
+  schema: ChannelSchema,
+  rows: number,
+  row: OwnedBuffer,
+) {
+  using stack = new DisposableStack();
+  const channel = stack.use(allocateChannel(gpu, schema, rows));
+  const params = { words: rows * schema.components, components: schema.components };
+  gpu.forEach(fill, entry, params.words, { params, row, result: channel.values });
+  stack.move();
+  return channel;
+}
+
 /** A channel whose rows all equal the first row of `first`, or else the background. */
 export function filledChannel(
   gpu: Gpu,
@@ -41,10 +56,15 @@ export function filledChannel(
   first?: OwnedBuffer,
 ): Channel & Disposable {
   using row = first?.share() ?? gpu.holding(backgroundBits(schema));
-  using stack = new DisposableStack();
-  const channel = stack.use(allocateChannel(gpu, schema, rows));
-  const params = { words: rows * schema.components, components: schema.components };
-  gpu.forEach(fill, 'fillRows', params.words, { params, row, result: channel.values });
-  stack.move();
-  return channel;
+  return channelFrom(gpu, 'fillRows', schema, rows, row);
+}
+
+/** A channel that has a word of `words` in all the components of each row. */
+export function repeatedChannel(
+  gpu: Gpu,
+  schema: ChannelSchema,
+  rows: number,
+  words: OwnedBuffer,
+): Channel & Disposable {
+  return channelFrom(gpu, 'repeatWords', schema, rows, words);
 }

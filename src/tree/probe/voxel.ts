@@ -3,7 +3,7 @@ import { popCount } from '../../base/bits';
 import { InputError } from '../../base/errors';
 import { vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { exactOf, exactValue } from '../../model/channel';
+import { exactOf, exactValue, isCompanion } from '../../model/channel';
 import { viewOfChannel } from '../channels/channel';
 import type { Channel, Grid } from '../grid';
 import type { Layer, Span } from '../layer';
@@ -41,7 +41,7 @@ async function valuesAt(gpu: Gpu, channels: readonly Channel[], rank: number): P
   const read = ({ values: buffer, components }: Channel) =>
     gpu.read({ buffer, offset: rank * components * 4, size: components * 4 });
   const entries = channels
-    .filter(({ semantic }) => semantic !== 'exact')
+    .filter((channel) => !isCompanion(channel))
     .map(async (channel) => {
       const exact = channel.stored === 'double' && exactOf(channels, channel);
       const [bytes, originals] = await Promise.all([read(channel), exact ? read(exact) : new ArrayBuffer()]);
