@@ -129,6 +129,11 @@ export const exactOf = companionFinder('exact');
 export const knownOf = companionFinder('known');
 export const weightOf = companionFinder('weight');
 
+/** The originals of a channel, unless they are integers. */
+export function doublesOf<T extends ChannelSchema>(channels: readonly T[], channel: ChannelSchema): T | undefined {
+  return channel.type === 'f32' && !channel.stored?.includes('int') ? exactOf(channels, channel) : undefined;
+}
+
 export function companionsOf<T extends ChannelSchema>(channels: readonly T[], channel: ChannelSchema): T[] {
   return COMPANIONS.flatMap((kind) => companionFinder(kind)(channels, channel) ?? []);
 }

@@ -66,6 +66,35 @@ describe.skipIf(!hasPeers)('vectors', () => {
     expect(back.grids).toEqual(first.grids);
   });
 
+  test('that are positions go to a local origin with their grid, and come back', async () => {
+    openvdb(`
+grids = [vdb.FloatGrid(), vdb.Vec3SGrid()]
+for grid, name, value in zip(grids, ('density', 'rest'), (1, (500001.5, 4100002.25, 3))):
+    grid.name = name
+    grid.transform = vdb.createLinearTransform([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [500000.5, 4100000.25, 0, 1]])
+    for ijk in ((1, 2, 3), (30, 2, 3)): grid.getAccessor().setValueOn(ijk, value)
+grids[1]['vector_type'] = 'contravariant absolute'
+vdb.write('in.vdb', grids)`);
+    await voxleaf('convert in.vdb local.vdb --preset renderer --up y');
+    // Finer than float32 is at the source's coordinates.
+    const offset = openvdb(`
+grids = vdb.readAll('local.vdb')[0]
+rest = next(grid for grid in grids if grid.name == 'rest')
+item = min(rest.citerOnValues(), key=lambda item: item.min)
+ijk, value = item.min, np.array(item.value)
+rest.getAccessor().setValueOn(ijk, tuple(value + 1 / 64))
+vdb.write('local.vdb', grids)
+print(json.dumps([*(value - rest.transform.indexToWorld(ijk)), bool(np.abs(value).max() < 99)]))`);
+    expect(offset).toEqual([0, 0, 0, true]);
+    await voxleaf('convert local.vdb between.nvdb');
+    await voxleaf('convert between.nvdb again.vdb');
+    const [local, again] = describedFiles('local.vdb', 'again.vdb');
+    expect(again.grids).toEqual(local.grids);
+    await voxleaf('build local.vdb --grid rest --op coarsen:2 -o out.npz');
+    const [first] = openvdb(`print(json.dumps(np.load('out.npz')['value'].tolist()))`);
+    expect(first).toEqual([500001.5 + 1 / 64, 4100002.25 - 1 / 64, 3 + 1 / 64]);
+  });
+
   test('point the same way in the world on the lattice of a grid that is turned', async () => {
     openvdb(`
 for name, corner in (('a.vdb', 0), ('b.vdb', 40)):

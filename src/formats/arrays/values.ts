@@ -1,5 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
-import { type ChannelSchema, exactOf, isCompanion, type StoredType } from '../../model/channel';
+import { type ChannelSchema, doublesOf, exactOf, isCompanion, type StoredType } from '../../model/channel';
 import { viewOfChannel } from '../../tree/channels/channel';
 import type { Channel } from '../../tree/grid';
 
@@ -52,7 +52,9 @@ export function arrayColumns(channels: readonly Channel[]): ArrayColumn[] {
     .map((channel) => ({
       channel,
       exact: exactOf(channels, channel),
-      type: (channel.stored && STORED_TYPES[channel.stored]) ?? WORD_TYPES[channel.type],
+      type: doublesOf(channels, channel)
+        ? '<f8'
+        : ((channel.stored && STORED_TYPES[channel.stored]) ?? WORD_TYPES[channel.type]),
       width: widthOf(channel),
     }));
 }

@@ -12,6 +12,7 @@ import { NOTES } from '../../model/metadata';
 import { byteColors } from './byte-colors';
 import { OWN } from './file-grid';
 import { isNamedAsColor, stemOf, VOLUME_NAMES } from './names';
+import { placementOf } from './recorded-frame';
 import { type RecordedSchema, recordedSchemas } from './recorded-schema';
 import { vectorTypeOf } from './vector-types';
 import { recast } from './words';
@@ -78,6 +79,10 @@ function hostChannel(channel: LeafChannel, grid: LeafGrid, recorded?: RecordedSc
   return { ...channelSchema({ ...found, ...recorded, type, components, background }), values, rest };
 }
 
+/** Positions go back to the source's coordinates with their grid, where 32 bits would not hold them. */
+const needsDoubles = ({ type, vectorType }: ChannelSchema) => type === 'f32' && vectorType === 'contravariant absolute';
+const widened = (rows: Rows) => mapRows(rows, (part) => new Uint32Array(Float64Array.from(part).buffer));
+
 /** The file's channels under distinct names, each followed by its 64-bit originals if it has any. */
 export function conventionalChannels(grid: LeafGrid): HostChannel[] {
   const taken = new Set<string>();
@@ -88,12 +93,13 @@ export function conventionalChannels(grid: LeafGrid): HostChannel[] {
     return name;
   };
   const records = recordedSchemas(grid.metadata ?? {});
+  const isShifted = placementOf(grid.metadata).originShift.some(Boolean);
   return grid.channels.flatMap((stored) => {
     const recorded = records.find(({ name, isOwn }) => (stored.name === OWN && isOwn) || name === stored.name);
     const channel = restoredType(stored, recorded);
-    const { exact } = channel;
     const found = asByteColors(channel, grid, recorded) ?? hostChannel(channel, grid, recorded);
     const host = { ...found, name: distinct(found.name) };
+    const exact = channel.exact ?? (isShifted && needsDoubles(host) ? widened(host) : undefined);
     if (!exact) return [host];
     return [host, { ...exactSchema(host, [...exact.rest.subarray(0, 2 * host.components)]), ...exact }];
   });

@@ -1,9 +1,9 @@
-import { vec3, type Vec3, ZERO } from '../../base/vec3';
+import { ZERO } from '../../base/vec3';
 import { type Affine, indicesToWorld } from '../../model/placement';
 import type { Grid } from '../../tree/grid';
 import { untouchedTransform } from './placed-lattice';
-import { type Placement, placementOf } from './recorded-frame';
-import { turned, turnedUp } from './up-axis';
+import { inFrame, type Placement, placementOf } from './recorded-frame';
+import { turned } from './up-axis';
 
 export const SOURCE_FRAME: Placement = { originShift: ZERO };
 
@@ -15,9 +15,5 @@ function signatureOf({ originShift, up }: Placement): string {
 /** From the grid's indices to a file's coordinates. It has the bits of the grid's own file wherever those still apply. */
 export function transformIn(grid: Pick<Grid, 'lattice' | 'placement' | 'metadata'>, frame = SOURCE_FRAME): Affine {
   const isOwnFrame = grid.metadata && signatureOf(placementOf(grid.metadata)) === signatureOf(frame);
-  const original = isOwnFrame && untouchedTransform(grid);
-  if (original) return original;
-  const { matrix, translation } = turnedUp(indicesToWorld(grid), frame.up);
-  const local: Vec3 = vec3((axis) => translation[axis] - frame.originShift[axis]);
-  return { matrix, translation: local };
+  return (isOwnFrame && untouchedTransform(grid)) || inFrame(indicesToWorld(grid), frame);
 }

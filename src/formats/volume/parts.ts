@@ -15,9 +15,9 @@ import { localOrigin, nearItsData } from './local-origin';
 import { stemOf, volumeName } from './names';
 import { type FileScalar, scalarOf, type Volume } from './nodes/volume';
 import { type Choice, choicesFor, isOwnDensity } from './output';
-import { type Placement, placementMetadata, placementOf } from './recorded-frame';
+import { inFrame, type Placement, placementMetadata, placementOf } from './recorded-frame';
 import { schemaMetadata } from './recorded-schema';
-import { turned, turnedUp } from './up-axis';
+import { turned } from './up-axis';
 import { vectorMetadata } from './vector-types';
 import { colorOf, distanceOf, MASK, valuesOf } from './volumes';
 
@@ -119,8 +119,8 @@ export async function fileParts(
   owned: DisposableStack,
 ): Promise<FileParts> {
   const frame = frameFor(exported, settings);
-  const turn = turnedUp(IDENTITY, frame.up);
-  const sources = exported.map((item) => ({ ...item, grid: owned.use(withValuesMoved(gpu, item.grid, turn)) }));
+  const motion = inFrame(IDENTITY, frame);
+  const sources = exported.map((item) => ({ ...item, grid: owned.use(withValuesMoved(gpu, item.grid, motion)) }));
   const choices = sources.map((item, index) => choicesFor(settings, item, index));
   const taken = new Set(choices.flat().map(({ name }) => name));
   /** `color_2` goes with `density_2`. */

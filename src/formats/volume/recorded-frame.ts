@@ -29,15 +29,15 @@ export function placementOf(metadata: Readonly<Record<string, unknown>> = {}): P
   return { originShift: isVec3(shift) ? shift : ZERO, up: from && to && { from, to } };
 }
 
-/** Follows a transform with the inverse of the turn that a file records. */
-export function turnedBack(transform: Affine, metadata?: Readonly<Record<string, unknown>>): Affine {
-  const { up } = placementOf(metadata);
-  return turnedUp(transform, up && { from: up.to, to: up.from });
+/** Follows a transform with the way from the source's coordinates to a file's. */
+export function inFrame(transform: Affine, { originShift, up }: Placement): Affine {
+  const { matrix, translation } = turnedUp(transform, up);
+  return { matrix, translation: vec3((axis) => translation[axis] - originShift[axis]) };
 }
 
 /** A file's transform with its recorded placement undone. */
 export function restored({ matrix, translation }: Affine, metadata?: Readonly<Record<string, unknown>>): Affine {
-  const { originShift } = placementOf(metadata);
+  const { originShift, up } = placementOf(metadata);
   const moved = { matrix, translation: vec3((axis) => translation[axis] + originShift[axis]) };
-  return turnedBack(moved, metadata);
+  return turnedUp(moved, up && { from: up.to, to: up.from });
 }

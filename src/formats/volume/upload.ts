@@ -20,7 +20,7 @@ import { leafListSource } from '../../tree/leaf-list';
 import type { Cancellable } from '../../tree/source';
 import { LEAF_BYTES } from '../../tree/topology';
 import { conventionalChannels, type HostChannel } from './conventions';
-import { placementOf, turnedBack } from './recorded-frame';
+import { placementOf, restored } from './recorded-frame';
 import { SCHEMA_KEY } from './recorded-schema';
 
 const LEAF_WORDS = LEAF_BYTES / 4;
@@ -132,5 +132,5 @@ export async function importGrid(gpu: Gpu, file: LeafGrid, options: Cancellable 
     file.metadata && Object.fromEntries(Object.entries(file.metadata).filter(([key]) => key !== SCHEMA_KEY));
   const parts = { topology, lattice, channels, tiles, inside, inactive, placement: file.placement, metadata };
   using grid = await Grid.place(gpu, parts, options);
-  return withValuesMoved(gpu, grid, turnedBack(IDENTITY, metadata));
+  return withValuesMoved(gpu, grid, restored(IDENTITY, metadata));
 }

@@ -1,5 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
-import { exactOf, exactValue, isCompanion } from '../../model/channel';
+import { doublesOf, exactValue, isCompanion } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import { placeAll } from '../../model/placement';
 import type { PointAttribute, PointColumn } from '../../model/point-attribute';
@@ -38,7 +38,7 @@ interface Part {
 
 function partsOf(channel: Channel, all: readonly Channel[]): Part[] {
   const { name, components, semantic, reduction, labels } = channel;
-  const exact = channel.stored === 'double' ? exactOf(all, channel) : undefined;
+  const exact = doublesOf(all, channel);
   const type = labels ? 'text' : exact ? 'f64' : channel.type === 'rgba8' ? 'u32' : channel.type;
   return Array.from({ length: components }, (_, component) => {
     // Other programs know a normal by these names.

@@ -3,7 +3,7 @@ import widen from '../../../shaders/tree/channels/widen.wgsl';
 import '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { type ChannelSchema, COUNT, exactOf, knownOf, pointsBehind, weightOf } from '../../model/channel';
+import { type ChannelSchema, COUNT, doublesOf, exactOf, knownOf, pointsBehind, weightOf } from '../../model/channel';
 import type { Affine } from '../../model/placement';
 import { type Channel, Grid, type GridParts } from '../grid';
 import type { Cancellable } from '../source';
@@ -65,7 +65,7 @@ async function weightsOf(
   });
 }
 
-function doublesOf(gpu: Gpu, grid: Grid, channel: Channel): OwnedBuffer {
+function widened(gpu: Gpu, grid: Grid, channel: Channel): OwnedBuffer {
   const [{ values, components }, exact] = [channel, exactOf(grid.channels, channel)];
   using result = allocateByRank(gpu, grid.voxelCount, 2 * components);
   using originals = exact?.values.share() ?? gpu.allocate(8);
@@ -95,8 +95,7 @@ export async function combineChannels(
   const located = contributions
     .filter(({ grid }) => grid.channels.length > 0)
     .map(({ grid, toTarget }) => ({ grid, ranks: stack.use(locateVoxels(gpu, grid.topology, topology, toTarget)) }));
-  const originalsOf = (channel: Channel) =>
-    channel.stored === 'double' && channel.reduction !== 'mode' ? exactOf(channels, channel) : undefined;
+  const originalsOf = (channel: Channel) => (channel.reduction === 'mode' ? undefined : doublesOf(channels, channel));
   const companions = channels.map(originalsOf);
   const weighings = new Map<string, OwnedBuffer[] | undefined>();
   for (const channel of channels.filter((each) => !companions.includes(each))) {
@@ -120,7 +119,7 @@ export async function combineChannels(
       using reducer = reducerFor(gpu, column);
       for (const [at, { grid, ranks, given }] of having.entries()) {
         signal?.throwIfAborted();
-        using values = exact ? doublesOf(gpu, grid, given) : given.values.share();
+        using values = exact ? widened(gpu, grid, given) : given.values.share();
         const layout = { count: grid.voxelCount, stride: words * channel.components, offset: words * component };
         await reducer.add({ ...layout, ranks, values, weights: weights?.[at] });
       }

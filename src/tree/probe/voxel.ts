@@ -3,7 +3,7 @@ import { popCount } from '../../base/bits';
 import { InputError } from '../../base/errors';
 import { vec3, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import { exactOf, exactValue, isCompanion } from '../../model/channel';
+import { doublesOf, exactValue, isCompanion } from '../../model/channel';
 import { viewOfChannel } from '../channels/channel';
 import type { Channel, Grid } from '../grid';
 import type { Layer, Span } from '../layer';
@@ -43,7 +43,7 @@ async function valuesAt(gpu: Gpu, channels: readonly Channel[], rank: number): P
   const entries = channels
     .filter((channel) => !isCompanion(channel))
     .map(async (channel) => {
-      const exact = channel.stored === 'double' && exactOf(channels, channel);
+      const exact = doublesOf(channels, channel);
       const [bytes, originals] = await Promise.all([read(channel), exact ? read(exact) : new ArrayBuffer()]);
       const values = channel.type === 'rgba8' ? new Uint8Array(bytes) : viewOfChannel(channel, bytes);
       return [channel.name, [...values].map((value, at) => exactValue(value, new Float64Array(originals).at(at)))];
