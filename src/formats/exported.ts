@@ -2,7 +2,8 @@ import type { StreamOptions } from '../base/streams';
 import type { Box, Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import type { StoredForm } from '../model/leaf-grid';
-import type { CoordinateSystem } from '../model/points';
+import type { Affine } from '../model/placement';
+import type { CoordinateSystem, PointSource } from '../model/points';
 import type { Edit } from '../ops/edit/types';
 import type { PointCloud } from '../ops/points/cloud';
 import type { GridPoints } from '../ops/points/grid-points';
@@ -13,11 +14,21 @@ import type { GridImage } from './nvdb/image/image';
 import type { GridLayout } from './nvdb/layout';
 import type { OutputSettings } from './settings';
 
+/** The consecutive records of a cloud that one source gave. */
+export interface CloudPart {
+  readonly source: PointSource;
+  readonly records: number;
+  /** How steps have placed them in the world. */
+  readonly motion: Affine;
+}
+
 export interface ExportedGrid {
   readonly name: string;
   readonly grid: Grid;
   /** The points of a point grid, or of a LAS or PLY file. */
   readonly cloud?: PointCloud;
+  /** For a grid that was opened from point grids, and stays one. `cloud` then lies in the space of its lattice. */
+  readonly cloudParts?: readonly CloudPart[];
   /** Where they can be read again, if they are too many for `cloud`. */
   readonly points?: GridPoints;
   /** What a recipe's steps did to those points, and to the points of the grids that it was united with. */

@@ -139,8 +139,40 @@ print(json.dumps([len(after), scipy.spatial.KDTree(after).query(before, p=float(
     expect([cloud.pointCount, cloud.bounds.max]).toEqual([3, [14, 14.5, 14]]);
   });
 
-  test('says that it loses its points where steps add voxels', async () => {
+  test.each([
+    ['--op dilate', [0.5, 13, 14], [1, 1, 1], [0, 0, 0]],
+    ['--op coarsen:2 --op translate:1,0,0', [1.5, 14, 15], [1, 1, 1], [0, 0, 0]],
+    ['--op rotate:z,-90 --op scale:2 --op dual', [0, 28, 29], [0, 0, 0], [6, 6, 6]],
+    [
+      '--op edit:{"kind":"paint","shape":"cube","radius":99,"path":[[0,0,0]],"color":[9,9,9]}',
+      [0.5, 13, 14],
+      [1, 1, 1],
+      [0, 0, 0],
+    ],
+  ])('keeps its points and their attributes through %s', async (steps, ...expected) => {
     await particles();
-    expect((await voxleaf('build spray.nvdb --op dilate -o wide.nvdb')).stderr).toContain('leaves out its points');
+    const { stderr } = await voxleaf(`build spray.nvdb ${steps} -o changed.nvdb`);
+    await voxleaf('validate changed.nvdb');
+    await voxleaf(`build spray.nvdb ${steps} --type index -o voxels.nvdb`);
+    await voxleaf('build changed.nvdb --grid spray --name again -o again.nvdb');
+    await voxleaf('convert again.nvdb out.las');
+    expect(stderr).toBe('');
+    expect((await gridsOf('again.nvdb'))[0].voxels).toBe((await gridsOf('voxels.nvdb'))[0].voxels);
+    expect(columnsOf('pscale', 'x', 'nx', 'v_0')).toEqual([[10, 20, 30], ...expected]);
+  });
+
+  test('takes the points of another that it is united with', async () => {
+    await particles();
+    await voxleaf('build spray.nvdb --op translate:40,0,0 --op union:spray.nvdb -o both.nvdb');
+    await voxleaf('convert both.nvdb out.las');
+    const [xs, sizes] = columnsOf('x', 'pscale');
+    expect(Object.fromEntries(xs.map((x, at) => [x, sizes[at]]))).toEqual({
+      0.5: 10,
+      13: 20,
+      14: 30,
+      40.5: 10,
+      53: 20,
+      54: 30,
+    });
   });
 });

@@ -72,12 +72,6 @@ export async function prepareExport(
   const evaluation = owned.use(await evaluator.evaluate(recipe, files, { channels, batches: true, signal }));
   const systems = new Map(evaluation.sources.map(({ id, crs }) => [id, crs]));
   const isCopied = await isCopy(settings, evaluation.fields);
-  const keepsPoints =
-    !isCopied &&
-    isDefaultNvdb(settings) &&
-    !visible.some(pointGridObstacle) &&
-    evaluation.fields.every((field) => !field.points && !field.grid.placement && storedSources(field).length > 0);
-  const written = keepsPoints ? { ...settings, type: 'points' as const } : settings;
   const { gpu } = evaluator.device;
   const context = { evaluator, recipe, files, signal, owned };
   const grids: ExportedGrid[] = [];
@@ -85,12 +79,15 @@ export async function prepareExport(
     const index = visible.findIndex(({ id }) => id === result.id);
     const crs = visible[index].inputs.map(({ source }) => systems.get(source)).find(Boolean);
     const stored = storedSources(result);
-    const reloaded =
-      writesPointGrid(written) && !result.points && stored.length > 0
-        ? await (await import('./stored-points')).reloadedPoints(gpu, result, stored, { signal }, owned)
-        : undefined;
-    const needsTrails = writesSurvivors(settings) && (result.points ?? stored.length > 0);
+    // A step that makes a level set or a fog of a point grid is asking for those values instead.
+    const staysPoints =
+      stored.length > 0 && (writesPointGrid(settings) || (isDefaultNvdb(settings) && !isCopied && !result.grid.own));
+    const needsTrails = staysPoints || (writesSurvivors(settings) && (result.points ?? stored.length > 0));
     const trails = needsTrails ? await (await import('./trails')).trailsOf(context, visible[index], result) : undefined;
+    const reloaded =
+      trails && staysPoints
+        ? await (await import('./stored-points')).reloadedPoints(gpu, result.grid, trails, context)
+        : undefined;
     const isEdited = writesPointGrid(settings) && !reloaded && visible[index].steps.some(editOf);
     const cloud = isEdited
       ? await (await import('./trails')).survivingCloud(context, visible[index], result)
@@ -115,7 +112,7 @@ export async function prepareExport(
     evaluation.sources.filter(({ id }) => used.has(id)),
     { joinSystems },
   );
-  const file = owned.use(await exportGrids(gpu, grids, { ...written, signal }));
+  const file = owned.use(await exportGrids(gpu, grids, { ...settings, signal }));
   const kept = owned.move();
   return { ...file, evaluation, [Symbol.dispose]: () => kept.dispose() };
 }

@@ -16,7 +16,7 @@ import { indexImage } from './image/index-image';
 import { type Quantisation, usualTolerance } from './image/quantise';
 import { featuresOf, ownTensorImage, tensorImage } from './image/tensor-image';
 import { nvdbTypeOf, valueImage } from './image/value-image';
-import type { Contents } from './plain-grids';
+import { type Contents, pointGrids } from './plain-grids';
 import { columnNames, type Feature } from './tensor-columns';
 
 export function tiledMaskImage(gpu: Gpu, grid: Grid, name: string, signal?: AbortSignal): Promise<GridImage> {
@@ -69,6 +69,12 @@ export async function valueGrids(...[gpu, exported, settings, owned]: Parameters
   if (features) notices.push(`The tensor's columns are ${columnNames(features).join(', ')}.`);
   const images: GridImage[] = [];
   for (const part of parts) {
+    if ('holds' in part && part.holds === 'points') {
+      const written = await pointGrids(gpu, [part.source], settings, owned);
+      images.push(...written.images);
+      notices.push(...(written.notices ?? []));
+      continue;
+    }
     const image = 'volume' in part ? volumeImage(gpu, part, settings) : indexedImage(gpu, part, features, settings);
     images.push(owned.use(await image));
   }

@@ -6,7 +6,7 @@ import { feedOf } from '../../ops/points/feed';
 import { voxelPoints } from '../../ops/points/voxel-points';
 import { survivingFeed } from '../../ops/trail/feed';
 import { survivorsOf } from '../../ops/trail/survivors';
-import { meanOffsets, nearestToMeans } from '../../ops/trail/thin';
+import { meanOffsets, nearestToMeans, occupiedPart } from '../../ops/trail/thin';
 import { withoutTiles } from '../../tree/tiles/expand';
 import type { ExportedGrid, Exporter } from '../exported';
 import type { OutputSettings } from '../settings';
@@ -26,7 +26,11 @@ async function feedsOf(
   const last = { lattice, placement, withHidden: which === 'surviving' };
   const survivors = trails.flatMap((trail) => survivorsOf(gpu, trail, last, owned));
   if (trails.length > 0 && which === 'surviving') return survivors.map((each) => survivingFeed(gpu, each));
-  const grid = owned.use(await withoutTiles(gpu, item.grid, options));
+  const grid = owned.use(
+    await (trails.length > 0
+      ? occupiedPart(gpu, survivors, item.grid, options)
+      : withoutTiles(gpu, item.grid, options)),
+  );
   if (trails.length > 0 && which === 'nearest')
     return (await nearestToMeans(gpu, survivors, grid, options, owned)).map((each) => survivingFeed(gpu, each));
   const means = trails.length > 0 ? owned.use(await meanOffsets(gpu, survivors, grid, options)) : undefined;

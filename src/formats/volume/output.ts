@@ -43,8 +43,8 @@ function automatic(format: string, item: ExportedGrid, index: number): Choice[] 
   const others = broughtChannels(item);
   const paint = colors && !colors.isOwn && (format === 'vdb' || hasPaint(item)) ? [colors] : [];
   const painted = paint.map((): Choice => ({ holds: 'color' }));
+  const besides = others.map((channel): Choice => ({ name: channel.name, holds: 'values', channel }));
   if (format === 'vdb') {
-    const besides = others.map((channel): Choice => ({ name: channel.name, holds: 'values', channel }));
     const isMade = !isFromFile && ['distance', 'unsignedDistance', 'fog'].includes(own?.semantic ?? '');
     if (own && !isMade) return [{ name, holds: 'values', channel: own }, ...painted, ...besides];
     return [
@@ -52,6 +52,7 @@ function automatic(format: string, item: ExportedGrid, index: number): Choice[] 
       ...besides,
     ];
   }
+  if (item.cloudParts) return [{ name, holds: 'points' }, ...painted, ...besides];
   const channels = grid.channels.filter((channel) => [own, ...paint, ...others].includes(channel));
   if (container === 'tensor' && channels.length > 0) return [{ name, holds: 'tensor', channels }];
   if (others.length === 0 && own && container !== 'index' && [1, 3, 4].includes(own.components))
@@ -89,7 +90,9 @@ function keptBy(choice: Choice, settings: OutputSettings, item: ExportedGrid): C
     case 'index':
       return [];
     case 'points':
-      return !item.points && item.forms?.every(({ points }) => points) ? ['points'] : [];
+      return item.cloudParts && item.forms?.every(({ holds, points }) => points ?? holds !== 'points')
+        ? ['points']
+        : [];
     case 'mask':
       return settings.format === 'vdb' || settings.type === 'auto' ? ['metadata'] : [];
     case 'values':

@@ -44,7 +44,7 @@ export interface VolumePart extends PartBase {
 }
 
 export interface IndexPart extends PartBase {
-  readonly holds: 'index' | 'channels' | 'tensor';
+  readonly holds: 'index' | 'points' | 'channels' | 'tensor';
   readonly channels: readonly Channel[];
 }
 
@@ -140,9 +140,15 @@ export async function fileParts(
       const base = { name: choice.name ?? colorName(source), source, grid, transform, metadata };
       const volume = await volumeOf(gpu, grid, source.name, choice);
       if (!volume) {
-        // A bare index grid has nowhere to record a frame.
+        // A bare index grid or a point grid has nowhere to record a frame.
         if ('channels' in choice) parts.push({ ...base, ...choice, name: base.name });
-        else parts.push({ ...base, holds: 'index', channels: [], transform: transformIn(grid) });
+        else
+          parts.push({
+            ...base,
+            holds: choice.holds === 'points' ? 'points' : 'index',
+            channels: [],
+            transform: transformIn(grid),
+          });
         continue;
       }
       const { channel, encoding, fullCount } = volume.field;

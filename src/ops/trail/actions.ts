@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../base/vec3';
-import type { Affine } from '../../model/placement';
+import { type Affine, composed, IDENTITY, inverted } from '../../model/placement';
 import type { Grid } from '../../tree/grid';
 import type { PointSet } from '../points/grid-points';
 
@@ -29,3 +29,12 @@ export interface PointTrail {
 }
 
 export const movesPoints = ({ actions }: PointTrail) => actions.some(({ kind }) => kind !== 'sift');
+
+/** What the steps that place a grid come to. */
+export function motionOf({ actions }: PointTrail): Affine {
+  return actions.reduce(
+    (map, action) =>
+      action.kind === 'place' ? composed(action.to, composed(action.from && inverted(action.from), map)) : map,
+    IDENTITY,
+  );
+}

@@ -1,6 +1,5 @@
 import { lowestBit } from '../../base/bits';
 import type { Gpu } from '../../gpu/gpu';
-import { composed, IDENTITY, inverted } from '../../model/placement';
 import type { PointColumn } from '../../model/point-attribute';
 import { batchOf, ColumnBuilder, coordinatesIn } from '../../model/point-batch';
 import type { Changes, PointFeed } from '../../model/point-feed';
@@ -11,6 +10,7 @@ import { tallying } from '../points/feed';
 import { columnsOf, storedRecordsOf } from '../points/reread';
 import { gathered, selectRecords } from '../points/select';
 import { surveyChunk } from '../points/without';
+import { motionOf } from './actions';
 import type { Fate } from './follow';
 import { pointBytes } from './move';
 import type { Survivors } from './survivors';
@@ -123,11 +123,6 @@ async function* blocksIn(gpu: Gpu, window: Window, isMoved: boolean): AsyncGener
 /** The GPU says which records survive, and the source gives them again with all their fields. */
 export function survivingFeed(gpu: Gpu, survivors: Survivors): PointFeed {
   const { source, trail, isMoved } = survivors;
-  const placedBy = trail.actions.reduce(
-    (map, action) =>
-      action.kind === 'place' ? composed(action.to, composed(action.from && inverted(action.from), map)) : map,
-    IDENTITY,
-  );
   async function* blocks(options: ReadOptions) {
     for await (const window of windowsOf(gpu, survivors, options))
       yield* blocksIn(gpu, window, window.fate.world.format === 'f64' && isMoved);
@@ -136,7 +131,7 @@ export function survivingFeed(gpu: Gpu, survivors: Survivors): PointFeed {
     info: source.info,
     file: source.stored?.file,
     isPainted: trail.isPainted,
-    placedBy: isMoved ? placedBy : undefined,
+    placedBy: isMoved ? motionOf(trail) : undefined,
     tally: tallying(async function* (options) {
       for await (const { world, removed } of survivors.fates(options))
         yield { ...world, ...(await surveyChunk(gpu, world, removed)), hasEightBitColor: world.colorScale !== 1 };

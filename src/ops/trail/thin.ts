@@ -7,8 +7,13 @@ import { channelSchema } from '../../model/channel';
 import type { ReadOptions } from '../../model/points';
 import { allocateByRank, allocateChannel } from '../../tree/channels/channel';
 import { reducerFor } from '../../tree/channels/reduce/choose';
-import type { Channel, Grid } from '../../tree/grid';
+import { type Channel, type Grid, partsOf } from '../../tree/grid';
+import { bare, type Layer } from '../../tree/layer';
+import { holding, opened } from '../../tree/tiles/layers';
+import { kept } from '../../tree/tiles/work';
 import { locate, type Located } from '../point-channels/passes';
+import { PointCloud } from '../points/cloud';
+import { voxelize } from '../points/voxelize';
 import { noRecords } from '../points/without';
 import type { Fate } from './follow';
 import type { Survivors } from './survivors';
@@ -25,6 +30,29 @@ export function locateSurvivors(gpu: Gpu, { chunk, removed }: Fate, grid: Grid):
   gpu.forEach(shader, 'forgetRemoved', chunk.records, { ...points.resources, ranks, removed }, points.constants);
   stack.move();
   return located;
+}
+
+/** The grid's voxels in leaves, with those of the tiles that hold one of the points, and without the other tiles. */
+export async function occupiedPart(
+  gpu: Gpu,
+  all: readonly Survivors[],
+  grid: Grid,
+  { signal }: ReadOptions,
+): Promise<Grid> {
+  if (grid.tiles.length === 0) return grid.share();
+  using owned = new DisposableStack();
+  const work = { gpu, owned, signal };
+  const occupied: Layer[] = [];
+  for (const survivors of all) {
+    for await (const { chunk } of survivors.fates({ signal })) {
+      using cloud = new PointCloud({ chunks: [chunk], sources: [], skipped: 0 });
+      occupied.push(
+        bare(1, (await kept(work, voxelize(gpu, cloud, { ...grid.lattice, pinned: true }, work))).topology),
+      );
+    }
+  }
+  const [voxels] = await opened(work, grid.layers, holding(work, occupied));
+  return grid.with(partsOf([voxels]));
 }
 
 /** Each chunk with the number of its first record among all. Returns that number for each of the sources. */

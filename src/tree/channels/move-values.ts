@@ -14,7 +14,10 @@ export interface Motion extends Affine {
 }
 
 /** What the motion does to a channel's values, if anything. */
-function mapOf({ semantic, vectorType, type }: ChannelSchema, { factor = 1, ...motion }: Motion): Affine | undefined {
+export function valueMapOf(
+  { semantic, vectorType, type }: ChannelSchema,
+  { factor = 1, ...motion }: Motion,
+): Affine | undefined {
   const linear = (divisor: number) => ({ matrix: motion.matrix.map((entry) => entry / divisor), translation: ZERO });
   const ofVectors = {
     invariant: IDENTITY,
@@ -87,7 +90,7 @@ export function withValuesMoved(gpu: Gpu, grid: Grid, motion: Motion): Grid {
   using owned = new DisposableStack();
   const movedLayer = (layer: Layer): Layer => {
     const moved = layer.channels.flatMap((channel) => {
-      const map = mapOf(channel, motion);
+      const map = valueMapOf(channel, motion);
       return map ? movedChannels(gpu, layer, channel, map, owned) : [];
     });
     return { ...layer, channels: layer.channels.map((old) => moved.find(({ name }) => name === old.name) ?? old) };

@@ -19,7 +19,7 @@ import { vectorTypeOf } from '../../volume/vector-types';
 import type { StoredBlindBlock } from '../header';
 import type { StoredGrid } from '../open';
 import { TYPE_INFO } from '../types';
-import { pointArrays } from './arrays';
+import { pointArrays, type PointGridFile } from './arrays';
 
 const POSITION_BYTES = 24;
 /** An offset on a voxel's face is taken this far inside, so that rounding cannot put its point into the next voxel. */
@@ -119,6 +119,7 @@ export async function storedPoints(grid: StoredGrid, voxels: LeafGrid): Promise<
   const layout = { ...(await shapeOf(columns, (colors) => samplePlanes(source, colors, records))), columns };
   const file = {
     info: { format: 'NanoVDB points', records, ...attributesOf(columns), attributes, notices: [] },
+    stored: { file: { format: 'nvdb', grid } satisfies PointGridFile, recordBytes: 0 },
     jobs: (wanted: readonly string[]) => planarJobs(source, records, { ...layout, extras: pick(wanted) }),
   };
   return pointSource(grid.fileName ?? grid.header.name, file, source.size);
