@@ -85,6 +85,24 @@ test('a connected selection takes one whole solid', async () => {
   await expectNear(context.gpu, grid, sphere(ORIGIN, 8), 0.05, 0.002);
 });
 
+test.each([[['dual']], [['resample', { size: 1.3 }]], [['coarsen']]])(
+  'colours change no distance in %j',
+  async (step) => {
+    const { gpu } = context;
+    using colored = await made(gpu, [
+      stroke('add', 4, [
+        [-3, 0, 0],
+        [3, 2, 0],
+      ]),
+      stroke('erase', 3, [[0, 3, 1]]),
+    ]);
+    using plain = colored.with({ channels: [colored.own] });
+    using first = await applied(gpu, colored, step);
+    using second = await applied(gpu, plain, step);
+    expect(await readChannel(gpu, first.own)).toEqual(await readChannel(gpu, second.own));
+  },
+);
+
 test('colours follow the surface through offsets, unions and resampling', async () => {
   const { gpu } = context;
   using other = await made(gpu, [stroke('add', 7, [[9, 0, 0]], { color: BLUE })]);

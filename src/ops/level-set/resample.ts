@@ -93,9 +93,11 @@ async function resampleOnce(gpu: Gpu, given: Grid, frame: Frame, width: number, 
   const { most, keepsShape } = stretchOf(inverted(toTarget));
   const isWhole = [...toTarget.matrix, ...toTarget.translation].every((entry) => isNear(entry, Math.round(entry)));
   const slack = isWhole && isNear(most, 1) ? 0 : SAMPLE_REACH;
-  // The voxels beside the surface need true distances, and every voxel of the band needs one to take channels from.
-  const needed = (hasPassengers(given) ? width : 1) * most + slack;
-  using grid = await atLeastWide(gpu, given, Math.min(needed, MAX_BAND), options);
+  const covering = (source: Grid, voxels: number) =>
+    atLeastWide(gpu, source, Math.min(voxels * most + slack, MAX_BAND), options);
+  // The voxels beside the surface need true distances. Channels have no say in them, as some outputs leave those out.
+  using distances = given.with({ channels: given.channels.filter(({ isOwn }) => isOwn) });
+  using grid = await covering(distances, 1);
   const { source, toSource } = reachedLeaves(
     gpu,
     grid,
@@ -112,8 +114,10 @@ async function resampleOnce(gpu: Gpu, given: Grid, frame: Frame, width: number, 
     await redistance(bricks, width, isRough);
     return await emit(bricks, setting, band, options);
   })();
-  if (!hasPassengers(grid)) return result.share();
-  using passengers = passengersOf(grid);
+  if (!hasPassengers(given)) return result.share();
+  // Every voxel of the new band needs one to take channels from.
+  using wide = await covering(given, width);
+  using passengers = passengersOf(wide);
   using carried = await carryPlaced(gpu, result, passengers, toTarget, options);
   return joined(result, carried);
 }
