@@ -4,7 +4,7 @@ import { InputError } from '../base/errors';
 import { quote, withFileName } from '../base/naming';
 import { bytesOf, type Input, nameOf } from '../formats/bytes/sources';
 import type { OpenedInput } from '../formats/definition';
-import { namesColorsOf, stemOf as kindOf } from '../formats/volume/names';
+import { namesColors, stemOf as kindOf } from '../formats/volume/names';
 import { type PointSource, prefetchFrom, type ReadOptions } from '../model/points';
 import { Companions } from './companions';
 import { gridsIn, holdsGrids } from './grid-files';
@@ -76,8 +76,9 @@ function joined(parts: readonly Part[]): Part {
 
 function withColorsJoined(parts: readonly Part[]): Part[] {
   const groups: Part[][] = [];
-  for (const [index, part] of parts.entries()) {
-    if (index > 0 && namesColorsOf(parts[index - 1].name, part.name)) groups[groups.length - 1].push(part);
+  for (const part of parts) {
+    const last = groups.at(-1);
+    if (last?.length === 1 && !namesColors(last[0]) && namesColors(part)) last.push(part);
     else groups.push([part]);
   }
   return groups.map(joined);

@@ -56,6 +56,14 @@ describe.skipIf(!hasPeers)('OpenVDB reads the same from the output as from', () 
     ['values beside a mark for no data', "cube('grade', lambda x: x + 0.25, -9999.0)"],
     ['a velocity that could pass for a colour', "cube('vel', lambda x: (0.1 * x, 0.5, 0.25))"],
     ['smoke with a float colour', "smoke(), cube('Cd', lambda x: (0.1 * x, 7.0, 0.25), size=0.1)"],
+    [
+      'a temperature with colours that 8 bits hold',
+      "cube('temperature', lambda x: 3.0 * x), cube('color', lambda x: (1, 0, 1))",
+    ],
+    [
+      "a grid whose origin rounds NanoVDB's voxel sizes",
+      'changed(smoke(), lambda grid: grid.transform.postTranslate((0, 0.3, -1.12)))',
+    ],
     ['a level set without a class', "changed(ball(), lambda grid: setattr(grid, 'gridClass', vdb.GridClass.UNKNOWN))"],
     ['a named level set with metadata', 'ball()'],
     ['an open level set', 'water()'],

@@ -7,10 +7,8 @@ import type { ReadOptions } from '../../model/points';
 import type { FileGrid } from '../definition';
 import { byteColors } from './byte-colors';
 import { OWN } from './file-grid';
-import { stemOf, VOLUME_NAMES } from './names';
+import { namesColors } from './names';
 import { SCHEMA_KEY } from './recorded-schema';
-
-const namesColors = (grid: FileGrid | undefined) => grid && stemOf(grid.name) === VOLUME_NAMES.color;
 
 const layoutOf = ({ origins, masks, tiles, metadata }: LeafGrid) => [
   origins,

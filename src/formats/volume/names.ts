@@ -13,11 +13,8 @@ export function stemOf(name: string): string {
   return name.replace(/_\d+$/, '');
 }
 
-/** Whether the second name is that of the colours which an export writes after a volume of the first. */
-export function namesColorsOf(shapeName: string, colorName: string): boolean {
-  const stem = stemOf(shapeName);
-  const { density, udf, sdf, color } = VOLUME_NAMES;
-  return [density, udf, sdf].includes(stem) && colorName === color + shapeName.slice(stem.length);
-}
+/** Whether a grid is named as the colours that an export writes after a volume. */
+export const namesColors = (grid: { readonly name: string } | undefined) =>
+  grid !== undefined && stemOf(grid.name) === VOLUME_NAMES.color;
 
 export const isNamedAsColor = (name: string) => /^(colou?rs?|cd|rgba?|albedo)$/i.test(name);

@@ -19,9 +19,8 @@ export function schemasOf(grids: readonly Pick<Grid, 'channels'>[]): ChannelSche
     // Classes are signed only where one of them is negative.
     const areClasses = [first, channel].every(({ semantic, type }) => semantic === 'label' && /^[iu]32/.test(type));
     if (areClasses ? first.components !== channel.components : describe(first) !== describe(channel)) {
-      throw new InputError(
-        `The ${channel.name} channel is ${describe(first)} in one grid and ${describe(channel)} in another.`,
-      );
+      const types = `${describe(first)} in one grid and ${describe(channel)} in another`;
+      throw new InputError(`The ${channel.name} channel is ${types}. Use only grids or fields of one type.`);
     }
     schemas.set(channel.name, areClasses && channel.type === 'i32' ? { ...first, type: 'i32' } : first);
   }
