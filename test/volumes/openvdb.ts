@@ -10,7 +10,9 @@ def described(grid):
         (item.min, item.max[0] - item.min[0] + 1, item.active, repr(item.value))
         for items in (grid.citerOnValues(), (item for item in grid.citerOffValues() if item.value != background))
         for item in items)
-    corners = ((0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1))
+    # So far out, the translation cannot round away the matrix's last bits.
+    far = 2 ** 30
+    corners = ((0, 0, 0), (far, 0, 0), (0, far, 0), (0, 0, far))
     return dict(
         name=grid.name, type=grid.valueTypeName, gridClass=str(grid.gridClass), background=repr(grid.background),
         half=grid.saveFloatAsHalf, voxels=grid.activeVoxelCount(), cubes=[' '.join(map(str, cube)) for cube in cubes],
