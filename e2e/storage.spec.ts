@@ -5,8 +5,11 @@ import {
   activeVoxels,
   addScriptEverywhere,
   button,
+  chooseExport,
   download,
   expect,
+  exportChosen,
+  fact,
   field,
   inEngine,
   menu,
@@ -142,6 +145,10 @@ async function projectOutlastsItsFile(page) {
   await settled(page);
   await saved(page);
   await writeFile(path, 'Something else');
+  // A file of points is made by reading the source again.
+  await chooseExport(page, 'PLY');
+  await expect(fact(page, 'Points').last()).toHaveText('6,000');
+  expect((await exportChosen(page)).toString('latin1', 0, 400)).toContain('element vertex 6000');
   const project = unzipSync(await download(page, () => menu(page, 'Project', 'Save project')));
   expect(buffer.equals(project['sources/0'])).toBe(true);
 }

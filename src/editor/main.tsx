@@ -20,7 +20,7 @@ import { ToolQueue } from './tools/queue';
 function startWorkbench(): Workbench {
   const worker = started.then((port) => new EngineWorker(port));
   const builder = new Builder();
-  const autosaver = busyDuring(import('./storage/autosave').then(({ Autosaver }) => Autosaver.start()));
+  const autosaver = busyDuring(import('./storage/autosave').then(({ Autosaver }) => Autosaver.start(worker)));
   const workbench = { worker, builder, opener: new Opener(builder, worker), queue: new ToolQueue(builder), autosaver };
   busyDuring(autosaver.then(() => openServedFiles(workbench.opener))).catch(reportError);
   followStore(builder);

@@ -26,6 +26,13 @@ export class EngineWorker {
     return { recipe, files };
   }
 
+  /** Frees a source from its file on disk, which may then be overwritten, without having it read again. */
+  readFromCopy(sourceId: string, copy: Blob): void {
+    if (!this.channel.files.has(sourceId)) return;
+    this.channel.files.set(sourceId, copy);
+    void this.channel.worker.readFromCopy.asEvent(sourceId, copy);
+  }
+
   /** Opens the GPU. Dispose one session before opening the next. */
   async openSession(onChange: (state: BuildState) => void, memoryBudget?: number): Promise<Session> {
     return new RemoteSession(this.channel, await this.channel.worker.open(memoryBudget), onChange);

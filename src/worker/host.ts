@@ -80,6 +80,11 @@ export function serve(port: Port, firstDevice?: Promise<GPUDevice>): void {
         return imported.recipe;
       }),
     addFiles,
+    readFromCopy(sourceId, copy) {
+      const file = files.get(sourceId);
+      // Caches go by the file's identity, and readers that have it open take every byte through `slice`.
+      if (file instanceof Blob) file.slice = copy.slice.bind(copy);
+    },
     abort: (job) => jobs.get(job)?.abort(),
 
     async open(memoryBudget) {

@@ -28,6 +28,8 @@ export interface WorkerApi {
   /** The sources of the answer are in the order of the files, which the worker keeps. */
   importFiles(job: JobId, files: readonly File[], separate: ImportOptions['separate']): Promise<Recipe>;
   addFiles(files: SourceFiles): void;
+  /** Reads a source from this copy of its file from now on. What has been read stays. */
+  readFromCopy(sourceId: string, copy: Blob): void;
   abort(job: JobId): void;
 
   /** Gives the device's name. */

@@ -1,6 +1,8 @@
 import { formatBytes } from '../../base/format';
 import { type HistoryEntry, startHistory } from '../../engine/history';
+import type { Input } from '../../engine/plain';
 import { type FileSource, sampleRecipe } from '../../engine/recipe';
+import type { EngineWorker } from '../../worker/engine-worker';
 import { saveProject } from '../export/saving';
 import { replaceProject } from '../session/opening';
 import { busyDuring, useBusy } from '../state/busy';
@@ -54,9 +56,11 @@ export class Autosaver {
   private readonly saveRecipe = serialised(() => this.writeRecipe().finally(() => this.showOutcome()));
   private readonly saveFiles = serialised(() => this.writeFiles().finally(() => this.showOutcome()));
 
+  private constructor(private readonly worker: Promise<EngineWorker>) {}
+
   /** Opens the last work or the sample, and from then on saves every change. */
-  static async start(): Promise<Autosaver> {
-    const autosaver = new Autosaver();
+  static async start(worker: Promise<EngineWorker>): Promise<Autosaver> {
+    const autosaver = new Autosaver(worker);
     const { recipe, project } = (await autosaver.loadLast()) ?? startHistory(sampleRecipe()).present;
     autosaver.saved = { recipe, project };
     if (useEditor.getState().history.past.length === 0) useEditor.setState({ history: startHistory(recipe, project) });
@@ -131,10 +135,16 @@ export class Autosaver {
         continue;
       }
       await this.database.storeFile(source.id, file).then(
-        (copy) => addFiles(new Map([[source.id, copy]])),
+        (copy) => this.switchTo(copy, source),
         (error: unknown) => this.giveUpOn(source, causeOf(error), REMEDIES),
       );
     }
+  }
+
+  /** The file itself may then be moved or overwritten, as by an export of the same name. */
+  private async switchTo(copy: Input, { id }: FileSource): Promise<void> {
+    addFiles(new Map([[id, copy]]));
+    if (copy instanceof Blob) (await this.worker).readFromCopy(id, copy);
   }
 
   /** Only while the page is at rest does the picture show what is saved. */
