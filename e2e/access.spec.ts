@@ -108,3 +108,24 @@ for (const [lack, script] of Object.entries({
     await expectAccessible(page);
   });
 }
+
+test.describe('when a script does not arrive', () => {
+  test.use({ serviceWorkers: 'block' });
+  // The browser reports the failure too.
+  test.afterEach(({ faults }) => void faults.splice(0));
+
+  test("the engine's is not taken for a lack of WebGPU", async ({ page, context }) => {
+    await context.route('**/host-*.js', (route) => route.abort());
+    await page.goto('./');
+    await expect(page.getByRole('alert')).toContainText('could not be loaded');
+  });
+
+  test("a dialog's leaves the editor standing", async ({ page, context }) => {
+    await context.route('**/shortcuts-dialog-*.js', (route) => route.abort());
+    await addScriptEverywhere(page, () => (GPU.prototype.requestAdapter = () => new Promise(() => {})));
+    await page.goto('./');
+    await page.getByRole('button', { name: 'Shortcuts' }).click();
+    await expect(page.getByRole('alert')).toContainText('That dialog could not be loaded');
+    await expect(page.getByRole('list', { name: 'Grids' })).toContainText('island');
+  });
+});

@@ -12,13 +12,15 @@ import { App } from './shell/app';
 import { NoGpu } from './shell/no-gpu';
 import { bindShortcuts } from './shell/shortcuts';
 import { busyDuring } from './state/busy';
-import { reportError } from './state/messages';
+import { messageOf, reportError } from './state/messages';
+import { useEditor } from './state/store';
 import { followTheme } from './state/theme';
 import './styles/index.css';
 import { ToolQueue } from './tools/queue';
 
 function startWorkbench(): Workbench {
   const worker = started.then((port) => new EngineWorker(port));
+  worker.catch((error: unknown) => useEditor.setState({ loadFailure: messageOf(error) }));
   const builder = new Builder();
   const autosaver = busyDuring(import('./storage/autosave').then(({ Autosaver }) => Autosaver.start(worker)));
   const workbench = { worker, builder, opener: new Opener(builder, worker), queue: new ToolQueue(builder), autosaver };

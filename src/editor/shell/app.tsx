@@ -1,4 +1,3 @@
-import { createElement, lazy, Suspense } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Inspector } from '../inspector/inspector';
 import { BuildPanel } from '../panels/build-panel';
@@ -7,23 +6,12 @@ import { StepsPanel } from '../panels/steps-panel';
 import { useBusy } from '../state/busy';
 import { useEditor } from '../state/store';
 import { Stage } from '../view/stage';
+import { Dialogs } from './dialogs';
 import { DropTarget } from './drop-target';
 import { Header } from './header';
-import { NoGpu } from './no-gpu';
+import { NoGpu, NotLoaded } from './no-gpu';
 import { SidePanel } from './side-panel';
 import { StatusBar } from './status-bar';
-
-const DIALOGS = {
-  export: createElement(lazy(() => import('../export/export-dialog'))),
-  autosaves: createElement(lazy(() => import('../storage/autosaves-dialog'))),
-  columns: createElement(lazy(() => import('../tables/columns-dialog'))),
-  shortcuts: createElement(lazy(() => import('./shortcuts-dialog'))),
-};
-
-function Dialogs() {
-  const dialog = useEditor((state) => state.dialog);
-  return <Suspense>{dialog && DIALOGS[dialog]}</Suspense>;
-}
 
 /** Outside React's rendering, so that it is true from the very moment of a change. */
 function showBusy(main: HTMLElement | null) {
@@ -36,7 +24,9 @@ function showBusy(main: HTMLElement | null) {
 }
 
 export function App() {
+  const loadFailure = useEditor((state) => state.loadFailure);
   const gpuFailure = useEditor((state) => state.gpuFailure);
+  if (loadFailure !== null) return <NotLoaded reason={loadFailure} />;
   if (gpuFailure !== null) return <NoGpu reason={gpuFailure} />;
   return (
     <>

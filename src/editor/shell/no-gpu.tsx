@@ -1,13 +1,45 @@
+import type { ReactNode } from 'react';
 import { Brand } from './header';
 
-export function NoGpu({ reason }: { reason: string }) {
+function DeadEnd({
+  title,
+  text,
+  reason,
+  children,
+}: Record<'title' | 'text' | 'reason', string> & { children?: ReactNode }) {
   return (
     <main className="no-gpu" aria-busy="false">
       <Brand />
       <div role="alert">
-        <h2>This browser gives Voxleaf no WebGPU</h2>
-        <p>Voxleaf builds and draws its grids on your graphics card, and needs WebGPU to reach it.</p>
+        <h2>{title}</h2>
+        <p>{text}</p>
       </div>
+      {children}
+      <p className="help">{reason}</p>
+      <button type="button" className="button primary" onClick={() => location.reload()}>
+        Try again
+      </button>
+    </main>
+  );
+}
+
+export function NotLoaded({ reason }: { reason: string }) {
+  return (
+    <DeadEnd
+      title="Voxleaf could not be loaded"
+      text="A part of the page did not arrive. Check the connection."
+      reason={reason}
+    />
+  );
+}
+
+export function NoGpu({ reason }: { reason: string }) {
+  return (
+    <DeadEnd
+      title="This browser gives Voxleaf no WebGPU"
+      text="Voxleaf builds and draws its grids on your graphics card, and needs WebGPU to reach it."
+      reason={reason}
+    >
       <ul>
         {!isSecureContext && (
           <li>
@@ -25,10 +57,6 @@ export function NoGpu({ reason }: { reason: string }) {
           The command line makes the same files, also without a GPU: <code>voxleaf build scan.laz -o scan.nvdb</code>
         </li>
       </ul>
-      <p className="help">{reason}</p>
-      <button type="button" className="button primary" onClick={() => location.reload()}>
-        Try again
-      </button>
-    </main>
+    </DeadEnd>
   );
 }

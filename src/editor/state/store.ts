@@ -36,6 +36,8 @@ export interface EditorState extends Omit<BuildState, 'busy'> {
   readonly inspected: InspectedVoxel | null;
   readonly highlight: NodeHighlight | null;
   readonly dialog: 'export' | 'shortcuts' | 'autosaves' | 'columns' | null;
+  /** Why the engine's scripts did not load. */
+  readonly loadFailure: string | null;
   /** Why there is no GPU to work with. */
   readonly gpuFailure: string | null;
 }
@@ -55,6 +57,7 @@ export const useEditor = create<EditorState>(() => ({
   inspected: null,
   highlight: null,
   dialog: null,
+  loadFailure: null,
   gpuFailure: null,
 }));
 
