@@ -45,3 +45,21 @@ test('the range and the colour map change the picture and its legend, which the 
   await settled(page);
   expect(await coverage(page, (color) => isColoured(color) && isRed(color))).toBeGreaterThan(0.01);
 });
+
+test('the canvas follows the pixel ratio when the window goes to another screen', async ({ page }) => {
+  const share = () => page.locator('canvas').evaluate((canvas) => canvas.width / canvas.clientWidth);
+  const browser = await page.context().newCDPSession(page);
+  for (const [deviceScaleFactor, media] of [
+    [0.25, 'screen'],
+    [0.5, null],
+  ] as const) {
+    await browser.send('Emulation.setDeviceMetricsOverride', {
+      ...page.viewportSize(),
+      deviceScaleFactor,
+      mobile: false,
+    });
+    // Unlike a real screen, that alone does not make Chromium look at its media queries again.
+    await page.emulateMedia({ media });
+    await expect.poll(share).toBeCloseTo(deviceScaleFactor, 1);
+  }
+});

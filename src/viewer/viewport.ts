@@ -36,6 +36,7 @@ export class Viewport<Paints extends Painter = Painter> implements Disposable {
     createNanoEvents<{ [Name in keyof ViewportEvents]: (value: ViewportEvents[Name]) => void }>();
   private readonly controls: Controls;
   private readonly resizing = new ResizeObserver(() => this.resize());
+  private readonly listening = new AbortController();
   private lens: Lens;
   private chosen = DEFAULT_OPTIONS;
   private tool: PointerTool | null = null;
@@ -74,7 +75,7 @@ export class Viewport<Paints extends Painter = Painter> implements Disposable {
     });
     this.setOptions(options);
     this.resize();
-    this.repaint();
+    this.followPixelRatio();
     this.resizing.observe(canvas);
   }
 
@@ -190,6 +191,7 @@ export class Viewport<Paints extends Painter = Painter> implements Disposable {
 
   [Symbol.dispose](): void {
     this.resizing.disconnect();
+    this.listening.abort();
     [this.controls, this.painter].forEach(dispose);
     this.sceneBounds = null;
   }
@@ -200,6 +202,17 @@ export class Viewport<Paints extends Painter = Painter> implements Disposable {
     const [width, height] = [this.canvas.clientWidth || lens.width, this.canvas.clientHeight || lens.height];
     if (width !== lens.width || height !== lens.height)
       this.setLens(new Lens(lens.camera, this.options, width, height));
+  }
+
+  /** It changes with no change of size when the window goes to another screen. */
+  private followPixelRatio(): void {
+    const options = { once: true, signal: this.listening.signal };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
+      'change',
+      () => this.followPixelRatio(),
+      options,
+    );
+    this.repaint();
   }
 
   private setLens(lens: Lens): void {
