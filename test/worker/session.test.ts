@@ -76,3 +76,15 @@ test('errors keep their kind', async () => {
   await expect(session.memory()).rejects.toBeInstanceOf(DeviceLostError);
   await closing;
 });
+
+test("a new session's first result is not taken for the last session's", async () => {
+  const serials = new Set();
+  for (const size of [1, 3]) {
+    await using connection = await connect();
+    const { session, atSize, states } = connection;
+    session.build(atSize(size), {});
+    await session.settled();
+    serials.add(states.at(-1).summary.serial);
+  }
+  expect(serials.size).toBe(2);
+});

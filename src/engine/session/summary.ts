@@ -40,11 +40,13 @@ export interface GridSummary extends Pick<
 
 /** An evaluation without its GPU resources. */
 export interface Summary extends Pick<Evaluation, 'recipe' | 'sources' | 'up' | 'partial' | 'notices'> {
-  /** Counts a session's results. */
+  /** Tells it from every other result, of earlier sessions too. */
   readonly serial: number;
   /** The visible grids, and those hidden ones that have been built as they now are. */
   readonly grids: readonly GridSummary[];
 }
+
+let lastSerial = 0;
 
 function summariseTree(grid: Grid): TreeSummary {
   const { topology, lattice, placement, channels, worldBounds } = grid;
@@ -102,5 +104,5 @@ export function summarise(evaluation: Evaluation, recipe: Recipe, earlier: Summa
     if (result) return summariseGrid(result, visible);
     return earlier && last && buildsAlike(earlier.recipe, recipe, id) ? { ...last, isShown: false } : [];
   });
-  return { serial: (earlier?.serial ?? 0) + 1, recipe, sources, up, partial, notices, grids };
+  return { serial: ++lastSerial, recipe, sources, up, partial, notices, grids };
 }
