@@ -171,3 +171,16 @@ test('a device that is lost during a build is replaced, and the work is rebuilt'
   await expectWorkIntact(page);
   await expect(alert(page)).toHaveCount(0);
 });
+
+test('a download that a lost device cuts short says so', async ({ page }) => {
+  await tap(page, { heldReads: [] });
+  await button(page, 'Download .nvdb').click();
+  await expect.poll(() => inEngine(page, () => taps.heldReads.length)).toBeGreaterThan(0);
+  await inEngine(page, async () => {
+    taps.device.destroy();
+    await taps.device.lost;
+    taps.release();
+  });
+  await expect(alert(page)).toHaveText('ball.nvdb was not written, because the GPU was restarted.');
+  await expectWorkIntact(page);
+});

@@ -2,11 +2,13 @@ import { offsetsIn } from '../test/support/reference';
 import {
   activeVoxels,
   button,
+  choose,
   download,
   expect,
   fact,
   field,
   gridsOf,
+  inEngine,
   menu,
   openFiles,
   plyOf,
@@ -174,4 +176,59 @@ test('a measurement goes with its file, and a new grid is in view however many t
   await menu(page, 'More for row0', 'Duplicate');
   await expect(grids(page).last()).toContainText('row0 copy');
   await expect(grids(page).last()).toBeInViewport();
+});
+
+/** Erases at the middle of the picture, and does `next` while the stroke still waits for the GPU. */
+async function rightAfterAStroke(page, next) {
+  await inEngine(page, () => (taps.heldReads = []));
+  await page.locator('canvas').press('Enter');
+  await next();
+  await inEngine(page, () => taps.release());
+  await settled(page);
+}
+
+test('Download and Undo mean a stroke that has only just ended', async ({ page }) => {
+  await shortcut(page, 'f', 'e');
+  const bytes = await download(page, () => rightAfterAStroke(page, () => button(page, 'Download .nvdb').click()));
+  const left = await activeVoxels(page);
+  expect(left).toBeLessThan(100);
+  expect((await gridsOf(bytes))[0].voxels).toHaveLength(left);
+
+  await press(page, 'Undo');
+  await setField(page, 'Voxel size', '0.9');
+  await rightAfterAStroke(page, () => page.keyboard.press('Control+z'));
+  await expect(field(page, 'Voxel size')).toHaveValue('0.9');
+  await expect(steps(page)).toHaveCount(0);
+  await expect(button(page, 'Redo')).toHaveAttribute('title', /Erase/);
+  await shortcut(page, 'v');
+});
+
+test('a stroke stays on its grid when another is chosen at once, and a grid with no source downloads', async ({
+  page,
+}) => {
+  await addFiles(page, 'Add files as one grid', row('row.ply', 7));
+  await press(page, 'Hide row');
+  await grids(page).first().getByRole('button').first().click();
+  await shortcut(page, 'f', 'e');
+  await page.locator('canvas').hover();
+  await page.mouse.down();
+  await settled(page);
+  await inEngine(page, () => (taps.heldReads = []));
+  await page.mouse.up();
+  await grids(page).last().getByRole('button').first().click();
+  await inEngine(page, () => taps.release());
+  await expect(grids(page).first()).toHaveText(/^plate\d\d$/);
+  await shortcut(page, 'v');
+
+  await menu(page, 'Project', 'New');
+  await addFiles(page, 'Add files as one grid', row('row.ply', 7));
+  expect((await gridsOf(await download(page))).map(({ voxels }) => voxels.length > 0)).toEqual([false, true]);
+});
+
+test('a colouring lasts for as long as a grid has its channel', async ({ page }) => {
+  await choose(page, 'Colour by', 'channel:count');
+  await openFiles(page, row('row.ply', 7));
+  await expect(page.getByRole('combobox', { name: 'Colour by' })).toHaveValue('channel:count');
+  await menu(page, 'Project', 'New');
+  await expect(page.getByRole('combobox', { name: 'Colour by' })).toHaveValue('auto');
 });

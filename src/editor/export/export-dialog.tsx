@@ -8,6 +8,7 @@ import { Select } from '../controls/select';
 import { formatVector } from '../format';
 import { Fact, Facts } from '../inspector/facts';
 import { useQuery } from '../inspector/use-query';
+import { useWorkbench } from '../session/workbench';
 import { changeExport } from '../state/changes';
 import { recipeOf, showDialog, useEditor } from '../state/store';
 import { MeshOptions } from './mesh-options';
@@ -102,12 +103,14 @@ function Options({ settings }: { settings: ExportSettings }) {
 
 function Outcome({ settings }: { settings: ExportSettings }) {
   const { value, failure, pending } = useQuery(EXPORT_PREVIEW);
-  const estimate = `${settings.codec !== 'none' && value?.gridTypes ? 'under' : 'about'} ${formatBytes(value?.estimatedSize ?? 0)}`;
+  const { queue } = useWorkbench();
+  const isCompressed = settings.format === 'laz' || (settings.codec !== 'none' && value?.gridTypes);
+  const estimate = `${isCompressed ? 'under' : 'about'} ${formatBytes(value?.estimatedSize ?? 0)}`;
   const size = value?.size === undefined ? estimate : formatBytes(value.size);
 
   function save() {
     showDialog(null);
-    void exportFile(settings);
+    queue.afterEdits(() => exportFile(settings));
   }
 
   return (

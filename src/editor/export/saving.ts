@@ -1,3 +1,4 @@
+import { InputError } from '../../base/errors';
 import type { ExportSettings } from '../../engine/export/settings';
 import { stemOf } from '../../engine/import';
 import type { Recipe } from '../../engine/recipe';
@@ -5,14 +6,14 @@ import type { FileSink } from '../../engine/session/exporting';
 import { unitSymbol } from '../format';
 import { requireSession, useConnection } from '../state/connection';
 import { runJob } from '../state/jobs';
-import { dismiss, showMessage } from '../state/messages';
+import { dismiss, isCancellation, isInterruption, showMessage } from '../state/messages';
 import { recipeOf, unitOf, useEditor } from '../state/store';
 import { saveBlob, saveStream } from './download';
 
 /** After the file that the first visible grid came from, or else that grid. The browser makes it safe for the disk. */
 function fileName({ grids, sources }: Recipe, extension: string): string {
   const grid = grids.find(({ visible }) => visible);
-  const source = sources.find(({ id }) => id === grid?.inputs[0].source);
+  const source = sources.find(({ id }) => id === grid?.inputs.at(0)?.source);
   return `${(source?.kind === 'file' ? stemOf(source.fileName) : grid?.name) || 'voxleaf'}.${extension}`;
 }
 
@@ -25,7 +26,14 @@ export function exportFile(settings: ExportSettings): Promise<void> {
       if (losses.length > 0) showMessage({ topic: 'general', kind: 'warning', text: losses.join(' ') });
       return saveStream(stream, name);
     };
-    await requireSession().writeExport({ ...recipe, export: settings }, save, options);
+    try {
+      await requireSession().writeExport({ ...recipe, export: settings }, save, options);
+    } catch (cause) {
+      if (!isInterruption(cause)) throw cause;
+      // Only a job that the user has cancelled may end without a word, and `runJob` knows of that.
+      const why = isCancellation(cause) ? 'the reading of its source was stopped' : 'the GPU was restarted';
+      throw new InputError(`${name} was not written, because ${why}.`, { cause });
+    }
   });
 }
 

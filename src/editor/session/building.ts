@@ -13,7 +13,7 @@ import { change, undo } from '../state/changes';
 import { useConnection } from '../state/connection';
 import { SIZE_GESTURE } from '../state/grid-changes';
 import { dismiss, type MessageAction, showMessage } from '../state/messages';
-import { activeGridOf, recipeOf, summaryOf, useEditor } from '../state/store';
+import { activeGridOf, changeView, recipeOf, summaryOf, useEditor } from '../state/store';
 import { chooseFiles } from './file-chooser';
 
 /** Channels that are shown, and cost less than this with their steps, follow a drag, so that the picture keeps its colours. */
@@ -32,6 +32,14 @@ function channelsShown({ colorBy, style }: Pick<ViewOptions, 'colorBy' | 'style'
 function costOfChannels({ grids }: Summary): number {
   const costs = grids.flatMap((grid) => [grid.channelMilliseconds, ...grid.steps.map((step) => step.milliseconds)]);
   return costs.reduce((total, cost) => total + cost, 0);
+}
+
+/** The control must not name a channel of an earlier file while the picture shows something else. */
+function dropLostColoring({ grids }: Summary): void {
+  const name = channelOf(useEditor.getState().view.colorBy);
+  const trees = grids.flatMap(({ base, result }) => [base, result]);
+  if (name && trees.length > 0 && !trees.some(({ channels }) => channels.includes(name)))
+    changeView({ colorBy: 'auto', component: null, range: null });
 }
 
 /** Asks the session for the store's recipe, and carries its answers into the store. */
@@ -91,6 +99,7 @@ export class Builder {
     } else {
       if (useEditor.getState().failure) useEditor.setState({ failure });
       dismiss('build');
+      if (summary && this.requested?.options.channels) dropLostColoring(summary);
     }
     this.releaseBusy?.();
     this.releaseBusy = undefined;

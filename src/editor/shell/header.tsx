@@ -21,6 +21,7 @@ import { Menu, MenuGroup, MenuItem } from '../controls/menu';
 import { exportFile, saveProject } from '../export/saving';
 import { chooseFiles } from '../session/file-chooser';
 import { replaceProject } from '../session/opening';
+import { useWorkbench } from '../session/workbench';
 import { redo, undo } from '../state/changes';
 import { recipeOf, showDialog, useEditor } from '../state/store';
 import { toggleTheme } from '../state/theme';
@@ -37,6 +38,7 @@ export function Brand() {
 }
 
 function ProjectMenu() {
+  const { queue } = useWorkbench();
   const trigger = (
     <button type="button" className="button quiet">
       Project
@@ -52,7 +54,7 @@ function ProjectMenu() {
       </MenuGroup>
       <Solids />
       <MenuGroup>
-        <MenuItem icon={Save} label="Save project" hint=".voxleaf" onSelect={() => void saveProject()} />
+        <MenuItem icon={Save} label="Save project" hint=".voxleaf" onSelect={() => queue.afterEdits(saveProject)} />
         <MenuItem icon={History} label="Autosaves…" onSelect={() => showDialog('autosaves')} />
         <MenuItem
           icon={Sparkles}
@@ -65,17 +67,31 @@ function ProjectMenu() {
 }
 
 function UndoRedo() {
+  const { queue } = useWorkbench();
   const done = useEditor(({ history }) => (history.past.length > 0 ? history.present.label : undefined));
   const undone = useEditor(({ history }) => history.future.at(-1)?.label);
   return (
     <>
-      <IconButton icon={Undo2} label="Undo" hint={done} disabled={done === undefined} onClick={undo} />
-      <IconButton icon={Redo2} label="Redo" hint={undone} disabled={undone === undefined} onClick={redo} />
+      <IconButton
+        icon={Undo2}
+        label="Undo"
+        hint={done}
+        disabled={done === undefined}
+        onClick={() => queue.afterEdits(undo)}
+      />
+      <IconButton
+        icon={Redo2}
+        label="Redo"
+        hint={undone}
+        disabled={undone === undefined}
+        onClick={() => queue.afterEdits(redo)}
+      />
     </>
   );
 }
 
 export function Header() {
+  const { queue } = useWorkbench();
   const isDark = useEditor(({ view }) => view.theme === 'dark');
   const isEmpty = useEditor((state) => !recipeOf(state).grids.some(({ visible }) => visible));
   return (
@@ -106,9 +122,9 @@ export function Header() {
       <button
         type="button"
         className="button primary"
-        title="The visible grids as NanoVDB index grids"
+        title="The visible grids as NanoVDB, with their values or as index grids"
         disabled={isEmpty}
-        onClick={() => void exportFile(DEFAULT_EXPORT)}
+        onClick={() => queue.afterEdits(() => exportFile(DEFAULT_EXPORT))}
       >
         <Download size={14} aria-hidden />
         Download .nvdb

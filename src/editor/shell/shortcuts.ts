@@ -11,10 +11,14 @@ import { activeGridOf, showDialog, useEditor } from '../state/store';
 import { focusPicture, frameAll, look, toggleLayer, toggleOrthographic, toggleSection } from '../state/view-changes';
 import { TOOL_SHORTCUTS } from '../tools';
 
-type Row = readonly [keys: string[], label: string, run: () => unknown];
+type Row = readonly [keys: string[], label: string, run: (workbench: Workbench) => unknown];
 
 function group(name: string, rows: readonly Row[]): Shortcut[] {
   return rows.map(([keys, label, run]) => ({ keys, label, run, group: name }));
+}
+
+function afterEdits(command: () => unknown): Row[2] {
+  return ({ queue }) => queue.afterEdits(command);
 }
 
 function lookRow(digit: number, view: AxisView, shift = ''): Row {
@@ -27,11 +31,11 @@ function layerRow(key: string, label: string, layer: keyof Layers): Row {
 
 export const SHORTCUTS: readonly Shortcut[] = [
   ...group('Project', [
-    [['$mod+z'], 'Undo', undo],
-    [['$mod+Shift+z', '$mod+y'], 'Redo', redo],
+    [['$mod+z'], 'Undo', afterEdits(undo)],
+    [['$mod+Shift+z', '$mod+y'], 'Redo', afterEdits(redo)],
     [['$mod+o'], 'Open files', () => chooseFiles('open')],
-    [['$mod+s'], 'Save the project', saveProject],
-    [['$mod+d'], 'Download .nvdb', () => exportFile(DEFAULT_EXPORT)],
+    [['$mod+s'], 'Save the project', afterEdits(saveProject)],
+    [['$mod+d'], 'Download .nvdb', afterEdits(() => exportFile(DEFAULT_EXPORT))],
     [['$mod+e'], 'Export', () => showDialog('export')],
     [['Shift+d'], 'Dual', () => setDual(valuesOf(activeGridOf(), 'dual') ? undefined : { excludeBorder: false })],
     [['?', 'Shift+?'], 'Shortcuts', () => showDialog('shortcuts')],

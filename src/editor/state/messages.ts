@@ -37,13 +37,18 @@ export function isCancellation(error: unknown): boolean {
   return error instanceof DOMException && error.name === 'AbortError';
 }
 
+/** The work was stopped from outside, through no fault of its own. */
+export function isInterruption(error: unknown): boolean {
+  return isCancellation(error) || error instanceof DeviceLostError;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 /** Shows an alert. A cancellation is no fault, and a lost device has a message of its own. */
 export function reportError(error: unknown, topic = 'general', actions?: readonly MessageAction[]): void {
-  if (isCancellation(error) || error instanceof DeviceLostError) return;
+  if (isInterruption(error)) return;
   if (!(error instanceof InputError)) console.error(error);
   showMessage({ topic, kind: 'error', text: messageOf(error), actions });
 }

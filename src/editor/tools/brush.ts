@@ -11,7 +11,7 @@ import { brushSize } from './brush-size';
 import { hexOf } from './hex';
 import { editsLevelSet, useBlend } from './options/blend-option';
 import { BrushOptions } from './options/brush-options';
-import { recordEdit, showPaint } from './record-edit';
+import { recordStroke, showPaint } from './record-edit';
 import { type Space, unplaced, voxelWidths } from './space';
 import { useTools } from './store';
 import { brushAt, brushInAir, reachOf, StrokePath } from './stroke-path';
@@ -124,7 +124,7 @@ function startStroke(
   function end(isKept: boolean): void {
     hasEnded = true;
     queue.add(() => {
-      if (isKept && drawn?.path.path.length && activeGridOf()?.id === drawn.gridId) recordEdit(soFar(drawn));
+      if (isKept && drawn?.path.path.length) recordStroke(drawn.gridId, soFar(drawn));
     });
     if (isKept) queue.expectEdit();
     // The draft stays until the recipe gives the same picture.

@@ -17,6 +17,7 @@ async function run(task: Task): Promise<void> {
 export class ToolQueue {
   private last = Promise.resolve();
   private readonly urgent = new Set<Task>();
+  private expectedEdits = 0;
 
   constructor(private readonly builder: Pick<Builder, 'built'>) {}
 
@@ -37,7 +38,19 @@ export class ToolQueue {
 
   /** What is in the queue will change the recipe, so the work is not saved until that has been done. */
   expectEdit(): void {
-    this.add(holdUnsaved());
+    const release = holdUnsaved();
+    this.expectedEdits++;
+    this.add(() => {
+      this.expectedEdits--;
+      release();
+    });
+  }
+
+  /** For a command such as Undo or Download, which means the recipe with every edit that the user has finished. */
+  afterEdits(command: () => unknown): void {
+    if (this.expectedEdits === 0) return void command();
+    this.add(() => void command());
+    this.expectEdit();
   }
 
   /** Runs a task for the newest value, skipping those that came while it waited. */

@@ -2,8 +2,9 @@ import { addStep, changeGrid, changeStep } from '../../engine/changes';
 import { changesShape } from '../../engine/steps/shape';
 import { createStep } from '../../engine/steps/step';
 import { describeEdit, type Edit } from '../../engine/plain';
+import { change } from '../state/changes';
 import { changeActiveGrid } from '../state/grid-changes';
-import { activeGridOf, changeView, useEditor } from '../state/store';
+import { activeGridOf, changeView, recipeOf, useEditor } from '../state/store';
 
 /** Paint would go unseen while the voxels are coloured by something else, or by what has changed. */
 export function showPaint(): void {
@@ -22,6 +23,12 @@ export function recordEdit(edit: Edit, id: string = crypto.randomUUID(), gesture
     describeEdit(edit),
     gesture,
   );
+}
+
+/** A stroke is recorded a moment after it ends, when another grid may be the active one. */
+export function recordStroke(gridId: string, edit: Edit): void {
+  if (recipeOf().grids.some(({ id }) => id === gridId))
+    change((recipe) => addStep(recipe, gridId, createStep('edit', { edit })), describeEdit(edit));
 }
 
 /** Puts these edits in the place of a step, as one undo entry that is named for `deed`. */
