@@ -38,5 +38,5 @@ export default defineConfig(({ mode }) => ({
         }),
   },
   // Only `dependencies` are installed with the package. The part of zod in use loads sooner than its hundred files.
-  ssr: { noExternal: ['core-js', 'zod'] },
+  ssr: { noExternal: ['core-js', 'zod', 'p-queue', 'p-timeout', 'eventemitter3'] },
 }));

@@ -1,4 +1,5 @@
-import { describe, expect, test, vi } from 'vitest';
+import { getEventListeners } from 'node:events';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../src/base/errors';
 import { openInput } from '../../src/engine/open';
 import { pointSource } from '../../src/formats/points/pipeline';
@@ -109,7 +110,7 @@ describe('the pool', () => {
 
   function poolOfOne() {
     const threads = [];
-    return { threads, pool: new WorkerPool(1, (events) => threads[threads.push(startThread(events)) - 1]) };
+    return { threads, pool: new WorkerPool(1, (onReply) => threads[threads.push(startThread(onReply)) - 1]) };
   }
 
   test.each([
@@ -133,5 +134,20 @@ describe('the pool', () => {
     const runs = [cancel.signal, signal, cancel.signal].map((each) => pool.run('decodePoints', task(), each));
     cancel.abort();
     expect((await Promise.allSettled(runs)).map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'rejected']);
+  });
+
+  test('starts a worker for the first task, moves the bytes to it, and stops it once it has been idle', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { pool, threads } = poolOfOne();
+    expect(threads).toHaveLength(0);
+    const tasks = Array.from({ length: 12 }, () => task());
+    await Promise.all(tasks.map((each) => pool.run('decodePoints', each, signal)));
+    expect([threads.length, tasks[0].bytes.length, getEventListeners(signal, 'abort').length]).toEqual([1, 0, 0]);
+    const stop = vi.spyOn(threads[0], 'stop');
+    vi.runAllTimers();
+    expect(stop).toHaveBeenCalledOnce();
+    expect([...(await pool.run('decodePoints', task(), signal)).coordinates.xyz]).toEqual([1, 2, 3]);
+    expect(threads).toHaveLength(2);
   });
 });

@@ -1,102 +1,74 @@
+import PQueue from 'p-queue';
 import { InputError } from '../../base/errors';
 import type { JobName, ResultOf, TaskOf } from './jobs';
-import { buffersIn, type Order, type Reply, type Thread, type ThreadEvents } from './protocol';
+import { buffersIn, type Order, type Reply, type StartThread, type Thread } from './protocol';
 
 const IDLE_MILLISECONDS = 10_000;
 
-interface Request {
-  readonly order: Order;
-  readonly signal: AbortSignal;
-  resolve(result: unknown): void;
-  reject(reason: unknown): void;
-}
-
 interface Member {
   readonly thread: Thread;
-  request?: Request;
-  idleTimer?: ReturnType<typeof setTimeout>;
+  onReply(reply: Reply): void;
 }
 
 /** Runs jobs on up to `size` workers, which start on demand and stop when they have been idle for a while. */
 export class WorkerPool {
-  readonly #members = new Set<Member>();
-  readonly #queue: Request[] = [];
+  readonly #queue: PQueue;
+  /** Each with the timer that will stop it. */
+  readonly #idle = new Map<Member, ReturnType<typeof setTimeout>>();
 
   constructor(
     readonly size: number,
-    private readonly startThread: (events: ThreadEvents) => Thread,
-  ) {}
+    private readonly startThread: StartThread,
+  ) {
+    this.#queue = new PQueue({ concurrency: size });
+  }
 
   /** Takes the task's bytes. Aborting rejects at once, and stops the worker that has the task. */
   async run<Name extends JobName>(job: Name, task: TaskOf<Name>, signal: AbortSignal): Promise<ResultOf<Name>> {
-    signal.throwIfAborted();
-    return new Promise((resolve, reject) => {
-      this.#queue.push({ order: { job, task }, signal, resolve, reject });
-      signal.addEventListener('abort', this.#dropAborted);
-      this.#dispatch();
-    });
+    // Many tasks share a signal, and Node warns of one that has over ten listeners.
+    const own = AbortSignal.any([signal]);
+    const reply = await this.#queue.add(() => this.#ask({ job, task }, own), { signal: own });
+    if ('result' in reply) return reply.result as ResultOf<Name>;
+    if ('refusal' in reply) throw new InputError(reply.refusal);
+    throw new InputError(`a worker thread crashed (${reply.crash.split('\n')[0]}); try again`);
   }
 
-  readonly #dropAborted = () => {
-    for (const request of this.#queue.splice(0)) {
-      if (request.signal.aborted) request.reject(request.signal.reason);
-      else this.#queue.push(request);
-    }
-    for (const member of this.#members) {
-      if (member.request?.signal.aborted) this.#retire(member, member.request.signal.reason);
-    }
-  };
-
-  #dispatch(): void {
-    while (this.#queue.length > 0) {
-      const idle = [...this.#members].find((member) => !member.request);
-      if (!idle && this.#members.size >= this.size) return;
-      const [request] = this.#queue.splice(0, 1);
-      try {
-        const member = idle ?? this.#recruit();
-        member.thread.send(request.order, buffersIn(request.order.task.bytes));
-        member.thread.hold(true);
-        member.request = request;
-        clearTimeout(member.idleTimer);
-      } catch (error) {
-        request.reject(error);
-      }
-    }
+  async #ask(order: Order, signal: AbortSignal): Promise<Reply> {
+    const [member = this.#recruit()] = this.#idle.keys();
+    const { thread } = member;
+    this.#wake(member);
+    signal.addEventListener('abort', thread.stop);
+    thread.hold(true);
+    const reply = await new Promise<Reply>((resolve) => {
+      member.onReply = resolve;
+      thread.send(order, buffersIn(order.task.bytes));
+    }).catch((error: unknown) => ({ crash: String(error) }));
+    signal.removeEventListener('abort', thread.stop);
+    if ('crash' in reply || signal.aborted) thread.stop();
+    else this.#rest(member);
+    return reply;
   }
 
   #recruit(): Member {
-    const member: Member = {
-      thread: this.startThread({
-        onReply: (reply) => this.#settle(member, reply),
-        onCrash: (cause) => this.#retire(member, crashed(cause)),
-      }),
-    };
-    this.#members.add(member);
+    const member: Member = { thread: this.startThread((reply) => member.onReply(reply)), onReply() {} };
     return member;
   }
 
-  #settle(member: Member, reply: Reply): void {
-    if (!this.#members.has(member)) return;
-    if ('result' in reply) member.request?.resolve(reply.result);
-    else if (reply.isInputError) member.request?.reject(new InputError(reply.error));
-    else return this.#retire(member, crashed(reply.error));
-    member.request = undefined;
-    member.thread.hold(false);
-    member.idleTimer = setTimeout(() => this.#retire(member), IDLE_MILLISECONDS);
+  #rest(member: Member): void {
+    // All that an idle worker can report is a crash.
+    const retire = (member.onReply = () => {
+      this.#wake(member);
+      member.thread.stop();
+    });
+    const timer = setTimeout(retire, IDLE_MILLISECONDS);
     // Node's timers would keep the process alive; a browser's are numbers.
-    member.idleTimer.unref?.();
-    this.#dispatch();
+    timer.unref?.();
+    member.thread.hold(false);
+    this.#idle.set(member, timer);
   }
 
-  #retire(member: Member, reason?: unknown): void {
-    if (!this.#members.delete(member)) return;
-    clearTimeout(member.idleTimer);
-    member.thread.stop();
-    member.request?.reject(reason);
-    this.#dispatch();
+  #wake(member: Member): void {
+    clearTimeout(this.#idle.get(member));
+    this.#idle.delete(member);
   }
-}
-
-function crashed(cause: string): InputError {
-  return new InputError(`a worker thread crashed (${cause.split('\n')[0]}); try again`);
 }

@@ -6,20 +6,18 @@ export interface Order {
   readonly task: TaskOf<JobName>;
 }
 
-export type Reply = { readonly result: unknown } | { readonly error: string; readonly isInputError: boolean };
+/** After a refusal of bad input the worker is still of use, and after a crash it is not. */
+export type Reply = { readonly result: unknown } | { readonly refusal: string } | { readonly crash: string };
 
 /** A worker as the pool sees it, in a browser or under Node. */
 export interface Thread {
   send(order: Order, transfer: ArrayBuffer[]): void;
   /** Whether it keeps the process alive. */
   hold(busy: boolean): void;
-  stop(): void;
+  readonly stop: () => void;
 }
 
-export interface ThreadEvents {
-  onReply(reply: Reply): void;
-  onCrash(cause: string): void;
-}
+export type StartThread = (onReply: (reply: Reply) => void) => Thread;
 
 /** The buffers of every typed array in plain data, each once. */
 export function buffersIn(data: unknown): ArrayBuffer[] {
@@ -33,9 +31,7 @@ export async function answer({ job, task }: Order): Promise<[Reply, ArrayBuffer[
     const result = await runJob(job, task);
     return [{ result }, buffersIn(result)];
   } catch (error) {
-    return [
-      { error: error instanceof Error ? error.message : String(error), isInputError: error instanceof InputError },
-      [],
-    ];
+    const message = error instanceof Error ? error.message : String(error);
+    return [error instanceof InputError ? { refusal: message } : { crash: message }, []];
   }
 }
