@@ -63,6 +63,10 @@ sharedTest('axe finds nothing serious in either theme, and nothing overflows at 
   }
   const overflows = (all) => all.filter((element) => element.scrollWidth > element.clientWidth).length;
   expect(await page.locator('html, header, .side').evaluateAll(overflows)).toBe(0);
+  await press(page, 'Add step');
+  await expect(page.getByRole('menuitem', { name: /^Offset/ })).toBeVisible();
+  expect(await page.getByRole('menu').evaluateAll(overflows)).toBe(0);
+  await page.keyboard.press('Escape');
   await setField(page, 'Pad min', '0');
 });
 
