@@ -178,6 +178,27 @@ describe('the inside', () => {
     expect(await solid(shape)).toEqual(where(isInside));
   });
 
+  const [lower, upper] = [box([-9.5, -9.5, -9.5], [9.5, 9.5, 0.2]), box([-9.5, -9.5, 0.2], [9.5, 9.5, 9.5])];
+  test.each([
+    ['share a face', [...lower, ...upper]],
+    ['overlap', [...box([-9.5, -9.5, -9.5], [9.5, 9.5, 4]), ...upper]],
+    ['lie one in the other', [...cubeOf(-9.5, 9.5), ...cubeOf(-8, 2)]],
+  ])('has the distances of one box where two %s', async (_, shape) => {
+    async function valuesOf(triangles) {
+      const { voxels, values } = await voxelized(context.gpu, triangles, { mode: 'sdf' });
+      return new Map(voxels.map((voxel, rank) => [String(voxel), values[rank]]));
+    }
+    const [found, expected] = [await valuesOf(shape), await valuesOf(cubeOf(-9.5, 9.5))];
+    const errors = [...found].map(([voxel, value]) => Math.abs(value - (expected.get(voxel) ?? -3)));
+    // The largest are where a buried face meets the surface.
+    expect(Math.max(...errors)).toBeLessThan(1);
+    expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(0.05);
+    expect(found.has('0,0,0')).toBe(false);
+    expect([...expected].filter(([voxel, value]) => value > 0 && !(Math.abs(found.get(voxel) - value) < 1e-3))).toEqual(
+      [],
+    );
+  });
+
   test.each([1e-7, 1e-2])('does not leak through cracks %d wide that lie along lines of voxels', async (width) => {
     const random = seeded(3);
     const shrunk = cubeOf(-10.5, 10.5, () => 2).map((triangle) => {

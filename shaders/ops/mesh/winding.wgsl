@@ -15,6 +15,8 @@ var<storage, read_write> above: array<u32>;
 var<storage, read_write> hasBelow: array<u32>;
 // Sixteen words a leaf.
 var<storage, read_write> inside: array<atomic<u32>>;
+// Set if any voxel is inside more than once.
+var<storage, read_write> overlap: atomic<u32>;
 
 @compute @workgroup_size(GROUP)
 fn linkColumns(@builtin(global_invocation_id) id: vec3u) {
@@ -44,6 +46,7 @@ fn sweepColumns(@builtin(global_invocation_id) id: vec3u) {
       let change = (word << 24u) >> 24u;
       word = (word - change) >> 8u;
       winding += change;
+      if (((winding + 1) & 255) > 2) { atomicStore(&overlap, 1u); }
       bits |= u32((winding & 255) != 0) << z;
     }
     if (bits != 0u) { atomicOr(&inside[leaf * 16u + row / 4u], bits << (row % 4u * 8u)); }

@@ -17,6 +17,7 @@ export class Inside implements Disposable {
     /** 512 for each leaf. */
     readonly bits: OwnedBuffer,
     private readonly above: OwnedBuffer,
+    private readonly overlap: OwnedBuffer,
     /** Of a thread that crosses the gap to the next leaf up, which may be the whole height. */
     private readonly columnSteps: number,
   ) {}
@@ -32,12 +33,18 @@ export class Inside implements Disposable {
     using inside = gpu.zeroed(leafCount * 64);
     using above = gpu.allocate(leafCount * 4);
     using hasBelow = gpu.zeroed(leafCount * 4);
+    using overlap = gpu.zeroed(4);
     const params = { leafCount, top: Math.floor((bounds?.max[2] ?? 0) / 8) };
-    const resources = { ...topology.bind('grid'), params, changes, inside, above, hasBelow };
+    const resources = { ...topology.bind('grid'), params, changes, inside, above, hasBelow, overlap };
     await lines.run(countCrossings, 'findCrossings', resources);
     gpu.forEach(winding, 'linkColumns', { count: leafCount, steps: columnSteps }, resources);
     gpu.forEach(winding, 'sweepColumns', leafCount * 64, resources);
-    return new Inside(gpu, topology, inside.share(), above.share(), columnSteps);
+    return new Inside(gpu, topology, inside.share(), above.share(), overlap.share(), columnSteps);
+  }
+
+  /** Whether the mesh passes through itself. */
+  async hasOverlap(): Promise<boolean> {
+    return new Uint32Array(await this.gpu.read(this.overlap))[0] !== 0;
   }
 
   /**
@@ -61,6 +68,6 @@ export class Inside implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    [this.bits, this.above].forEach(dispose);
+    [this.bits, this.above, this.overlap].forEach(dispose);
   }
 }

@@ -128,7 +128,10 @@ async function distanceGrid(job: Job, band: NarrowBand, closure?: Closure): Prom
   using values = nearest.intoDistances(band, inside?.bits);
   const own = ownSchema({ semantic: inside ? 'distance' : 'unsignedDistance', background: [band.background] });
   const channels = [{ ...own, values }, ...colorChannels(colors)];
-  return await Grid.place(gpu, { topology, lattice, channels }, job);
+  using grid = await Grid.place(gpu, { topology, lattice, channels }, job);
+  // Parts that only touch bury faces too, though no voxel is inside both.
+  const mayBuryFaces = closure && inside && (closure.parts > 1 || (await inside.hasOverlap()));
+  return mayBuryFaces ? await (await import('../level-set/buried')).withoutBuriedFaces(gpu, grid, job) : grid.share();
 }
 
 /** Which voxels are active is worked out in integers, and is the same on every GPU. */

@@ -17,6 +17,8 @@ export interface Closure {
   /** The share of the mesh's area that is in sheets. */
   readonly sheetShare: number;
   readonly volume: number;
+  /** How many surfaces are not joined to each other. */
+  readonly parts: number;
 }
 
 /** 1 for each triangle that is wound against most of the area of its patch. */
@@ -146,6 +148,7 @@ export function closeMesh(given: Geometry, diagonal: number): Closure {
   return {
     triangles: isUnchanged ? undefined : ordered.subarray(0, length),
     closedCount,
+    parts: shells.filter(({ area }) => area > 0).length,
     firstAdded: shellNumbers.reduce((sum, shell) => sum + Number(closed.has(shells[shell])), 0),
     sheetShare:
       closed.size === 0 ? 1 : total((shell) => (closed.has(shell) ? 0 : shell.area)) / total(({ area }) => area),
