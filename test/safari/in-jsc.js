@@ -1,5 +1,5 @@
 // The bare engine lacks the web's classes. These are the ones that modules name as they load.
-for (const name of ['TextDecoder', 'TextEncoder', 'TransformStream', 'URL']) globalThis[name] = function () {};
+for (const name of ['Blob', 'TextDecoder', 'TextEncoder', 'TransformStream', 'URL']) globalThis[name] = function () {};
 Object.assign(globalThis, { self: globalThis, navigator: {}, crypto: { randomUUID: () => 'id' } });
 
 const before = typeof Symbol.dispose;
