@@ -154,12 +154,14 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
     channels: undefined,
   };
   const operandIds = new Map<unknown, string>();
+  const operandKinds: SourceKind[] = [];
   for (const path of operandPaths) {
     const id = crypto.randomUUID();
     const operand = await importFiles(recipe, [path], { settings: { ...hidden, id }, columns, signal });
     const [kind] = operand.kinds.values();
     operand.files.forEach((input, source) => files.set(source, input));
     operandIds.set(path, id);
+    operandKinds.push(kind);
     recipe = changeGrid(operand.recipe, id, {
       mode: operandMode(options, kind),
       ...(kind === 'points' && { channels: options.channel }),
@@ -186,12 +188,13 @@ async function recipeOf(paths: readonly string[], output: string, options: Build
   };
   const built = grids.map((grid, index) => ({ ...grid, ...finished(grid, index) }));
   const kinds = [...imported.kinds.values()];
+  const all = [...built, ...recipe.grids.slice(built.length)];
   checkModeOptions(
     options,
-    built.map(({ mode }) => mode),
-    kinds,
+    all.map(({ mode }) => mode),
+    [...kinds, ...operandKinds],
   );
-  return { recipe: { ...recipe, grids: [...built, ...recipe.grids.slice(built.length)] }, files, kinds };
+  return { recipe: { ...recipe, grids: all }, files, kinds };
 }
 
 export async function build(terminal: Terminal, paths: readonly string[], options: BuildOptions): Promise<void> {

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import type { Gpu } from '../../gpu/gpu';
-import { isLevelSet } from '../../model/channel';
+import { isLevelSet, type Semantic } from '../../model/channel';
 import type { StoredForm } from '../../model/leaf-grid';
 import { allocateChannel } from '../../tree/channels/channel';
 import { Grid } from '../../tree/grid';
@@ -102,6 +102,23 @@ export function emptyField(gpu: Gpu, { key, result, chain }: BuiltField, owned: 
 
 export function actsOn({ fields }: Step, key: string): boolean {
   return fields?.includes(key) ?? true;
+}
+
+const makesSurface = ({ op }: Step) => ['surface', 'primitive'].includes(definitionOf(op).group);
+
+/**
+ * Whether a step passes over a field because it would put a level set in place of its values, as of a velocity. Unless
+ * it names fields, such a step takes those that are surfaces by then, or else the first fog, or else the first field.
+ */
+export function spares(step: Step, key: string, fields: readonly FieldInputs[], steps: readonly Step[]): boolean {
+  if (fields.length === 1 || step.fields || !makesSurface(step)) return false;
+  const holding = (semantic: Semantic) => fields.filter(({ grids }) => grids.at(0)?.own?.semantic === semantic);
+  const earlier = steps.slice(0, steps.indexOf(step)).filter((other) => other.enabled && makesSurface(other));
+  const surfaces = [
+    ...[...holding('distance'), ...fields.filter(({ points, mesh }) => points ?? mesh)].map((field) => field.key),
+    ...earlier.flatMap((other) => other.fields ?? []),
+  ];
+  return surfaces.length > 0 ? !surfaces.includes(key) : key !== (holding('fog').at(0) ?? fields[0]).key;
 }
 
 export function checkFieldNames({ name }: GridRecipe, named: readonly string[], fields: readonly FieldInputs[]): void {

@@ -29,6 +29,7 @@ import {
   type FieldInputs,
   fieldsOf,
   partnerOf,
+  spares,
   takesValues,
 } from './fields';
 import { type GridInputs, type InputContext, loadInputs, prefetcherOf } from './inputs';
@@ -292,6 +293,7 @@ export class Run {
       step.enabled &&
       !actsOnPoints(definitionOf(step.op)) &&
       actsOn(step, key) &&
+      !spares(step, key, fields, all) &&
       operandsOf(step).every((id) => partner(step, id));
     const acting = steps.filter(acts);
     const operand = (step: Step, id: string) => (partner(step, id) ?? this.operand(id)[0]).chain;
