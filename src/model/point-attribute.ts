@@ -2,6 +2,9 @@ import type { Reduction, Semantic, VectorType } from './channel';
 
 export type NumberType = 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'u32' | 'i64' | 'u64' | 'f16' | 'f32' | 'f64';
 
+/** A float64 may round these. */
+export const isWideInteger = (type: string) => type === 'i64' || type === 'u64';
+
 /** The attributes that every batch also packs into three words, because the viewer and most builds need them. */
 export type PackedRole = 'red' | 'green' | 'blue' | 'intensity' | 'classification';
 

@@ -26,6 +26,10 @@ export function widenedRange(range: ColumnRange, values: ArrayLike<number>): Col
   return { min, max, isWhole };
 }
 
+/** Whether float64 tells all the whole numbers of the range apart. */
+export const isExact = ({ min, max }: Pick<ColumnRange, 'min' | 'max'>) =>
+  Math.max(-min, max) <= Number.MAX_SAFE_INTEGER;
+
 /** An attribute of one source. */
 export interface SourceColumn {
   readonly source: Pick<PointSource, 'batches'>;

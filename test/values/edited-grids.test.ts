@@ -79,9 +79,11 @@ test('added voxels stay beside those of the points, and edits give the same one 
     edit({ ...DAB, kind: 'erase' }),
   ];
   const rows = await table(await project(steps, 2.3));
-  const others = await table(await project(steps.toSpliced(1, 1), 2.3));
-  expect(rows.filter((row) => !others.includes(row))).toEqual([expect.stringMatching(/,13,1,1,0,1,2,3,0$/)]);
-  expect(rows).toHaveLength(others.length + 1);
+  // Only the added voxel has no class, which a last column tells.
+  const [header, ...others] = await table(await project(steps.toSpliced(1, 1), 2.3));
+  const expected = [`${header},class_known`, ...others.map((row) => `${row},1`)];
+  expect(rows.filter((row) => !expected.includes(row))).toEqual([expect.stringMatching(/,13,1,1,0,1,2,3,0,0$/)]);
+  expect(rows).toHaveLength(expected.length + 1);
 
   await using evaluator = new Evaluator(engine);
   const start = await project([], 2.3);

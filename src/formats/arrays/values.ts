@@ -1,5 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
-import { type ChannelSchema, doublesOf, exactOf, isCompanion, type StoredType } from '../../model/channel';
+import { type ChannelSchema, doublesOf, exactOf, isCompanion, knownOf, type StoredType } from '../../model/channel';
 import { viewOfChannel } from '../../tree/channels/channel';
 import type { Channel } from '../../tree/grid';
 
@@ -46,17 +46,21 @@ export const bytesPerValue = (type: ArrayType) => ARRAYS[type].BYTES_PER_ELEMENT
 /** Only a grid whose own values are colours has an alpha that means anything. */
 const widthOf = ({ type, components, isOwn }: ChannelSchema) => (type !== 'rgba8' ? components : isOwn ? 4 : 3);
 
+/** After the channels come booleans, for each that has gaps, that tell where it has a value. */
 export function arrayColumns(channels: readonly Channel[]): ArrayColumn[] {
-  return channels
-    .filter((channel) => !isCompanion(channel))
-    .map((channel) => ({
-      channel,
-      exact: exactOf(channels, channel),
-      type: doublesOf(channels, channel)
-        ? '<f8'
-        : ((channel.stored && STORED_TYPES[channel.stored]) ?? WORD_TYPES[channel.type]),
-      width: widthOf(channel),
-    }));
+  const own = channels.filter((channel) => !isCompanion(channel));
+  const masks = own.flatMap((channel): Channel[] => {
+    const known = knownOf(channels, channel);
+    return known ? [{ ...known, name: `${channel.name}_known`, stored: 'bool' }] : [];
+  });
+  return [...own, ...masks].map((channel) => ({
+    channel,
+    exact: exactOf(channels, channel),
+    type: doublesOf(channels, channel)
+      ? '<f8'
+      : ((channel.stored && STORED_TYPES[channel.stored]) ?? WORD_TYPES[channel.type]),
+    width: widthOf(channel),
+  }));
 }
 
 function withoutAlpha(rgba: Uint8Array): Uint8Array<ArrayBuffer> {
@@ -80,7 +84,8 @@ export function arrayValues(column: ArrayColumn, words: ArrayBuffer, originals?:
   values.forEach((value, at) => {
     const original = Number(result[at]);
     if (originals && Object.is(channel.type === 'f32' ? Math.fround(original) : original, value)) return;
-    result[at] = isBig ? BigInt(Number.isFinite(value) ? Math.round(value) : 0) : value;
+    if (type === '|b1') result[at] = Number(value !== 0);
+    else result[at] = isBig ? BigInt(Number.isFinite(value) ? Math.round(value) : 0) : value;
   });
   return result;
 }

@@ -1,4 +1,5 @@
 import { viewOf } from '../../base/binary';
+import { isWideInteger } from '../../model/point-attribute';
 import { STRIP_RECORDS } from '../../model/point-batch';
 import { type Column, readColumn, SCALAR_BYTES, type ScalarType } from './scalars';
 
@@ -61,6 +62,16 @@ export interface Copy {
   readonly to: Column;
 }
 
+const isWideCopy = (from: Column, to: Column) =>
+  isWideInteger(from.type) && from.type === to.type && !from.meaning && !to.meaning;
+
+function copyWide(source: DataView, target: DataView, { from, to }: Copy, first: number, count: number): void {
+  for (let record = first; record < first + count; record++) {
+    const value = source.getBigUint64(from.offset + record * from.stride, !from.bigEndian);
+    target.setBigUint64(to.offset + record * to.stride, value, true);
+  }
+}
+
 const strip = new Float64Array(STRIP_RECORDS);
 
 /** Fills columns of `target`, a strip of records at a time so that they stay in the processor's cache. */
@@ -74,6 +85,7 @@ export function copyColumns(
   for (let first = 0; first < records; first += STRIP_RECORDS) {
     const count = Math.min(STRIP_RECORDS, records - first);
     copies.forEach(({ from, to }, index) => {
+      if (isWideCopy(from, to)) return copyWide(views[index], view, { from, to }, first, count);
       readColumn(views[index], from, first, count, strip);
       writeColumn(view, to, first, count, strip);
     });

@@ -105,10 +105,11 @@ function placeOf(standard: readonly LasField[], { name, role }: Field): LasField
   return standard.find((field) => !COLORS.some((color) => color === field.name) && plainName(field.name) === plain);
 }
 
-/** LAS has 16 bits. Shares of 1 fill them, and anything else that does not fit is stretched over them. */
+/** LAS has 16 bits. Shares of 1 fill them, fractions are rounded, and a range that does not fit is stretched over them. */
 function intensityColumn(column: Column, range: ColumnRange): Column {
-  if (holds(column, range)) return column;
-  const [low, high] = range.min >= 0 && range.max <= 1 ? [0, 1] : [range.min, range.max];
+  const areShares = range.min >= 0 && range.max <= 1;
+  if (holds(column, { ...range, isWhole: range.isWhole || !areShares })) return column;
+  const [low, high] = areShares ? [0, 1] : [range.min, range.max];
   return { ...column, meaning: { scale: (high - low) / MAX_UINT16, base: low } };
 }
 

@@ -1,8 +1,9 @@
 import { dequal } from 'dequal/lite';
 import { quote } from '../../base/naming';
+import { isWideInteger } from '../../model/point-attribute';
 import type { ByRole } from '../../model/point-batch';
 import type { PointFeed } from '../../model/point-feed';
-import { NO_VALUES, widenedRange } from '../../model/point-labels';
+import { isExact, NO_VALUES, widenedRange } from '../../model/point-labels';
 import type { CoordinateSystem, ReadOptions } from '../../model/points';
 import { findRoles } from '../decode/fields';
 import { type Column, SCALAR_BYTES, type ScalarType } from '../decode/scalars';
@@ -171,6 +172,15 @@ function lossesOf({ feed, tally }: Tallied, { own }: Layout): string[] {
   ];
 }
 
+async function roundedIntegers({ feed }: Tallied, { properties }: Layout, options: ReadOptions): Promise<string[]> {
+  const wide = properties.flatMap(({ type, field }) =>
+    type === 'f64' && field && isWideInteger(field.type) ? field : [],
+  );
+  return [...(await rangesIn(feed, wide, options))]
+    .filter(([, range]) => !isExact(range))
+    .map(([{ name }]) => `${feed.info.name}: This file has ${quote(name)} as doubles, which round its largest values.`);
+}
+
 /** Binary PLY with exact coordinates. Points that all came from like PLY files keep those files' properties. */
 export const planPly: PointWriter = async (feeds: readonly PointFeed[], options) => {
   const parts = await tallied(feeds, options);
@@ -178,6 +188,8 @@ export const planPly: PointWriter = async (feeds: readonly PointFeed[], options)
   const isOwn = own && others.every((other) => dequal(other, own));
   const layout = await (isOwn ? ownLayout(parts, own, options) : usualLayout(parts, options));
   const count = totalOf(parts);
+  const losses: string[] = [];
+  for (const part of parts) losses.push(...lossesOf(part, layout), ...(await roundedIntegers(part, layout, options)));
   const lines = [
     'ply',
     'format binary_little_endian 1.0',
@@ -196,7 +208,7 @@ export const planPly: PointWriter = async (feeds: readonly PointFeed[], options)
   return {
     count,
     size: header.length + count * (encoded[0]?.encoding.recordBytes ?? 0),
-    losses: parts.flatMap((part) => lossesOf(part, layout)),
+    losses,
     async *chunks(reading) {
       yield header.slice();
       yield* encodedRecords(encoded, reading);

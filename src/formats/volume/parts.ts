@@ -1,6 +1,6 @@
 import { type Vec3, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
-import type { ChannelSchema } from '../../model/channel';
+import { channelSchema, type ChannelSchema } from '../../model/channel';
 import { FILE_PREFIX, type Metadata, ownEntries } from '../../model/metadata';
 import { type Affine, IDENTITY } from '../../model/placement';
 import { withValuesMoved } from '../../tree/channels/move-values';
@@ -63,7 +63,8 @@ export function withSchema({ metadata, schema, volume }: VolumePart, scalar: Fil
   if (!schema) return metadata;
   const isRetyped = schema.type === 'rgba8' ? scalar !== 'rgba8' : scalar !== scalarOf(volume);
   const isUnsaid = schema.semantic === 'unsignedDistance' || ['int8', 'uint16', 'uint64'].includes(schema.stored ?? '');
-  return isRetyped || isUnsaid || schema.labels
+  const mergesOtherwise = schema.reduction !== channelSchema({ name: '', type: schema.type }).reduction;
+  return isRetyped || isUnsaid || mergesOtherwise || schema.labels
     ? { ...metadata, ...schemaMetadata([{ ...schema, isOwn: true }]) }
     : metadata;
 }

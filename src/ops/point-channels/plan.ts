@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import { channelSchema, type ChannelSchema, COLOR, COUNT, type Reduction, REDUCTIONS } from '../../model/channel';
-import { labelsOf, NO_VALUES, rangeOfColumn, widenedRange } from '../../model/point-labels';
+import { isExact, labelsOf, NO_VALUES, rangeOfColumn, widenedRange } from '../../model/point-labels';
 import { type PointValue, requireValue, valuesOf } from '../../model/point-values';
 import type { PointSource } from '../../model/points';
 import type { Cancellable } from '../../tree/source';
@@ -52,15 +52,25 @@ async function rangeOf(offers: readonly Offer[], { cloud }: PointSet, options: C
 }
 
 /** The type of a channel whose values are some point's own. Text, and labels too large for 32 bits, are numbered. */
-async function codingOf(offers: readonly Offer[], points: PointSet, options: Cancellable): Promise<Coding> {
+async function codingOf(
+  offers: readonly Offer[],
+  points: PointSet,
+  reduction: Reduction,
+  options: Cancellable,
+): Promise<Coding> {
   const isLabel = offers.every(({ value }) => value.semantic === 'label');
   if (offers.every(({ value }) => value.type !== 'text')) {
     if (!isLabel && offers.some(({ value }) => !TYPE_RANGES[value.type])) return { type: 'f32' };
-    const { min, max, isWhole } = await rangeOf(offers, points, options);
+    const range = await rangeOf(offers, points, options);
+    const { min, max, isWhole } = range;
     if (!isWhole) return { type: 'f32' };
     if (min >= 0 && max < 2 ** 32) return { type: 'u32' };
     if (min >= -(2 ** 31) && max < 2 ** 31) return { type: 'i32' };
-    if (!isLabel) return { type: 'f32' };
+    if (!isLabel || (!isExact(range) && reduction !== 'mode')) return { type: 'f32' };
+    if (!isExact(range))
+      throw new InputError(
+        `The attribute ${quote(offers[0].value.name)} has labels above 2^53, which cannot be told apart.`,
+      );
   }
   const columns = offers
     .filter(({ value }) => value.isListed)
@@ -94,7 +104,7 @@ export async function planChannel(points: PointSet, text: PointChannel, options:
   const isPicked = reduction === 'min' || reduction === 'max' || reduction === 'mode';
   if (!isPicked && offers.some(({ value }) => value.type === 'text'))
     throw new InputError(`The attribute ${quote(attribute)} is text, which has no ${reduction}.`);
-  const coding = isPicked ? await codingOf(offers, points, options) : { type: 'f32' as const };
+  const coding = isPicked ? await codingOf(offers, points, reduction, options) : { type: 'f32' as const };
   const isKept = usual.semantic === 'label' ? isPicked : !isPicked && reduction !== 'deviation' && components > 1;
   // 32 bits would leave a GPS time half a minute off, and a northing a quarter of a metre.
   const isDouble =

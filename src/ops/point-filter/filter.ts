@@ -4,7 +4,8 @@ import { InputError } from '../../base/errors';
 import { quote } from '../../base/naming';
 import type { OwnedBuffer } from '../../gpu/buffer';
 import type { Gpu } from '../../gpu/gpu';
-import { labelsOf } from '../../model/point-labels';
+import { isWideInteger } from '../../model/point-attribute';
+import { isExact, labelsOf } from '../../model/point-labels';
 import { type PointValue, valuesOf } from '../../model/point-values';
 import type { Cancellable } from '../../tree/source';
 import type { PointChunk, PointCloud } from '../points/cloud';
@@ -29,6 +30,8 @@ async function searchFor(chunk: PointChunk, value: PointValue, filter: PointFilt
     throw new InputError(
       `${chunk.info.name}: its ${condition.attribute} is a number, and ${quote(condition.words[0])} is none`,
     );
+  if (isWideInteger(value.type) && condition.ranges.some(([min, max]) => min === max && !isExact({ min, max })))
+    throw new InputError(`${chunk.info.name}: values of ${quote(condition.attribute)} above 2^53 cannot be told apart`);
   return { ranges: closedRanges(condition, value.type === 'f32') };
 }
 

@@ -1,5 +1,5 @@
 import type { Gpu } from '../../gpu/gpu';
-import { doublesOf, exactValue, isCompanion } from '../../model/channel';
+import { doublesOf, exactValue, isCompanion, knownOf } from '../../model/channel';
 import type { Lattice } from '../../model/lattice';
 import { placeAll } from '../../model/placement';
 import type { PointAttribute, PointColumn } from '../../model/point-attribute';
@@ -33,6 +33,7 @@ interface Part {
   readonly attribute: PointAttribute;
   readonly channel: Channel;
   readonly exact?: Channel;
+  readonly known?: Channel;
   readonly component: number;
 }
 
@@ -44,7 +45,13 @@ function partsOf(channel: Channel, all: readonly Channel[]): Part[] {
     // Other programs know a normal by these names.
     const part = name === 'normal' && channel.vectorType ? `n${'xyz'[component]}` : `${name}_${component}`;
     const naming = components > 1 ? { name: part, partOf: name } : { name, role: ROLES[name] };
-    return { attribute: { ...naming, type, semantic, reduction }, channel, exact, component };
+    return {
+      attribute: { ...naming, type, semantic, reduction },
+      channel,
+      exact,
+      known: knownOf(all, channel),
+      component,
+    };
   });
 }
 
@@ -52,13 +59,14 @@ function columnOf(
   { channel: { components, labels }, component }: Part,
   words: ChannelValues,
   exact?: ChannelValues,
+  known?: ChannelValues,
 ): PointColumn {
   const originals = exact && new Float64Array(exact.buffer);
   const values = new Float64Array(words.length / components);
   for (let i = 0; i < values.length; i++) {
     const at = i * components + component;
     const value = exactValue(words[at], originals?.[at]);
-    values[i] = labels && !(value in labels) ? NaN : value;
+    values[i] = known?.[at] === 0 || (labels && !(value in labels)) ? NaN : value;
   }
   return { values, labels };
 }
@@ -105,7 +113,11 @@ export function voxelPoints(
         signal?.throwIfAborted();
         const count = xyz.length / 3;
         const rows = new Map<Channel | undefined, ChannelValues>();
-        for (const channel of new Set([means, ...packed, ...wanted.flatMap((part) => [part.channel, part.exact])])) {
+        for (const channel of new Set([
+          means,
+          ...packed,
+          ...wanted.flatMap((part) => [part.channel, part.exact, part.known]),
+        ])) {
           if (!channel) continue;
           const size = channel.components * 4;
           rows.set(
@@ -125,7 +137,7 @@ export function voxelPoints(
           ) ||
             !!classes?.labels);
         const columns = wanted.map((part) =>
-          columnOf(part, rows.get(part.channel) ?? new Uint32Array(), rows.get(part.exact)),
+          columnOf(part, rows.get(part.channel) ?? new Uint32Array(), rows.get(part.exact), rows.get(part.known)),
         );
         yield { ...batchOf({ format: 'f64', xyz }), attributes: words, hasWideClasses, columns };
         done += count;
