@@ -28,7 +28,6 @@ export type { GpuMesh } from './ops/mesh/load';
 export type { PointCloud } from './ops/points/cloud';
 export { VoxelSizeError } from './ops/points/fitting-size';
 
-export { addStep, changeGrid, changeStep, moveStep, removeStep } from './engine/changes';
 export { createEngine, type Engine } from './engine/engine';
 export type { Evaluation } from './engine/evaluate/evaluation';
 export { Evaluator } from './engine/evaluate/evaluator';
@@ -38,6 +37,7 @@ export type { ExportSettings } from './engine/export/settings';
 export { readProject, writeProject } from './engine/file/project-file';
 export { openNvdbFile as openNvdb } from './engine/grid-files';
 export { importFiles } from './engine/import';
+export { addStep, changeGrid, changeStep, moveStep, removeStep } from './engine/library/recipes';
 export { EMPTY_RECIPE, type GridRecipe, type Recipe } from './engine/recipe';
 export { sampleIsland } from './engine/sample/island';
 export { createStep, type Step } from './engine/steps/step';

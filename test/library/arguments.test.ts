@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors';
 import { createEngine } from '../../src/engine/engine';
+import { addStep, changeGrid, changeStep, createStep, EMPTY_RECIPE, moveStep, removeStep } from '../../src/index';
 import { useEngine } from '../engine/support';
 
 const engine = useEngine();
@@ -45,4 +46,15 @@ test('a lattice serves as options, and so does one object for a whole job', asyn
   expect(second.lattice).toEqual(first.lattice);
   using coarse = await engine.coarsen(second, job);
   expect(coarse.lattice.voxelSize).toEqual([4, 4, 4]);
+});
+
+test('a change to a recipe refuses an id that is not there, where it would change nothing', () => {
+  const step = createStep('dilate');
+  const recipe = addStep({ ...EMPTY_RECIPE, grids: [{ id: 'a', name: 'scan', steps: [] }] }, 'a', step);
+  expect(removeStep(recipe, 'a', step.id).grids[0].steps).toEqual([]);
+  for (const change of [addStep, changeGrid, changeStep, moveStep, removeStep])
+    expect(() => change(recipe, 'scan', step.id)).toThrow('No grid has the id "scan"');
+  for (const change of [changeStep, moveStep, removeStep])
+    expect(() => change(recipe, 'a', 0)).toThrow('No step of the grid has the id "0"');
+  expect(() => createStep('dilation')).toThrow('There is no step "dilation".');
 });

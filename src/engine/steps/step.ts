@@ -1,3 +1,5 @@
+import { InputError } from '../../base/errors';
+import { quote } from '../../base/naming';
 import type { StepDefinition } from '../../ops/definition';
 import type { ValuesOf } from '../../ops/parameters';
 import { STEPS } from '../registry/steps';
@@ -17,6 +19,7 @@ export interface Step {
 export const STEP_NAMES = Object.keys(STEPS) as StepName[];
 
 export function definitionOf(op: StepName): StepDefinition {
+  if (!Object.hasOwn(STEPS, op)) throw new InputError(`There is no step ${quote(String(op))}.`);
   return STEPS[op];
 }
 
