@@ -4,6 +4,7 @@ import { importFiles } from '../../src/engine/import';
 import { LocalSession } from '../../src/engine/session/local-session';
 import { EMPTY_RECIPE } from '../../src/engine/recipe';
 import { createStep } from '../../src/engine/steps/step';
+import { parseStep } from '../../src/engine/steps/text';
 import { actionsAfterMove } from '../../src/editor/tools/after-move';
 import { openBytes } from '../nvdb/support';
 import { offsetsIn } from '../support/reference';
@@ -184,7 +185,8 @@ describe('the nodes of a grid with tiles are counted as the default file has the
     [
       'a fog',
       { mode: 'sdf', resolution: sized(0.25) },
-      [createStep('fog'), createStep('refine', { factor: 8 })],
+      // A lower node's worth of the inside, and a slice of the band.
+      [createStep('fog'), parseStep('clip:16,16,16,35,31,31,index'), createStep('refine', { factor: 8 })],
       false,
     ],
   ])('%s', async (_, settings, steps, isIndexed) => {
