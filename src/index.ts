@@ -1,10 +1,6 @@
 export { CapacityError, InputError } from './base/errors';
 export type { Box, Vec3 } from './base/vec3';
 
-export { inspect } from './formats/nvdb/inspect';
-export { merge, split } from './formats/nvdb/merge';
-export { validateFile as validate } from './formats/nvdb/validate';
-
 export {
   type AllocationHints,
   type Allocator,
@@ -31,12 +27,19 @@ export { VoxelSizeError } from './ops/points/fitting-size';
 export { createEngine, type Engine } from './engine/engine';
 export type { Evaluation } from './engine/evaluate/evaluation';
 export { Evaluator } from './engine/evaluate/evaluator';
-export { prepareExport } from './engine/export/export';
 export type { Export } from './formats/exported';
 export type { ExportSettings } from './engine/export/settings';
-export { readProject, writeProject } from './engine/file/project-file';
-export { openNvdbFile as openNvdb } from './engine/grid-files';
-export { importFiles } from './engine/import';
+export {
+  importFiles,
+  inspect,
+  merge,
+  openNvdb,
+  prepareExport,
+  readProject,
+  split,
+  validate,
+  writeProject,
+} from './engine/library/functions';
 export { addStep, changeGrid, changeStep, moveStep, removeStep } from './engine/library/recipes';
 export { EMPTY_RECIPE, type GridRecipe, type Recipe } from './engine/recipe';
 export { sampleIsland } from './engine/sample/island';

@@ -24,7 +24,7 @@ async function listGrids(opened: OpenedInput, options?: ReadOptions): Promise<Fi
   return opened.format.readGrids(opened, options);
 }
 
-/** Reads the headers of a `.nvdb` file, for `inspect`, `validate`, `merge` and `split`. None of them needs a GPU. */
+/** Reads only the headers. */
 export async function openNvdbFile(input: Input): Promise<NvdbFile> {
   const { format, bytes, name } = await openInput(input);
   if (format !== nvdbFormat) throw new InputError(`${name}: is not a .nvdb file`);

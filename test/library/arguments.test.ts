@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors';
 import { createEngine } from '../../src/engine/engine';
-import { addStep, changeGrid, changeStep, createStep, EMPTY_RECIPE, moveStep, removeStep } from '../../src/index';
+import * as library from '../../src/index';
 import { useEngine } from '../engine/support';
 
+const { addStep, changeGrid, changeStep, createStep, EMPTY_RECIPE, moveStep, removeStep } = library;
 const engine = useEngine();
 const POINTS = Float32Array.of(0, 0, 0, 1, 0, 0, 2, 0, 0, 5, 5, 5);
 
@@ -23,6 +24,21 @@ test.each([
   [(_, grid) => engine.clip(grid, { ...grid.bounds, space: 'voxel' }), 'space must be world or index.'],
   [(_, grid) => engine.union(grid, grid), 'the first argument must be a list of grids.'],
   [(_, grid) => engine.writeVdb(grid, { compression: 'zip' }), 'writeVdb has no parameter "compression"'],
+  [() => library.openNvdb(new Uint8Array(9)), 'must be a path, a File or { name, bytes }.'],
+  [() => library.inspect('scan.nvdb'), 'inspect: the first argument must be a file, as openNvdb gives it.'],
+  [() => library.validate(Promise.resolve()), 'must be a file, as openNvdb gives it.'],
+  [() => library.merge(['a.nvdb', 'b.nvdb']), 'must be a list of files, as openNvdb gives them.'],
+  [() => library.split({ grids: [] }, { compression: 'zip' }), 'It takes magic, checksum, codec.'],
+  [() => library.importFiles(['scan.las']), 'importFiles: the first argument must be a recipe.'],
+  [() => library.importFiles(EMPTY_RECIPE, 'scan.las'), 'the second argument must be a list of paths'],
+  [() => library.importFiles(EMPTY_RECIPE, [], { voxelSize: 1 }), 'importFiles has no parameter "voxelSize"'],
+  [() => library.readProject(), 'readProject: the first argument must be a path'],
+  [() => library.writeProject(EMPTY_RECIPE), 'must be the files that importFiles or readProject gives.'],
+  [() => library.prepareExport(engine, EMPTY_RECIPE, new Map()), 'the first argument must be an Evaluator.'],
+  [
+    () => library.prepareExport(new library.Evaluator(engine), EMPTY_RECIPE, new Map(), { format: 'vdb' }),
+    'prepareExport has no parameter "format"',
+  ],
   [() => createEngine({ budget: 1 }), 'createEngine has no parameter "budget"'],
 ])('a mistaken call is refused by name: %s', async (call, message) => {
   using cloud = await engine.loadPoints(POINTS);

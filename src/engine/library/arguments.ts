@@ -15,6 +15,17 @@ type NamesIn<Options> = Options extends unknown ? keyof Options : never;
 
 export const ANY = z.optional(z.unknown());
 export const NEEDED = z.custom((value) => value !== undefined, 'given');
+export const FLAG = z.optional(z.boolean('true or false'));
+
+export const listOf = (item: z.ZodMiniType, what: string) =>
+  z.custom((value) => z.array(item).safeParse(value).success, what);
+export const LIST = listOf(z.unknown(), 'a list');
+
+export const FILE = z.union(
+  [z.string(), z.instanceof(Blob), z.object({ bytes: NEEDED })],
+  'a path, a File or { name, bytes }',
+);
+export const TABLES = { columns: ANY, askColumns: ANY, joinSystems: FLAG };
 
 /** These go with any call, so that one object can serve a whole job. */
 const EVERYWHERE = { signal: ANY, onProgress: ANY };

@@ -7,7 +7,7 @@ import type { Shape } from '../../ops/shape';
 import { Grid } from '../../tree/grid';
 import { DEFAULT_EXPORT } from '../export/settings';
 import { definitionOf, STEP_NAMES, type StepName } from '../steps/step';
-import { ANY, type Argument, NEEDED, options, type Signature } from './arguments';
+import { ANY, type Argument, FILE, FLAG, LIST, listOf, NEEDED, options, type Signature, TABLES } from './arguments';
 import type { BoundMethods, OwnMethods } from './methods';
 import type { BUILDS, OTHERS } from './tables';
 import type { WriteOptions } from './writing';
@@ -16,15 +16,6 @@ const GRID = z.instanceof(Grid, { error: 'a grid' });
 const CLOUD = z.instanceof(PointCloud, { error: 'a cloud, as loadPoints gives it' });
 const MESH = z.instanceof(GpuMesh, { error: 'a mesh, as loadMesh gives it' });
 const TRIPLE = z.custom((value) => Array.isArray(value) && value.length === 3, 'an array of three numbers');
-const FLAG = z.optional(z.boolean('true or false'));
-
-const listOf = (item: z.ZodMiniType, what: string) => z.custom((value) => z.array(item).safeParse(value).success, what);
-const LIST = listOf(z.unknown(), 'a list');
-
-const FILE = z.union(
-  [z.string(), z.instanceof(Blob), z.object({ bytes: NEEDED })],
-  'a path, a File or { name, bytes }',
-);
 const TRIANGLES = z.object({ positions: NEEDED, triangles: NEEDED });
 const TO_WRITE = z.union([GRID, z.object({ grid: GRID })]);
 const GRIDS_TO_WRITE = z.union([TO_WRITE, z.array(TO_WRITE)], 'a grid, { grid, name, cloud }, or a list of those');
@@ -34,7 +25,6 @@ const SIZED = { ...LATTICE, voxelSize: NEEDED };
 /** Another grid's `lattice` serves as `{ voxelSize, origin }`. */
 const onLattice = <Options>(shape: Parameters<typeof options<Options>>[0]) =>
   options<Options>(shape, { anchor: ANY, shift: ANY, pinned: ANY });
-const TABLES = { columns: ANY, askColumns: ANY, joinSystems: FLAG };
 const SETTINGS = Object.fromEntries(Object.keys(DEFAULT_EXPORT).map((name) => [name, ANY])) as Record<
   keyof typeof DEFAULT_EXPORT,
   typeof ANY
