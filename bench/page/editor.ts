@@ -31,6 +31,12 @@ export class Editor {
     await this.settled();
   }
 
+  async setBudget(bytes: number): Promise<void> {
+    await this.page.getByRole('combobox', { name: 'Memory budget', exact: true }).selectOption(`${bytes}`);
+    await this.page.waitForTimeout(500);
+    await this.settled();
+  }
+
   async addStep(name: string): Promise<void> {
     await this.page.getByRole('button', { name: 'Add step' }).click();
     await this.page.getByRole('menuitem', { name: new RegExp(`^${name}`) }).click();

@@ -12,7 +12,7 @@ export function createKernelTimer() {
   let timed: GPUDevice | undefined;
 
   function timestamps(device: GPUDevice, label: string): GPUComputePassTimestampWrites {
-    timed = device;
+    if (timed !== device) [timed, sets, labels] = [device, [], []];
     const index = (labels.push(label) - 1) % PER_SET;
     if (index === 0) sets.push(device.createQuerySet({ type: 'timestamp', count: PER_SET * 2 }));
     const querySet = sets[sets.length - 1];

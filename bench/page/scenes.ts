@@ -34,13 +34,34 @@ interface Scene {
 
 const IDLE_MILLISECONDS = 5000;
 
-async function plyOf(workload: string, { folder, seed }: Origin, copies = 1): Promise<string> {
-  const path = join(folder, `${workload}-${seed}x${copies}.ply`);
+interface Variant {
+  readonly name?: string;
+  /** How many times the file holds each point. */
+  readonly copies?: number;
+  readonly hasColor?: boolean;
+  readonly budgetBytes?: number;
+}
+
+function withColors(xyz: Float32Array): Float32Array {
+  const records = new Float32Array((xyz.length / 3) * 4);
+  const words = new Uint32Array(records.buffer);
+  for (let point = 0; point < xyz.length / 3; point++) {
+    for (let axis = 0; axis < 3; axis++) records[4 * point + axis] = xyz[3 * point + axis];
+    words[4 * point + 3] = Math.imul(xyz[3 * point + 2], 0x030201) | 0xff000000;
+  }
+  return records;
+}
+
+async function plyOf(workload: string, { folder, seed }: Origin, { copies = 1, hasColor }: Variant): Promise<string> {
+  const path = join(folder, `${workload}-${seed}x${copies}${hasColor ? '-rgb' : ''}.ply`);
   if (existsSync(path)) return path;
   const xyz = WORKLOADS[workload].generate(seed);
-  const properties = ['x', 'y', 'z'].map((axis) => `property float ${axis}\n`).join('');
+  const properties = [
+    ...['x', 'y', 'z'].map((axis) => `property float ${axis}\n`),
+    ...(hasColor ? ['red', 'green', 'blue', 'alpha'] : []).map((part) => `property uchar ${part}\n`),
+  ].join('');
   const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${(copies * xyz.length) / 3}\n${properties}end_header\n`;
-  await writeFile(path, [header, ...Array<Uint8Array>(copies).fill(asBytes(xyz))]);
+  await writeFile(path, [header, ...Array<Uint8Array>(copies).fill(asBytes(hasColor ? withColors(xyz) : xyz))]);
   return path;
 }
 
@@ -62,11 +83,15 @@ async function meshOf({ folder, mesh }: Origin): Promise<string> {
 }
 
 /** Opens a cloud, and checks its grid. */
-function cloud(workload: string, name = workload, copies = 1): Omit<Scene, 'actions'> {
+function cloud(workload: string, variant: Variant = {}): Omit<Scene, 'actions'> {
+  const { name = workload, budgetBytes } = variant;
   return {
-    file: (origin) => plyOf(workload, origin, copies),
+    file: (origin) => plyOf(workload, origin, variant),
     async start(setting, report) {
+      if (budgetBytes) await setting.editor.setBudget(budgetBytes);
+      const firstPicture = setting.editor.page.evaluate(() => user.firstPicture());
       await report(`open ${name}`, () => setting.editor.open(setting.path));
+      await report('its first picture', () => firstPicture);
       await setting.editor.type('Voxel size', WORKLOADS[workload].voxelSize);
       await check(workload, 'index', setting);
     },
@@ -108,17 +133,21 @@ async function whileDilated(setting: Setting, act: () => Promise<void>): Promise
   await setting.editor.press('Undo');
 }
 
+const sliders: Scene['actions'] = {
+  async 'voxel size slider'({ editor }, report) {
+    await report(() => slideSize(editor, TERRAIN_SIZE));
+    await editor.type('Voxel size', TERRAIN_SIZE);
+  },
+  async 'padding slider'({ editor }, report) {
+    await report(() => editor.slide('Pad max', Array<number[]>(5).fill([1, 2, 3, 4, 3, 2]).flat()));
+    await editor.type('Pad max', 0);
+  },
+};
+
 const terrain: Scene = {
   ...cloud('terrain-100m'),
   actions: {
-    async 'voxel size slider'({ editor }, report) {
-      await report(() => slideSize(editor, TERRAIN_SIZE));
-      await editor.type('Voxel size', TERRAIN_SIZE);
-    },
-    async 'padding slider'({ editor }, report) {
-      await report(() => editor.slide('Pad max', Array<number[]>(5).fill([1, 2, 3, 4, 3, 2]).flat()));
-      await editor.type('Pad max', 0);
-    },
+    ...sliders,
     'orbit 440M voxels': (setting, report) =>
       whileDilated(setting, () => report(() => setting.editor.page.evaluate(() => user.orbit(120)))),
     'make 352 MB': (setting, report) =>
@@ -132,7 +161,14 @@ const terrain: Scene = {
   },
 };
 
-const huge: Scene = { ...cloud('terrain-100m', '4.8 GB', 4), actions: {} };
+const colored: Scene = { ...cloud('terrain-100m', { name: '100M with colour', hasColor: true }), actions: sliders };
+
+const billion: Scene = { ...cloud('terrain-100m', { name: 'a billion', copies: 10 }), actions: sliders };
+
+const streamed: Scene = {
+  ...cloud('terrain-100m', { name: 'a billion in 4 GiB', copies: 10, budgetBytes: 2 ** 32 }),
+  actions: { 'previewed size slider': ({ editor }, report) => report(() => slideSize(editor, TERRAIN_SIZE)) },
+};
 
 const shell: Scene = {
   ...cloud('shell-23m'),
@@ -163,4 +199,4 @@ const first: Scene = {
   },
 };
 
-export const SCENES = { first, shell, terrain, huge };
+export const SCENES = { first, shell, terrain, colored, billion, streamed };

@@ -54,6 +54,7 @@ export function createUser() {
   }
   const settled = () => until(() => document.querySelector('main')?.ariaBusy === 'false');
   const ready = settled();
+  const chosen = () => new Promise<Event>((resolve) => addEventListener('change', resolve, true));
 
   async function timed(act: () => void): Promise<number> {
     await nextTask();
@@ -83,9 +84,15 @@ export function createUser() {
 
     /** From the moment that files are chosen. */
     async opening(): Promise<number> {
-      const { timeStamp } = await new Promise<Event>((resolve) => addEventListener('change', resolve, true));
+      const { timeStamp } = await chosen();
       await nextTask();
       return (await settled()) - timeStamp;
+    },
+
+    async firstPicture(): Promise<number> {
+      const { timeStamp } = await chosen();
+      await new Promise<void>((resolve) => (onFrame = resolve));
+      return performance.now() - timeStamp;
     },
 
     click: (control: HTMLElement) => timed(() => control.click()),
