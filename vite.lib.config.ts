@@ -1,6 +1,7 @@
 import { defineConfig } from 'vite';
 import { nodeWorker } from './tools/node-worker-plugin.ts';
 import { disposal } from './tools/disposal-plugin.ts';
+import { quickSpreads } from './tools/spread-plugin.ts';
 import { startUpChunks } from './tools/start-up-chunks.ts';
 import { wgsl } from './tools/wgsl-plugin.ts';
 
@@ -14,7 +15,7 @@ export default defineConfig(({ mode }) => ({
   base: './',
   logLevel: 'warn',
   publicDir: false,
-  plugins: [wgsl(), disposal(), nodeWorker()],
+  plugins: [wgsl(), disposal(), nodeWorker(), mode === 'node' && quickSpreads()],
   // A user's bundler copies the worker as it is, so it must be one file.
   worker: { plugins: () => [disposal()], format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
   build: {

@@ -1,10 +1,11 @@
 import { defineConfig } from 'vite';
 import { nodeWorker } from '../tools/node-worker-plugin.ts';
+import { quickSpreads } from '../tools/spread-plugin.ts';
 import { wgsl } from '../tools/wgsl-plugin.ts';
 
 export default defineConfig({
   publicDir: false,
-  plugins: [wgsl(), nodeWorker()],
+  plugins: [wgsl(), nodeWorker(), quickSpreads()],
   build: {
     target: 'es2022',
     outDir: 'dist/bench',

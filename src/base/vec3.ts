@@ -22,25 +22,35 @@ export function isVec3(value: unknown): value is Vec3 {
   return Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);
 }
 
+export function areEqual(a: Vec3, b: Vec3): boolean {
+  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
+}
+
 export function product(value: Vec3): number {
   return value[0] * value[1] * value[2];
 }
 
+function mapCorner(corner: Vec3, map: (value: number, axis: Axis) => number): Vec3 {
+  return [map(corner[0], 0), map(corner[1], 1), map(corner[2], 2)];
+}
+
 /** Maps each coordinate of both corners; `map` must not decrease. */
 export function mapBox(box: Box, map: (value: number, axis: Axis) => number): Box {
-  return { min: vec3((axis) => map(box.min[axis], axis)), max: vec3((axis) => map(box.max[axis], axis)) };
+  return { min: mapCorner(box.min, map), max: mapCorner(box.max, map) };
+}
+
+function aroundBoth(a: Box, b: Box): Box {
+  return {
+    min: mapCorner(a.min, (value, axis) => Math.min(value, b.min[axis])),
+    max: mapCorner(a.max, (value, axis) => Math.max(value, b.max[axis])),
+  };
 }
 
 /** The smallest box around the given ones. `null` stands for an empty box. */
 export function unionOfBoxes(boxes: Iterable<Box | null>): Box | null {
   let union: Box | null = null;
   for (const box of boxes) {
-    if (!box) continue;
-    const { min, max }: Box = union ?? box;
-    union = {
-      min: vec3((axis) => Math.min(min[axis], box.min[axis])),
-      max: vec3((axis) => Math.max(max[axis], box.max[axis])),
-    };
+    if (box) union = union ? aroundBoth(union, box) : box;
   }
   return union;
 }

@@ -1,5 +1,5 @@
 import '../base/disposable';
-import { AXES, type Box, unionOfBoxes, vec3, type Vec3 } from '../base/vec3';
+import { areEqual, type Box, unionOfBoxes, vec3, type Vec3 } from '../base/vec3';
 import type { Gpu } from '../gpu/gpu';
 import { isColor } from '../model/channel';
 import { changedLattice, type Lattice, shiftFor, worldBounds } from '../model/lattice';
@@ -41,6 +41,20 @@ export function partsOf([{ topology, channels }, ...tiles]: readonly Layer[]): R
   return { topology, channels, tiles };
 }
 
+const NONE = [] as const;
+
+/** Other layers follow a grid's list of channels, so that leaving one out or changing its schema is said once. */
+function sharedWith(schemas: readonly Channel[], layers: readonly Layer[] = NONE): readonly Layer[] {
+  if (layers.length === 0) return NONE;
+  const withSchemas = (layer: Layer) => ({
+    ...layer,
+    channels: schemas.flatMap((schema) =>
+      layer.channels.filter(({ name }) => name === schema.name).map(({ values }) => ({ ...schema, values })),
+    ),
+  });
+  return shareLayers(layers.map(withSchemas));
+}
+
 /** A typed field on the GPU, placed in the world. It never changes: operations return new grids. */
 export class Grid implements GridParts, Disposable {
   readonly topology: Topology;
@@ -53,35 +67,31 @@ export class Grid implements GridParts, Disposable {
   readonly metadata: Metadata | undefined;
 
   /** Takes handles of its own, so the caller still disposes the parts that it made. */
-  constructor({ topology, lattice, channels = [], tiles = [], inside, inactive = [], placement, metadata }: GridParts) {
-    // Other layers follow the list of channels, so that leaving one out or changing its schema is said once.
-    const withSchemas = (layer: Layer) => ({
-      ...layer,
-      channels: channels.flatMap((schema) =>
-        layer.channels.filter(({ name }) => name === schema.name).map(({ values }) => ({ ...schema, values })),
-      ),
-    });
+  constructor({ topology, lattice, channels = NONE, tiles, inside, inactive, placement, metadata }: GridParts) {
     const hasValues = channels.some(({ isOwn }) => isOwn);
     this.topology = topology.share();
     this.lattice = lattice;
     this.channels = shareChannels(channels);
-    this.tiles = shareLayers(tiles.map(withSchemas));
+    this.tiles = sharedWith(channels, tiles);
     this.inside = hasValues ? inside && shareLayers(inside) : undefined;
-    this.inactive = hasValues ? shareLayers(inactive.map(withSchemas)) : [];
+    this.inactive = hasValues ? sharedWith(channels, inactive) : NONE;
     this.placement = placement;
     this.metadata = metadata;
   }
 
   /** Like the constructor, for a new topology: shifts the indices to the data where the lattice asks for that. */
   static async place(gpu: Gpu, parts: GridParts, options: Cancellable = {}): Promise<Grid> {
-    using grid = new Grid(parts);
-    return await Grid.shifted(gpu, grid, shiftFor(grid.lattice, grid.bounds), options);
+    const grid = new Grid(parts);
+    const shift = shiftFor(grid.lattice, grid.bounds);
+    if (areEqual(shift, grid.lattice.shift)) return grid;
+    using unshifted = grid;
+    return await Grid.shifted(gpu, unshifted, shift, options);
   }
 
   /** The same voxels in the world, with indices by another `Lattice.shift`. */
   static async shifted(gpu: Gpu, grid: Grid, shift: Vec3, options: Cancellable = {}): Promise<Grid> {
     const { lattice } = grid;
-    if (AXES.every((axis) => shift[axis] === lattice.shift[axis])) return grid.share();
+    if (areEqual(shift, lattice.shift)) return grid.share();
     const offset = vec3((axis) => lattice.shift[axis] - shift[axis]);
     using owned = new DisposableStack();
     const work = { gpu, owned, signal: options.signal };
@@ -106,12 +116,12 @@ export class Grid implements GridParts, Disposable {
 
   /** With those in tiles. A channel has a row for each of `topology.voxelCount`. */
   get voxelCount(): number {
-    return this.layers.reduce((total, layer) => total + voxelCountOf(layer), 0);
+    return this.tiles.reduce((total, layer) => total + voxelCountOf(layer), this.topology.voxelCount);
   }
 
   /** The indices of the active voxels, or null if there are none. */
   get bounds(): Box | null {
-    return unionOfBoxes(this.layers.map(boundsOf));
+    return unionOfBoxes([this.topology.bounds, ...this.tiles.map(boundsOf)]);
   }
 
   get worldBounds(): Box | null {
@@ -149,6 +159,9 @@ export class Grid implements GridParts, Disposable {
   }
 
   [Symbol.dispose](): void {
-    [...this.layers, ...(this.inside ?? []), ...this.inactive].forEach(disposeLayer);
+    disposeLayer(this);
+    this.tiles.forEach(disposeLayer);
+    this.inside?.forEach(disposeLayer);
+    this.inactive.forEach(disposeLayer);
   }
 }

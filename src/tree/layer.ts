@@ -37,7 +37,7 @@ export function shareLayers(layers: readonly Layer[]): Layer[] {
     .map(({ span, topology, channels }) => ({ span, topology: topology.share(), channels: shareChannels(channels) }));
 }
 
-export function disposeLayer({ topology, channels }: Layer): void {
+export function disposeLayer({ topology, channels }: Omit<Layer, 'span'>): void {
   dispose(topology);
   for (const { values } of channels) dispose(values);
 }

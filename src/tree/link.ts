@@ -28,9 +28,8 @@ export class MarkedLeaves implements Disposable {
   /** The candidates must outlive the result. */
   static async of(gpu: Gpu, source: VoxelSource, found: Candidates): Promise<MarkedLeaves> {
     const { count: candidateCount, list: candidates } = found;
-    using stack = new DisposableStack();
-    const marks = stack.use(gpu.zeroed(candidateCount * 512));
-    const tally = stack.use(new Tally(gpu, candidateCount, found.tiles.length));
+    using marks = gpu.zeroed(candidateCount * 512);
+    using tally = Tally.zeroed(gpu, candidateCount, found.tiles.length);
     await source.mark(markPass('leaves', marks, found.root));
     gpu.forEach(count, 'countLeaves', candidateCount, {
       params: { candidateCount },
@@ -38,8 +37,7 @@ export class MarkedLeaves implements Disposable {
       candidates,
       tally: tally.buffer,
     });
-    stack.move();
-    return new MarkedLeaves(gpu, source, found, marks, tally);
+    return new MarkedLeaves(gpu, source, found, marks.share(), tally.share());
   }
 
   /** Room for every candidate, and for so many leaves. */

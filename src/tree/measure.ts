@@ -9,14 +9,12 @@ import { Topology, type Tree, type TreeNodes } from './topology';
 /** Counts, ranks and bounds the voxels of a filled tree. */
 export function measureTree(gpu: Gpu, tree: Tree): Tally {
   const { root, lowers, leaves, lowerCount, upperCount } = tree;
-  using stack = new DisposableStack();
-  const tally = stack.use(new Tally(gpu, lowerCount, EMPTY_LEAF_REPORT + 1));
+  using tally = Tally.zeroed(gpu, lowerCount, EMPTY_LEAF_REPORT + 1);
   const params = { lowerCount, upperCount };
   const resources = { params, root, lowers, leaves, leafParts: leaves, tally: tally.buffer };
   gpu.run(measure, 'measureLowers', lowerCount, resources);
   gpu.run(rank, 'rankAndBound', upperCount + lowerCount, resources);
-  stack.move();
-  return tally;
+  return tally.share();
 }
 
 /** Null if a leaf is empty, as a topology may have none such. */

@@ -9,6 +9,10 @@ export type Operation<Given extends unknown[]> = (gpu: Gpu, ...given: Given) => 
 /** What an operation does where a level set is among its grids. It is handed what it does to any other grids. */
 export type ForLevelSets<Given extends unknown[]> = (ofVoxels: Operation<Given>) => Operation<Given>;
 
+function hasLevelSet(given: unknown): boolean {
+  return given instanceof Grid ? isLevelSet(given.own) : Array.isArray(given) && given.some(hasLevelSet);
+}
+
 /**
  * An operation on voxels that treats a level set as the solid that it stands for, and so keeps it one.
  * @param choose Picks that side of it from code that is fetched with the first level set.
@@ -18,7 +22,7 @@ export function orLevelSet<Given extends unknown[]>(
   ofVoxels: Operation<Given>,
 ): Operation<Given> {
   return async (gpu, ...given) => {
-    if (!given.flat().some((each) => each instanceof Grid && isLevelSet(each.own))) return ofVoxels(gpu, ...given);
+    if (!given.some(hasLevelSet)) return await ofVoxels(gpu, ...given);
     using stack = new DisposableStack();
     const held = (each: unknown): unknown =>
       each instanceof Grid ? stack.use(each.share()) : Array.isArray(each) ? each.map(held) : each;

@@ -16,7 +16,7 @@ import { withRestOf } from '../../tree/tiles/whole';
 import { kept, type LayerWork } from '../../tree/tiles/work';
 import { defineStep } from '../definition';
 import { orLevelSet } from '../level-set/dispatch';
-import { linedUp, OTHER, placedIn } from '../operand';
+import { linedUp, linesUp, OTHER, placedIn } from '../operand';
 
 /** Of grids without tiles, whose lattices differ from this one by whole voxels. */
 async function uniteLeaves(gpu: Gpu, grids: readonly Grid[], lattice: Lattice, options: Cancellable): Promise<Grid> {
@@ -53,15 +53,14 @@ async function uniteVoxels(gpu: Gpu, grids: readonly Grid[], options: Cancellabl
   using owned = new DisposableStack();
   const work = { gpu, owned, signal: options.signal };
   const [first, ...others] = grids.map((grid) => owned.use(grid.share()));
-  const aligned = [first];
-  for (const other of others) aligned.push(await kept(work, linedUp(gpu, other, first, work)));
-  const members = (await import('../../tree/channels/gaps')).readyToJoin(gpu, aligned, owned);
+  let members = [first];
+  for (const other of others)
+    members.push(linesUp(other, first) ? other : await kept(work, linedUp(gpu, other, first, work)));
+  if (members.some(({ channels }) => channels.length > 0))
+    members = (await import('../../tree/channels/gaps')).readyToJoin(gpu, members, owned);
   const bounds = unionOfBoxes(members.map((grid) => moveBox(grid.bounds, offsetInto(first.lattice, { grid }))));
-  const base = await kept(
-    work,
-    Grid.shifted(gpu, first, first.isLeavesOnly ? first.lattice.shift : shiftFor(first.lattice, bounds), work),
-  );
   const lattice = changedLattice(first.lattice, { shift: shiftFor(first.lattice, bounds) });
+  const base = first.isLeavesOnly ? first : await kept(work, Grid.shifted(gpu, first, lattice.shift, work));
   const hasTiles = members.some(({ tiles }) => tiles.length > 0);
   const united = await (hasTiles
     ? uniteLayers(work, members, lattice)

@@ -39,8 +39,15 @@ export function withLayers(work: LayerWork, source: Grid, layers: readonly Layer
   return withRestOf(work, source, work.owned.use(new Grid({ ...partsOf(layers), lattice: source.lattice })));
 }
 
-/** Applies an operation on leaves to all of a grid: its tiles, its inactive values, its placement and its metadata. */
-export async function changeWhole(gpu: Gpu, grid: Grid, change: WholeChange, { signal }: Cancellable): Promise<Grid> {
+async function changeLeaves(gpu: Gpu, grid: Grid, { apply }: WholeChange, options: Cancellable): Promise<Grid> {
+  const { placement, metadata, inside } = grid;
+  using source = new Grid({ topology: grid.topology, lattice: grid.lattice, channels: grid.channels });
+  using changed = await apply(source);
+  const { topology, lattice, channels, tiles } = changed;
+  return await Grid.place(gpu, { topology, lattice, channels, tiles, inside, placement, metadata }, options);
+}
+
+async function changeLayers(gpu: Gpu, grid: Grid, change: WholeChange, { signal }: Cancellable): Promise<Grid> {
   using owned = new DisposableStack();
   const work = { gpu, owned, signal };
   const source = owned.use(grid.share());
@@ -56,4 +63,10 @@ export async function changeWhole(gpu: Gpu, grid: Grid, change: WholeChange, { s
   }
   const carry = change.renumbers ? async (layers: readonly Layer[]) => (await changed(layers)).layers : undefined;
   return await withRestOf(work, source, await changed(source.layers), carry);
+}
+
+/** Applies an operation on leaves to all of a grid: its tiles, its inactive values, its placement and its metadata. */
+export function changeWhole(gpu: Gpu, grid: Grid, change: WholeChange, options: Cancellable): Promise<Grid> {
+  // Most grids have one layer, and sorting out layers would be a tenth of a small operation's time.
+  return (grid.isLeavesOnly ? changeLeaves : changeLayers)(gpu, grid, change, options);
 }
