@@ -7,11 +7,12 @@ import type { GridSummary } from '../../engine/session/summary';
 import { Segmented } from '../controls/segmented';
 import { DOWNLOAD_PREVIEW, EXPORT_PREVIEW } from '../export/preview';
 import { formatShare } from '../format';
-import { recipeOf, useEditor } from '../state/store';
+import { activeSummaryOf, recipeOf, useEditor } from '../state/store';
 import { indexLayout, placeInFile } from './layouts';
 import { SectionBar, SectionTable } from './section-table';
 import { useDownload } from './use-download';
 import { useQuery } from './use-query';
+import { useUnhurried } from './use-unhurried';
 import { Validation } from './validation';
 
 /** Below this, the size of internal nodes is of no concern. */
@@ -24,7 +25,7 @@ interface MapProps {
 }
 
 function IndexMap({ grid, file }: MapProps & { readonly grid: GridSummary }) {
-  const shown = useEditor(({ summary }) => summary?.grids)?.filter(({ isShown }) => isShown) ?? [];
+  const shown = useUnhurried(({ summary }) => summary?.grids)?.filter(({ isShown }) => isShown) ?? [];
   const index = shown.findIndex(({ id }) => id === grid.id);
   const layouts = shown.map(({ name, result }, at) => ({
     name,
@@ -85,7 +86,7 @@ export function FileMap() {
   const settings = useEditor((state) => recipeOf(state).export);
   const [choice, setChoice] = useState<string>();
   const [isInFile, setIsInFile] = useState(true);
-  const grid = useDownload();
+  const grid = useDownload(useUnhurried(activeSummaryOf));
   if (!grid) return null;
   const isNvdb = settings.format === 'nvdb';
   const isUsual =

@@ -8,6 +8,7 @@ import { useConnection } from '../state/connection';
 import { useMemoryBudget } from '../state/memory-budget';
 import { activeSummaryOf, useEditor } from '../state/store';
 import { Fact, Facts } from './facts';
+import { useUnhurried } from './use-unhurried';
 
 const BUDGETS = [0.5, 1, 2, 4, 8, 16, 32, 64, 128].map((gibibytes) => gibibytes * 2 ** 30);
 
@@ -18,7 +19,7 @@ function useMemory(): MemoryUse {
   useEffect(() => {
     const read = () => void session?.memory().then(setMemory);
     read();
-    return useBusy.subscribe((count) => count === 0 && read());
+    return useBusy.subscribe((count) => count === 0 && useEditor.getState().history.gesture === undefined && read());
   }, [session]);
   return memory;
 }
@@ -54,7 +55,7 @@ function Budget({ capacityBytes }: { capacityBytes: number }) {
 
 export function Memory() {
   const { liveBytes: live, liveBuffers: buffers, peakBytes: peak, capacityBytes } = useMemory();
-  const scratch = useEditor((state) => activeSummaryOf(state)?.scratchBytes ?? 0);
+  const scratch = useUnhurried((state) => activeSummaryOf(state)?.scratchBytes ?? 0);
   return (
     <>
       <Facts>

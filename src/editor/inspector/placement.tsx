@@ -1,7 +1,8 @@
 import { AXES, type Axis } from '../../base/vec3';
 import type { Affine } from '../../model/placement';
 import { AXIS_NAMES, formatNumber, formatPosition } from '../format';
-import { activeSummaryOf, useEditor } from '../state/store';
+import { activeSummaryOf } from '../state/store';
+import { useUnhurried } from './use-unhurried';
 
 /** Where the lattice's axes point in the world, and how far it is then moved. */
 function placementRows({ matrix, translation }: Affine) {
@@ -13,7 +14,7 @@ function placementRows({ matrix, translation }: Affine) {
 }
 
 export function Placement() {
-  const tree = useEditor((state) => activeSummaryOf(state)?.result);
+  const tree = useUnhurried((state) => activeSummaryOf(state)?.result);
   if (!tree) return null;
   const { lattice, placement, worldBounds, indexBounds } = tree;
   const position = (value: number, axis: Axis) => formatPosition(value, lattice.voxelSize[axis]);

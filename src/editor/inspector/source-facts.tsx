@@ -2,6 +2,7 @@ import { counted, formatCount } from '../../base/format';
 import type { SourceSummary } from '../../engine/plain';
 import { activeGridOf, useEditor } from '../state/store';
 import { Fact, Facts } from './facts';
+import { useUnhurried } from './use-unhurried';
 
 function distinct(texts: readonly (string | undefined)[]): string {
   return [...new Set(texts.filter(Boolean))].join(', ');
@@ -9,7 +10,7 @@ function distinct(texts: readonly (string | undefined)[]): string {
 
 export function SourceFacts() {
   const inputs = useEditor((state) => activeGridOf(state)?.inputs);
-  const all = useEditor(({ summary }) => summary?.sources);
+  const all = useUnhurried(({ summary }) => summary?.sources);
   const used = new Set(inputs?.map(({ source }) => source));
   const sources = all?.filter(({ id }) => used.has(id)) ?? [];
   if (sources.length === 0) return null;

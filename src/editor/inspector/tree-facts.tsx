@@ -3,6 +3,7 @@ import { LEAF_VOXELS } from '../../engine/plain';
 import { LAYER_COLORS } from '../../viewer/palette';
 import { formatCompact, formatMilliseconds, formatShare } from '../format';
 import type { GridSummary, TreeSummary } from '../../engine/session/summary';
+import { activeSummaryOf, useEditor } from '../state/store';
 import { Fact, Facts } from './facts';
 import { useDownload } from './use-download';
 
@@ -21,7 +22,7 @@ function buildMilliseconds({ buildMilliseconds, steps }: GridSummary): number {
 }
 
 export function Headline() {
-  const grid = useDownload();
+  const grid = useDownload(useEditor(activeSummaryOf));
   const figures = {
     [grid?.isPreview ? 'in preview' : 'voxels']: grid && formatCompact(grid.result.voxels),
     leaves: grid && formatCompact(grid.result.leaves),
@@ -39,7 +40,7 @@ export function Headline() {
 }
 
 export function TreeFacts() {
-  const grid = useDownload();
+  const grid = useDownload(useEditor(activeSummaryOf));
   if (!grid) return <p className="empty">No grid is shown.</p>;
   const trees = grid.steps.length > 0 ? [grid.base, grid.result] : [grid.result];
   return (

@@ -1,6 +1,6 @@
 import type { DefaultFile } from '../../engine/session/download';
 import type { GridSummary } from '../../engine/session/summary';
-import { activeGridOf, activeSummaryOf, useEditor } from '../state/store';
+import { activeGridOf } from '../state/store';
 import { type Query, useQuery } from './use-query';
 
 const DEFAULT_FILE: Query<DefaultFile & { readonly id: string }> = {
@@ -14,8 +14,9 @@ const DEFAULT_FILE: Query<DefaultFile & { readonly id: string }> = {
 };
 
 /** The active grid, with the nodes that it has in the file of the download button. Until those are counted, the last ones stay. */
-export function useDownload(): (GridSummary & Pick<DefaultFile, 'isIndexed' | 'isBare'>) | undefined {
-  const grid = useEditor(activeSummaryOf);
+export function useDownload(
+  grid: GridSummary | undefined,
+): (GridSummary & Pick<DefaultFile, 'isIndexed' | 'isBare'>) | undefined {
   const { value } = useQuery(DEFAULT_FILE);
   if (!grid) return undefined;
   const file = value?.id === grid.id ? value : undefined;

@@ -4,6 +4,7 @@ import type { Session } from '../../engine/session/session';
 import { holdBusy } from '../state/busy';
 import { requireSession, useConnection } from '../state/connection';
 import { type EditorState, useEditor } from '../state/store';
+import { useUnhurried } from './use-unhurried';
 
 export interface Query<Value> {
   readonly name: string;
@@ -23,7 +24,7 @@ export function createQueryClient(): QueryClient {
 
 /** Asks the session about the present grids, but never during a drag or a build. The page is busy until it answers. */
 export function useQuery<Value>(query: Query<Value>): { value?: Value; failure?: string; pending: boolean } {
-  const [serial, key] = [useEditor(({ summary }) => summary?.serial), useEditor(query.key)];
+  const [serial, key] = [useUnhurried(({ summary }) => summary?.serial), useUnhurried(query.key)];
   const isAtRest = useEditor(({ history, progress }) => history.gesture === undefined && progress === null);
   const isConnected = useConnection(({ session }) => session !== undefined);
   const { data, error, isFetching, isPlaceholderData, isPending } = useCachedQuery({
