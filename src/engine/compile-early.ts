@@ -7,8 +7,13 @@ import linkUppers from '../../shaders/tree/build/link-uppers.wgsl';
 import measure from '../../shaders/tree/build/measure.wgsl';
 import rank from '../../shaders/tree/build/rank.wgsl';
 import meanColor from '../../shaders/tree/channels/mean-color.wgsl';
+import meanFloat from '../../shaders/tree/channels/mean-float.wgsl';
+import { UNSIGNED_WORDS } from '../../shaders/tree/channels/ordered.wgsl';
 import reorder from '../../shaders/tree/channels/reorder.wgsl';
 import total from '../../shaders/tree/channels/total.wgsl';
+import vote from '../../shaders/tree/channels/vote.wgsl';
+import leafSizes from '../../shaders/tree/probe/leaf-sizes.wgsl';
+import pointCounts from '../../shaders/tree/probe/point-counts.wgsl';
 import type { OutputDefinition } from '../formats/definition';
 import type { KernelName } from '../gpu/kernel';
 import type { PointChannel } from '../ops/point-channels/from-points';
@@ -28,6 +33,19 @@ const BUILDER: readonly KernelName[] = [
 
 const [FORMAT, FROM_POINTS] = [FORMATS.i32, 1];
 
+const mean = (RAISES: number) => ({ DIVIDES: 1, WIDE: 0, RAISES, FROM_POINTS });
+const INTENSITY: readonly KernelName[] = [
+  [meanFloat, 'addSamples', mean(1)],
+  [meanFloat, 'addSamples', mean(0)],
+  [meanFloat, 'writeVoxels', mean(1)],
+];
+
+const voting = { WORDS: UNSIGNED_WORDS, FROM_POINTS };
+const CLASSES: readonly KernelName[] = [
+  ...[1, 0].map((CLAIMS): KernelName => [vote, 'addSamples', { ...voting, CLAIMS }]),
+  ...['findMostVotes', 'findWinners', 'writeWinners'].map((entry): KernelName => [vote, entry, voting]),
+];
+
 function channelKernels(channels: ReturnType<OutputDefinition['channels']>): KernelName[] {
   const has = (name: PointChannel) => channels === 'all' || channels.includes(name);
   const kernels: [isUsed: boolean, KernelName][] = [
@@ -36,12 +54,21 @@ function channelKernels(channels: ReturnType<OutputDefinition['channels']>): Ker
     [has('color'), [meanColor, 'addSamples', { FROM_POINTS }]],
     [has('color'), [meanColor, 'writeVoxels', { FROM_POINTS }]],
   ];
-  return kernels.flatMap(([isUsed, kernel]) => (isUsed ? [kernel] : []));
+  return [
+    ...kernels.flatMap(([isUsed, kernel]) => (isUsed ? [kernel] : [])),
+    ...(has('intensity') ? INTENSITY : []),
+    ...(has('class') ? CLASSES : []),
+  ];
 }
 
 /** What a first build of integer points needs, with these channels. */
-export function pointBuildKernels(channels: ReturnType<OutputDefinition['channels']>): KernelName[] {
+function pointBuildKernels(channels: ReturnType<OutputDefinition['channels']>): KernelName[] {
   return [...pointKernels('i32'), ...BUILDER, ...channelKernels(channels)];
+}
+
+/** What the page needs to build its sample and fill the inspector. */
+export function firstPageKernels(): KernelName[] {
+  return [...pointBuildKernels('all'), [leafSizes, 'countItems', {}], [pointCounts, 'countItems', {}]];
 }
 
 /**

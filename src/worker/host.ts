@@ -1,6 +1,6 @@
 import { dispose } from '../base/disposable';
 import type { StreamOptions } from '../base/streams';
-import { pointBuildKernels } from '../engine/compile-early';
+import { firstPageKernels } from '../engine/compile-early';
 import { openDevice } from '../engine/device';
 import { importFiles } from '../engine/import';
 import type { Input } from '../engine/plain';
@@ -98,7 +98,7 @@ export function serve(port: Port, firstDevice?: Promise<GPUDevice>): void {
       });
       let told: Summary | null = null;
       own.session.addFiles(files);
-      if (!isSoftware(device)) void own.session.gpu.compileAhead(pointBuildKernels('all'));
+      if (!isSoftware(device)) void own.session.gpu.compileAhead(firstPageKernels());
       own.session.events.on('state', ({ summary, ...rest }) => {
         const state = { ...rest, builds: own.builds };
         if (summary !== told) outbox.tell({ state, summary: (told = summary) });

@@ -1,7 +1,9 @@
 import { expect, test, vi } from 'vitest';
+import { firstPageKernels } from '../../src/engine/compile-early';
 import { openDevice } from '../../src/engine/device';
 import { LocalSession } from '../../src/engine/session/local-session';
 import { createStep } from '../../src/engine/steps/step';
+import { PROPS } from '../../src/worker/ahead/props';
 import { Rehearsal } from '../../src/worker/ahead/rehearsal';
 import { rehearse } from '../../src/worker/ahead/rehearse';
 import { repertoire } from '../../src/worker/ahead/repertoire';
@@ -11,6 +13,15 @@ import { openBytes, voxelsOf } from '../nvdb/support';
 import { offsetsIn } from '../support/reference';
 
 const engine = useEngine();
+
+test('the kernels that the page compiles as it starts are those that a scan and its histograms take', async () => {
+  await using session = new LocalSession(await openDevice({ device: engine.gpu.device }));
+  using asked = vi.spyOn(session.gpu.kernels, 'get');
+  const recipe = await new Rehearsal(session).show(PROPS.scan, { resolution: sized(1) });
+  await session.histograms(recipe.grids[0].id);
+  const namesOf = (kernels) => kernels.map(([shader, ...rest]) => JSON.stringify([shader.name, ...rest]));
+  expect(namesOf(asked.mock.calls)).toEqual(expect.arrayContaining(namesOf(firstPageKernels())));
+});
 
 test("after the first rehearsals, Dual, padding and a download of the user's own points compile nothing, and are right", async () => {
   const { device } = engine.gpu;
