@@ -15,3 +15,11 @@ export async function touchPages(array: ArrayBufferView): Promise<void> {
   );
   await Promise.all(parts.map((part) => promisify(randomFill)(part)));
 }
+
+const { port1: nowhere } = new MessageChannel();
+nowhere.close();
+
+/** Node 20 lacks `ArrayBuffer.transfer`. A buffer that is sent to a closed port is detached and dropped. */
+export function freeNow(buffer: ArrayBuffer): void {
+  nowhere.postMessage(undefined, [buffer]);
+}

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { constants, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { constants, rmSync, type Stats, writeFileSync, type WriteStream } from 'node:fs';
 import { access, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../base/errors';
+import { doneWith } from '../base/received';
 import { chunksOf } from '../base/streams';
 
 /** Stands for standard input or output in place of a path. */
@@ -55,6 +56,19 @@ export async function checkOutput(path: string, inputs: readonly string[] = []):
     throw new InputError(`${path}: is also an input, which it would replace`);
 }
 
+async function* freedOnceWritten(stream: ReadableStream<Uint8Array>, sink: WriteStream) {
+  const waiting: Uint8Array[] = [];
+  let freed = 0;
+  for await (const chunk of chunksOf(stream)) {
+    waiting.push(chunk);
+    yield chunk;
+    while (waiting.length > 0 && freed + waiting[0].length <= sink.bytesWritten) {
+      freed += waiting[0].length;
+      doneWith(waiting.shift());
+    }
+  }
+}
+
 /** @param replaced The file that this one will take the place of. */
 async function writeTo(path: string, file: OutputFile, replaced?: Stats): Promise<number> {
   const handle = await open(path, constants.O_WRONLY);
@@ -63,7 +77,7 @@ async function writeTo(path: string, file: OutputFile, replaced?: Stats): Promis
     // Without the flush, a power cut after the move could leave neither file.
     const options = { highWaterMark: WAITING_BYTES, flush: replaced !== undefined };
     const sink = handle.createWriteStream(options);
-    const chunks = chunksOf(file.stream());
+    const chunks = freedOnceWritten(file.stream(), sink);
     // A pipeline that fails does not wait for its source to let go of what it holds.
     await pipeline(chunks, sink).finally(() => chunks.return(undefined));
     return sink.bytesWritten;

@@ -93,7 +93,11 @@ export interface StoredRecords {
 export interface PointSource {
   readonly info: PointInfo;
   readonly stored?: StoredRecords;
-  batches(options?: BatchOptions): AsyncIterable<PointBatch>;
+  readonly batches: {
+    (options?: BatchOptions): AsyncIterable<PointBatch>;
+    /** Each batch is decoded anew, so its reader may free it. A function that wraps this one has no such mark. */
+    readonly keepsNone?: boolean;
+  };
   /** Starts on the first batches of the next read, which will ask for these columns. It ends once they are under way. */
   prefetch?(columns?: readonly string[]): void | Promise<void>;
 }

@@ -45,7 +45,7 @@ export class LiveProject implements AsyncDisposable {
   private working: Promise<void> = Promise.resolve();
   private previewing?: Promise<void>;
   private partialTimer?: ReturnType<typeof setTimeout>;
-  private partialRest = PARTIAL_MILLISECONDS;
+  private nextPartialAt = 0;
   private deadline?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -100,6 +100,7 @@ export class LiveProject implements AsyncDisposable {
       clearTimeout(this.deadline);
       this.deadline = this.waiting = undefined;
       this.running = { request, controller, began: performance.now() };
+      this.nextPartialAt = Math.max(this.nextPartialAt, this.running.began + PARTIAL_MILLISECONDS);
       this.evaluator.retain(this.good ? [recipe, this.good.recipe] : [recipe]);
       const { gpu } = this.evaluator.device;
       gpu.isPassing = passing;
@@ -126,7 +127,7 @@ export class LiveProject implements AsyncDisposable {
     }
     clearTimeout(this.partialTimer);
     this.running = this.partialTimer = undefined;
-    this.partialRest = PARTIAL_MILLISECONDS;
+    this.nextPartialAt = 0;
   }
 
   private waitingRecipes(): Recipe[] {
@@ -135,10 +136,13 @@ export class LiveProject implements AsyncDisposable {
 
   private schedulePartial(): void {
     if (!this.running || this.previewing) return;
-    this.partialTimer ??= setTimeout(() => {
-      this.partialTimer = undefined;
-      this.previewing = this.showPartial().finally(() => (this.previewing = undefined));
-    }, this.partialRest);
+    this.partialTimer ??= setTimeout(
+      () => {
+        this.partialTimer = undefined;
+        this.previewing = this.showPartial().finally(() => (this.previewing = undefined));
+      },
+      Math.max(this.nextPartialAt - performance.now(), 0),
+    );
   }
 
   private async showPartial(): Promise<void> {
@@ -147,7 +151,8 @@ export class LiveProject implements AsyncDisposable {
     const began = performance.now();
     // Whatever is wrong, the full evaluation meets it too and reports it.
     const evaluation = await evaluatePartly(this.evaluator, running.request.recipe, this.good).catch(() => undefined);
-    this.partialRest = Math.max(PARTIAL_MILLISECONDS, PARTIAL_REST * (performance.now() - began));
+    const ended = performance.now();
+    this.nextPartialAt = ended + Math.max(PARTIAL_MILLISECONDS, PARTIAL_REST * (ended - began));
     if (evaluation && this.running === running) this.publish({ ...this.state, evaluation });
     else dispose(evaluation);
   }

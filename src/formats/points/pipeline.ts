@@ -72,6 +72,7 @@ export function pointSource(name: string, file: PointFile, size: number): PointS
       await steps.return();
     }
   }
+  batches.keepsNone = true;
   async function* blocks(options?: ReadOptions): AsyncIterable<Uint8Array> {
     try {
       yield* file.stored?.blocks?.(options) ?? [];

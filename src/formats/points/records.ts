@@ -12,6 +12,9 @@ import type { Job } from './pipeline';
 
 /** Large enough to hide the cost of a read and two messages, small enough to stay in the cache between them. */
 export const BLOCK_BYTES = 2 ** 21;
+/** Cutting a slice of a Blob holds up the thread for a third of a millisecond, so a large file gets larger ones. */
+const FEWEST_SLICES = 256;
+const MOST_SLICE_BYTES = 2 ** 23;
 const STORED_BLOCK_BYTES = 2 ** 22;
 /** Node has four threads for files, and writing the result needs one. */
 const READS_AT_ONCE = 3;
@@ -21,6 +24,8 @@ const SAMPLE_BYTES = 2 ** 18;
 export interface Records {
   readonly count: number;
   readonly stride: number;
+  /** The bytes of one job, where `BLOCK_BYTES` does not suit. */
+  readonly jobBytes?: number;
   read(first: number, count: number): Promise<Uint8Array>;
   /** Like `read`, but leaves the reading to the decoder's thread if that can do it. */
   offer(first: number, count: number): Promise<Uint8Array | Blob>;
@@ -33,7 +38,8 @@ export function recordsAt(source: ByteSource, offset: number, count: number, str
   const read: Records['read'] = (first, length) => source.read(offset + first * stride, length * stride);
   const offer: Records['offer'] = async (first, length) =>
     source.slice?.(offset + first * stride, length * stride) ?? read(first, length);
-  return { count, stride, read, offer };
+  const jobBytes = source.slice && Math.min(Math.max((count * stride) / FEWEST_SLICES, BLOCK_BYTES), MOST_SLICE_BYTES);
+  return { count, stride, jobBytes, read, offer };
 }
 
 /** For records that should fill `room` bytes. A header that counts too few would lose points without a word. */
@@ -85,7 +91,8 @@ export async function* recordBlocks(records: Records, { signal, onProgress }: Re
 }
 
 export function* recordJobs(records: Records, layout: TableLayout): Iterable<Job> {
-  for (const { first, count, progress } of runsOf(records.count, Math.ceil(BLOCK_BYTES / records.stride))) {
+  const { jobBytes = BLOCK_BYTES, stride } = records;
+  for (const { first, count, progress } of runsOf(records.count, Math.ceil(jobBytes / stride))) {
     const task = records
       .offer(first, count)
       .then((bytes) => ({ decoder: 'table', bytes, records: count, layout }) as const);

@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import { InputError } from '../../base/errors';
+import { noteReceived } from '../../base/received';
 import type { JobName, ResultOf, TaskOf } from './jobs';
 import { buffersIn, type Order, type Reply, type StartThread, type Thread } from './protocol';
 
@@ -28,6 +29,7 @@ export class WorkerPool {
     // Many tasks share a signal, and Node warns of one that has over ten listeners.
     const own = AbortSignal.any([signal]);
     const reply = await this.#queue.add(() => this.#ask({ job, task }, own), { signal: own });
+    buffersIn(reply).forEach(noteReceived);
     if ('result' in reply) return reply.result as ResultOf<Name>;
     if ('refusal' in reply) throw new InputError(reply.refusal);
     throw new InputError(`a worker thread crashed (${reply.crash.split('\n')[0]}); try again`);

@@ -1,5 +1,6 @@
 import { alignUp } from '../../base/bytes';
 import { dispose } from '../../base/disposable';
+import { doneWith } from '../../base/received';
 import { unionOfBoxes, ZERO } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import {
@@ -81,6 +82,7 @@ export class CloudLoader implements Disposable {
       done = end;
     }
     this.skipped += batch.skipped;
+    if (this.source.batches.keepsNone) [coordinates.xyz, attributes].forEach(doneWith);
   }
 
   snapshot(firstRecord = 0): PointCloud {
