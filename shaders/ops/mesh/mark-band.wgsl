@@ -5,3 +5,11 @@
 fn covers(offset: vec3i) -> bool {
   return nearness(offset) != 0u;
 }
+
+fn prepareBoxes(tile: Tile) -> Ramp {
+  return rampFrom(tile.triangle.a, unitOf(normalDirection(tile.triangle)), tile);
+}
+
+fn mayCover(low: vec3i, high: vec3i) -> bool {
+  return true;
+}

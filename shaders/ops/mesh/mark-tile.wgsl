@@ -1,19 +1,17 @@
-// Feeds the builder from tiles. The including file defines `prepare` and `planeReach` for mesh/rows.wgsl, and
-// `fn covers(offset: vec3i) -> bool` for a voxel of the prepared tile.
+// Feeds the builder from tiles. The including file defines `prepare` and `planeReach` for mesh/rows.wgsl,
+// and `fn covers(offset: vec3i) -> bool` for a voxel of the prepared tile. Likewise it defines `prepareBoxes`, and
+// `fn mayCover(low: vec3i, high: vec3i) -> bool` for a box that the plane reaches: a leaf that is marked in vain costs
+// a second build.
 #include "tree/build/mark.wgsl"
 #include "ops/mesh/rows.wgsl"
 #include "tree/slabs.wgsl"
-
-fn heightIn(tile: Tile) -> Ramp {
-  return rampFrom(tile.triangle.a, unitOf(normalDirection(tile.triangle)), tile);
-}
 
 @compute @workgroup_size(GROUP)
 fn markLeaves(@builtin(global_invocation_id) id: vec3u) {
   if (threadIndex(id) >= tiling.count) { return; }
   let tile = loadTile(threadIndex(id));
   if (isEmpty(tile)) { return; }
-  let height = heightIn(tile);
+  let height = prepareBoxes(tile);
   let first = cellOf(tile.low);
   let last = cellOf(tile.high);
   for (var x = first.x; x <= last.x; x++) {
@@ -22,7 +20,8 @@ fn markLeaves(@builtin(global_invocation_id) id: vec3u) {
         let low = max(vec3i(x, y, z) * 8, tile.low) - tile.low;
         let high = min(vec3i(x, y, z) * 8 + 7, tile.high) - tile.low;
         let middle = (rampAt(height, low) + rampAt(height, high)) / 2;
-        if (abs(middle) - dot(abs(height.xyz), high - low) / 2 <= planeReach(height) + 2) { markLeaf(vec3i(x, y, z)); }
+        let nearest = abs(middle) - dot(abs(height.xyz), high - low) / 2;
+        if (nearest <= planeReach(height) + 2 && mayCover(low, high)) { markLeaf(vec3i(x, y, z)); }
       }
     }
   }

@@ -38,3 +38,17 @@ fn covers(offset: vec3i) -> bool {
   let signs = rampsAt(insideAb, offset) | rampsAt(insideBc, offset) | rampsAt(insideCa, offset);
   return (signs.x | signs.y | signs.z | (planeReach(plane) - abs(rampAt(plane, offset)))) >= 0;
 }
+
+fn prepareBoxes(tile: Tile) -> Ramp {
+  return prepare(tile);
+}
+
+fn greatestIn(ramps: ThreeRamps, low: vec3i, high: vec3i) -> vec3i {
+  let along = max(ramps.x * low.x, ramps.x * high.x) + max(ramps.y * low.y, ramps.y * high.y);
+  return ramps.start + along + max(ramps.z * low.z, ramps.z * high.z);
+}
+
+fn mayCover(low: vec3i, high: vec3i) -> bool {
+  let signs = greatestIn(insideAb, low, high) | greatestIn(insideBc, low, high) | greatestIn(insideCa, low, high);
+  return (signs.x | signs.y | signs.z) >= 0;
+}

@@ -69,6 +69,8 @@ export class Tiling {
     return {
       bounds: this.count > 0 ? grownBox(this.mesh.bounds, Math.ceil(this.reach)) : null,
       items: this.count,
+      // A tile's triangle crosses a few leaves, and its band as many more for each leaf of thickness.
+      expectedLeaves: this.count * (4 + this.reach),
       mark: (pass) => {
         const marker = entry ?? (pass.voxels ? 'visitRows' : 'markLeaves');
         return this.run(shader, marker, { ...pass.resources, ...resources }, pass.constants);
