@@ -27,3 +27,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 process.exitCode = await runCli(process.argv.slice(2), host);
+// An orderly end takes the GPU's driver a tenth of a second.
+if (process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
