@@ -2,9 +2,14 @@
 export function lazy<Given extends unknown[], Result>(
   load: () => Promise<(...parameters: Given) => Result | Promise<Result>>,
 ): (...parameters: Given) => Promise<Result> {
-  // Each `import` of a module that is loaded already still costs Node a search of the disk.
-  let loaded: Awaited<ReturnType<typeof load>> | undefined;
-  return async (...parameters) => (loaded ??= await load())(...parameters);
+  const loaded = lazyModule(load);
+  return async (...parameters) => (await loaded())(...parameters);
+}
+
+/** Each `import` of a module that is loaded already still costs Node a search of the disk, and a worker 0.4 ms. */
+export function lazyModule<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  let loaded: Module | undefined;
+  return async () => (loaded ??= await load());
 }
 
 /** A value that is made when it is first asked for. */

@@ -1,5 +1,6 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
+import { lazy } from '../../base/lazy';
 import { AXES, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { createLattice, type Lattice } from '../../model/lattice';
@@ -46,15 +47,16 @@ function latticeAskedFor({ resolution, origin }: GridRecipe, automaticSize: numb
   return createLattice(resolution.kind === 'size' ? resolution.voxelSize : automaticSize, origin ?? undefined);
 }
 
+const defaultMeshVoxelSize = lazy(async () => (await import('../../ops/mesh/load')).defaultMeshVoxelSize);
+
 async function buildMesh(build: BaseBuild, mesh: GpuMesh, given?: Lattice): Promise<Grid> {
   const { gpu, recipe, reading } = build;
-  const { defaultMeshVoxelSize } = await import('../../ops/mesh/load');
   const { fromMesh, label } = modeOf(recipe);
   if (!fromMesh) throw new InputError(`A mesh cannot be built as ${label.toLowerCase()}.`);
   return fromMesh(
     { gpu, settings: recipe, reading },
     mesh,
-    given ?? latticeAskedFor(recipe, defaultMeshVoxelSize(mesh.bounds)),
+    given ?? latticeAskedFor(recipe, await defaultMeshVoxelSize(mesh.bounds)),
   );
 }
 

@@ -1,4 +1,5 @@
 import { dispose } from '../../base/disposable';
+import { lazy } from '../../base/lazy';
 import type { Gpu } from '../../gpu/gpu';
 import { movedLattice, offsetBetween } from '../../model/lattice';
 import { difference } from '../../ops/difference/difference';
@@ -7,6 +8,8 @@ import type { Selection, Smoothing, Stroke } from '../../ops/edit/types';
 import type { Grid } from '../../tree/grid';
 import type { GridResult } from '../evaluate/evaluation';
 import type { SelectionMove } from './session';
+
+const applyEdits = lazy(async () => (await import('../../ops/edit/apply')).applyEdits);
 
 /** The selected voxels of one grid. */
 export class Tint implements Disposable {
@@ -74,7 +77,6 @@ export class Draft implements Disposable {
     // Where two parts of these would meet, they would act twice.
     const isWhole = stroke.kind === 'smooth' || (stroke.kind !== 'paint' && Boolean(stroke.blend));
     using earlier = (isWhole ? this.before : this.grid).share();
-    const { applyEdits } = await import('../../ops/edit/apply');
     const grid = await gpu.confirmed(() => applyEdits(gpu, earlier, [isWhole ? stroke : restOfStroke(stroke, points)]));
     if (this.isDisposed) return dispose(grid);
     dispose(this.grid);

@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors';
+import { lazyModule } from '../../base/lazy';
 import type { Gpu } from '../../gpu/gpu';
 import { DEFAULT_BAND, MAX_BAND } from '../../model/band';
 import type { Grid } from '../../tree/grid';
@@ -6,13 +7,15 @@ import type { Cancellable } from '../../tree/source';
 import { defineStep, type Effect, type StepContext } from '../definition';
 import type * as steps from './steps';
 
+const loadSteps = lazyModule(() => import('./steps'));
+
 /** The `apply` of a step whose code is fetched when it first runs. */
 function applying<Values>(
   choose: (all: typeof steps) => (gpu: Gpu, grid: Grid, options: Values & Cancellable) => Promise<Grid>,
 ) {
   return async ({ gpu, signal }: StepContext, grid: Grid, values: Values): Promise<Grid> => {
     using held = grid.share();
-    return await choose(await import('./steps'))(gpu, held, { ...values, signal });
+    return await choose(await loadSteps())(gpu, held, { ...values, signal });
   };
 }
 

@@ -1,4 +1,5 @@
 import '../../base/disposable';
+import { lazyModule } from '../../base/lazy';
 import type { Gpu } from '../../gpu/gpu';
 import { isLevelSet } from '../../model/channel';
 import { Grid } from '../../tree/grid';
@@ -8,6 +9,8 @@ export type Operation<Given extends unknown[]> = (gpu: Gpu, ...given: Given) => 
 
 /** What an operation does where a level set is among its grids. It is handed what it does to any other grids. */
 export type ForLevelSets<Given extends unknown[]> = (ofVoxels: Operation<Given>) => Operation<Given>;
+
+const loadOperations = lazyModule(() => import('./operations'));
 
 function hasLevelSet(given: unknown): boolean {
   return given instanceof Grid ? isLevelSet(given.own) : Array.isArray(given) && given.some(hasLevelSet);
@@ -27,6 +30,6 @@ export function orLevelSet<Given extends unknown[]>(
     const held = (each: unknown): unknown =>
       each instanceof Grid ? stack.use(each.share()) : Array.isArray(each) ? each.map(held) : each;
     const shared = given.map(held) as Given;
-    return await choose(await import('./operations'))(ofVoxels)(gpu, ...shared);
+    return await choose(await loadOperations())(ofVoxels)(gpu, ...shared);
   };
 }

@@ -1,9 +1,12 @@
+import { lazy } from '../../base/lazy';
 import type { BuildModeDefinition } from '../mode';
 import type { MeshMode } from './voxelize';
 
+const voxelizeMesh = lazy(async () => (await import('./voxelize')).voxelizeMesh);
+
 function fromMeshAs(mode: MeshMode): BuildModeDefinition['fromMesh'] {
-  return async ({ gpu, settings, reading }, mesh, lattice) =>
-    (await import('./voxelize')).voxelizeMesh(gpu, mesh, lattice, { ...reading, mode, band: settings.band });
+  return ({ gpu, settings, reading }, mesh, lattice) =>
+    voxelizeMesh(gpu, mesh, lattice, { ...reading, mode, band: settings.band });
 }
 
 export const surfaceMode: BuildModeDefinition = {
