@@ -1,4 +1,4 @@
-import copy from '../../../shaders/tree/channels/copy.wgsl';
+import copy, { THREAD_WORDS } from '../../../shaders/tree/channels/copy.wgsl';
 import fill from '../../../shaders/tree/channels/fill.wgsl';
 import '../../base/disposable';
 import type { OwnedBuffer } from '../../gpu/buffer';
@@ -26,8 +26,9 @@ export function copiedChannel(
   const bits = backgroundBits(schema);
   const fallback = [0, 1, 2, 3].map((component) => bits[component % components]);
   const params = { words: rows * components, components, fallback, borrows: !isTotal(schema) };
+  const work = { count: Math.ceil(params.words / THREAD_WORDS), steps: THREAD_WORDS };
   sources.forEach((source, index) =>
-    gpu.forEach(copy, 'copyValues', params.words, { ...source, params: { ...params, overlays: index > 0 }, result }),
+    gpu.forEach(copy, 'copyValues', work, { ...source, params: { ...params, overlays: index > 0 }, result }),
   );
   stack.move();
   return channel;
