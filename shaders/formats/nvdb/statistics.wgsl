@@ -6,6 +6,8 @@
 #include "formats/volume/slots.wgsl"
 
 const MERGE_LANES = 64u;
+// The threads of a leaf take its voxels in turn, so that they read neighbouring values together.
+const LEAF_LANES = 4u;
 const LOWERS = 0u;
 const UPPERS = 1u;
 // Enough for the background and the statistics of the widest type.
@@ -83,21 +85,17 @@ fn unitOf(low: f32, high: f32) -> f32 {
   return clamp(0.5 * high - 0.5 * low, 1e-37, 1e37);
 }
 
-@compute @workgroup_size(GROUP)
-fn summariseLeaves(@builtin(global_invocation_id) id: vec3u) {
-  let leaf = threadIndex(id);
-  if (leaf >= starts.end - starts.firstLeaf) { return; }
-  let first = gridLeaves[leaf].firstVoxel;
-  let end = first + gridVoxelCount(leaf);
-  if (end == first) {
-    summaries[starts.firstLeaf + leaf] = Summary();
-    return;
-  }
-  let count = f32(end - first);
+// Of the voxels `part`, `part + LEAF_LANES` and so on of a leaf.
+fn summaryOfPart(leaf: u32, part: u32) -> Summary {
+  let voxels = gridVoxelCount(leaf);
+  if (part >= voxels) { return Summary(); }
+  let first = gridLeaves[leaf].firstVoxel + part;
+  let end = first + voxels - part;
+  let count = f32((voxels - part + LEAF_LANES - 1u) / LEAF_LANES);
   let share = 1.0 / count;
   var summary = summaryOf(first, count);
   var estimate = summary.mean * share;
-  for (var rank = first + 1u; rank < end; rank++) {
+  for (var rank = first + LEAF_LANES; rank < end; rank += LEAF_LANES) {
     let measure = measureAt(rank);
     estimate += measure * share;
     if (isBelow(measure, rank, summary.low, summary.lowRow)) {
@@ -114,7 +112,7 @@ fn summariseLeaves(@builtin(global_invocation_id) id: vec3u) {
     let unit = unitOf(summary.low, summary.high);
     let scale = 1.0 / unit;
     var sums = vec2f();
-    for (var rank = first; rank < end; rank++) {
+    for (var rank = first; rank < end; rank += LEAF_LANES) {
       let difference = (measureAt(rank) - summary.mean) * scale;
       sums += vec2f(difference, difference * difference);
     }
@@ -123,7 +121,7 @@ fn summariseLeaves(@builtin(global_invocation_id) id: vec3u) {
     summary.mean += moments.x * unit;
     summary.deviation = sqrt(max(moments.y - moments.x * moments.x, 0.0)) * unit;
   }
-  summaries[starts.firstLeaf + leaf] = summary;
+  return summary;
 }
 
 fn merge(a: Summary, b: Summary) -> Summary {
@@ -147,6 +145,28 @@ fn merge(a: Summary, b: Summary) -> Summary {
   let spreads = vec3f(a.deviation, b.deviation, difference) / unit;
   both.deviation = sqrt(dot(spreads * spreads, vec3f(shares, shares.x * shares.y))) * unit;
   return both;
+}
+
+// The first lane of each `lanes` gets their merged summaries. All threads of a workgroup must call this together.
+fn mergedAcross(own: Summary, lane: u32, lanes: u32) -> Summary {
+  var summary = own;
+  let place = lane % lanes;
+  for (var reach = lanes / 2u; reach > 0u; reach /= 2u) {
+    if (place >= reach && place < 2u * reach) { merged[lane] = summary; }
+    workgroupBarrier();
+    if (place < reach) { summary = merge(summary, merged[lane + reach]); }
+  }
+  return summary;
+}
+
+@compute @workgroup_size(MERGE_LANES)
+fn summariseLeaves(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let leaf = groupIndex(group) * (MERGE_LANES / LEAF_LANES) + lane / LEAF_LANES;
+  let isLeaf = leaf < starts.end - starts.firstLeaf;
+  var summary = Summary();
+  if (isLeaf) { summary = summaryOfPart(leaf, lane % LEAF_LANES); }
+  summary = mergedAcross(summary, lane, LEAF_LANES);
+  if (isLeaf && lane % LEAF_LANES == 0u) { summaries[starts.firstLeaf + leaf] = summary; }
 }
 
 // The first and the number of the summaries of a node's children.
@@ -186,11 +206,7 @@ fn summariseNodes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
   for (var child = lane; child < children.y; child += MERGE_LANES) {
     summary = merge(summary, summaries[children.x + child]);
   }
-  for (var reach = MERGE_LANES / 2u; reach > 0u; reach /= 2u) {
-    if (lane >= reach && lane < 2u * reach) { merged[lane] = summary; }
-    workgroupBarrier();
-    if (lane < reach) { summary = merge(summary, merged[lane + reach]); }
-  }
+  summary = mergedAcross(summary, lane, MERGE_LANES);
   if (lane > 0u) { return; }
   switch (params.level) {
     case LOWERS: { summaries[starts.firstLower + node] = summary; }

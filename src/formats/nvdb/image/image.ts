@@ -125,6 +125,7 @@ export class GridImage implements GridBytes, Disposable {
     const overlap = withinSpan.bind(null, whole);
     const clear = (span: Span) => gpu.clear(window, span.offset, span.length);
     for (const { offset, bytes } of this.pieces) writeBytes(gpu, whole, offset, bytes);
+    overlap(layout.upper, layout.blindMetadata - layout.upper, (span) => this.writeNodes(span));
     const { rootStats, type } = this.parts;
     if (rootStats) {
       const { rootBackgroundOffset, rootStats: offsets } = nodeLayout(type);
@@ -133,7 +134,6 @@ export class GridImage implements GridBytes, Disposable {
         gpu.copy({ buffer: rootStats, offset: span.start, size: span.length }, window, span.offset),
       );
     }
-    overlap(layout.upper, layout.blindMetadata - layout.upper, (span) => this.writeNodes(span));
     this.parts.blind?.forEach((payload, index) => {
       const size = alignUp(payload.valueCount * payload.valueSize, 32);
       if (size > 0) overlap(layout.blindData[index] + size - 32, 32, clear);

@@ -1,4 +1,4 @@
-import shader, { ROOT_STATS_QUADS } from '../../../../shaders/formats/nvdb/statistics.wgsl';
+import shader, { LEAF_LANES, MERGE_LANES, ROOT_STATS_QUADS } from '../../../../shaders/formats/nvdb/statistics.wgsl';
 import { GROUP } from '../../../../shaders/gpu/dispatch.wgsl';
 import type { Gpu } from '../../../gpu/gpu';
 import type { Constants } from '../../../gpu/kernel';
@@ -20,7 +20,9 @@ export function summarise(gpu: Gpu, nodes: VolumeNodes, constants: Constants, ow
   const rootStats = owner.use(gpu.allocate(16 * ROOT_STATS_QUADS));
   const fills = { background: inQuads(nodes.background), inside: inQuads(nodes.inside) };
   const resources = { ...rows, ...slots, ...tree.bind('grid'), starts, fills, summaries, rootStats };
-  gpu.forEach(shader, 'summariseLeaves', { count: leafCount, steps: 64 }, resources, constants);
+  const groupLeaves = MERGE_LANES / LEAF_LANES;
+  const ofLeaves = { count: Math.ceil(leafCount / groupLeaves), steps: 64 * groupLeaves };
+  gpu.run(shader, 'summariseLeaves', ofLeaves, resources, constants);
   const levels = [
     { nodes: lowerCount, children: leafCount + activeTiles.lower, slots: LOWER_SLOTS },
     { nodes: upperCount, children: lowerCount + activeTiles.upper, slots: UPPER_SLOTS },

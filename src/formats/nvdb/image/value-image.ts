@@ -26,6 +26,9 @@ export interface ValueImageOptions extends Volume, Cancellable {
   readonly quantisation?: Quantisation;
 }
 
+/** The statistics of so few take the GPU less time than a submission takes the host. */
+const QUICKLY_SUMMARISED_LEAVES = 2 ** 17;
+
 /** By the number of components. */
 const GRID_TYPES: Partial<Record<FileScalar, Partial<Record<number, GridType>>>> = {
   f32: { 1: 'Float', 3: 'Vec3f', 4: 'Vec4f' },
@@ -79,7 +82,7 @@ export async function valueImage(gpu: Gpu, grid: Grid, options: ValueImageOption
   const leafBytes = quantisation && (await quantiseLeaves(gpu, resources, constants, quantisation));
   signal?.throwIfAborted();
   // The GPU starts on the statistics while the host lays out the grid.
-  gpu.flush();
+  if (nodes.tree.leafCount > QUICKLY_SUMMARISED_LEAVES) gpu.flush();
   const hasStats = scalar !== 'bool' && scalar !== 'mask';
   return new GridImage(gpu, nodes, {
     name,
