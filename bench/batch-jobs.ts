@@ -8,7 +8,7 @@ import type { Topology } from '../src/tree/topology';
 import { countOnCpu } from './count';
 import { exactly, type Jobs } from './jobs';
 import type { Outcome } from './measure';
-import { peerRow, type PeerRow } from './peer';
+import type { PeerRow, Peers } from './peer';
 import { WORKLOADS } from './workloads';
 
 const CLOUDS = 256;
@@ -16,9 +16,9 @@ export const BATCHED = 'shell-100k';
 export const BATCH_ROW = `batch-${CLOUDS}`;
 
 /** CUDA builds the clouds one by one. */
-export function batchPeer(): PeerRow | undefined {
-  const one = peerRow(BATCHED, 'index');
-  return one && { ...one, ms: one.ms * CLOUDS };
+export function batchPeer(peers: Peers): PeerRow | undefined {
+  const one = peers.cudaRow(BATCHED, 'index');
+  return peers.cudaRow(BATCHED, BATCH_ROW) ?? (one && { ...one, ms: one.ms * CLOUDS });
 }
 
 /** Many small clouds in one pass, through the library's methods. */

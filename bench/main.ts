@@ -18,7 +18,7 @@ import type { Jobs } from './jobs';
 import { LAS_ROWS, lasJobs } from './las-jobs';
 import { measure } from './measure';
 import { meshJobs } from './mesh-jobs';
-import { cpuPeerTime, peerRow } from './peer';
+import { Peers, RECORDED_PEERS } from './peer';
 import { movingJobs } from './moving-jobs';
 import { pointJobs } from './point-jobs';
 import { profile } from './profile';
@@ -35,14 +35,15 @@ const { values: flags, positionals: files } = parseArgs({
     workloads: { type: 'string' },
     ops: { type: 'string', default: '' },
     runs: { type: 'string', default: '11' },
+    peers: { type: 'string' },
     profile: { type: 'boolean' },
     billion: { type: 'boolean' },
   },
 });
 
-/** The JavaScript engine takes a few thousand builds to finish compiling the host's side. */
-const FIRST_WARM_UP_MS = 3000;
-const WARM_UP_MS = 400;
+/** The JavaScript engine takes a few thousand builds to finish compiling the host's side of an operation. */
+const FIRST_WARM_UP_MS = 1500;
+const WARM_UP_MS = 200;
 /** The workloads that are also timed as LAS and LAZ files. */
 const FILED = ['shell-100k', 'terrain-30m'];
 
@@ -52,11 +53,12 @@ await using open = await openGpu({ allocator: (device) => new PoolingAllocator(n
 const { gpu } = open;
 const adapter = describeDevice(gpu.device);
 const seed = Number(flags.seed);
+const peers = flags.peers ? Peers.in(flags.peers, seed) : RECORDED_PEERS;
 const wanted = new RegExp(flags.workloads ?? (isSoftware(gpu.device) ? '100k' : ''));
 
 async function* cloudJobs(workload: string): Jobs {
   const { source, xyz, voxelSize } = await cloudNamed(workload, seed);
-  const known = (seed === 1 && peerRow(workload, 'index')) || countOnCpu(xyz, voxelSize);
+  const known = (seed === peers.seed && peers.cudaRow(workload, 'index')) || countOnCpu(xyz, voxelSize);
   if (FILED.includes(workload) && LAS_ROWS.some((op) => new RegExp(flags.ops).test(op)))
     yield* lasJobs(gpu, xyz, voxelSize);
   using cloud = await loadPoints(gpu, source);
@@ -84,11 +86,11 @@ async function runAll(): Promise<Row[]> {
     const workload = basename(input);
     for await (const [op, job] of jobsOf(input)) {
       if (!new RegExp(flags.ops).test(op)) continue;
-      const peer = op === BATCH_ROW ? batchPeer() : peerRow(workload, op === 'rebuild' ? 'index' : op);
+      const peer = op === BATCH_ROW ? batchPeer(peers) : peers.cudaRow(workload, op === 'rebuild' ? 'index' : op);
       // The peer quantises in float32 for point and float grids, and its distance band has voxels to spare.
-      const exact = seed === 1 && !/^(batch|points|mesh|index-to-float)/.test(op) ? peer : undefined;
+      const exact = seed === peers.seed && !/^(batch|points|mesh|index-to-float)/.test(op) ? peer : undefined;
       const checked = exact ? { ...job, voxels: [exact.voxels, exact.voxels] as const, leaves: exact.leaves } : job;
-      const warmUpMs = rows.length === 0 ? FIRST_WARM_UP_MS : WARM_UP_MS;
+      const warmUpMs = rows.some((row) => row.op === op) ? WARM_UP_MS : FIRST_WARM_UP_MS;
       const result = await measure(open, checked, {
         label: `${workload} ${op}`,
         runs: Number(flags.runs),
@@ -96,7 +98,7 @@ async function runAll(): Promise<Row[]> {
         wake,
       });
       const bandwidthShare = (job.inputBytes + result.bytes) / result.ms / bandwidth;
-      const row = { workload, op, ...result, peerMs: peer?.ms ?? cpuPeerTime(workload, op), bandwidthShare };
+      const row = { workload, op, ...result, peerMs: peer?.ms ?? peers.cpuTime(workload, op), bandwidthShare };
       rows.push(row);
       console.log(formatRow(row));
       if (flags.profile) console.log(`    ${await profile(gpu, job.run)}`);

@@ -52,8 +52,9 @@ export async function measure(
   job: Job,
   { label, runs, warmUpMs, wake }: Method,
 ): Promise<Measurement> {
+  const warmAt = performance.now() + warmUpMs;
   const outcome = await job.run();
-  for (const start = performance.now(); performance.now() - start < warmUpMs;) await job.run();
+  while (performance.now() < warmAt) await job.run();
   await wake();
   const times: number[] = [];
   let scratchBytes = 0;

@@ -35,11 +35,13 @@ function shell(count: number, seed: number): Float32Array {
   return xyz;
 }
 
-/** 2 km by 1 km of hills and canopy, in scan-line order like airborne lidar. */
+const WHOLE_TERRAIN = 100_000_000;
+
+/** The first points of 2 km by 1 km of hills and canopy, in scan-line order like airborne lidar. */
 function terrain(count: number, seed: number): Float32Array {
   const next = random(seed);
   const xyz = new Float32Array(count * 3);
-  const columns = Math.ceil(Math.sqrt(count / 2));
+  const columns = Math.ceil(Math.sqrt(WHOLE_TERRAIN / 2));
   for (let i = 0; i < count; i++) {
     const x = (Math.floor(i / columns) + next()) * (1000 / columns);
     const y = ((i % columns) + next()) * (1000 / columns);
@@ -67,7 +69,7 @@ export const WORKLOADS: Readonly<Record<string, Workload>> = {
   'shell-1m': { generate: (seed) => shell(1_000_000, seed), voxelSize: 0.004 },
   'shell-23m': { generate: (seed) => shell(23_000_000, seed), voxelSize: 0.001 },
   'shell-23m-coarse': { generate: (seed) => shell(23_000_000, seed), voxelSize: 0.02 },
-  'terrain-100m': { generate: (seed) => terrain(100_000_000, seed), voxelSize: 0.25 },
-  'terrain-30m': { generate: (seed) => terrain(100_000_000, seed).slice(0, 90_000_000), voxelSize: 0.25 },
+  'terrain-100m': { generate: (seed) => terrain(WHOLE_TERRAIN, seed), voxelSize: 0.25 },
+  'terrain-30m': { generate: (seed) => terrain(30_000_000, seed), voxelSize: 0.25 },
   'dust-2m': { generate: (seed) => dust(2_000_000, seed), voxelSize: 1 },
 };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asBytes } from '../../src/base/binary';
-import { peerRow } from '../peer';
+import { RECORDED_PEERS } from '../peer';
 import { torus } from '../torus';
 import { WORKLOADS } from '../workloads';
 import type { Editor } from './editor';
@@ -66,7 +66,7 @@ async function plyOf(workload: string, { folder, seed }: Origin, { copies = 1, h
 }
 
 async function check(workload: string, op: string, { editor, seed }: Setting): Promise<void> {
-  const [voxels, expected] = [await editor.voxels(), peerRow(workload, op)?.voxels ?? NaN];
+  const [voxels, expected] = [await editor.voxels(), RECORDED_PEERS.cudaRow(workload, op)?.voxels ?? NaN];
   // Another seed gives other points on the same shape.
   if (Math.abs(voxels - expected) <= (seed === 1 ? 0 : expected / 1000)) return;
   throw new Error(`${workload} ${op} shows ${voxels} voxels, not ${expected}`);
