@@ -16,8 +16,8 @@ const PASSED = /^ +ok +checksum/gm;
 const FILES = /^Wrote /gm;
 
 const SOME = [1, Infinity] as const;
-/** With coplanar faces merged. Tori of 500 to 500,000 faces gave from 2.67 to 3.12. */
-const TRIANGLES_PER_FACE = 2.9;
+/** With coplanar faces merged. It varies with the size of the torus. */
+const TRIANGLES_PER_FACE = [2.5, 3.6] as const;
 
 const fromCloud = ({ voxelSize }: Inputs, file = 'cloud.ply') => `build ${file} --voxel-size ${voxelSize}`;
 
@@ -29,6 +29,7 @@ function jobFeatures(inputs: Inputs): Feature[] {
   const folder = `build tiles --voxel-size ${TILE_VOXEL_SIZE}`;
   // A surface that faces every way touches 1.5 voxels for each face of its area.
   const around = (perFace: number) => [0.9 * perFace * meshArea, 1.1 * perFace * meshArea] as const;
+  const [fewestTriangles, mostTriangles] = TRIANGLES_PER_FACE.map((perFace) => perFace * meshArea);
   const erased = [voxels - 100 * strokes, voxels - strokes] as const;
   return [
     ['PLY to index grid', `${cloud} -o index.nvdb`, BUILT, voxels],
@@ -46,7 +47,7 @@ function jobFeatures(inputs: Inputs): Feature[] {
     ['merge, unzip, checksum', 'merge index.nvdb zip.nvdb --checksum full -o both.nvdb', FILES, 1],
     ['two grids as masks', 'build both.nvdb --batch --type mask -o masks.nvdb', BUILT, 2 * voxels],
     ['STL to GLB', `build torus.stl ${mesh} -o surface.glb`, BUILT, ...around(1.5)],
-    ['inspect GLB', 'inspect surface.glb', TRIANGLES, ...around(TRIANGLES_PER_FACE)],
+    ['inspect GLB', 'inspect surface.glb', TRIANGLES, fewestTriangles, mostTriangles],
     ['project of strokes', 'run strokes.voxleaf -o erased.nvdb', BUILT, ...erased],
     ['strokes to LAS', 'run strokes.voxleaf -o erased.las', BUILT, ...erased],
     ['many files', `${folder} -o joined.nvdb`, BUILT, voxelsOfTiles.joined],

@@ -69,9 +69,14 @@ const row = (name: string, ...cells: string[]) => name.padEnd(24) + cells.map((c
 console.log(row('seconds, for points', `${small.size}`, `${large.size}`, 'ratio'));
 for (const [index, [name]] of small.features.entries()) {
   if (!new RegExp(flags.only).test(name)) continue;
-  if (device) await small.time(index);
-  const [once, tenfold] = [await small.time(index), await large.time(index)];
-  console.log(row(name, once.toFixed(3), tenfold.toFixed(3), (tenfold / once).toFixed(1)));
+  try {
+    if (device) await small.time(index);
+    const [once, tenfold] = [await small.time(index), await large.time(index)];
+    console.log(row(name, once.toFixed(3), tenfold.toFixed(3), (tenfold / once).toFixed(1)));
+  } catch (error) {
+    console.error(error);
+    process.exitCode = 1;
+  }
 }
 const unread = FORMATS.filter(({ extensions }) => extensions.length > 0 && !extensions.some(hasSample));
 console.log(`Nothing here writes these, so reading them is not timed: ${unread.map(({ label }) => label).join(', ')}`);
