@@ -35,6 +35,13 @@ function plyOf(positions: readonly number[][], { type = 'float', attributes = []
 const COLOR = ['red', 'green', 'blue'];
 const SCANNED = [...COLOR, 'intensity', 'classification'];
 
+const SCAN_TYPES = ['int', 'float', 'double'] as const;
+
+/** A point far from the rest has these built and sorted as a large cloud is. */
+export const SCATTERED_CLOUDS = SCAN_TYPES.flatMap((type) =>
+  [SCANNED, []].map((attributes) => plyOf([[2000, 2000, 2000], ...BLOCK], { type, attributes })),
+);
+
 /** Tiny files of the kinds that people open. Each holds a cube from 10 to 14. */
 export const PROPS = {
   /** In integers, as LAS and the sample are. */

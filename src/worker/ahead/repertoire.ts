@@ -1,12 +1,14 @@
 import { toVec3 } from '../../base/vec3';
+import { loadPoints } from '../../engine/library/loading';
 import type { Edit, Input, Selection, Smoothing, Stroke } from '../../engine/plain';
 import type { GridRecipe, Recipe } from '../../engine/recipe';
 import { OUTPUT_FORMATS } from '../../engine/registry/formats';
 import { BUILD_MODES, type BuildMode, isMeshMode } from '../../engine/registry/modes';
 import { createStep, definitionOf, type Step, STEP_NAMES, type StepName } from '../../engine/steps/step';
 import { OUTPUT_CHOICES } from '../../formats/settings';
+import { binnedCloud } from '../../ops/points/binned';
 import { DEFAULT_OPTIONS } from '../../viewer/types';
-import { PROPS } from './props';
+import { PROPS, SCATTERED_CLOUDS } from './props';
 import { type Rehearsal, TWIN } from './rehearsal';
 
 export type Act = (rehearsal: Rehearsal) => Promise<unknown>;
@@ -80,6 +82,15 @@ async function inspecting(rehearsal: Rehearsal): Promise<void> {
   await rehearsal.draw({ style: 'volume' });
 }
 
+function openingLarge(input: Input): Act {
+  return async (rehearsal) => {
+    const { gpu } = rehearsal.session;
+    using cloud = await loadPoints(gpu, input);
+    using binned = await binnedCloud(gpu, cloud, { minRecords: 0 });
+    await rehearsal.show(input, COARSE);
+  };
+}
+
 /** What people do, the likeliest first. All steps, modes and formats come from their registries. */
 export function repertoire(): Act[] {
   const modes = Object.keys(BUILD_MODES) as BuildMode[];
@@ -92,6 +103,7 @@ export function repertoire(): Act[] {
     // At another size than the stroke's, it takes points and not voxels.
     brushing([PROPS.scan, { resolution: { kind: 'size', voxelSize: toVec3(1.5) } }], STROKES[0]),
     ...[PROPS.scan, PROPS.cloud, PROPS.bareCloud, PROPS.survey].map((input) => brushing([input, {}], STROKES[0])),
+    ...SCATTERED_CLOUDS.map(openingLarge),
     opening(PROPS.paintedMesh, COARSE),
     inspecting,
     ...STEP_NAMES.map((name) => stepping(SCAN, usualStep(name))),
