@@ -27,5 +27,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 process.exitCode = await runCli(process.argv.slice(2), host);
-// An orderly end takes the GPU's driver a tenth of a second.
-if (process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
+// An orderly end takes the GPU's driver a tenth of a second. A write that has failed says so before this turn.
+setImmediate(() => {
+  if (process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
+});
