@@ -32,6 +32,10 @@ test.each([
   [() => library.importFiles(['scan.las']), 'importFiles: the first argument must be a recipe.'],
   [() => library.importFiles(EMPTY_RECIPE, 'scan.las'), 'the second argument must be a list of paths'],
   [() => library.importFiles(EMPTY_RECIPE, [], { voxelSize: 1 }), 'importFiles has no parameter "voxelSize"'],
+  [
+    () => library.importFiles(EMPTY_RECIPE, [], { settings: { voxelSize: 1 } }),
+    'It takes id, name, visible, resolution',
+  ],
   [() => library.readProject(), 'readProject: the first argument must be a path'],
   [() => library.writeProject(EMPTY_RECIPE), 'must be the files that importFiles or readProject gives.'],
   [() => library.prepareExport(engine, EMPTY_RECIPE, new Map()), 'the first argument must be an Evaluator.'],

@@ -21,6 +21,22 @@ const RECIPE = z.custom((recipe) => Array.isArray(Object(recipe).sources), 'a re
 const SOURCE_FILES = z.instanceof(Map, { error: 'the files that importFiles or readProject gives' });
 const NO_OPTIONS = options<StreamOptions>({});
 const COPY_OPTIONS = options<CopyOptions>({ magic: ANY, checksum: ANY, codec: ANY });
+const GRID_SETTINGS = options<NonNullable<importing.ImportOptions['settings']>>({
+  id: ANY,
+  name: ANY,
+  visible: FLAG,
+  resolution: ANY,
+  origin: ANY,
+  joinSystems: FLAG,
+  steps: z.optional(LIST),
+  mode: ANY,
+  band: ANY,
+  radius: ANY,
+  gap: ANY,
+  channels: ANY,
+  shownField: ANY,
+  chosenFields: ANY,
+});
 
 /** Reads the headers of a `.nvdb` file, for `inspect`, `validate`, `merge` and `split`. None of them needs a GPU. */
 export async function openNvdb(input: Input) {
@@ -53,7 +69,7 @@ export function split(file: NvdbFile, given?: CopyOptions) {
 
 /** Adds files to a recipe, after reading enough of each to refuse one that is not what it seems. */
 export async function importFiles(...given: Parameters<typeof importing.importFiles>) {
-  const shape = { ...TABLES, separate: ANY, grids: z.optional(LIST), prefetches: FLAG, settings: ANY };
+  const shape = { ...TABLES, separate: ANY, grids: z.optional(LIST), prefetches: FLAG, settings: GRID_SETTINGS };
   const inputs = listOf(FILE, 'a list of paths, Files or { name, bytes }');
   checkArguments('importFiles', [RECIPE, inputs, options<importing.ImportOptions>(shape)], given);
   return await importing.importFiles(...given);
