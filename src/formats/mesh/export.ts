@@ -26,7 +26,7 @@ export interface MeshWriter {
   readonly up?: UpAxis;
   /** About how many bytes a mesh takes. */
   sizeOf(plan: MeshPlan): number;
-  write(meshes: readonly NamedMesh[]): Iterable<Uint8Array>;
+  write(meshes: readonly NamedMesh[]): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
 /** Coordinates are float32 in every reader, so a distant grid is written around a local origin. */
@@ -62,7 +62,7 @@ export function meshFile(writer: MeshWriter): Exporter {
         onProgress?.((BUILDING_SHARE * meshes.length) / items.length);
       }
       let share = BUILDING_SHARE;
-      for (const chunk of writer.write(meshes)) {
+      for await (const chunk of writer.write(meshes)) {
         signal?.throwIfAborted();
         yield chunk;
         onProgress?.((share = Math.min(share + ((1 - BUILDING_SHARE) * chunk.length) / (estimateOf(plans) + 1), 1)));
@@ -91,7 +91,7 @@ export function meshFile(writer: MeshWriter): Exporter {
 const ROWS_PER_CHUNK = 2 ** 16;
 
 /** What `encode` makes of each run of rows. */
-export function* inChunks(count: number, encode: (first: number, end: number) => Uint8Array): Generator<Uint8Array> {
+export function* inChunks<Chunk>(count: number, encode: (first: number, end: number) => Chunk): Generator<Chunk> {
   for (let first = 0; first < count; first += ROWS_PER_CHUNK)
     yield encode(first, Math.min(first + ROWS_PER_CHUNK, count));
 }

@@ -1,37 +1,41 @@
 import { inChunks, meshFile, type NamedMesh } from '../mesh/export';
 import { metadataLines, SIGNATURE } from '../mesh/recorded';
+import { runInOrder, runnerFor } from '../pool/in-order';
+import type { ObjTask } from './rows';
 
 const encoder = new TextEncoder();
-const LEVELS = Array.from({ length: 256 }, (_, byte) => ` ${Number((byte / 255).toFixed(4))}`);
+/** Making a number into text takes as long as converting this many bytes. */
+const BYTES_PER_NUMBER = 4;
 
-/** Nine digits give any float32 back. */
-const exactly = (value: number) => Number(value.toPrecision(9));
-const roughly = (value: number) => Math.round(value * 1e4) / 1e4;
-
-function lines(count: number, lineOf: (row: number) => string): Iterable<Uint8Array> {
-  return inChunks(count, (first, end) => {
-    let text = '';
-    for (let row = first; row < end; row++) text += `${lineOf(row)}\n`;
-    return encoder.encode(text);
+function* tasksOf({ positions, normals, colors, triangles }: NamedMesh, firstVertex: number, firstNormal: number) {
+  const vertices = positions.length / 3;
+  yield* inChunks(vertices, (first, end): ObjTask => {
+    return { kind: 'v', bytes: { triples: positions.slice(3 * first, 3 * end), colors: colors?.slice(first, end) } };
+  });
+  if (normals)
+    yield* inChunks(vertices, (first, end): ObjTask => {
+      return { kind: 'vn', bytes: { triples: normals.slice(3 * first, 3 * end) } };
+    });
+  yield* inChunks(triangles.length / 3, (first, end): ObjTask => {
+    const bytes = { triples: triangles.slice(3 * first, 3 * end) };
+    return { kind: 'f', bytes, firstVertex, firstNormal: normals && firstNormal };
   });
 }
 
-function* writeObj(meshes: readonly NamedMesh[]): Generator<Uint8Array> {
+async function* writeObj(meshes: readonly NamedMesh[]): AsyncGenerator<Uint8Array> {
   yield encoder.encode([SIGNATURE, ...metadataLines(meshes[0].metadata)].map((line) => `# ${line}\n`).join(''));
   let [firstVertex, firstNormal] = [1, 1];
-  for (const { name, positions, normals, colors, triangles } of meshes) {
-    const count = positions.length / 3;
-    const triple = (values: Float32Array, row: number, digits: (value: number) => number) =>
-      `${digits(values[3 * row])} ${digits(values[3 * row + 1])} ${digits(values[3 * row + 2])}`;
-    const tint = (color: number) => LEVELS[color & 255] + LEVELS[(color >> 8) & 255] + LEVELS[(color >> 16) & 255];
-    const corner = (at: number) => `${firstVertex + triangles[at]}${normals ? `//${firstNormal + triangles[at]}` : ''}`;
+  function* items(mesh: NamedMesh) {
+    for (const task of tasksOf(mesh, firstVertex, firstNormal)) yield { task };
+  }
+  for (const mesh of meshes) {
+    const { name, positions, normals, triangles } = mesh;
     // A line break would end the name, and a last backslash would join the next line to it.
     yield encoder.encode(`o ${name.replace(/[\p{Cc}\\]/gu, '_') || 'grid'}\n`);
-    yield* lines(count, (row) => `v ${triple(positions, row, exactly)}${colors ? tint(colors[row]) : ''}`);
-    if (normals) yield* lines(count, (row) => `vn ${triple(normals, row, roughly)}`);
-    yield* lines(triangles.length / 3, (row) => `f ${corner(3 * row)} ${corner(3 * row + 1)} ${corner(3 * row + 2)}`);
-    firstVertex += count;
-    if (normals) firstNormal += count;
+    const runner = await runnerFor(BYTES_PER_NUMBER * (positions.length + triangles.length));
+    for await (const { result } of runInOrder(runner, 'formatObj', items(mesh))) yield result;
+    firstVertex += positions.length / 3;
+    if (normals) firstNormal += positions.length / 3;
   }
 }
 

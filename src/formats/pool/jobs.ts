@@ -7,6 +7,7 @@ import { decode } from '../decode/decode';
  */
 export const JOBS = {
   formatCsv: lazy(async () => (await import('../csv/rows')).formatRows),
+  formatObj: lazy(async () => (await import('../obj/rows')).formatObjRows),
   decodePoints: decode,
   transcode: lazy(async () => (await import('../decode/transcode')).transcode),
   decompressLaz: lazy(async () => (await import('../laz/decode')).decompressBlock),
