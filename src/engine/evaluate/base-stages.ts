@@ -1,7 +1,7 @@
 import '../../base/disposable';
 import { InputError } from '../../base/errors';
 import { lazy } from '../../base/lazy';
-import { AXES, type Vec3 } from '../../base/vec3';
+import { areEqual, type Vec3 } from '../../base/vec3';
 import type { Gpu } from '../../gpu/gpu';
 import { createLattice, type Lattice } from '../../model/lattice';
 import type { ReadOptions } from '../../model/points';
@@ -27,13 +27,11 @@ export interface BaseBuild extends Pick<PointContext, 'batched'> {
 /** A solid of the usual size is then 40 voxels wide. */
 const EMPTY_VOXEL_SIZE = 0.05;
 
-const isEqual = (a: Vec3, b: Vec3) => AXES.every((axis) => a[axis] === b[axis]);
-
 /** Whether a grid from a file has whatever size and origin the recipe asks for. */
 function suits({ resolution, origin }: GridRecipe, lattice: Lattice): boolean {
   const hasSize =
-    resolution.kind === 'size' ? isEqual(resolution.voxelSize, lattice.voxelSize) : resolution.kind === 'auto';
-  return hasSize && (origin === null || isEqual(origin, lattice.origin));
+    resolution.kind === 'size' ? areEqual(resolution.voxelSize, lattice.voxelSize) : resolution.kind === 'auto';
+  return hasSize && (origin === null || areEqual(origin, lattice.origin));
 }
 
 /** An origin that was given must not shift, although a file's own may. */
